@@ -1,0 +1,1 @@
+"""Turns dumps of Go code into an annotated, searchable site with links that last."""

@@ -1,0 +1,3 @@
+from seedbook.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Derives what an excerpt is, with nothing written by its owner."""

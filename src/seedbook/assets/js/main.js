@@ -1,0 +1,3 @@
+// The one script that every page loads.
+import "./search/main.js";
+import "./links/main.js";

@@ -1,0 +1,26 @@
+"""What the commands share: options, JSON output and warnings."""
+
+import json
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import click
+
+config_option = click.option(
+    "-f",
+    "--config-file",
+    type=click.Path(path_type=Path),
+    default="mkdocs.yml",
+    metavar="FILE",
+    help="The site's mkdocs.yml, if it is not in this folder.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON array and nothing else.")
+
+
+def print_json(items: Iterable[Mapping[str, object]]) -> None:
+    click.echo(json.dumps(list(items), indent=2))
+
+
+def print_warnings(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        click.echo(f"warning: {warning}", err=True)

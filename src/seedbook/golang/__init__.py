@@ -1,0 +1,1 @@
+"""What can be known about Go text, whole or cut off."""

@@ -1,0 +1,16 @@
+"""Excerpt IDs. Every published link rests on these few lines, so they never change."""
+
+import hashlib
+import unicodedata
+from collections.abc import Iterable
+
+ID_LENGTH = 12
+
+
+def canonical(line: str) -> str:
+    """The part of a line that makes it the same line."""
+    return unicodedata.normalize("NFC", line).strip()
+
+
+def excerpt_id(lines: Iterable[str]) -> str:
+    return hashlib.sha256("\n".join(map(canonical, lines)).encode()).hexdigest()[:ID_LENGTH]

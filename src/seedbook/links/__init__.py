@@ -1,0 +1,1 @@
+"""Remembers what was published, and follows old links to today's excerpts."""

@@ -1,0 +1,1 @@
+"""Traces excerpts to their repositories."""

@@ -1,0 +1,40 @@
+"""What is wrong with the user's input: one line each, naming the file and the cause."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+class SeedbookError(Exception):
+    """Bad input. Each argument is a line for the user."""
+
+    def __str__(self) -> str:
+        return "\n".join(self.args)
+
+
+def describe(file: Path | str, cause: str, line: int | None = None) -> str:
+    path = Path(file)
+    shown = str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+    return printable(f"{shown}{f':{line}' if line else ''}: {cause}")
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, so that users' text cannot break a line or drive the terminal."""
+    return "".join(c if c.isprintable() or c == "\t" else ascii(c)[1:-1] for c in text)
+
+
+@dataclass
+class Problems:
+    """Collects problems, so that one run reports them all."""
+
+    errors: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def error(self, file: Path | str, cause: str, line: int | None = None) -> None:
+        self.errors.append(describe(file, cause, line))
+
+    def warn(self, file: Path | str, cause: str, line: int | None = None) -> None:
+        self.warnings.append(describe(file, cause, line))
+
+    def stop_on_errors(self, *, strict: bool = False) -> None:
+        if fatal := self.errors + (self.warnings if strict else []):
+            raise SeedbookError(*fatal)

@@ -1,0 +1,31 @@
+"""A site's settings, as every stage sees them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+BOOK = "book"
+"""The folder that seedbook owns, under the docs and in every URL."""
+
+
+@dataclass(frozen=True)
+class Project:
+    root: Path
+    """The folder that holds mkdocs.yml."""
+    seeds_dir: Path
+    docs_dir: Path
+    site_name: str = ""
+    site_url: str | None = None
+    directory_urls: bool = True
+    """False where links must end in index.html, as they must on disk."""
+    glossary: Path | None = None
+    forges: Mapping[str, str] = field(default_factory=dict)
+    """The kind of forge at each self-hosted address."""
+
+    @property
+    def lock_path(self) -> Path:
+        return self.root / "seedbook.lock"
+
+    @property
+    def book_dir(self) -> Path:
+        return self.docs_dir / BOOK

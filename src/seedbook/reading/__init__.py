@@ -1,0 +1,1 @@
+"""From the files in the seeds' folder to seeds and their excerpts."""

@@ -1,0 +1,1 @@
+"""Turns annotated seeds into the files of the book."""

@@ -1,0 +1,1 @@
+"""Finds the cuts in a dump that does not mark them."""

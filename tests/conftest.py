@@ -1,0 +1,58 @@
+import shutil
+from contextlib import ExitStack
+
+import pytest
+from hypothesis import settings
+from playwright.sync_api import sync_playwright
+from provision import find_chromium
+from sites import REPOSITORY, Site, hosted, new_site
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def site(tmp_path):
+    """A site fresh from `seedbook init`."""
+    return new_site(tmp_path / "project")
+
+
+@pytest.fixture(scope="session")
+def own_site(tmp_path_factory):
+    """A built copy of this repository's site. Tests only read it."""
+    root = tmp_path_factory.mktemp("own")
+    shutil.copytree(REPOSITORY / "seeds", root / "seeds")
+    shutil.copytree(REPOSITORY / "docs", root / "docs", ignore=shutil.ignore_patterns("book"))
+    shutil.copy(REPOSITORY / "mkdocs.yml", root)
+    return Site(root).build()
+
+
+@pytest.fixture(scope="session")
+def own_url(own_site):
+    with hosted(own_site.root / "site") as url:
+        yield url
+
+
+@pytest.fixture
+def host():
+    """Serves a built site until the test ends, and gives its URL."""
+    with ExitStack() as stack:
+        yield lambda site, prefix="/": stack.enter_context(hosted(site.root / "site", prefix))
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=find_chromium())
+
+
+@pytest.fixture
+def page(browser):
+    """A wide window with a clipboard. An uncaught script error fails the test."""
+    errors = []
+    with browser.new_context(
+        viewport={"width": 1366, "height": 900}, permissions=["clipboard-read", "clipboard-write"]
+    ) as context:
+        context.on("weberror", lambda event: errors.append(event.error))
+        yield context.new_page()
+    assert errors == []
