@@ -1,0 +1,70 @@
+"""Applies what `locate --write` stored, so that a build needs no checkout."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from seedbook.links.lock import Lock
+from seedbook.model import Excerpt, Origin, Seed
+from seedbook.origins.footprints import Footprints, cuts_of, without_overlaps
+from seedbook.origins.forges import same_address
+from seedbook.origins.located import Located
+from seedbook.problems import Problems
+from seedbook.reading.assemble import assemble
+from seedbook.reading.sources import Source
+
+_latest = Footprints({})
+
+
+def assemble_located(source: Source, lock: Lock, problems: Problems, forges: Mapping[str, str]) -> Seed:
+    """The seed with its stored cuts, origins and facts."""
+    seed = _assemble_with_cuts(source, _footprints(lock.located), problems, forges)
+    return replace(seed, excerpts=tuple(_with_origin(e, lock.located.get(e.id)) for e in seed.excerpts))
+
+
+def agrees(stated: Origin, found: Origin) -> bool:
+    """Whether a checkout bears out what a seed or its notes say. Grep may have run in a folder above or below."""
+    one, other = (f"/{origin.path.removeprefix('./')}" for origin in (stated, found))
+    return (one.endswith(other) or other.endswith(one)) and stated.lines in (None, found.lines)
+
+
+def _footprints(located: Mapping[str, Located]) -> Footprints:
+    """Every seed of a build asks with the same mapping, and indexing it for each would be quadratic."""
+    global _latest
+    if (footprints := _latest).located is not located:
+        footprints = _latest = Footprints(located)
+    return footprints
+
+
+def _assemble_with_cuts(source: Source, footprints: Footprints, problems: Problems, forges: Mapping[str, str]) -> Seed:
+    spans = footprints.spans_in(source.name, source.lines)
+    while True:
+        chosen = without_overlaps(spans)
+        attempt = Problems()
+        seed = assemble(source, attempt, forges, cuts_of(chosen, source.lines))
+        # A span that did not become an excerpt may leave the lock. It must have no say, or the next build would differ.
+        failed = {span.lines for span in chosen} - {excerpt.seed_lines for excerpt in seed.excerpts}
+        if not failed or seed.shape != "dump":
+            problems.errors += attempt.errors
+            problems.warnings += attempt.warnings
+            return seed
+        spans = [span for span in spans if span.lines not in failed]
+
+
+def _with_origin(excerpt: Excerpt, located: Located | None) -> Excerpt:
+    if located is None or (found := located.origin) is None:
+        return excerpt
+    if (stated := excerpt.origin) is None:
+        if located.one_of_several:
+            return excerpt
+        return replace(excerpt, origin=found, origin_from="checkout", facts=located.facts or excerpt.facts)
+    if not agrees(stated, found):
+        return excerpt
+    origin = found if _leaves_open(stated, found) else stated
+    return replace(excerpt, origin=origin, facts=located.facts or excerpt.facts)
+
+
+def _leaves_open(stated: Origin, found: Origin) -> bool:
+    """Whether the stated origin names no revision, and no other repository."""
+    if stated.url is None:
+        return stated.commit is None
+    return "/HEAD/" in stated.url and same_address(stated.repo or "", found.repo or "")
