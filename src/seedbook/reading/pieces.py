@@ -1,0 +1,33 @@
+"""What every reader gives: an excerpt before it has an ID and its notes."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from seedbook.model import Origin
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    lines: Sequence[str]
+    places: Sequence[int]
+    """The seed's line that each of its lines stands on."""
+    language: str | None = None
+    """None where the seed does not say."""
+    origin: Origin | None = None
+    title: str | None = None
+    notes: tuple[str, ...] = ()
+
+    def cut_before(self, indexes: Iterable[int]) -> Iterator["Piece"]:
+        """Its parts, without the blank lines around each. The title and the notes stay with the first."""
+        rest = self
+        for start, stop in pairwise([0, *indexes, len(self.lines)]):
+            if filled := [index for index in range(start, stop) if self.lines[index].strip()]:
+                yield rest._part(filled[0], filled[-1] + 1)
+                rest = replace(self, title=None, notes=())
+
+    def _part(self, start: int, stop: int) -> "Piece":
+        origin = self.origin
+        if origin and origin.lines:
+            origin = replace(origin, lines=(origin.lines[0] + start, origin.lines[0] + stop - 1))
+        return replace(self, lines=self.lines[start:stop], places=self.places[start:stop], origin=origin)

@@ -1,0 +1,49 @@
+"""The blocks of a Markdown document, and the prose between them as it was written."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from textwrap import dedent
+
+from markdown_it import MarkdownIt
+from markdown_it.common.utils import normalizeReference
+from markdown_it.token import Token
+from markdown_it.utils import EnvType
+
+_LABEL = re.compile(r"\[([^\[\]]+)\]")
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    start: int
+    stop: int
+    """It takes lines[start:stop]."""
+    token: Token
+    text: str
+    """A heading's words, or a fence's code."""
+
+
+def block_parser() -> MarkdownIt:
+    return MarkdownIt("commonmark", {"html": False}).disable(["inline", "text_join"])
+
+
+class Document:
+    def __init__(self, parser: MarkdownIt, lines: Sequence[str], skip: int) -> None:
+        """The first `skip` lines are not Markdown."""
+        self.lines = [""] * skip + list(lines[skip:])
+        self._found: EnvType = {}
+        self._tokens = parser.parse("\n".join(self.lines) + "\n", self._found)
+
+    def blocks(self) -> Iterator[Block]:
+        for index, token in enumerate(self._tokens):
+            if token.map:
+                holder = self._tokens[index + 1] if token.type == "heading_open" else token
+                yield Block(token.map[0], token.map[1], token, holder.content)
+
+    def prose(self, lines: Iterable[str]) -> str:
+        """Markdown that stands alone: it takes along the definitions of the links that it uses."""
+        text = dedent("\n".join(lines)).strip("\n")
+        definitions = self._found.get("references", {})
+        labels = dict.fromkeys(normalizeReference(label) for label in _LABEL.findall(text))
+        used = ["\n".join(self.lines[slice(*definitions[label]["map"])]) for label in labels if label in definitions]
+        return "\n\n".join([text, *(definition for definition in used if definition not in text)])

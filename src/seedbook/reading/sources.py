@@ -1,0 +1,94 @@
+"""Finds the seeds, and reads each with the notes beside it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from seedbook.problems import Problems, SeedbookError
+from seedbook.reading.notes import Notes, parse_notes
+from seedbook.reading.text import BINARY, encodable, read_lines
+
+NOTES_SUFFIX = ".notes.md"
+
+_LITTER = re.compile(
+    r"\..*|#.*#|.*~|.*\.(?:bak|orig|rej|sw[op]|tmp)|.*:Zone\.Identifier|Thumbs\.db|desktop\.ini|__MACOSX",
+    re.IGNORECASE | re.DOTALL,
+)
+_README = re.compile(r"README(?:\.(?:md|markdown|txt|rst|adoc))?", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A seed as it was saved, before it is split."""
+
+    name: str
+    path: Path
+    lines: tuple[str, ...]
+    notes: Notes | None = None
+
+
+def read_sources(seeds_dir: Path, problems: Problems) -> list[Source]:
+    files = list(_files_under(seeds_dir, problems))
+    seeds = {encodable(path.relative_to(seeds_dir).as_posix()): path for path in files if not is_notes(path)}
+    notes = {seed_of(path): path for path in files if is_notes(path)}
+    sources = [_read(name, path, notes.pop(path, None), problems) for name, path in sorted(seeds.items())]
+    for seed, path in notes.items():
+        problems.warn(path, f"there is no seed {seed.name} for these notes; those of a.txt go in a.txt{NOTES_SUFFIX}")
+    return [source for source in sources if source]
+
+
+def read_source(path: Path, problems: Problems) -> Source | None:
+    """One seed, wherever it is kept. None if it is empty or cannot be read, which is then among the problems."""
+    notes = path.parent / (path.name + NOTES_SUFFIX)
+    return _read(encodable(path.name), path, notes if notes.exists() else None, problems)
+
+
+def is_notes(path: Path) -> bool:
+    return path.name.lower().endswith(NOTES_SUFFIX)
+
+
+def seed_of(notes: Path) -> Path:
+    return notes.parent / notes.name[: -len(NOTES_SUFFIX)]
+
+
+def _files_under(folder: Path, problems: Problems) -> Iterator[Path]:
+    try:
+        entries = sorted(path for path in folder.iterdir() if not _LITTER.fullmatch(path.name))
+    except OSError as error:
+        problems.error(folder, f"cannot read this folder of seeds: {error.strerror}")
+        return
+    for path in entries:
+        if path.is_dir():
+            # A link to a folder is followed, unless it leads back to one that we are in.
+            if not any(path.samefile(above) for above in path.parents):
+                yield from _files_under(path, problems)
+        elif not path.is_file():
+            problems.error(path, "cannot be read: it is a broken link, or not an ordinary file")
+        elif not _README.fullmatch(path.name):
+            yield path
+
+
+def _read(name: str, path: Path, notes_path: Path | None, problems: Problems) -> Source | None:
+    lines = _read_text(path, problems)
+    notes = None
+    if notes_path and (notes_lines := _read_text(notes_path, problems)):
+        notes = parse_notes(notes_path, notes_lines, problems)
+    if lines is None:
+        return None
+    if not any(line.strip() for line in lines):
+        problems.warn(path, "this seed is empty")
+        return None
+    return Source(name, path, lines, notes)
+
+
+def _read_text(path: Path, problems: Problems) -> tuple[str, ...] | None:
+    try:
+        lines = read_lines(path)
+    except SeedbookError as error:
+        problems.errors.extend(error.args)
+        return None
+    if any("\0" in line for line in lines):
+        problems.error(path, BINARY)
+        return None
+    return lines

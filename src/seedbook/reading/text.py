@@ -1,0 +1,44 @@
+"""A file's lines, however it was saved, and within the limits."""
+
+import re
+from pathlib import Path
+
+from seedbook.files import decode
+from seedbook.problems import SeedbookError, describe
+
+MAX_FILE_BYTES = 25_000_000
+MAX_LINE_LENGTH = 1_000_000
+BINARY = "this is a binary file, or text in an encoding other than UTF-8, UTF-16 and Windows-1252"
+
+# Converting a file to CRLF twice doubles its CRs, and joining files leaves their BOMs at the start of a line.
+_LINE_END = re.compile(r"(?:\r\r\n|\r\n|\r|\n)\ufeff?")
+
+
+def read_lines(path: Path) -> tuple[str, ...]:
+    """Raises SeedbookError for a file that cannot be read as text."""
+    try:
+        with path.open("rb") as stream:
+            data = stream.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise SeedbookError(describe(path, f"cannot be read: {error.strerror}")) from error
+    if len(data) > MAX_FILE_BYTES:
+        raise SeedbookError(describe(path, f"larger than the limit of {MAX_FILE_BYTES // 10**6} MB; divide it"))
+    if (decoded := decode(data)) is None:
+        raise SeedbookError(describe(path, BINARY))
+    lines = split_lines(decoded[0])
+    for number, line in enumerate(lines, 1):
+        if len(line) > MAX_LINE_LENGTH:
+            cause = f"this line is longer than the limit of {MAX_LINE_LENGTH:,} characters"
+            raise SeedbookError(describe(path, cause, number))
+    return lines
+
+
+def split_lines(text: str) -> tuple[str, ...]:
+    """Unlike str.splitlines, this keeps form feeds and Unicode's separators inside their line, as editors do."""
+    lines = _LINE_END.split(text)
+    return tuple(lines if lines[-1] else lines[:-1])
+
+
+def encodable(text: str) -> str:
+    """Spell out the bytes of a file name that are not UTF-8, and any other lone surrogate."""
+    return text.encode(errors="backslashreplace").decode().replace("\\udc", "\\x")
