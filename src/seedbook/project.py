@@ -9,6 +9,15 @@ BOOK = "book"
 
 
 @dataclass(frozen=True)
+class DocPage:
+    """One of the site's own Markdown pages, outside the book."""
+
+    url: str
+    """Relative to the site's root."""
+    path: Path
+
+
+@dataclass(frozen=True)
 class Project:
     root: Path
     """The folder that holds mkdocs.yml."""
@@ -21,6 +30,7 @@ class Project:
     glossary: Path | None = None
     forges: Mapping[str, str] = field(default_factory=dict)
     """The kind of forge at each self-hosted address."""
+    pages: tuple[DocPage, ...] = ()
 
     @property
     def lock_path(self) -> Path:

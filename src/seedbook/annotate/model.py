@@ -1,5 +1,6 @@
 """The plain data that annotation hands to rendering and search."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from seedbook.golang.outline import Outline
@@ -14,6 +15,18 @@ class Idiom:
     name: str
     markdown: str
     lines: LineRange
+    kind: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class QualifiedName:
+    """A `package.Name` whose package is settled."""
+
+    line: int
+    place: int
+    """The index in its line of the package's token."""
+    package: str
+    name: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +37,13 @@ class AnnotatedExcerpt:
     kind: str
     tokens: tuple[TokenLine, ...]
     outline: Outline
+    cut_offs: tuple[str, ...]
+    first_indent_lost: bool
     idioms: tuple[Idiom, ...]
+    qualified: tuple[QualifiedName, ...]
+    names: Mapping[str, int]
+    """The first line of each name in its code."""
+    fingerprint: bytes
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,3 +53,19 @@ class AnnotatedSeed:
     term: str | None
     """The search term that evidently produced the seed."""
     excerpts: tuple[AnnotatedExcerpt, ...]
+
+
+def as_json(annotated: AnnotatedExcerpt) -> dict[str, object]:
+    """An excerpt as `split --json` and excerpts.json give it."""
+    excerpt, origin = annotated.excerpt, annotated.excerpt.origin
+    known = origin and {"path": origin.path, "lines": origin.lines, "commit": origin.commit, "repo": origin.repo}
+    return {
+        "id": excerpt.id,
+        "seed": excerpt.seed,
+        "seed_lines": excerpt.seed_lines,
+        "language": excerpt.language,
+        "title": annotated.title,
+        "kind": annotated.kind,
+        "text": excerpt.text,
+        "origin": known and {key: value for key, value in known.items() if value is not None},
+    }

@@ -1,12 +1,23 @@
 """What a Go fragment declares and imports, and where it was cut off."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+
+from seedbook.golang import shapes
+from seedbook.golang.blocks import Block, Nesting, Open, follow_brackets, receiver_end
+from seedbook.golang.shapes import CodeLine, code_lines
+from seedbook.model import Opening
+from seedbook.tokens import TokenLine
+
+_NAMES = re.compile(r"n(?:,n)*")
+_GROUP_KEYWORDS = {Block.CONST: "const", Block.VAR: "var", Block.TYPES: "type", Block.VALUES: "value"}
 
 
 @dataclass(frozen=True, slots=True)
 class Declaration:
     keyword: str
-    """`func`, `method`, `type`, `var`, `const` or `field`."""
+    """`func`, `method`, `type`, `var`, `const`, `field`, or `value` for a const or var whose keyword was cut off."""
     name: str
     line: int
     owner: str | None = None
@@ -16,7 +27,99 @@ class Declaration:
     def full_name(self) -> str:
         return f"{self.owner}.{self.name}" if self.owner else self.name
 
+    @property
+    def label(self) -> str:
+        return f"{self.keyword} {self.name}" if self.keyword in ("func", "type", "var", "const") else self.full_name
+
+
+@dataclass(frozen=True, slots=True)
+class Import:
+    path: str
+    line: int
+    alias: str | None = None
+
 
 @dataclass(frozen=True, slots=True)
 class Outline:
     declarations: tuple[Declaration, ...] = ()
+    imports: tuple[Import, ...] = ()
+    package: str | None = None
+    has_code: bool = False
+    opening: Opening = Opening.CODE
+    starts_in: Block | None = None
+    ends_in: Block | None = None
+    """The block that it starts in, if it never leaves it."""
+    unclosed: Block | None = None
+    """The outermost block that it opens and does not close."""
+
+
+def outline_of(tokens: tuple[TokenLine, ...], opening: Opening, *, first_indent_lost: bool = False) -> Outline:
+    lines = code_lines(tokens)
+    if opening is Opening.RAW_STRING:
+        lines = [line for line in lines if line.shape != "s"]
+    nesting = follow_brackets(lines, first_indent_lost=first_indent_lost)
+    return Outline(
+        declarations=tuple(found for found in _declarations(nesting) if found.name != "_"),
+        imports=tuple(_imports(nesting)),
+        package=next((line.words[1] for line in lines if line.shape == "Kn" and line.words[0] == "package"), None),
+        has_code=bool(lines),
+        opening=opening,
+        starts_in=nesting.outer,
+        ends_in=None if nesting.leaves_outer else nesting.outer,
+        unclosed=nesting.unclosed[0].block if nesting.unclosed else None,
+    )
+
+
+def _imports(nesting: Nesting) -> Iterator[Import]:
+    specs = [(line, 0) for line in nesting.outer_lines if nesting.outer is Block.IMPORTS]
+    for line, inside, _ in nesting.placed:
+        if inside and inside.block is Block.IMPORTS:
+            specs.append((line, 0))
+        elif line.words[0] == "import":
+            specs.append((line, 1))
+    for line, start in specs:
+        if shapes.IMPORT.fullmatch(line.shape, start):
+            alias = line.words[start] if len(line.words) - start == 2 else None
+            yield Import(line.words[-1].strip('"`'), line.number, alias)
+
+
+def _declarations(nesting: Nesting) -> Iterator[Declaration]:
+    for line in nesting.outer_lines:
+        yield from _members(line, nesting.outer, None)
+    for line, inside, depth in nesting.placed:
+        if inside is None:
+            yield from _top_level(line)
+        elif depth == 1 and not inside.line.indented:
+            yield from _members(line, inside.block, _type_name(inside))
+
+
+def _type_name(inside: Open) -> str | None:
+    return inside.line.words[1] if inside.line.words[0] == "type" and inside.line.shape[1] == "n" else None
+
+
+def _top_level(line: CodeLine) -> Iterator[Declaration]:
+    keyword = line.words[0]
+    if (end := receiver_end(line)) is not None:
+        # The receiver's type is its last name before any type parameters.
+        receiver = line.shape[:end].partition("[")[0].rfind("n")
+        if receiver > 0:
+            yield Declaration("method", line.words[end + 1], line.number, line.words[receiver])
+    elif keyword in ("func", "type", "var", "const"):
+        yield from (Declaration(keyword, name, line.number) for name in _leading_names(line, 1))
+
+
+def _members(line: CodeLine, block: Block | None, owner: str | None) -> Iterator[Declaration]:
+    if block in _GROUP_KEYWORDS and line.is_a(shapes.VALUE):
+        keyword = _GROUP_KEYWORDS[block]
+    elif (block in (Block.STRUCT, Block.FIELDS) and line.is_a(shapes.FIELD)) or (
+        block is Block.INTERFACE and line.shape.startswith("n(")
+    ):
+        keyword = "field"
+    else:
+        return
+    yield from (Declaration(keyword, name, line.number, owner) for name in _leading_names(line, 0))
+
+
+def _leading_names(line: CodeLine, start: int) -> list[str]:
+    names = _NAMES.match(line.shape, start)
+    return line.words[start : names.end() : 2] if names else []

@@ -1,0 +1,88 @@
+"""Explanations of idioms: seedbook's own, and those that a site adds."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import yaml
+
+from seedbook.annotate.model import Idiom
+from seedbook.files import decode
+from seedbook.problems import SeedbookError, describe
+from seedbook.tokens import COMMENT, STRING, TokenLine
+
+_PLACES = {"code": None, "comment": COMMENT, "string": STRING}
+_REQUIRED = ("name", "pattern", "text")
+_OPTIONAL = ("in", "kind")
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    pattern: re.Pattern[str]
+    text: str
+    place: str
+    """Where the match must start: in `code`, a `comment` or a `string`."""
+    kind: str | None
+    """The kind of every excerpt that it matches."""
+
+
+Glossary = tuple[Entry, ...]
+
+
+@cache
+def _built_in() -> Glossary:
+    return _read(Path(__file__).with_name("glossary.yml"))
+
+
+def load_glossary(extension: Path | None = None) -> Glossary:
+    """An entry of the extension replaces the built-in one of the same name."""
+    entries = _built_in() + (_read(extension) if extension else ())
+    return tuple({entry.name: entry for entry in entries}.values())
+
+
+def _read(path: Path) -> Glossary:
+    decoded = decode(path.read_bytes())
+    try:
+        records = yaml.safe_load(decoded[0]) or [] if decoded else None
+    except yaml.YAMLError as error:
+        raise SeedbookError(describe(path, f"not valid YAML: {' '.join(str(error).split())}")) from error
+    if not isinstance(records, list):
+        raise SeedbookError(describe(path, "a glossary is a YAML list of entries, each with name, pattern and text"))
+    entries = []
+    for number, record in enumerate(records, 1):
+        try:
+            entries.append(_entry(record))
+        except (ValueError, re.error) as error:
+            cause = f"its pattern is no regular expression: {error}" if isinstance(error, re.error) else error
+            raise SeedbookError(describe(path, f"entry {number}: {cause}")) from error
+    return tuple(entries)
+
+
+def _entry(record: object) -> Entry:
+    if not isinstance(record, dict) or not all(isinstance(value, str) for value in record.values()):
+        raise ValueError("expected name, pattern and text, each with a string")
+    if unknown := [key for key in record if key not in _REQUIRED + _OPTIONAL]:
+        raise ValueError(f"unknown key `{unknown[0]}`; the keys are {', '.join(_REQUIRED + _OPTIONAL)}")
+    if missing := [key for key in _REQUIRED if key not in record]:
+        raise ValueError(f"`{missing[0]}` is missing")
+    if (place := record.get("in", "code")) not in _PLACES:
+        raise ValueError(f"`in` is `{place}`; use one of {', '.join(_PLACES)}")
+    return Entry(record["name"], re.compile(record["pattern"], re.MULTILINE), record["text"], place, record.get("kind"))
+
+
+def idioms_in(text: str, tokens: tuple[TokenLine, ...], glossary: Glossary) -> Iterator[Idiom]:
+    """Each entry at its first use. The kinds of a text's characters are worked out only once something matches."""
+    kinds = ""
+    for entry in glossary:
+        if not entry.text or not entry.pattern.search(text):
+            continue
+        kinds = kinds or "\n".join("".join([kind * len(part) for kind, part in line]) for line in tokens) + "\n"
+        for match in entry.pattern.finditer(text):
+            kind = kinds[match.start()]
+            if _PLACES[entry.place] == (kind if kind in (COMMENT, STRING) else None):
+                first = text.count("\n", 0, match.start()) + 1
+                yield Idiom(entry.name, entry.text, (first, first + match[0].rstrip().count("\n")), entry.kind)
+                break

@@ -1,0 +1,145 @@
+# Idioms that seedbook explains at the lines that use them. The manual's reference describes the format.
+# A pattern that starts with plain text is far quicker to search for than one that starts with a class or \b.
+
+# Go
+
+- name: Struct tag
+  pattern: '`\w+:"[^`\n]*`'
+  in: string
+  text: Metadata that encoders read by reflection. Each `key:"value"` pair speaks to one library.
+- name: omitempty
+  pattern: ',omitempty[,"]'
+  in: string
+  text: The field is left out of the encoded form when it is nil, zero or empty.
+- name: Protobuf tag
+  pattern: 'protobuf:"\w+,\d+'
+  in: string
+  text: Gives the wire type and the field number. The number identifies the field on the wire, so it must never change.
+- name: Interface assertion
+  pattern: 'var _ +[\w.]+(?:\[[^\]\n]*\])? += '
+  text: Stores nothing. It makes the compiler check that the value on the right implements the interface.
+- name: Blank import
+  pattern: '_(?<!\w_) "[\w./-]+"'
+  text: Imported only for what the package does as it initialises, such as registering a driver.
+- name: Build constraint
+  pattern: '//go:build |// \+build '
+  in: comment
+  text: The file is compiled only where this condition on the platform and build tags holds.
+- name: go:generate
+  pattern: '//go:generate '
+  in: comment
+  text: A command that `go generate` runs. `go build` does not run it.
+- name: go:embed
+  pattern: '//go:embed '
+  in: comment
+  text: The compiler puts the named files into the variable below.
+- name: Generated file
+  pattern: 'Code generated .{0,200}DO NOT EDIT'
+  in: comment
+  text: A tool wrote this file and will overwrite it. Review the tool's input instead.
+- name: Deprecation notice
+  pattern: '// Deprecated: '
+  in: comment
+  text: Editors and linters warn about uses of a name whose comment has this paragraph.
+- name: iota
+  pattern: 'iota\b(?<!\wiota)'
+  text: Counts the specs of a const block from 0. A line with no value repeats the expression above it.
+- name: defer
+  pattern: 'defer (?<!\wdefer )'
+  text: The call runs when the function returns, the last deferred first. Its arguments are evaluated here.
+- name: Goroutine
+  pattern: 'go (?<![\w.]go )(?:func\(|[\w.]+\()'
+  text: The call runs concurrently. The caller does not wait for it, and its results are dropped.
+- name: select
+  pattern: 'select \{'
+  text: Waits until one of its channel operations can proceed. With a `default` case it does not wait.
+- name: Type switch
+  pattern: '\.\(type\)'
+  text: Branches on the concrete type that an interface value holds.
+- name: recover
+  pattern: 'recover\(\)(?<![\w.]recover\(\))'
+  text: Called in a deferred function, it stops a panic and returns its value. It returns nil if there is none.
+- name: Set as a map
+  pattern: 'map\[[\w.*]+\]struct\{\}'
+  text: An empty struct takes no memory, so only the keys matter.
+- name: Signal channel
+  pattern: 'chan struct\{\}'
+  text: Carries no data. Closing it wakes every goroutine that waits on it.
+- name: Error wrapping
+  pattern: 'Errorf\("[^"\n]{0,200}%w'
+  text: '`%w` keeps the cause inside the new error, where `errors.Is` and `errors.As` can find it.'
+- name: Context cancellation
+  pattern: '<-\w*[cC]tx\.Done\(\)'
+  text: This channel closes when the context is cancelled or its deadline passes.
+- name: sync.Once
+  pattern: 'sync\.Once\b'
+  text: Runs its function once, however many goroutines ask. The others wait until it has returned.
+- name: sync.WaitGroup
+  pattern: 'sync\.WaitGroup\b'
+  text: Counts running tasks. `Wait` blocks until the count is back at zero.
+- name: sync.RWMutex
+  pattern: 'sync\.RWMutex\b'
+  text: A lock that many readers or one writer may hold. By custom it guards the fields below it.
+- name: init function
+  pattern: 'func init\(\)'
+  text: Runs once, after the package's variables are set and before `main`. Nothing can call it.
+- name: Subtest
+  pattern: 't\.Run\((?<!\wt\.Run\()'
+  text: Runs a case under its own name, so that it fails, and can be run, by itself.
+- name: Test helper
+  pattern: '\.Helper\(\)'
+  text: Failures are reported at the caller's line rather than inside this function.
+
+# Kubernetes
+
+- name: +optional
+  pattern: '// \+optional\b'
+  in: comment
+  text: A marker for Kubernetes' code generators. The API schema will not list this field as required.
+- name: Generator marker
+  pattern: '// \+(?:k8s:|kubebuilder:|genclient|listType|listMapKey|patch(?:Strategy|MergeKey)|enum\b)'
+  in: comment
+  text: A comment that starts with `+` is input to code generators, so changing it can change the API.
+- name: Deep copy
+  pattern: '\) DeepCopy(?:Into|Object)?\('
+  text: Copies what pointers, slices and maps refer to as well. Cached API objects are shared, so code copies one before changing it.
+- name: Shadowed in and out
+  pattern: 'in, out := &in\.'
+  text: Inside this block, `in` and `out` point at the field instead of the whole object.
+- name: Lister
+  pattern: 'listers?\.\w*Lister\b'
+  text: Reads objects from an informer's local cache, with no call to the API server. They may be stale, and must not be changed.
+- name: Informer
+  pattern: 'informers?\.\w*Informer(?:Factory)?\b|cache\.Shared(?:Index)?Informer\b'
+  text: Lists and then watches one kind of object, keeps a local cache of them, and calls handlers when they change.
+- name: InformerSynced
+  pattern: 'cache\.(?:InformerSynced|WaitFor(?:Named)?CacheSync)\b'
+  text: Tells whether an informer's cache has had its first full list. Controllers wait for that before they start work.
+- name: Work queue
+  pattern: 'workqueue\.[A-Z]'
+  text: Holds the keys of objects to process. A key added twice is queued once, and no two workers get it at the same time.
+- name: Rate-limited retry
+  pattern: '\.AddRateLimited\('
+  text: Puts the key back on the queue after a delay, which by default grows with each failure until `Forget` is called.
+- name: Owner reference
+  pattern: 'OwnerReference\b'
+  text: Points from an object to its owner, for garbage collection. At most one of an object's owners is marked as its controller.
+- name: TypeMeta and ObjectMeta
+  pattern: 'v1\.(?:Type|Object)Meta\b'
+  text: What every API object has. `TypeMeta` is its kind and API version, `ObjectMeta` its name, namespace, labels and so on.
+- name: Field error
+  pattern: 'field\.(?:Required|Invalid|Forbidden|NotSupported|Duplicate|ErrorList)\b'
+  text: Validation collects every error, each with the path of its field, rather than stopping at the first.
+- name: Retry on conflict
+  pattern: 'retry\.RetryOnConflict\('
+  text: Runs the update again if someone else wrote the object first. Each try must start from a fresh copy.
+- name: Feature gate
+  pattern: 'FeatureGate\.Enabled\('
+  text: Asks whether a feature is on in this process, as set by its default or by `--feature-gates`.
+- name: Reconcile
+  pattern: '\) Reconcile\('
+  text: Is told which object to look at, not what changed. It must be safe to run again at any time.
+- name: OpenAPI schema
+  pattern: 'SchemaProps: +spec\.SchemaProps\{'
+  kind: generated code
+  text: The form in which openapi-gen writes out a Go type. Its descriptions come from that type's comments.

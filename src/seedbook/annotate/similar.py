@@ -1,0 +1,41 @@
+"""Finds near-duplicates in time that grows with the book, not with its square."""
+
+import re
+from array import array
+from collections import defaultdict, deque
+from collections.abc import Mapping
+from itertools import pairwise
+from zlib import crc32
+
+Fingerprint = bytes
+
+_WORD = re.compile(rb"[\w\x80-\xff]+")
+_FEWEST_PAIRS = 6
+_LEAST_SHARE = 0.75
+_KEYS = 4
+_RECENT = 6
+_MOST_SHOWN = 2
+
+
+def fingerprint(text: str) -> Fingerprint:
+    """The sorted hashes of all pairs of adjacent words."""
+    return array("I", sorted({crc32(b" ".join(pair)) for pair in pairwise(_WORD.findall(text.encode()))})).tobytes()
+
+
+def near_duplicates(fingerprints: Mapping[str, Fingerprint]) -> dict[str, list[str]]:
+    """For each ID, the most alike others. Texts that share most pairs nearly always share one of their lowest hashes."""
+    hashes = {key: memoryview(packed).cast("I") for key, packed in fingerprints.items()}
+    recent: dict[int, deque[str]] = defaultdict(lambda: deque(maxlen=_RECENT))
+    alike: dict[str, list[tuple[float, str]]] = defaultdict(list)
+    for key, own in hashes.items():
+        if len(own) < _FEWEST_PAIRS:
+            continue
+        pairs = set(own)
+        for other in {other for lowest in own[:_KEYS] for other in recent[lowest]}:
+            share = 2 * len(pairs.intersection(hashes[other])) / (len(own) + len(hashes[other]))
+            if share >= _LEAST_SHARE:
+                alike[key].append((-share, other))
+                alike[other].append((-share, key))
+        for lowest in own[:_KEYS]:
+            recent[lowest].append(key)
+    return {key: [other for _, other in sorted(found)[:_MOST_SHOWN]] for key, found in alike.items()}

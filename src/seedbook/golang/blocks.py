@@ -1,0 +1,124 @@
+"""Follows a fragment's brackets, and works out which block each line stands in."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+
+from seedbook.golang import shapes
+from seedbook.golang.shapes import CodeLine
+
+FILE_KEYWORDS = frozenset({"package", "import", "func", "type", "var", "const"})
+_CONTROL = frozenset({"if", "for", "switch", "select", "else", "case", "default"})
+
+
+class Block(StrEnum):
+    IMPORTS = "import block"
+    CONST = "const block"
+    VAR = "var block"
+    VALUES = "const or var block"
+    TYPES = "type block"
+    STRUCT = "struct"
+    FIELDS = "list of fields"
+    INTERFACE = "interface"
+    FUNCTION = "function"
+    LITERAL = "composite literal"
+    LIST = "list"
+    OTHER = "block"
+
+
+_GROUPS = {"import": Block.IMPORTS, "const": Block.CONST, "var": Block.VAR, "type": Block.TYPES}
+
+
+@dataclass(frozen=True, slots=True)
+class Open:
+    block: Block
+    line: CodeLine
+
+
+@dataclass(frozen=True)
+class Nesting:
+    outer: Block | None
+    """The block that the fragment starts in; None at the top level of a file."""
+    outer_lines: tuple[CodeLine, ...]
+    """The lines that stand directly in that block."""
+    leaves_outer: bool
+    placed: tuple[tuple[CodeLine, Open | None, int], ...]
+    """Each line at the top level or in a block that the fragment opens, with that block and its depth."""
+    unclosed: tuple[Open, ...]
+
+
+def follow_brackets(lines: list[CodeLine], *, first_indent_lost: bool) -> Nesting:
+    stack: list[Open] = []
+    outer_lines: list[CodeLine] = []
+    placed: list[tuple[CodeLine, Open | None, int]] = []
+    at_top = False
+    closer = None
+    for line in lines:
+        if _starts_declaration(line):
+            stack.clear()
+            at_top = True
+        if stack or at_top:
+            placed.append((line, stack[-1] if stack else None, len(stack)))
+        else:
+            outer_lines.append(line)
+        for place, bracket in _brackets(line):
+            if bracket in "([{":
+                stack.append(Open(_opened_block(line, place), line))
+            elif stack:
+                stack.pop()
+            elif not at_top and not line.indented and not (first_indent_lost and line.number == 1):
+                at_top, closer = True, bracket
+    outer = _outer_block(outer_lines, closer) if outer_lines else None
+    return Nesting(outer, tuple(outer_lines), at_top, tuple(placed), tuple(stack))
+
+
+def _starts_declaration(line: CodeLine) -> bool:
+    if line.words[0] == "func":
+        return line.shape.startswith("Fn") or (not line.indented and receiver_end(line) is not None)
+    return line.words[0] in FILE_KEYWORDS and (not line.indented or line.words[0] in ("package", "import"))
+
+
+def receiver_end(line: CodeLine) -> int | None:
+    """Where the receiver's bracket closes, if the line declares a method."""
+    end = line.shape.find(")")
+    return end if line.shape.startswith("F(") and line.shape[end : end + 3] == ")n(" else None
+
+
+def _brackets(line: CodeLine) -> Iterator[tuple[int, str]]:
+    return ((place, letter) for place, letter in enumerate(line.shape) if letter in "()[]{}")
+
+
+def _opened_block(line: CodeLine, place: int) -> Block:
+    before = line.words[place - 1] if place else ""
+    if line.shape[place] != "{":
+        return _GROUPS.get(before, Block.LIST)
+    if before in ("struct", "interface"):
+        return Block(before)
+    if place < len(line.shape) - 1:
+        return Block.LITERAL
+    if _CONTROL.intersection(line.words[:2]):
+        return Block.OTHER
+    return Block.FUNCTION if "F" in line.shape or line.shape[0] == ")" or before == ")" else Block.LITERAL
+
+
+def _outer_block(lines: list[CodeLine], closer: str | None) -> Block:
+    content = [line for line in lines if line.shape.strip(")]},")]
+    if not content:
+        return Block.OTHER
+    if all(line.is_a(shapes.IMPORT) and " " not in line.words[-1] for line in content) and closer != "}":
+        return Block.IMPORTS
+    if (closer == ")" and any(line.is_a(shapes.VALUE) and line.shape[-1] != "," for line in content)) or any(
+        line.is_a(shapes.TYPED_VALUE) for line in content
+    ):
+        return Block.VALUES
+    if any(shapes.STATEMENT.match(line.shape) for line in content):
+        return Block.FUNCTION if closer != ")" else Block.OTHER
+    if any(line.is_a(shapes.KEYED) or line.shape[0] == "{" for line in content):
+        return Block.LITERAL
+    if any(line.is_a(shapes.METHOD) and line.shape[-1] not in ",{" for line in content):
+        return Block.INTERFACE
+    fields = [line for line in content if line.is_a(shapes.FIELD)]
+    if fields and all(line.is_a(shapes.FIELD) or line.is_a(shapes.EMBEDDED) for line in content):
+        # With no tag and no closing brace, the same lines could stand in a var block.
+        return Block.STRUCT if closer == "}" or any(line.shape[-1] == "s" for line in fields) else Block.FIELDS
+    return Block.LIST if all(line.shape[-1] in ",{(" for line in content) else Block.OTHER

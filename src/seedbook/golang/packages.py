@@ -1,0 +1,41 @@
+"""Which package a name stands for, and where its documentation is."""
+
+import re
+from collections.abc import Iterable
+
+from seedbook.golang.outline import Import
+
+_STANDARD_ROOTS = re.compile(
+    "archive|bufio|bytes|cmd|cmp|compress|container|context|crypto|database|debug|embed|encoding|errors|expvar|flag|fmt"
+    "|go|hash|html|image|index|internal|io|iter|log|maps|math|mime|net|os|path|plugin|reflect|regexp|runtime|slices"
+    "|sort|strconv|strings|structs|sync|syscall|testing|text|time|unicode|unique|unsafe|weak"
+)
+_IMPORT_PATH = re.compile(r"[a-z0-9][a-z0-9.-]*(?:/\w[\w.~+-]*)*", re.ASCII)
+_MAJOR_VERSION = re.compile(r"v(?:[2-9]|[1-9]\d+)")
+
+
+def documentation_url(path: str) -> str | None:
+    """None for a path that pkg.go.dev cannot know, such as `C`, `./local` or `myapp/store`."""
+    root = path.partition("/")[0]
+    known = _IMPORT_PATH.fullmatch(path) and ("." in root or _STANDARD_ROOTS.fullmatch(root))
+    return f"https://pkg.go.dev/{path}" if known else None
+
+
+def default_names(path: str) -> list[str]:
+    """What an import with no alias may be called. `klog/v2` is klog but `autoscaling/v2` is v2: only use tells."""
+    *parents, last = path.split("/")
+    elements = [parents[-1], last] if parents and _MAJOR_VERSION.fullmatch(last) else [last]
+    return [re.split(r"\W", element.removeprefix("go-"))[0] for element in elements]
+
+
+def packages_by_name(imports: Iterable[Import]) -> dict[str, str]:
+    """The path behind each qualifier. An alias settles it; a name that two imports may have settles nothing."""
+    guessed: dict[str, set[str]] = {}
+    aliased = {}
+    for spec in imports:
+        if spec.alias:
+            aliased[spec.alias] = spec.path
+        else:
+            for name in default_names(spec.path):
+                guessed.setdefault(name, set()).add(spec.path)
+    return {name: paths.pop() for name, paths in guessed.items() if len(paths) == 1} | aliased

@@ -1,0 +1,51 @@
+"""Recognises a line of Go by its shape, since a fragment does not parse.
+
+A shape spells a line with one character for each token: `n` a name, `s` a string, `0` a number, `K` a keyword that only
+a statement holds, `F` func, `T` struct or interface, and operators as they are written.
+"""
+
+import re
+from dataclasses import dataclass
+
+from seedbook.tokens import BUILTIN, COMMENT, KEYWORD, NAME, NUMBER, SPACE, STRING, TYPE, TokenLine
+
+_LETTERS = {NAME: "n", TYPE: "n", BUILTIN: "n", STRING: "s", NUMBER: "0", KEYWORD: "K"}
+_KEYWORDS = {"func": "F", "struct": "T", "interface": "T"}
+_OPERATORS = {":=": "≔", "...": "…", "<-": "←"}
+
+IMPORT = re.compile(r"[n.]?s")
+FIELD = re.compile(r"n(?:,n)*+(?:[nFT*←]|\[[^]]*\][n*\[FT])(?:[^=≔]*[^=≔,:])?")
+EMBEDDED = re.compile(r"\*?n(?:\.n)?s?")
+METHOD = re.compile(r"n\([n,.*\[\]…←FT{}()]*\)[n(*\[←FT][^=≔]*")
+VALUE = re.compile(r"n(?:,n)*+(?:[^=≔:]*=.*|[n*\[FT←].*)?")
+TYPED_VALUE = re.compile(r"nn(?:\.n)?=.+")
+KEYED = re.compile(r"(?:[s0]|n(?:\.n)?):.+")
+STATEMENT = re.compile(r"\}?K|[^F]*?≔|[*(n][^{:]*?=")
+
+
+@dataclass(frozen=True, slots=True)
+class CodeLine:
+    number: int
+    words: list[str]
+    shape: str
+    indented: bool
+
+    def is_a(self, shape: re.Pattern[str]) -> bool:
+        return shape.fullmatch(self.shape) is not None
+
+
+def code_lines(tokens: tuple[TokenLine, ...]) -> list[CodeLine]:
+    """The lines that hold more than comments and white space."""
+    lines = []
+    for number, line in enumerate(tokens, 1):
+        code = [token for token in line if token.kind != SPACE and token.kind != COMMENT]
+        if code:
+            shape = "".join([_letter(*token) for token in code])
+            lines.append(CodeLine(number, [text for _, text in code], shape, line[0].text[0].isspace()))
+    return lines
+
+
+def _letter(kind: str, text: str) -> str:
+    if kind in _LETTERS:
+        return _KEYWORDS.get(text, "K") if kind == KEYWORD else _LETTERS[kind]
+    return text if len(text) == 1 else _OPERATORS.get(text, "+")
