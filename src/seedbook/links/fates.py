@@ -1,0 +1,84 @@
+"""Follows each excerpt that was ever published to those of today. The browser and `check` both read the result."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from seedbook.links.lock import Entry, Lock, Run
+from seedbook.links.runs import followed, widened
+from seedbook.model import LineRange
+
+Status = Literal["ok", "moved", "changed", "gone", "unknown"]
+
+
+@dataclass(frozen=True, slots=True)
+class Fate:
+    entry: Entry
+    successors: tuple[str, ...] = ()
+    """Excerpts in the book today; the one with the most of its lines first."""
+    runs: tuple[Run, ...] = ()
+    """Its lines that stand in them, longest first. Runs may overlap."""
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    status: Status
+    id: str | None = None
+    lines: LineRange | None = None
+    """With `id`, where moved lines are now."""
+
+
+def judge(fate: Fate | None, lines: LineRange | None) -> Verdict:
+    """What became of a link. assets/js/links/forward.js does the same."""
+    if fate is None:
+        return Verdict("unknown")
+    first, last = lines or (1, len(fate.entry.hashes))
+    if first < 1 or last > len(fate.entry.hashes):
+        return Verdict("unknown")
+    if not fate.entry.former:
+        return Verdict("ok")
+    for run in fate.runs:
+        if run.old <= first and last < run.old + run.length:
+            return Verdict("moved", run.successor, (first + run.new - run.old, last + run.new - run.old))
+    return Verdict("changed" if fate.successors else "gone")
+
+
+def fates_of(lock: Lock) -> dict[str, Fate]:
+    """By ID, from a lock that is up to date."""
+    entries = {entry.id: entry for entry in lock.entries}
+    predecessors = Counter(id_ for entry in entries.values() for id_ in {run.successor for run in entry.became})
+    fates = {
+        id_: Fate(entry, (id_,), (Run(id_, 1, 1, len(entry.hashes)),))
+        for id_, entry in entries.items()
+        if not entry.former
+    }
+    # Successors first, without recursion: a chain may be long, and after a merge it may be a circle.
+    pending = list(entries)
+    entered = set()
+    while pending:
+        entry = entries[pending[-1]]
+        if entry.id in fates:
+            pending.pop()
+        elif entry.id in entered:
+            fates[entry.id] = _fate(entry, fates, predecessors)
+        else:
+            entered.add(entry.id)
+            pending += (
+                run.successor for run in entry.became if run.successor in entries and run.successor not in entered
+            )
+    return fates
+
+
+def _fate(entry: Entry, fates: Mapping[str, Fate], predecessors: Mapping[str, int]) -> Fate:
+    steps = [step for step in entry.became if step.successor in fates]
+    through = filter(None, (followed(step, then) for step in steps for then in fates[step.successor].runs))
+    runs = set(filter(None, (widened(run, entry.hashes, fates[run.successor].entry.hashes) for run in through)))
+    longest_first = sorted(runs, key=lambda run: (-run.length, run))
+    held: Counter[str] = Counter()
+    for run in longest_first:
+        held[run.successor] += run.length
+    # An excerpt that was rewritten bit by bit has a successor but no line in it. A part of a merged one has neither.
+    rewritten = (id_ for step in steps if predecessors[step.successor] == 1 for id_ in fates[step.successor].successors)
+    successors = [id_ for id_, _ in held.most_common()] or dict.fromkeys(rewritten)
+    return Fate(entry, tuple(successors), tuple(longest_first))

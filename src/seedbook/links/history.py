@@ -1,0 +1,76 @@
+"""Brings the lock up to date with the seeds."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+from seedbook.links.lock import Entry, Lock, Run, in_file_order, line_hash
+from seedbook.links.successors import find_successors
+from seedbook.model import Seed
+
+
+def updated(lock: Lock, seeds: Sequence[Seed]) -> Lock:
+    known = {entry.id: entry.hashes for entry in lock.entries}
+    excerpts = [excerpt for seed in seeds for excerpt in seed.excerpts]
+    present = [Entry(e.id, e.seed, known.get(e.id) or tuple(map(line_hash, e.lines))) for e in excerpts]
+    texts = {excerpt.id: excerpt.lines for excerpt in excerpts}
+
+    # A merged lock may hold several records of one excerpt, each with the successors that one branch found.
+    became: dict[str, set[Run]] = defaultdict(set)
+    for entry in lock.entries:
+        became[entry.id].update(entry.became)
+    for id_, runs in find_successors(lock.entries, present, texts).items():
+        became[id_].update(runs)
+
+    heirs = {id_: max(sorted(runs), key=lambda run: run.length).successor for id_, runs in became.items() if runs}
+    names = _seed_names(lock.entries, present, heirs)
+    past = [
+        Entry(entry.id, names.get(entry.seed, entry.seed), entry.hashes, True, _by_line(became[entry.id]))
+        for entry in lock.entries
+    ]
+    located = {id_: facts for id_, facts in lock.located.items() if id_ in texts}
+    return Lock(in_file_order(_interleaved(past, present, heirs)), located)
+
+
+def _by_line(runs: set[Run]) -> tuple[Run, ...]:
+    return tuple(sorted(runs, key=lambda run: (run.old, run)))
+
+
+def _seed_names(past: Sequence[Entry], present: Sequence[Entry], heirs: Mapping[str, str]) -> dict[str, str]:
+    """The new name of each seed that was renamed, or whose excerpts mostly went into one other."""
+    stood = [entry for entry in past if not entry.former]
+    sizes = Counter(entry.seed for entry in stood)
+    unmoved = {(entry.id, entry.seed) for entry in stood}
+    standing = {(entry.id, entry.seed) for entry in present}
+    arrived_in = {entry.id: entry.seed for entry in present if (entry.id, entry.seed) not in unmoved}
+    votes: dict[str, Counter[str]] = defaultdict(Counter)
+    for entry in stood:
+        if (entry.id, entry.seed) in standing:
+            votes[entry.seed][entry.seed] += 1
+        elif seed := arrived_in.get(entry.id) or arrived_in.get(heirs.get(entry.id, "")):
+            votes[entry.seed][seed] += 1
+    names = {}
+    for old_name, counts in votes.items():
+        [(name, count)] = counts.most_common(1)
+        if old_name not in counts and (name not in sizes or 2 * count > sizes[old_name]):
+            names[old_name] = name
+    return names
+
+
+def _interleaved(past: Sequence[Entry], present: Sequence[Entry], heirs: Mapping[str, str]) -> list[Entry]:
+    """Today's entries, each followed by the former ones that stood there, so that an edit changes the lock in place."""
+    standing = {(entry.id, entry.seed) for entry in present}
+    placed = {entry.id for entry in present}
+    last_standing: dict[str, str] = {}
+    followers: dict[tuple[str | None, str], list[Entry]] = defaultdict(list)
+    for entry in past:
+        if (entry.id, entry.seed) in standing:
+            last_standing[entry.seed] = entry.id
+        elif entry.id not in placed:
+            placed.add(entry.id)
+            if (heirs.get(entry.id), entry.seed) in standing:
+                last_standing[entry.seed] = heirs[entry.id]
+            followers[last_standing.get(entry.seed), entry.seed].append(entry)
+    entries = [entry for (anchor, _), group in followers.items() if anchor is None for entry in group]
+    for entry in present:
+        entries += [entry, *followers.pop((entry.id, entry.seed), ())]
+    return entries

@@ -1,0 +1,54 @@
+"""Which lines of one excerpt stand where in another."""
+
+from collections.abc import Hashable, Sequence
+from difflib import SequenceMatcher
+from os.path import commonprefix
+
+from seedbook.links.lock import Run
+
+Lines = Sequence[Hashable]
+
+
+def align(old: Lines, new: Lines, successor: str) -> list[Run]:
+    """Difflib takes the longest match first, which misleads it among repeated lines; matching the ends first does not."""
+    head = len(commonprefix([old, new]))  # type: ignore[type-var]
+    tail = len(commonprefix([old[head:][::-1], new[head:][::-1]]))  # type: ignore[type-var]
+    runs = _diff(old, new, successor, 0)
+    if head or tail:
+        ends_first = [
+            Run(successor, 1, 1, head),
+            *_diff(old[head : len(old) - tail], new[head : len(new) - tail], successor, head),
+            Run(successor, len(old) - tail + 1, len(new) - tail + 1, tail),
+        ]
+        runs = max(runs, ends_first, key=lambda runs: sum(run.length for run in runs))
+    return [run for run in runs if run.length]
+
+
+def _diff(old: Lines, new: Lines, successor: str, skipped: int) -> list[Run]:
+    blocks = SequenceMatcher(None, old, new).get_matching_blocks()
+    return [Run(successor, skipped + a + 1, skipped + b + 1, size) for a, b, size in blocks]
+
+
+def followed(first: Run, then: Run) -> Run | None:
+    """The lines that went through both runs."""
+    start = max(first.new, then.old)
+    length = min(first.new + first.length, then.old + then.length) - start
+    return (
+        Run(then.successor, first.old + start - first.new, then.new + start - then.old, length) if length > 0 else None
+    )
+
+
+def widened(run: Run, old: Lines, new: Lines) -> Run | None:
+    """The run with all the equal lines on both sides of it; None if its own lines are not equal.
+
+    That takes back edits that were reverted, and lets neighbouring runs share a `}` that could belong to either.
+    """
+    start, shift = run.old - 1, run.new - run.old
+    end = start + run.length
+    if old[start:end] != new[start + shift : end + shift]:
+        return None
+    while min(start, start + shift) > 0 and old[start - 1] == new[start + shift - 1]:
+        start -= 1
+    while end < min(len(old), len(new) - shift) and old[end] == new[end + shift]:
+        end += 1
+    return Run(run.successor, start + 1, start + shift + 1, end - start)
