@@ -1,0 +1,141 @@
+// The box in the header. Its panel drops down from it, except on book/search/, where it is the page.
+import { element, pageUrl } from "../site.js";
+import { Panel } from "./panel.js";
+
+const STOPS = "section:not([hidden]) .sb-hit-head, :not([hidden]) > button:not([hidden])";
+const TEXT_FIELDS = "input:not([type=checkbox], [type=radio]), textarea, select";
+/** @type {Record<string, number>} */
+const STEPS = { ArrowDown: 1, ArrowUp: -1 };
+
+export class SearchBox {
+  #input = element("input", {
+    type: "search",
+    name: "q",
+    placeholder: "Search",
+    "aria-label": "Search",
+    "aria-keyshortcuts": "/",
+    autocomplete: "off",
+    autocapitalize: "off",
+    autocorrect: "off",
+    spellcheck: "false",
+  });
+  #closer = element("button", { type: "button", class: "sb-search-close" }, "Close");
+  #dropdown = element("div", { class: "sb-search-dropdown" });
+  #form = element("form", {}, this.#input, this.#closer);
+  #panel = new Panel((query) => {
+    this.#input.value = query;
+    this.#input.focus();
+    this.#search();
+  });
+  #onSearchPage = false;
+  element = element("div", { class: "sb-search", role: "search" }, this.#form, this.#dropdown);
+
+  constructor() {
+    this.#input.oninput = () => this.#search();
+    this.#input.onfocus = this.#input.onclick = () => this.#isShowing() || this.#search();
+    this.#closer.onclick = () => this.#close();
+    this.#form.onsubmit = (event) => {
+      event.preventDefault();
+      if (this.#onSearchPage) this.#move(1);
+      else location.assign(withQuery(pageUrl("search/"), this.#input.value));
+    };
+    // On a page that stays, as when a result is a line of this very page, the dropdown would hide the target.
+    this.#dropdown.onclick = (event) => {
+      const link = /** @type {Element} */ (event.target).closest("a");
+      if (link?.pathname === location.pathname) setTimeout(() => this.#close());
+    };
+    addEventListener("keydown", (event) => this.#onKey(event), { capture: true });
+    for (const type of ["pointerdown", "focusin"]) {
+      addEventListener(type, (event) => this.#owns(event.target) || this.#close());
+    }
+    addEventListener("popstate", () => queryInUrl() === this.#input.value || this.followUrl());
+  }
+
+  /** Shows what the URL asks for. */
+  followUrl() {
+    const page = document.getElementById("sb-search-page");
+    this.#onSearchPage = Boolean(page);
+    (page ?? this.#dropdown).append(this.#panel.element);
+    this.#input.value = queryInUrl();
+    this.#setOpen(Boolean(this.#input.value));
+    if (!this.#isShowing()) return this.#panel.clear();
+    this.#panel.show(this.#input.value);
+    // A phone's keyboard would cover the results.
+    if (!this.#input.value || matchMedia("(hover: hover)").matches) this.#input.focus({ preventScroll: true });
+  }
+
+  #search() {
+    this.#setOpen(true);
+    this.#panel.show(this.#input.value);
+    putInUrl(this.#input.value);
+  }
+
+  #close() {
+    if (!this.#isShowing() || this.#onSearchPage) return;
+    this.#setOpen(false);
+    this.#panel.clear();
+    putInUrl("");
+    if (this.#owns(document.activeElement)) /** @type {HTMLElement} */ (document.activeElement).blur();
+  }
+
+  /** @param {boolean} open */
+  #setOpen(open) {
+    this.element.classList.toggle("sb-search-open", open && !this.#onSearchPage);
+  }
+
+  #isShowing() {
+    return this.#onSearchPage || this.element.classList.contains("sb-search-open");
+  }
+
+  /** @param {EventTarget | null} target */
+  #owns(target) {
+    return target instanceof Node && (this.element.contains(target) || this.#panel.element.contains(target));
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
+    if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+    const [target] = event.composedPath();
+    const isTyping = target instanceof HTMLElement && (target.isContentEditable || target.matches(TEXT_FIELDS));
+    if (event.key === "/" && !isTyping) {
+      this.#input.focus();
+      this.#input.select();
+    } else if (event.key === "Escape" && this.#isShowing()) {
+      if (this.#onSearchPage) this.#input.blur();
+      this.#close();
+    } else if (event.key in STEPS && this.#owns(target)) {
+      this.#move(STEPS[event.key]);
+    } else {
+      // Typing on a result goes on with the query.
+      if (this.#owns(target) && /^(\S|Backspace)$/u.test(event.key)) this.#input.focus();
+      return;
+    }
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  /** @param {number} step */
+  #move(step) {
+    const stops = [this.#input, ...this.#panel.element.querySelectorAll(STOPS)];
+    const next = stops[stops.indexOf(document.activeElement ?? this.#input) + step];
+    if (!(next instanceof HTMLElement)) return;
+    next.focus({ preventScroll: true });
+    if (next !== this.#input) (next.closest("li") ?? next).scrollIntoView({ block: "nearest" });
+  }
+}
+
+function queryInUrl() {
+  return new URLSearchParams(location.search).get("q") ?? "";
+}
+
+/** @param {URL} url @param {string} query */
+function withQuery(url, query) {
+  if (query) url.searchParams.set("q", query);
+  else url.searchParams.delete("q");
+  return url;
+}
+
+/** @param {string} query */
+function putInUrl(query) {
+  if (query !== queryInUrl()) history.replaceState(history.state, "", withQuery(new URL(location.href), query));
+}

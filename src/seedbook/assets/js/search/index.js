@@ -1,0 +1,91 @@
+// Loads the index that search/index.py writes, a part at a time.
+import { bookUrl } from "../site.js";
+import { readEntry } from "./entries.js";
+import { probe, requiredBits } from "./grams.js";
+import { SearchError } from "./query.js";
+
+/** @typedef {{ format: number, shards: string[], slices: string[], kind: string[], lang: string[] }} Manifest */
+
+const FORMAT = 1;
+const PATIENCE_MS = 60_000;
+/** So few shards cost less than asking the table which of them to skip. */
+const FEW_SHARDS = 4;
+
+export class LoadError extends SearchError {}
+
+/**
+ * Runs a script of the index, which leaves its data on its own element.
+ * @template Data
+ * @param {string} path
+ * @returns {Promise<Data>}
+ */
+function loadScript(path) {
+  return new Promise((resolve, reject) => {
+    const script = document.createElement("script");
+    const settle = () => {
+      clearTimeout(timer);
+      script.remove();
+      if ("part" in script) resolve(/** @type {Data} */ (script.part));
+      else reject(new LoadError(`The search failed: part of its index could not be loaded (${path.split("?")[0]}).`));
+    };
+    const timer = setTimeout(settle, PATIENCE_MS);
+    script.onload = script.onerror = settle;
+    script.src = new URL(`search/${path}`, bookUrl).href;
+    document.head.append(script);
+  });
+}
+
+/**
+ * Loads each part once, unless that fails.
+ * @template Data, Ready
+ * @param {(data: Data) => Ready} prepare
+ */
+function partCache(prepare) {
+  /** @type {Map<string, Promise<Ready>>} */
+  const asked = new Map();
+  /** @param {string} name */
+  const load = (name) => {
+    let part = asked.get(name);
+    if (!part) {
+      part = /** @type {Promise<Data>} */ (loadScript(`parts/${name}.js`)).then(prepare);
+      part.catch(() => asked.delete(name));
+      asked.set(name, part);
+    }
+    return part;
+  };
+  return { asked, load };
+}
+
+export class Index {
+  #shards = partCache((/** @type {import("./entries.js").Stored[]} */ stored) => stored.map(readEntry));
+  #slices = partCache(String);
+
+  /** @param {Manifest} manifest */
+  constructor(manifest) {
+    this.manifest = manifest;
+  }
+
+  /** The index as it is deployed now: no cache may answer for the manifest. */
+  static async open() {
+    /** @type {Manifest} */
+    const manifest = await loadScript(`manifest.js?${Date.now()}`);
+    if (manifest.format !== FORMAT) throw new SearchError("This site has been updated. Reload the page to search it.");
+    return new Index(manifest);
+  }
+
+  /** @param {string} name */
+  shard(name) {
+    return this.#shards.load(name);
+  }
+
+  /**
+   * Every shard that holds all the needles, and perhaps others, in the book's order.
+   * @param {string[]} needles
+   */
+  async shardsFor(needles) {
+    const { shards, slices } = this.manifest;
+    if (shards.length - this.#shards.asked.size <= FEW_SHARDS) return shards;
+    const tests = await Promise.all(requiredBits(needles).map((bit) => probe(bit, slices, this.#slices.load)));
+    return shards.filter((_, shard) => tests.every((hasBit) => hasBit(shard)));
+  }
+}

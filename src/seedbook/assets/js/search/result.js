@@ -1,0 +1,120 @@
+// The markup of one result.
+import { bookUrl, element, pageUrl } from "../site.js";
+import { chooseLines } from "./lines.js";
+
+/** @typedef {import("./lines.js").Line} Line */
+
+/** A long line is cut to this many characters, and starts at most this far before its first match. */
+const [WIDTH, LEAD] = [220, 70];
+const LABELS = { prose: "note", titles: "title", origins: "origin" };
+
+/**
+ * @param {import("./search.js").Hit} hit
+ * @param {import("./query.js").Query} query
+ */
+export function resultItem(hit, query) {
+  const { entry } = hit;
+  const { title, shown, best, more } = chooseLines(hit, query);
+  const address = (entry.id ? pageUrl(`e/${entry.id}/`) : otherPageUrl(entry.url)).href;
+  /** @param {Line | undefined} line */
+  const linkTo = (line) => {
+    const anchor = line?.field === "code" ? `L${line.at + 1}` : line?.field === "prose" && entry.anchors[line.at];
+    return anchor ? `${address}#${anchor}` : address;
+  };
+  const colours = entry.colours.split("\n");
+  /** @param {Line} line */
+  const row = (line) => {
+    const isCode = line.field === "code";
+    const label = line.field === "code" ? String(line.at + 1) : LABELS[line.field];
+    return element(
+      "a",
+      { class: "sb-hit-line", href: linkTo(line), tabindex: "-1" },
+      ...(entry.id ? [element("span", { class: "sb-hit-label" }, label, " ")] : []),
+      element(
+        "span",
+        { class: isCode ? "sb-hit-code" : "sb-hit-prose" },
+        ...painted(line, isCode ? colours[line.at] : ""),
+      ),
+    );
+  };
+  return element(
+    "li",
+    entry.id ? { class: "sb-hit", "data-excerpt": entry.id } : { class: "sb-hit" },
+    element(
+      "a",
+      { class: "sb-hit-head", href: linkTo(best) },
+      element("span", { class: "sb-hit-title" }, ...painted(title, "")),
+      " ",
+      element("span", { class: "sb-hit-facts" }, entry.id ? factsOf(entry) : ""),
+    ),
+    element("div", { class: "sb-code sb-hit-lines" }, ...shown.map(row)),
+    more ? element("div", { class: "sb-hit-facts" }, `${more} more matching ${more > 1 ? "lines" : "line"}`) : "",
+  );
+}
+
+/** @param {string} url relative to the site's root */
+function otherPageUrl(url) {
+  const page = new URL(`../${url}`, bookUrl);
+  return page.protocol === "file:" && page.pathname.endsWith("/") ? new URL("index.html", page) : page;
+}
+
+/** @param {import("./entries.js").Entry} entry */
+function factsOf({ seedTitle, exact }) {
+  const [seed, ...others] = exact.seed.split("\n");
+  const elsewhere = others.length ? ` and ${others.length} more` : "";
+  return [...new Set([exact.kind.split("\n")[0], seedTitle, seed])].join(" · ") + elsewhere;
+}
+
+/**
+ * The part of a line around its matches, coloured and marked.
+ * @param {Line} line
+ * @param {string} colours runs such as `1x4k`: a length and a kind of token
+ */
+function painted({ text, marks }, colours) {
+  const firstMark = marks.reduce((first, [start]) => Math.min(first, start), text.length);
+  const indent = Math.min(text.length - text.trimStart().length, firstMark);
+  const isCut = marks.length > 0 && text.length - indent > WIDTH && firstMark - indent > LEAD;
+  const from = isCut ? characterStart(text, firstMark - LEAD) : indent;
+  const to = characterStart(text, Math.min(text.length, from + WIDTH));
+
+  const kinds = Array(to - from).fill("x");
+  let at = -from;
+  for (const [, length, kind] of colours.matchAll(/(\d+)(\D)/g)) {
+    kinds.fill(kind, Math.max(at, 0), Math.max(at += Number(length), 0));
+  }
+  const marked = Array(to - from).fill(false);
+  for (const [start, end] of marks) marked.fill(true, start - from, end - from);
+
+  /** @param {number} start @param {number} end */
+  const coloured = (start, end) =>
+    runsOf(kinds, start, end).map(([kind, first, last]) => {
+      const piece = text.slice(from + first, from + last);
+      return kind === "x" ? piece : element("span", { class: kind }, piece);
+    });
+  const nodes = runsOf(marked, 0, marked.length).flatMap(([isMarked, start, end]) =>
+    isMarked ? [element("mark", {}, ...coloured(start, end))] : coloured(start, end)
+  );
+  return [...(isCut ? ["…"] : []), ...nodes, ...(to < text.length ? ["…"] : [])];
+}
+
+/**
+ * Steps back from the middle of a surrogate pair.
+ * @param {string} text @param {number} at
+ */
+function characterStart(text, at) {
+  return (text.codePointAt(at - 1) ?? 0) > 0xFFFF ? at - 1 : at;
+}
+
+/**
+ * @template Value
+ * @param {Value[]} values @param {number} start @param {number} end
+ */
+function runsOf(values, start, end) {
+  /** @type {[value: Value, start: number, end: number][]} */
+  const runs = [];
+  for (let at = start; at < end; at++) {
+    if (at > start && values[at] === values[at - 1]) runs[runs.length - 1][2]++;
+    else runs.push([values[at], at, at + 1]);
+  }
+  return runs;
+}
