@@ -1,12 +1,15 @@
-"""Splits a seed into excerpts, and applies its notes."""
+"""Splits a seed into excerpts in the way that its shape calls for, and applies its notes."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from seedbook.identity import excerpt_id
-from seedbook.model import Excerpt, Gap, Note, Seed
+from seedbook.model import Excerpt, Gap, Note, Origin, Seed, Shape
 from seedbook.problems import Problems
 from seedbook.reading.attach import attach_notes
+from seedbook.reading.declarations import declaration_starts
+from seedbook.reading.fences import read_fences
+from seedbook.reading.grep.reader import read_grep
 from seedbook.reading.pieces import Piece
 from seedbook.reading.settling import settled_cuts
 from seedbook.reading.sources import Source
@@ -17,10 +20,8 @@ from seedbook.splitting.language import language_of
 def assemble(
     source: Source, problems: Problems, forges: Mapping[str, str], checkout_cuts: Mapping[int, bool] | None = None
 ) -> Seed:
-    whole = Piece(source.lines, range(1, len(source.lines) + 1))
-    gaps = _gaps(source, settled_cuts(source.notes, [whole], problems), checkout_cuts or {})
-    pieces = whole.cut_before(gap.line - 1 for gap in gaps if gap.cut)
-    seed = Seed(source.name, "dump", source.lines, tuple(_excerpt(source.name, piece) for piece in pieces), gaps)
+    """`checkout_cuts` says, for lines of a dump, whether there is a cut before each. The notes overrule it."""
+    seed = _split(source, problems, checkout_cuts or {})
     if not (notes := source.notes):
         return seed
     return replace(
@@ -32,24 +33,72 @@ def assemble(
     )
 
 
-def _gaps(source: Source, by_notes: Mapping[int, bool], by_checkout: Mapping[int, bool]) -> tuple[Gap, ...]:
+def _split(source: Source, problems: Problems, checkout_cuts: Mapping[int, bool]) -> Seed:
+    suffix = source.path.suffix.lower()
+    if suffix == ".go" and (starts := declaration_starts(source.lines)) is not None:
+        return _go_file(source, starts, problems)
+    if suffix in (".md", ".markdown") and (article := read_fences(source.lines)).pieces:
+        seed = _marked(source, "markdown", article.pieces, problems)
+        return replace(seed, title=article.title, introduction=article.introduction)
+    if hunks := read_grep(source.lines):
+        return _marked(source, "grep", hunks, problems)
+    return _dump(source, problems, checkout_cuts)
+
+
+def _dump(source: Source, problems: Problems, by_checkout: Mapping[int, bool]) -> Seed:
+    whole = _whole(source)
+    by_notes = settled_cuts(source.notes, [whole], problems)
+    settled = {**by_checkout, **by_notes}
+    gaps = tuple(
+        replace(gap, settled_by="notes" if gap.line in by_notes else "checkout") if gap.line in settled else gap
+        for gap in find_gaps(source.lines, settled)
+    )
+    return _seed(source, "dump", whole.cut_before(gap.line - 1 for gap in gaps if gap.cut), gaps)
+
+
+def _go_file(source: Source, starts: Sequence[int], problems: Problems) -> Seed:
+    whole = replace(_whole(source), language="go", origin=Origin(source.name, (1, len(source.lines))))
+    settled = settled_cuts(source.notes, [whole], problems)
+    cuts = dict.fromkeys(starts, True) | settled
+    return _seed(source, "go", whole.cut_before(line - 1 for line in sorted(cuts) if cuts[line]), _noted(settled))
+
+
+def _marked(source: Source, shape: Shape, pieces: Sequence[Piece], problems: Problems) -> Seed:
+    """A seed that marks its own pieces. The notes can cut them further, but cannot join them."""
+    settled = settled_cuts(source.notes, pieces, problems)
+    parts: list[Piece] = []
+    for piece in pieces:
+        if source.notes and settled.get(piece.places[0]) is False:
+            cause = f"the cut before line {piece.places[0]} cannot be forbidden: the seed itself marks it"
+            problems.warn(source.notes.path, cause)
+            del settled[piece.places[0]]
+        parts += piece.cut_before(index for index, place in enumerate(piece.places) if settled.get(place))
+    return _seed(source, shape, parts, _noted(settled))
+
+
+def _whole(source: Source) -> Piece:
+    return Piece(source.lines, range(1, len(source.lines) + 1))
+
+
+def _noted(settled: Mapping[int, bool]) -> tuple[Gap, ...]:
     return tuple(
-        replace(gap, settled_by="notes" if gap.line in by_notes else "checkout", doubtful=False)
-        if gap.line in by_notes or gap.line in by_checkout
-        else gap
-        for gap in find_gaps(source.lines, {**by_checkout, **by_notes})
+        Gap(line, cut, doubtful=False, reasons=(), settled_by="notes") for line, cut in sorted(settled.items())
     )
 
 
-def _excerpt(seed: str, piece: Piece) -> Excerpt:
-    return Excerpt(
-        id=excerpt_id(piece.lines),
-        seed=seed,
-        seed_lines=(piece.places[0], piece.places[-1]),
-        lines=tuple(piece.lines),
-        language=piece.language or language_of(piece.lines),
-        origin=piece.origin,
-        origin_from="seed" if piece.origin else None,
-        title=piece.title,
-        notes=tuple(map(Note, piece.notes)),
+def _seed(source: Source, shape: Shape, pieces: Iterable[Piece], gaps: tuple[Gap, ...]) -> Seed:
+    excerpts = tuple(
+        Excerpt(
+            id=excerpt_id(piece.lines),
+            seed=source.name,
+            seed_lines=(piece.places[0], piece.places[-1]),
+            lines=tuple(piece.lines),
+            language=piece.language or language_of(piece.lines),
+            origin=piece.origin,
+            origin_from="seed" if piece.origin else None,
+            title=piece.title,
+            notes=tuple(map(Note, piece.notes)),
+        )
+        for piece in pieces
     )
+    return Seed(source.name, shape, source.lines, excerpts, gaps)

@@ -1,11 +1,12 @@
 """Finds the seeds, and reads each with the notes beside it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from seedbook.problems import Problems, SeedbookError
+from seedbook.reading.grep.reader import read_grep
 from seedbook.reading.notes import Notes, parse_notes
 from seedbook.reading.text import BINARY, encodable, read_lines
 
@@ -88,7 +89,17 @@ def _read_text(path: Path, problems: Problems) -> tuple[str, ...] | None:
     except SeedbookError as error:
         problems.errors.extend(error.args)
         return None
-    if any("\0" in line for line in lines):
+    if _has_nul(lines) and (is_notes(path) or _has_nul_in_code(lines)):
         problems.error(path, BINARY)
         return None
     return lines
+
+
+def _has_nul(lines: Sequence[str]) -> bool:
+    return any("\0" in line for line in lines)
+
+
+def _has_nul_in_code(lines: Sequence[str]) -> bool:
+    """The only text with NULs is search output, which may end each path with one."""
+    pieces = read_grep(lines)
+    return not pieces or any(_has_nul(piece.lines) for piece in pieces)

@@ -8,7 +8,7 @@ from seedbook.problems import SeedbookError, describe
 
 MAX_FILE_BYTES = 25_000_000
 MAX_LINE_LENGTH = 1_000_000
-BINARY = "this is a binary file, or text in an encoding other than UTF-8, UTF-16 and Windows-1252"
+BINARY = "this is a binary file, or text in an encoding other than UTF-8, UTF-16 with a BOM, and Windows-1252"
 
 # Converting a file to CRLF twice doubles its CRs, and joining files leaves their BOMs at the start of a line.
 _LINE_END = re.compile(r"(?:\r\r\n|\r\n|\r|\n)\ufeff?")

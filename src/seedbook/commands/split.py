@@ -1,0 +1,50 @@
+"""`seedbook split`."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+from rich.console import Console
+from rich.segment import Segments
+
+from seedbook.annotate.model import as_json as excerpt_as_json
+from seedbook.annotate.seeds import annotate_seed
+from seedbook.commands.split_report import report
+from seedbook.commands.terminal import json_option, print_json, print_warnings
+from seedbook.problems import Problems
+from seedbook.reading.assemble import assemble
+from seedbook.reading.sources import Source, is_notes, read_source, read_sources, seed_of
+
+
+@click.command()
+@click.argument("paths", metavar="SEED...", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False))
+@json_option
+def split(paths: tuple[Path, ...], as_json: bool) -> None:
+    """Show where seeds are cut, and why.
+
+    A SEED is a file or a folder of them. The notes beside a seed are read, and nothing is written.
+    """
+    problems = Problems()
+    sources = _sources(paths, problems)
+    seeds = [assemble(source, problems, forges={}) for source in sources]
+    print_warnings(problems.warnings)
+    problems.stop_on_errors()
+    annotated = map(annotate_seed, seeds)
+    if as_json:
+        print_json(excerpt_as_json(excerpt) for seed in annotated for excerpt in seed.excerpts)
+        return
+    console = Console()
+    for source, seed in zip(sources, annotated, strict=True):
+        for paragraph in report(seed, source.path):
+            console.print(Segments(paragraph), crop=False)
+
+
+def _sources(paths: Iterable[Path], problems: Problems) -> list[Source]:
+    sources = []
+    # `seeds/*` names the notes too.
+    for path in dict.fromkeys(seed_of(path) if is_notes(path) else path for path in paths):
+        if path.is_dir():
+            sources += read_sources(path, problems)
+        elif source := read_source(path, problems):
+            sources.append(source)
+    return sources

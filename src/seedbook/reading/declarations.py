@@ -1,0 +1,25 @@
+"""A whole Go file as a seed: its header, then each declaration with the comments above it."""
+
+from collections.abc import Sequence
+
+from seedbook.golang.wholefile import read_go_file
+from seedbook.model import Opening
+
+
+def declaration_starts(lines: Sequence[str]) -> list[int] | None:
+    """The line at which each excerpt after the header starts. None if the lines are not one Go file."""
+    if not any(line.startswith("package ") for line in lines):
+        return None
+    file = read_go_file("\n".join(lines))
+    if not file.whole:
+        return None
+    comment_ends = {first: last for opening, (first, last) in file.spans if opening is Opening.COMMENT}
+    starts = []
+    end = file.header_end
+    for declaration in file.declarations:
+        # A comment that starts on a declaration's last line is its own.
+        end = comment_ends.get(end, end)
+        if end < declaration.lines[0]:
+            starts.append(next(line for line in range(end + 1, len(lines) + 1) if lines[line - 1].strip()))
+        end = declaration.lines[1]
+    return starts

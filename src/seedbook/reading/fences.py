@@ -1,0 +1,82 @@
+"""A Markdown seed: each fenced block is an excerpt, and the prose around it is kept as notes."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from markdown_it import MarkdownIt
+
+from seedbook.reading.languages import language_of_fence
+from seedbook.reading.pieces import Piece
+from seedbook.reading.prose import Block, Document, block_parser
+
+_PARSER = block_parser()
+_INLINE_PARSER = MarkdownIt("commonmark", {"html": False})
+_FRONT_MATTER = re.compile(r"\s*---\s*?\n[\w-]+:.*?\n---(?=\s)", re.DOTALL)
+
+
+@dataclass(frozen=True, slots=True)
+class Article:
+    title: str | None
+    introduction: str
+    pieces: list[Piece]
+
+
+def read_fences(lines: Sequence[str]) -> Article:
+    front_matter = _FRONT_MATTER.match("\n".join(lines))
+    document = Document(_PARSER, lines, front_matter[0].count("\n") + 1 if front_matter else 0)
+    marks = [block for block in document.blocks() if _is_heading(block) or _is_code(block)]
+    tops = [block for block in marks if block.token.tag == "h1"]
+    title = marks.pop(0) if len(tops) == 1 and tops[0] is marks[0] else None
+
+    def prose(start: int, stop: int) -> str:
+        kept = (index for index in range(start, stop) if not (title and title.start <= index < title.stop))
+        return document.prose(document.lines[index] for index in kept)
+
+    introduction = ""
+    pieces: list[Piece] = []
+    headings: list[Block] = []
+    start = 0
+    for block in marks:
+        if _is_heading(block):
+            headings.append(block)
+            continue
+        notes = [prose(start, block.start)]
+        if headings:
+            # What stands above the next heading still speaks of the section that it ends.
+            above = prose(start, headings[0].start)
+            if pieces:
+                pieces[-1] = _with_note(pieces[-1], above)
+            else:
+                introduction = above
+            notes = [prose(headings[0].start, headings[-1].start), prose(headings[-1].stop, block.start)]
+        piece = _piece(block, _plain(headings[-1]) if headings else None)
+        pieces.append(_with_note(piece, "\n\n".join(filter(None, notes))))
+        headings, start = [], block.stop
+    if pieces:
+        pieces[-1] = _with_note(pieces[-1], prose(start, len(lines)))
+    return Article(_plain(title) if title else None, introduction, pieces)
+
+
+def _is_heading(block: Block) -> bool:
+    return block.token.type == "heading_open" and block.token.level == 0
+
+
+def _is_code(block: Block) -> bool:
+    return block.token.type == "fence" and bool(block.text.strip())
+
+
+def _piece(fence: Block, title: str | None) -> Piece:
+    code = fence.text.split("\n")
+    first = fence.start + 2
+    (piece,) = Piece(code, range(first, first + len(code)), language_of_fence(fence.token.info)).cut_before([])
+    return replace(piece, title=title)
+
+
+def _with_note(piece: Piece, markdown: str) -> Piece:
+    return replace(piece, notes=(*piece.notes, markdown)) if markdown else piece
+
+
+def _plain(heading: Block) -> str | None:
+    (inline,) = _INLINE_PARSER.parseInline(" ".join(heading.text.split()))
+    return "".join(token.content for token in inline.children or []) or None

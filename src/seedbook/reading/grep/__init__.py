@@ -1,0 +1,1 @@
+"""The output of grep, git grep and ripgrep."""

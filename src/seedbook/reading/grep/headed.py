@@ -1,0 +1,74 @@
+"""Output whose lines do not name their file: it stands above them as a heading, or there was only one."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+
+from seedbook.reading.grep.hits import NUMBER, PATH, Hit, Row, is_file_name, is_filler, is_separator
+from seedbook.reading.languages import language_of_path
+
+_NUMBERED = re.compile(rf"({NUMBER})([-:=\0])(.*)")
+_LONGEST_LIKELY_HUNK = 21
+"""Ten lines of context."""
+
+
+def numbered(rows: Sequence[Row]) -> tuple[list[Hit], set[int]]:
+    """`3:text` and `2-context`. Gives the hits, and the places of the headings."""
+    filled = [(place, line) for place, line in rows if not is_filler(line)]
+    found = [_NUMBERED.fullmatch(line) for _, line in filled]
+    numbers = [0, *(int(match[1]) if match else 0 for match in found), 0]
+    hits, headings, label = [], set(), None
+    for index, ((place, line), match) in enumerate(zip(filled, found, strict=True)):
+        before, own, after = numbers[index : index + 3]
+        if after and (_is_numbered_name(line, before, own, after) if match else PATH.fullmatch(line)):
+            label = line.rstrip()
+            headings.add(place)
+        elif match:
+            hits.append(Hit(place, label, own, match[3], match[2] in ":\0"))
+    labels = {hit.label for hit in hits if hit.label}
+    return (hits, headings) if not labels or any("/" in each or is_file_name(each) for each in labels) else ([], set())
+
+
+def _is_numbered_name(line: str, before: int, own: int, after: int) -> bool:
+    """Whether a line such as `01-intro.md` or `1234567:a.go` is a heading: its number fits no hunk."""
+    in_a_hunk = after == own + 1 or 0 < before == own - 1
+    return not in_a_hunk and is_file_name(line.rstrip()) and (own > after or line[len(str(own))] == "-")
+
+
+def unnumbered(rows: Sequence[Row]) -> list[list[Hit]]:
+    """The hunks under headings, where only the headings and separators tell this from a dump."""
+    names = [index for index, (_, line) in enumerate(rows) if _names_source_file(line.rstrip())]
+    if names[:1] != [0]:
+        return []
+    # Where a break stands between files, a name without one is a line of its file.
+    after_break = [index for index in names[1:] if is_filler(rows[index - 1][1])]
+    starts = [0, *after_break] if after_break or any(is_separator(line) for _, line in rows) else names
+    files = [rows[start:stop] for start, stop in zip(starts, [*starts[1:], len(rows)], strict=True)]
+    found = [hunks(body, heading.rstrip()) for (_, heading), *body in files]
+    if not all(any(hit.text.strip() for hunk in file for hit in hunk) for file in found):
+        return []
+    every = [hunk for file in found for hunk in file]
+    return every if len(every) > 1 or all(hit.text.strip() for hit in every[0]) else []
+
+
+def _names_source_file(line: str) -> bool:
+    return is_file_name(line) and language_of_path(line.strip('"')) is not None
+
+
+def separated(rows: Sequence[Row]) -> list[list[Hit]]:
+    """The hunks of one file, with only `--` to mark them. A dump holds that line only in a string, comment or prose."""
+    found = hunks(rows, None)
+    if len(found) < 2 or len(found) != 1 + sum(is_separator(line) for _, line in rows):
+        return []
+    length, times = Counter(map(len, found)).most_common(1)[0]
+    if length > 1 and times >= max(3, len(found) / 3):
+        return found
+    texts = ["\n".join(hit.text for hit in hunk) for hunk in found]
+    enclosed = any(text.count("`") % 2 or text.count("/*") != text.count("*/") for text in texts)
+    return [] if enclosed or not all(1 < len(hunk) <= _LONGEST_LIKELY_HUNK for hunk in found) else found
+
+
+def hunks(rows: Sequence[Row], label: str | None) -> list[list[Hit]]:
+    groups = groupby(rows, lambda row: is_separator(row[1]))
+    return [[Hit(place, label, None, line) for place, line in group] for between, group in groups if not between]

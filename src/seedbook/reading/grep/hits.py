@@ -1,0 +1,46 @@
+"""One line of search output, whatever its form."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+Row = tuple[int, str]
+"""A line's number in the seed, and its text."""
+
+NUMBER = r"[1-9][0-9]{0,8}"
+SEPARATOR = "--"
+
+# Real paths may hold more than this, but a line of code seldom holds so little.
+_PLAIN_PATH = r'(?![/*]/|\s)(?:(?!// |://)[^\x00-\x1f"`{}<>|*?;]){1,400}'
+_QUOTED_PATH = r'(?:[^\s"]+:)?"(?=[^"]*\\)(?:[^"\\]|\\[0-3][0-7]{2}|\\[abtnvfr"\\]){1,2000}"'
+PATH = re.compile(f"{_QUOTED_PATH}|{_PLAIN_PATH}")
+# `release-1.x` is a branch.
+FILE_NAME = re.compile(r'(?:(?<!\d)\.x|\.(?!x\b)[a-z][a-z0-9]{0,7}|Makefile|Dockerfile|LICENSE|OWNERS|BUILD)"?\Z')
+
+
+class Hit(NamedTuple):
+    place: int
+    """Its line in the seed."""
+    label: str | None
+    """The file as it was printed, perhaps with a revision."""
+    number: int | None
+    text: str
+    matched: bool = False
+    """False for a line of context, and where the output does not tell."""
+
+
+def is_separator(line: str) -> bool:
+    return line.rstrip() == SEPARATOR
+
+
+def is_filler(line: str) -> bool:
+    return line.rstrip() in ("", SEPARATOR)
+
+
+def is_file_name(text: str) -> bool:
+    return bool(FILE_NAME.search(text[-12:]) and PATH.fullmatch(text))
+
+
+def is_prose(hits: Sequence[Hit]) -> bool:
+    """In `1: "one",` and `a.go:3: undefined`, a space follows each colon. Search output adds none."""
+    return all(re.match(r" [^\s*]", hit.text) for hit in hits if hit.matched)

@@ -1,0 +1,76 @@
+"""Output in which every line starts with its file: `a.go:3:text`, `a.go-2-context`, `a.go:text`.
+
+Paths are not escaped, so one line can often be read in several ways. The reading that wins has a path
+that looks like a file's and that has a match somewhere in the output, and is the shortest such.
+"""
+
+import re
+from collections.abc import Sequence
+from itertools import islice
+
+from seedbook.reading.grep.hits import NUMBER, PATH, Hit, Row, is_file_name, is_filler
+from seedbook.reading.languages import language_of_path
+
+_NUMBERED = re.compile(rf"(?=(([-:=])({NUMBER})\2))")
+_UNNUMBERED = re.compile(r"(?=(([-:=])()))")
+_AFTER_NUL = re.compile(rf"({NUMBER})([-:=\0])(.*)")
+
+_Reading = tuple[str, re.Match[str]]
+
+
+def numbered(rows: Sequence[Row]) -> list[Hit]:
+    hits = _read(rows, _NUMBERED)
+    return hits if any("/" in label or is_file_name(label) for label in _labels(hits)) else []
+
+
+def unnumbered(rows: Sequence[Row]) -> list[Hit]:
+    """`name:value` is common in any text, so here most names must be those of source files."""
+    hits = _read(rows, _UNNUMBERED)
+    labels = _labels(hits)
+    return hits if 2 * sum(1 for label in labels if language_of_path(label.strip('"'))) >= len(labels) else []
+
+
+def nul_separated(rows: Sequence[Row]) -> list[Hit]:
+    """`grep -Z`, `git grep -z` and `rg -0` end each path with a NUL."""
+    parts = [(place, line[:end], line[end + 1 :]) for place, line in rows if (end := line.find("\0")) >= 0]
+    if not all(PATH.fullmatch(label) for _, label, _ in parts):
+        return []
+    if not any(is_file_name(label) or "/" in label for _, label, _ in parts):
+        return []
+    found = [match for _, _, rest in parts if (match := _AFTER_NUL.fullmatch(rest))]
+    if len(found) < len(parts):
+        return [Hit(place, label, None, rest, True) for place, label, rest in parts]
+    return [
+        Hit(place, label, int(match[1]), match[3], match[2] in ":\0")
+        for (place, label, _), match in zip(parts, found, strict=True)
+    ]
+
+
+def _read(rows: Sequence[Row], mark: re.Pattern[str]) -> list[Hit]:
+    with_match = {label for _, line in rows for label, found in _readings(line, mark) if found[2] == ":"}
+    hits = []
+    for place, line in rows:
+        ranked = [
+            ((not is_file_name(label), label not in with_match, len(label)), label, found)
+            for label, found in _readings(line, mark)
+            if label in with_match or is_file_name(label)
+        ]
+        if ranked:
+            _, label, found = min(ranked)
+            number = int(found[3]) if found[3] else None
+            hits.append(Hit(place, label, number, line[found.end(1) :], found[2] == ":"))
+    return hits
+
+
+def _readings(line: str, mark: re.Pattern[str]) -> list[_Reading]:
+    longest = None if is_filler(line) else PATH.match(line)
+    if longest is None:
+        return []
+    # A quoted path has only one end.
+    start = longest.end() if longest[0].endswith('"') else 1
+    marks = mark.finditer(line, start, longest.end() + 12)
+    return [(line[: found.start()], found) for found in islice(marks, 30) if found.start() <= longest.end()]
+
+
+def _labels(hits: Sequence[Hit]) -> set[str]:
+    return {hit.label for hit in hits if hit.label}

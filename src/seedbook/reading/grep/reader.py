@@ -1,0 +1,123 @@
+"""Tells search output from a dump, and makes a piece of each hunk."""
+
+import re
+from collections.abc import Collection, Sequence
+
+from seedbook.model import Origin
+from seedbook.reading.grep import headed, prefixed, ripgrep_json
+from seedbook.reading.grep.hits import NUMBER, PATH, Hit, Row, is_filler, is_prose, is_separator
+from seedbook.reading.languages import language_of_path
+from seedbook.reading.pieces import Piece
+from seedbook.reading.text import encodable
+
+_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
+_COLOURED_MATCH = re.compile(r"\x1b\[01;31m\x1b\[K|\x1b\[1;31m[^\x1b]*\x1b\[m|\x1b\[0m\x1b\[1m\x1b\[31m")
+_BINARY_FILE = re.compile(
+    r'Binary file .* matches|grep: .*: binary file matches|.*\(found "\\0" byte around offset [0-9]+\)'
+)
+_COMMAND = re.compile(r"(?:\S*[$%]|PS [^>]*>) (?:git grep|[ef]?grep|rg) ")
+_COMPLAINT = re.compile(r"(?:[ef]?grep|rg): ")
+_COLUMN = re.compile(rf"({NUMBER})[:\0]")
+_REVISION = re.compile(r'([^\s:./\\"][^\s:"]+):(?![0-9]+:)(.+)')
+_COMMIT = re.compile(r"[0-9a-f]{7,64}")
+
+_Hunks = list[list[Hit]]
+
+
+def read_grep(lines: Sequence[str]) -> list[Piece]:
+    """Nothing if the lines are not search output."""
+    rows = _rows(lines)
+    hunks = ripgrep_json.hunks(rows) or _marked_hunks(rows) or headed.unnumbered(rows) or headed.separated(rows)
+    if not hunks and any(_COLOURED_MATCH.search(line) for line in lines):
+        hunks = headed.hunks(rows, None)
+    labels = {hunk[0].label for hunk in hunks} - {None}
+    has_revisions = all(label and _REVISION.fullmatch(label) for label in labels)
+    return [part for hunk in hunks for part in _piece(hunk, has_revisions).cut_before([])]
+
+
+def _rows(lines: Sequence[str]) -> list[Row]:
+    """The lines less their colours, reports of binary files, and the blank lines and the command around them."""
+    plain = (_COLOUR.sub("", line) if "\x1b" in line else line for line in lines)
+    rows = [(place, line) for place, line in enumerate(plain, 1) if not _BINARY_FILE.fullmatch(line.rstrip())]
+    filled = [index for index, (_, line) in enumerate(rows) if line.strip()]
+    if filled and _COMMAND.match(rows[filled[0]][1]):
+        del filled[0]
+    return rows[filled[0] : filled[-1] + 1] if filled else []
+
+
+def _marked_hunks(rows: Sequence[Row]) -> _Hunks:
+    """The hunks of output that has a mark on every line."""
+    rows = [(place, line) for place, line in rows if not _COMMAND.match(line) and not _COMPLAINT.match(line)]
+    return (
+        _checked(rows, prefixed.nul_separated(rows))
+        or _checked(rows, prefixed.numbered(rows))
+        or _checked(rows, *headed.numbered(rows))
+        or _checked(rows, prefixed.unnumbered(rows))
+    )
+
+
+def _checked(rows: Sequence[Row], hits: list[Hit], headings: Collection[int] = ()) -> _Hunks:
+    """The hunks, if the hits account for the seed. A few lines that someone added become hunks of their own."""
+    read = {*headings, *(hit.place for hit in hits)}
+    strays = [Hit(place, None, None, line) for place, line in rows if place not in read and not is_filler(line)]
+    # Backticks around such lines make them a raw string in a dump.
+    if not hits or len(strays) > len(hits) / 10 or any("`" in stray.text for stray in strays):
+        return []
+    hits = _without_columns(hits)
+    if is_prose(hits):
+        return []
+    has_context = any(is_separator(line) for _, line in rows) or not all(hit.matched for hit in hits)
+    hunks: _Hunks = []
+    for hit in sorted(hits + strays):
+        last = hunks[-1][-1] if hunks else None
+        if last and hit.number and hit[1:] == last[1:]:
+            continue  # --vimgrep repeats a line for each match in it
+        if last and _follows(last, hit, has_context):
+            hunks[-1].append(hit)
+        else:
+            hunks.append([hit])
+    return hunks
+
+
+def _follows(last: Hit, hit: Hit, has_context: bool) -> bool:
+    if hit.label != last.label:
+        return False
+    if hit.number or last.number:
+        return last.number is not None and hit.number == last.number + 1
+    # Without numbers or context, nothing says that two matches stand together in their file.
+    return hit.place == last.place + 1 and (has_context or hit.label is None)
+
+
+def _without_columns(hits: list[Hit]) -> list[Hit]:
+    columns = {hit.place: _COLUMN.match(hit.text) for hit in hits if hit.matched and hit.number}
+    # git grep -z marks matches and context alike, and a NUL cannot be text.
+    everywhere = all(columns.values())
+    return [
+        hit._replace(text=hit.text[column.end() :])
+        if (column := columns.get(hit.place)) and (everywhere or "\0" in column[0])
+        else hit
+        for hit in hits
+    ]
+
+
+def _piece(hunk: list[Hit], has_revisions: bool) -> Piece:
+    first = hunk[0]
+    lines = [hit.text.removeprefix("\ufeff") for hit in hunk]
+    places = [hit.place for hit in hunk]
+    if first.label is None:
+        return Piece(lines, places)
+    revision, _, path = first.label.partition(":") if has_revisions else ("", "", first.label)
+    origin = Origin(
+        path=_unquoted(path).removeprefix("./"),
+        lines=(first.number, first.number + len(hunk) - 1) if first.number else None,
+        commit=revision if _COMMIT.fullmatch(revision) else None,
+    )
+    return Piece(lines, places, language_of_path(origin.path), origin)
+
+
+def _unquoted(path: str) -> str:
+    """git writes an unusual path as a C string."""
+    if not (path.startswith('"') and PATH.fullmatch(path)):
+        return path
+    raw = path[1:-1].encode().decode("unicode_escape").encode("latin-1")
+    return encodable(raw.decode(errors="surrogateescape"))
