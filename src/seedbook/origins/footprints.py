@@ -16,7 +16,6 @@ NEIGHBOURING_LINES = 4
 class Span:
     """Lines of a seed that are a located excerpt."""
 
-    id: str
     lines: LineRange
     in_place: bool
     """Whether it stands where it was located. Elsewhere it may be a mere part of a longer excerpt."""
@@ -45,11 +44,11 @@ class Footprints:
         spans = []
         for start, line in enumerate(lines if self._lengths else ()):
             for length in self._lengths.get(_digest(line), ()):
-                entry = self.located.get(found := excerpt_id(lines[start : start + length]))
+                entry = self.located.get(excerpt_id(lines[start : start + length]))
                 if entry and entry.footprint and entry.footprint.length == length:
                     place = (start + 1, start + length)
                     here = footprint_of(name, lines, place).surroundings
-                    spans.append(Span(found, place, not set(here).isdisjoint(entry.footprint.surroundings)))
+                    spans.append(Span(place, not set(here).isdisjoint(entry.footprint.surroundings)))
         return spans
 
 
@@ -67,7 +66,7 @@ def without_overlaps(spans: Iterable[Span]) -> list[Span]:
 
 def cuts_of(spans: Iterable[Span], lines: Sequence[str]) -> dict[int, bool]:
     """For the lines that follow a gap in or beside a span, whether an excerpt starts there."""
-    cuts = {}
+    cuts: dict[int, bool] = {}
     for span in spans:
         first, last = span.lines
         cuts |= dict.fromkeys(range(first + 1, last + 1), False)

@@ -1,0 +1,107 @@
+"""Finds runs of lines in a checkout, after one pass over its files."""
+
+import unicodedata
+from array import array
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import compress, count, islice, repeat
+
+from seedbook.identity import canonical
+from seedbook.model import LineRange, Origin
+from seedbook.origins.checkout import Checkout
+from seedbook.progress import with_progress
+
+_OTHER = 0
+"""The code of every line that no excerpt holds, and of the end of a file."""
+_BLANK = 1
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Match:
+    path: str
+    lines: LineRange
+
+
+def place_name(place: Match | Origin) -> str:
+    if place.lines is None:
+        return place.path
+    first, last = place.lines
+    return f"{place.path}:{first}" + ("" if first == last else f"-{last}")
+
+
+class LineIndex:
+    """The whole checkout as one array of numbers, a line each. Only the wanted lines get a number of their own."""
+
+    def __init__(self, checkout: Checkout, wanted: Iterable[str]) -> None:
+        self._paths = checkout.paths
+        self._codes = {"": _BLANK}
+        for line in map(canonical, wanted):
+            self._code_for(line)
+        self._completions: dict[str, set[int]] = {stem: set() for line in self._codes if (stem := _stem(line))}
+        """For what is left of a line that was cut short, the lines that start with it."""
+        self._key_length = min(map(len, self._completions), default=0)
+        self._stems: dict[str, tuple[str, ...]] = {}
+        for stem in self._completions:
+            self._stems[stem[: self._key_length]] = (*self._stems.get(stem[: self._key_length], ()), stem)
+
+        self._lines = array("I")
+        self._file_starts: list[int] = []
+        self._positions: dict[int, array[int]] = defaultdict(lambda: array("I"))
+        for text in with_progress(checkout.texts(self._paths), "Reading the checkout", len(self._paths)):
+            self._add(text)
+
+    def find(self, lines: Sequence[str], limit: int | None = None) -> list[Match]:
+        """Where the lines stand consecutively. One that ends in `...` is taken as cut short only if it has to be."""
+        lines = [canonical(line) for line in lines]
+        starts = list(islice(self._exact(lines), limit))
+        if not starts and any(map(_stem, lines)):
+            starts = list(islice(self._completed(lines), limit))
+        return sorted(self._match(start, len(lines)) for start in starts)
+
+    def _add(self, text: str) -> None:
+        lines = list(map(str.strip, unicodedata.normalize("NFC", text).removesuffix("\n").split("\n")))
+        if self._stems:
+            self._add_completions(lines)
+        start = len(self._lines)
+        codes = list(map(self._codes.get, lines, repeat(_OTHER)))
+        for position, code in compress(zip(count(start), codes), codes):
+            self._positions[code].append(position)
+        self._file_starts.append(start)
+        self._lines.extend(codes)
+        self._lines.append(_OTHER)
+
+    def _add_completions(self, lines: list[str]) -> None:
+        length, stems = self._key_length, self._stems
+        for line in [line for line in lines if line.startswith(stems.get(line[:length], ()))]:
+            for stem in filter(line.startswith, stems[line[:length]]):
+                self._completions[stem].add(self._code_for(line))
+
+    def _code_for(self, line: str) -> int:
+        return self._codes.setdefault(line, len(self._codes) + 1)
+
+    def _exact(self, lines: list[str]) -> Iterator[int]:
+        codes = array("I", map(self._codes.__getitem__, lines))
+        rarest = min(range(len(codes)), key=lambda offset: len(self._positions[codes[offset]]))
+        starts = (position - rarest for position in self._positions[codes[rarest]])
+        return (start for start in starts if self._lines[start : start + len(codes)] == codes)
+
+    def _completed(self, lines: list[str]) -> Iterator[int]:
+        allowed = [self._completions[stem] if (stem := _stem(line)) else {self._codes[line]} for line in lines]
+        rarest = min(range(len(lines)), key=lambda offset: sum(len(self._positions[code]) for code in allowed[offset]))
+        for code in sorted(allowed[rarest]):
+            for start in (position - rarest for position in self._positions[code]):
+                there = self._lines[start : start + len(lines)]
+                if len(there) == len(lines) and all(map(set.__contains__, allowed, there)):
+                    yield start
+
+    def _match(self, start: int, length: int) -> Match:
+        file = bisect_right(self._file_starts, start) - 1
+        first = start - self._file_starts[file] + 1
+        return Match(self._paths[file], (first, first + length - 1))
+
+
+def _stem(line: str) -> str:
+    """What stands before a closing `...`; empty if there is none."""
+    return line.removesuffix("...").removesuffix("…").rstrip() if line.endswith(("...", "…")) else ""

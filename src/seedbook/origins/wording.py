@@ -1,0 +1,35 @@
+"""How much some lines say about where they come from."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+_WORD = re.compile(r"\w+")
+_EVERYWHERE = frozenset(
+    _WORD.findall(
+        """break case const continue default defer else for func go if interface map range return struct switch type
+        var bool byte error false int len nil string true err ok i _ 0"""
+    )
+)
+_LEGAL_NOTICE = re.compile(
+    r"copyright|\blicen[sc]e[ds]?\b|warrant(?:y|ies)|hereby granted|redistribution|code generated", re.IGNORECASE
+)
+_PREAMBLE = re.compile(r'\s*(?:package \w+|import \(|(?:import )?(?:[\w.]+ )?"[^"]*"|//go:build .*|// \+build .*)\s*')
+
+
+def words(lines: Iterable[str]) -> set[str]:
+    """The words, less those that nearly all Go has."""
+    return set(_WORD.findall("\n".join(lines))) - _EVERYWHERE
+
+
+def telling_word_count(lines: Sequence[str]) -> int:
+    """How many words there are, less the licence, package clause and imports that unrelated files share."""
+    paragraphs = (list(paragraph) for _, paragraph in groupby(lines, lambda line: not line.strip()))
+    own = (paragraph for paragraph in paragraphs if not any(map(_LEGAL_NOTICE.search, paragraph)))
+    return len(words(line for paragraph in own for line in paragraph if not _PREAMBLE.fullmatch(line)))
+
+
+def share_kept(old: Iterable[str], new: Iterable[str]) -> float:
+    """How many of the old lines' words the new ones have, from 0 to 1."""
+    before = words(old)
+    return len(before & words(new)) / len(before) if before else 0.0
