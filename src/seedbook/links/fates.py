@@ -24,9 +24,7 @@ class Fate:
 @dataclass(frozen=True, slots=True)
 class Verdict:
     status: Status
-    id: str | None = None
-    lines: LineRange | None = None
-    """With `id`, where moved lines are now."""
+    moved_to: tuple[str, LineRange] | None = None
 
 
 def judge(fate: Fate | None, lines: LineRange | None) -> Verdict:
@@ -40,7 +38,7 @@ def judge(fate: Fate | None, lines: LineRange | None) -> Verdict:
         return Verdict("ok")
     for run in fate.runs:
         if run.old <= first and last < run.old + run.length:
-            return Verdict("moved", run.successor, (first + run.new - run.old, last + run.new - run.old))
+            return Verdict("moved", (run.successor, (first + run.new - run.old, last + run.new - run.old)))
     return Verdict("changed" if fate.successors else "gone")
 
 
@@ -79,6 +77,7 @@ def _fate(entry: Entry, fates: Mapping[str, Fate], predecessors: Mapping[str, in
     for run in longest_first:
         held[run.successor] += run.length
     # An excerpt that was rewritten bit by bit has a successor but no line in it. A part of a merged one has neither.
-    rewritten = (id_ for step in steps if predecessors[step.successor] == 1 for id_ in fates[step.successor].successors)
+    edits = (step for step in steps if predecessors[step.successor] == 1 and step.length < len(entry.hashes))
+    rewritten = (id_ for step in edits for id_ in fates[step.successor].successors)
     successors = [id_ for id_, _ in held.most_common()] or dict.fromkeys(rewritten)
     return Fate(entry, tuple(successors), tuple(longest_first))

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Sequence
 from difflib import SequenceMatcher
-from os.path import commonprefix
 
 from seedbook.links.lock import Run
 
@@ -10,9 +9,9 @@ Lines = Sequence[Hashable]
 
 
 def align(old: Lines, new: Lines, successor: str) -> list[Run]:
-    """Difflib takes the longest match first, which misleads it among repeated lines; matching the ends first does not."""
-    head = len(commonprefix([old, new]))  # type: ignore[type-var]
-    tail = len(commonprefix([old[head:][::-1], new[head:][::-1]]))  # type: ignore[type-var]
+    """Among repeated lines, difflib's longest match can mislead it, so matching both ends first is tried as well."""
+    head = _equal_start(old, new)
+    tail = _equal_start(old[head:][::-1], new[head:][::-1])
     runs = _diff(old, new, successor, 0)
     if head or tail:
         ends_first = [
@@ -22,6 +21,11 @@ def align(old: Lines, new: Lines, successor: str) -> list[Run]:
         ]
         runs = max(runs, ends_first, key=lambda runs: sum(run.length for run in runs))
     return [run for run in runs if run.length]
+
+
+def _equal_start(old: Lines, new: Lines) -> int:
+    differences = (index for index, (one, other) in enumerate(zip(old, new, strict=False)) if one != other)
+    return next(differences, min(len(old), len(new)))
 
 
 def _diff(old: Lines, new: Lines, successor: str, skipped: int) -> list[Run]:

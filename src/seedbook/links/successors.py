@@ -77,12 +77,13 @@ def _changes(these: Sequence[Entry], others: Sequence[Entry]) -> list[Change]:
         # A seed that lacks a namesake may have been renamed: its size stands in for its name.
         edge = name if name in other_seeds else len(entries)
         anchors: list[Hashable] = [edge, *(entry.id for entry in entries), edge]
-        for changed, group in groupby(enumerate(entries), lambda e: e[1].id in in_book and (e[1].id, name) in in_seed):
-            if changed:
-                stretch = list(group)
-                first, last = stretch[0][0], stretch[-1][0]
+        changed = [entry.id in in_book and (entry.id, name) in in_seed for entry in entries]
+        for is_changed, indexes in groupby(range(len(entries)), changed.__getitem__):
+            if is_changed:
+                stretch = list(indexes)
+                first, last = stretch[0], stretch[-1]
                 after, before = ("after", anchors[first]), ("before", anchors[last + 2])
-                changes += [Change(entry, {after: index - first, before: last - index}) for index, entry in stretch]
+                changes += [Change(entries[index], {after: index - first, before: last - index}) for index in stretch]
     return changes
 
 
@@ -113,6 +114,7 @@ class Judge:
         texts: Mapping[str, Sequence[str]],
     ) -> None:
         self.published = {entry.id for entry in past}
+        self.stood = {entry.id for entry in past if not entry.former}
         self.descents = {(entry.id, run.successor) for entry in past for run in entry.became}
         self.holders = Counter(line for hashes in {e.id: e.hashes for e in present}.values() for line in set(hashes))
         known = {line_hash("}"): "}"}
@@ -147,6 +149,8 @@ class Judge:
         if old.runs:
             is_piece = 2 * self.weigh(fresh) >= self.weigh(new.unexplained)
             return is_piece and self.weigh(fresh, TELLING) > 0
+        if new.entry.id in self.stood and not in_place:
+            return False  # one more copy of an excerpt that was there all along
         if not self.weigh(fresh, TELLING) and 2 * self.weigh(fresh) < min(self.size(old), self.size(new)):
             return False  # another excerpt explains it, or only stock lines are shared
         return self._is_edited(old, new, in_place=in_place)

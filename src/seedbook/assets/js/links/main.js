@@ -1,0 +1,33 @@
+// Selecting, copying and citing lines, and following old links.
+import { onEveryPage } from "../site.js";
+import { addButtons } from "./buttons.js";
+import { onCopy } from "./clipboard.js";
+import { forward } from "./forward.js";
+import { onClick, onKeyDown, onMouseDown, onPointerDown } from "./gutter.js";
+import { removeNotice, unknownExcerptNotice } from "./notices.js";
+import { putTabStop, showAddress } from "./selection.js";
+
+function followAddress() {
+  removeNotice();
+  const former = document.querySelector(".sb-forward");
+  if (former instanceof HTMLElement) forward(former);
+  else if (document.querySelector(".sb-excerpt")) showAddress();
+  else if (/\/book\/e\/[^/]+\/?(index\.html)?$/.test(location.pathname)) {
+    document.querySelector("main h1")?.after(unknownExcerptNotice());
+  }
+}
+
+onEveryPage(() => {
+  for (const excerpt of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".sb-excerpt"))) {
+    addButtons(excerpt);
+    putTabStop(excerpt, 1);
+  }
+  followAddress();
+});
+
+addEventListener("hashchange", followAddress);
+document.addEventListener("pointerdown", onPointerDown);
+document.addEventListener("mousedown", onMouseDown);
+document.addEventListener("click", onClick, { capture: true });
+document.addEventListener("keydown", onKeyDown);
+document.addEventListener("copy", onCopy);

@@ -1,0 +1,63 @@
+// The link and the Markdown that cite an excerpt, or some of its lines.
+import { pageUrl, settings } from "../site.js";
+import { textOf } from "./excerpt.js";
+import { fragment, inWords } from "./ranges.js";
+
+/** @typedef {import("./ranges.js").Lines} Lines */
+
+/**
+ * @param {HTMLElement} excerpt
+ * @param {Lines | null} lines
+ */
+export function linkTo(excerpt, lines) {
+  const folder = `e/${excerpt.dataset.id}/`;
+  const url = settings.siteUrl ? new URL(`${settings.siteUrl.replace(/\/$/, "")}/book/${folder}`) : pageUrl(folder);
+  if (lines) url.hash = fragment(lines);
+  return url;
+}
+
+/** @param {URL} url */
+export function isLocal(url) {
+  return url.protocol === "file:" || /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(url.hostname);
+}
+
+/**
+ * @param {HTMLElement} excerpt
+ * @param {Lines | null} lines
+ */
+export function citation(excerpt, lines) {
+  const code = textOf(excerpt, lines);
+  const fence = "`".repeat((code.match(/`+/g) ?? []).reduce((most, ticks) => Math.max(most, ticks.length + 1), 3));
+  const language = (excerpt.dataset.language ?? "").replace(/[^\w+#.-]/g, "");
+  const heading = [link(excerpt.dataset.title ?? "", linkTo(excerpt, lines).href), lines && inWords(lines)];
+  return `${
+    [...heading, originOf(excerpt, lines)].filter(Boolean).join(", ")
+  }:\n\n${fence}${language}\n${code}\n${fence}\n`;
+}
+
+/**
+ * @param {HTMLElement} excerpt
+ * @param {Lines | null} lines
+ */
+function originOf({ dataset: { origin, originLine, originUrl } }, lines) {
+  if (!origin) return null;
+  if (!originLine) return `from ${link(origin, originUrl)}`;
+  if (!lines) return `from ${link(`${origin}:${originLine}`, originUrl)}`;
+  const [first, last] = lines.map((line) => line + Number(originLine) - 1);
+  // Each forge spells a range in its own way, so its spelling is kept and only the numbers change.
+  const url = originUrl?.replace(
+    /#(L|lines-|)\d+(?:(-L|-|:)\d+)?$/,
+    (_, start, dash) => `#${start}${first}${dash && last > first ? dash + last : ""}`,
+  );
+  return `from ${link(`${origin}:${first}${last > first ? `-${last}` : ""}`, url)}`;
+}
+
+/**
+ * @param {string} text
+ * @param {string | undefined} url
+ */
+function link(text, url) {
+  const label = text.replace(/[\\`*[\]<>&~|$]|(?<![a-z\d])_|_(?![a-z\d])/gi, "\\$&");
+  const target = url?.replace(/[()<> ]/g, (character) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`);
+  return target ? `[${label}](${target})` : label;
+}

@@ -1,0 +1,65 @@
+// Puts exact text on the clipboard.
+import { excerptAround, linesOf } from "./excerpt.js";
+
+/** @type {string | null} */
+let pending = null;
+
+/**
+ * @param {string} text
+ * @returns {Promise<boolean>} whether the browser allowed it
+ */
+export async function copy(text) {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    // A plain-HTTP host has no navigator.clipboard. The old command raises a copy event, which `onCopy` fills.
+    pending = text;
+    document.execCommand("copy");
+    const copied = pending === null;
+    pending = null;
+    return copied;
+  }
+}
+
+/**
+ * Left alone, a browser would copy the notes between selected lines, and drop blank lines and hidden indentation.
+ * @param {ClipboardEvent} event
+ */
+export function onCopy(event) {
+  const text = pending ?? selectedCode();
+  if (text === null || !event.clipboardData) return;
+  event.clipboardData.setData("text/plain", text);
+  event.preventDefault();
+  pending = null;
+}
+
+function selectedCode() {
+  const selection = getSelection();
+  if (!selection || selection.isCollapsed) return null;
+  // Firefox breaks a selection into several ranges wherever something cannot be selected.
+  const range = selection.getRangeAt(0).cloneRange();
+  const { endContainer, endOffset } = selection.getRangeAt(selection.rangeCount - 1);
+  range.setEnd(endContainer, endOffset);
+  const excerpt = excerptAround(range.commonAncestorContainer);
+  const lines = excerpt ? linesOf(excerpt).filter((line) => range.intersectsNode(line)) : [];
+  const text = lines.map((line) => partOf(line, range)).join("\n");
+  return text || null;
+}
+
+/**
+ * @param {HTMLElement} line
+ * @param {Range} range
+ */
+function partOf(line, range) {
+  const part = new Range();
+  part.selectNodeContents(line);
+  if (line.contains(range.startContainer)) {
+    const before = part.cloneRange();
+    before.setEnd(range.startContainer, range.startOffset);
+    // Indentation that is hidden for the eye cannot be dragged over, so it counts as selected.
+    if (before.getBoundingClientRect().width >= 1) part.setStart(range.startContainer, range.startOffset);
+  }
+  if (line.contains(range.endContainer)) part.setEnd(range.endContainer, range.endOffset);
+  return part.toString();
+}

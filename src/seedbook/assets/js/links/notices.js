@@ -1,0 +1,94 @@
+// Tells the reader when a link does not lead to exactly what it was made for.
+import { element, pageUrl } from "../site.js";
+import { fragment, inWords, numbersIn, parseFragment } from "./ranges.js";
+
+/** @typedef {import("./ranges.js").Lines} Lines */
+
+/**
+ * How the reader came to a successor. It travels in the query, so a reload keeps it.
+ * @typedef {object} Arrival
+ * @property {string} from the former excerpt's ID
+ * @property {"moved" | "changed"} status
+ * @property {Lines | null} cited
+ * @property {Lines[]} kept the lines here that were among the cited ones
+ * @property {boolean} parted whether others of them stand in another excerpt
+ */
+
+/** @param {Arrival} arrival */
+export function arrivalQuery({ from, status, cited, kept, parted }) {
+  const query = new URLSearchParams({ from, status });
+  if (cited) query.set("cited", fragment(cited));
+  if (kept.length) query.set("kept", kept.map(fragment).join("."));
+  if (parted) query.set("parted", "yes");
+  return query.toString();
+}
+
+/**
+ * The fragment that spans the kept lines.
+ * @param {Lines[]} kept
+ */
+export function arrivalHash(kept) {
+  return kept.length ? `#${fragment([kept[0][0], kept[kept.length - 1][1]])}` : "";
+}
+
+/** @returns {Arrival | null} null also if the address has since been pointed at other lines */
+export function readArrival() {
+  const query = new URLSearchParams(location.search);
+  const from = query.get("from") ?? "";
+  const status = query.get("status");
+  if (!/^[0-9a-f]+$/.test(from) || (status !== "moved" && status !== "changed")) return null;
+  const cited = parseFragment(`#${query.get("cited")}`)?.lines ?? null;
+  const kept = (query.get("kept") ?? "").split(".").map((part) => parseFragment(`#${part}`)?.lines).filter((lines) =>
+    !!lines
+  );
+  const isStale = parseFragment(location.hash) && location.hash !== arrivalHash(kept);
+  return isStale ? null : { from, status, cited, kept, parted: query.has("parted") };
+}
+
+/** @param {Arrival} arrival */
+export function arrivalNotice({ from, status, cited, kept, parted }) {
+  const details = element(
+    "a",
+    { href: `${pageUrl(`e/${from}/`)}?stay${cited ? `#${fragment(cited)}` : ""}` },
+    "See where each line went",
+  );
+  if (status === "moved") {
+    const text = "The selected lines are the ones that were cited. The excerpt has changed around them. ";
+    return notice(status, "These lines have moved.", text, details);
+  }
+  const madeFor = `This link was made for ${cited ? `${inWords(cited)} of ` : ""}an earlier form of this excerpt. `;
+  const count = kept.flatMap(numbersIn).length;
+  const left = count
+    ? `Only the ${count === 1 ? "selected line is as it was" : `${count} selected lines are as they were`}. `
+    : `${cited && cited[0] === cited[1] ? "That line is not" : "None of those lines is"} here any more. `;
+  const elsewhere = parted ? "Others now stand in another excerpt. " : "";
+  return notice(status, "The cited lines have changed.", madeFor, left, elsewhere, details);
+}
+
+/**
+ * @param {Lines} lines
+ * @param {number} length the excerpt's
+ */
+export function unknownLinesNotice(lines, length) {
+  const text = `This link asks for ${inWords(lines)}, but the excerpt only ever had ${inWords([1, length])}.`;
+  return notice("unknown", "Unknown lines.", text);
+}
+
+export function unknownExcerptNotice() {
+  const search = element("a", { href: pageUrl("search/").href }, "search the book");
+  return notice("unknown", "Unknown excerpt.", "This book never published that ID. Check the link, or ", search, ".");
+}
+
+export function removeNotice() {
+  document.querySelector(".sb-link-notice")?.remove();
+}
+
+/**
+ * @param {string} status
+ * @param {string} headline
+ * @param {(Node | string)[]} text
+ */
+function notice(status, headline, ...text) {
+  const attributes = { class: "sb-notice sb-link-notice", role: "status", "data-status": status };
+  return element("p", attributes, element("strong", {}, headline), " ", ...text);
+}
