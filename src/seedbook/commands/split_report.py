@@ -1,4 +1,4 @@
-"""What `seedbook split` shows. It is made of segments, which Rich prints as they are, with no markup and no wrapping."""
+"""What `seedbook split` shows, as segments: Rich prints those as they are, with no markup and no wrapping."""
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path

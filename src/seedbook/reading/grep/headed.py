@@ -49,11 +49,17 @@ def unnumbered(rows: Sequence[Row]) -> list[list[Hit]]:
     if not all(any(hit.text.strip() for hunk in file for hit in hunk) for file in found):
         return []
     every = [hunk for file in found for hunk in file]
-    return every if len(every) > 1 or all(hit.text.strip() for hit in every[0]) else []
+    return every if len(every) > 1 or _is_lone_hunk(rows[0][1], every[0]) else []
+
+
+def _is_lone_hunk(heading: str, hunk: Sequence[Hit]) -> bool:
+    """Otherwise it is a dump that someone has labelled, or one that starts with words such as `see main.go`."""
+    return " " not in heading.rstrip() and len(hunk) <= _LONGEST_LIKELY_HUNK and bool(hunk[0].text.strip())
 
 
 def _names_source_file(line: str) -> bool:
-    return is_file_name(line) and language_of_path(line.strip('"')) is not None
+    """`a.go` and `testdata/a.golden` do, and `s.mu` does not."""
+    return is_file_name(line) and (("/" in line and " " not in line) or language_of_path(line.strip('"')) is not None)
 
 
 def separated(rows: Sequence[Row]) -> list[list[Hit]]:

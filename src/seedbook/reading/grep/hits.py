@@ -43,4 +43,4 @@ def is_file_name(text: str) -> bool:
 
 def is_prose(hits: Sequence[Hit]) -> bool:
     """In `1: "one",` and `a.go:3: undefined`, a space follows each colon. Search output adds none."""
-    return all(re.match(r" [^\s*]", hit.text) for hit in hits if hit.matched)
+    return all(re.match(r"(?:[0-9]+:)* [^\s*]", hit.text) for hit in hits if hit.matched)

@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
-from seedbook.reading.grep.hits import NUMBER, PATH, Hit, Row, is_file_name, is_filler
+from seedbook.reading.grep.hits import NUMBER, PATH, Hit, Row, is_file_name, is_filler, is_separator
 from seedbook.reading.languages import language_of_path
 
 _NUMBERED = re.compile(rf"(?=(([-:=])({NUMBER})\2))")
@@ -24,10 +24,11 @@ def numbered(rows: Sequence[Row]) -> list[Hit]:
 
 
 def unnumbered(rows: Sequence[Row]) -> list[Hit]:
-    """`name:value` is common in any text, so here most names must be those of source files."""
+    """`name:value` is common in any text, so it takes separators, or names that are mostly those of source files."""
     hits = _read(rows, _UNNUMBERED)
     labels = _labels(hits)
-    return hits if 2 * sum(1 for label in labels if language_of_path(label.strip('"'))) >= len(labels) else []
+    sources = [label for label in labels if language_of_path(label.strip('"'))]
+    return hits if 2 * len(sources) >= len(labels) or any(is_separator(line) for _, line in rows) else []
 
 
 def nul_separated(rows: Sequence[Row]) -> list[Hit]:

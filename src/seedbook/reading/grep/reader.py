@@ -66,7 +66,7 @@ def _checked(rows: Sequence[Row], hits: list[Hit], headings: Collection[int] = (
     hits = _without_columns(hits)
     if is_prose(hits):
         return []
-    has_context = any(is_separator(line) for _, line in rows) or not all(hit.matched for hit in hits)
+    has_context = any(is_separator(line) for _, line in rows) or not all(hit.matched and hit.text for hit in hits)
     hunks: _Hunks = []
     for hit in sorted(hits + strays):
         last = hunks[-1][-1] if hunks else None
