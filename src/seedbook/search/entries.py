@@ -9,9 +9,10 @@ from urllib.parse import urlsplit
 import yaml
 from markdown.extensions.toc import slugify, unique
 
-from seedbook.annotate.model import AnnotatedExcerpt
-from seedbook.model import LineRange
+from seedbook.annotate.model import AnnotatedExcerpt, AnnotatedSeed
+from seedbook.model import Note
 from seedbook.project import DocPage
+from seedbook.render.page import line_fragment
 from seedbook.search.prose import NOTES, PAGES, prose_lines
 from seedbook.tokens import COLOURED, TokenLine
 
@@ -53,7 +54,7 @@ def excerpt_entry(occurrences: Sequence[Occurrence]) -> Entry:
     origins = [excerpt.origin for excerpt in excerpts if excerpt.origin]
     paths = [origin.path for origin in origins]
     notes = dict.fromkeys(note for excerpt in excerpts for note in excerpt.notes)
-    prose = [(line.text, _anchor(note.lines)) for note in notes for line in prose_lines(note.markdown, NOTES)]
+    prose = [(line.text, _anchor(note)) for note in notes for line in prose_lines(note.markdown, NOTES)]
     return {
         "id": first.excerpt.id,
         "titles": _distinct(annotated.title for annotated in everywhere),
@@ -69,6 +70,14 @@ def excerpt_entry(occurrences: Sequence[Occurrence]) -> Entry:
         "lang": _distinct(excerpt.language for excerpt in excerpts),
         "symbols": [(_nfc(each.full_name), each.line, each.keyword == "field") for each in first.outline.declarations],
     }
+
+
+def seed_entry(seed: AnnotatedSeed, url: str) -> Entry | None:
+    """What a person wrote about a whole seed, if anything."""
+    if not (seed.seed.title or seed.seed.introduction):
+        return None
+    prose = "\n".join(line.text for line in prose_lines(seed.seed.introduction, NOTES))
+    return {"url": url, "titles": _nfc(seed.title), "prose": _nfc(prose), "anchors": []}
 
 
 def page_entry(page: DocPage) -> Entry | None:
@@ -134,8 +143,8 @@ def _repository_name(url: str) -> str:
     return urlsplit(url).path.strip("/")
 
 
-def _anchor(lines: LineRange | None) -> str:
-    return "-".join(f"L{line}" for line in dict.fromkeys(lines or ()))
+def _anchor(note: Note) -> str:
+    return line_fragment(note.lines).removeprefix("#") if note.lines else ""
 
 
 def _distinct(values: Iterable[str]) -> str:

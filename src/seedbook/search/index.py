@@ -12,8 +12,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from seedbook.annotate.model import AnnotatedSeed
-from seedbook.project import Project
-from seedbook.search.entries import Entry, Occurrence, excerpt_entry, page_entry, searched_text
+from seedbook.project import BOOK, Project
+from seedbook.render.page import Urls
+from seedbook.search.entries import Entry, Occurrence, excerpt_entry, page_entry, searched_text, seed_entry
 from seedbook.search.grams import signature_of, table_slices
 
 FORMAT = 1
@@ -41,8 +42,9 @@ _last_build: dict[str, tuple[Members, Shard]] = {}
 
 def index_files(seeds: Sequence[AnnotatedSeed], project: Project) -> Iterator[tuple[str, bytes]]:
     """Each file's path, relative to book/, and its content."""
-    pages = _shard(filter(None, map(page_entry, project.pages)))
-    shards = [*_excerpt_shards(seeds), pages]
+    urls = Urls(project.directory_urls, f"{BOOK}/")
+    pages = [*map(page_entry, project.pages), *(seed_entry(seed, urls.seed(seed.seed.name)) for seed in seeds)]
+    shards = [*_excerpt_shards(seeds), _shard(filter(None, pages))]
     slices = [_part(base64.b64encode(bits).decode()) for bits in table_slices([shard.signature for shard in shards])]
     excerpts = [annotated for seed in seeds for annotated in seed.excerpts]
     manifest = {
@@ -95,5 +97,5 @@ def _shard(entries: Iterable[Entry]) -> Shard:
 
 
 def _part(value: object) -> Part:
-    script = f"document.currentScript.part={json.dumps(value, separators=(',', ':'))}\n".encode()
+    script = f"document.currentScript.payload={json.dumps(value, separators=(',', ':'))}\n".encode()
     return Part(hashlib.sha256(script).hexdigest()[:12], script)

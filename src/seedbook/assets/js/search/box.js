@@ -13,7 +13,7 @@ export class SearchBox {
     name: "q",
     placeholder: "Search",
     "aria-label": "Search",
-    "aria-keyshortcuts": "/",
+    "aria-keyshortcuts": "/ Control+K Meta+K",
     autocomplete: "off",
     autocapitalize: "off",
     autocorrect: "off",
@@ -94,10 +94,11 @@ export class SearchBox {
 
   /** @param {KeyboardEvent} event */
   #onKey(event) {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+    const isCommand = event.ctrlKey || event.metaKey;
+    if (event.altKey || event.isComposing || (isCommand && event.key !== "k")) return;
     const [target] = event.composedPath();
     const isTyping = target instanceof HTMLElement && (target.isContentEditable || target.matches(TEXT_FIELDS));
-    if (event.key === "/" && !isTyping) {
+    if (isCommand || (event.key === "/" && !isTyping)) {
       this.#input.focus();
       this.#input.select();
     } else if (event.key === "Escape" && this.#isShowing()) {

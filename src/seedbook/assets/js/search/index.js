@@ -25,7 +25,7 @@ function loadScript(path) {
     const settle = () => {
       clearTimeout(timer);
       script.remove();
-      if ("part" in script) resolve(/** @type {Data} */ (script.part));
+      if ("payload" in script) resolve(/** @type {Data} */ (script.payload));
       else reject(new LoadError(`The search failed: part of its index could not be loaded (${path.split("?")[0]}).`));
     };
     const timer = setTimeout(settle, PATIENCE_MS);

@@ -2,10 +2,13 @@
 import { onEveryPage } from "../site.js";
 import { SearchBox } from "./box.js";
 
+/** Material's box, or Zensical's button with the dialog that it keeps in a shadow tree. */
+const THEME_SEARCH = '.md-search, .md-header [for="__search"], body > div[style*="z-index: 4;"]:empty';
+
 const box = new SearchBox();
 
 onEveryPage(() => {
-  for (const themes of document.querySelectorAll('.md-search, .md-header [for="__search"]')) themes.remove();
+  for (const part of document.querySelectorAll(THEME_SEARCH)) part.remove();
   const header = document.querySelector(".md-header__inner");
   if (!header) document.body.prepend(box.element);
   else if (!header.contains(box.element)) header.insertBefore(box.element, header.querySelector(".md-header__source"));
