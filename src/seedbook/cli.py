@@ -4,7 +4,7 @@ from importlib import import_module
 
 import click
 
-from seedbook.problems import SeedbookError, describe
+from seedbook.problems import SeedbookError, describe_os_error
 
 COMMANDS = ("init", "serve", "build", "generate", "split", "check", "locate", "drift")
 
@@ -29,8 +29,7 @@ class Commands(click.Group):
         except BrokenPipeError:
             raise
         except OSError as error:
-            cause = error.strerror or str(error)
-            lines = (describe(error.filename, cause) if error.filename else cause,)
+            lines = (describe_os_error(error),)
         for line in lines:
             click.echo(f"error: {line}", err=True)
         ctx.exit(1)

@@ -17,6 +17,11 @@ def describe(file: Path | str, cause: str, line: int | None = None) -> str:
     return printable(f"{shown}{f':{line}' if line else ''}: {cause}")
 
 
+def describe_os_error(error: OSError) -> str:
+    cause = error.strerror or str(error)
+    return describe(error.filename2 or error.filename, cause) if error.filename else cause
+
+
 def printable(text: str) -> str:
     """Spell out control characters, so that users' text cannot break a line or drive the terminal."""
     return "".join(c if c.isprintable() or c == "\t" else ascii(c)[1:-1] for c in text)

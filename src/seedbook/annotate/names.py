@@ -13,7 +13,9 @@ from seedbook.tokens import NAME, TokenLine
 _COMPOUND = re.compile(r"[a-z0-9][A-Z_]")
 
 
-def qualified_names(tokens: tuple[TokenLine, ...], outline: Outline, facts: FileFacts | None) -> Iterator[QualifiedName]:
+def qualified_names(
+    tokens: tuple[TokenLine, ...], outline: Outline, facts: FileFacts | None
+) -> Iterator[QualifiedName]:
     """Only an import in the excerpt or its file settles a package: aliases differ from one file to the next."""
     packages = packages_by_name(outline.imports) | dict(facts.imports if facts else ())
     if not packages:

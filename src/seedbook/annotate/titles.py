@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from textwrap import shorten
 
 from seedbook.annotate.kinds import GIT_SIGNATURE, LICENCE, TEST_CASE
+from seedbook.golang.blocks import Block
 from seedbook.golang.outline import Outline
 from seedbook.golang.packages import default_names
 from seedbook.model import Excerpt
@@ -66,7 +67,9 @@ def _title_of_code(excerpt: Excerpt, tokens: tuple[TokenLine, ...], outline: Out
     names_used = [text for line in tokens for kind, text in line if kind == NAME]
     known = set(names_used)
     calls = [call for call in _CALL.findall(code) if call.rpartition(".")[2] in known and len(call) > 3]
-    lead, items = ("Calls", calls) if calls else ("Literal with" if kind == "literal" else "Code with", names_used)
+    lead, items = (
+        ("Calls", calls) if calls else ("Literal with" if outline.starts_in is Block.LITERAL else "Uses", names_used)
+    )
     counts = Counter(items)
     return _listed(lead, sorted(counts, key=lambda item: -len(item) * counts[item] ** 0.5)) if counts else None
 

@@ -14,6 +14,8 @@ config_option = click.option(
     metavar="FILE",
     help="The site's mkdocs.yml, if it is not in this folder.",
 )
+strict_option = click.option("--strict", is_flag=True, help="Treat warnings as errors.")
+locked_option = click.option("--locked", is_flag=True, help="Fail if seedbook.lock would change.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON array and nothing else.")
 
 

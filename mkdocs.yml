@@ -1,0 +1,40 @@
+site_name: seedbook
+site_description: Go code collected for design reviews
+copyright: >-
+  The seeds are excerpts of <a href="https://github.com/kubernetes/kubernetes">Kubernetes</a>, © The Kubernetes Authors,
+  under the <a href="https://www.apache.org/licenses/LICENSE-2.0">Apache-2.0</a> licence.
+  Their notes and origins are model-written.
+
+theme:
+  name: material
+  font: false
+  features: [navigation.tabs]
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      primary: seedbook
+      toggle: {icon: material/weather-night, name: Switch to dark}
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      primary: seedbook
+      toggle: {icon: material/weather-sunny, name: Switch to light}
+
+markdown_extensions:
+  - pymdownx.superfences: {preserve_tabs: true}
+
+validation:
+  anchors: warn
+
+plugins:
+  - seedbook
+
+# The plugin would add these itself. Zensical, which runs no plugin, reads them here.
+not_in_nav: /book/
+extra_css: [book/assets/seedbook.css]
+extra_javascript: [book/assets/seedbook.js]
+
+nav:
+  - Home: index.md
+  - Seeds: book/index.md
+  - Symbols: book/symbols/index.md
+  - Packages: book/packages/index.md

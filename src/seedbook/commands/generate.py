@@ -1,0 +1,20 @@
+from pathlib import Path
+
+import click
+
+from seedbook.commands.terminal import config_option, locked_option, print_warnings, strict_option
+from seedbook.engine.options import load_project
+from seedbook.generation import generate_book
+from seedbook.library import Library
+from seedbook.problems import describe
+
+
+@click.command()
+@strict_option
+@locked_option
+@config_option
+def generate(strict: bool, locked: bool, config_file: Path) -> None:
+    """Write docs/book/ and the lock, for another engine to build."""
+    generated = generate_book(load_project(config_file), Library(), strict=strict, locked=locked)
+    print_warnings(generated.warnings)
+    click.echo(describe(generated.folder, generated.summary))

@@ -1,0 +1,30 @@
+import shlex
+from importlib.resources import files
+from pathlib import Path
+
+import click
+
+from seedbook.problems import printable
+
+_STARTER = files("seedbook") / "starter"
+
+
+@click.command()
+@click.argument("folder", metavar="[DIR]", type=click.Path(path_type=Path), default=".")
+def init(folder: Path) -> None:
+    """Start a site in DIR, overwriting nothing."""
+    had_config = (folder / "mkdocs.yml").exists()
+    starter = {"mkdocs.yml": "mkdocs.yml", "docs/index.md": "index.md", ".gitignore": "gitignore"}
+    (folder / "seeds").mkdir(parents=True, exist_ok=True)
+    for name, source in starter.items():
+        path = folder / name
+        if path.exists() or path.is_symlink():
+            click.echo(printable(f"Kept {path}"))
+        else:
+            path.parent.mkdir(exist_ok=True)
+            path.write_bytes((_STARTER / source).read_bytes())
+            click.echo(printable(f"Wrote {path}"))
+    if had_config:
+        click.echo("If mkdocs.yml does not list `seedbook` under `plugins:`, add it.")
+    go_there = "" if folder == Path() else f"cd {shlex.quote(str(folder))} && "
+    click.echo(printable(f"Next, save some Go code in {folder / 'seeds'}/ and run: {go_there}seedbook serve"))

@@ -1,0 +1,14 @@
+from pathlib import Path
+
+import click
+
+from seedbook.commands.terminal import config_option
+from seedbook.engine.runs import serve_site
+
+
+@click.command()
+@click.option("-a", "--dev-addr", "address", metavar="HOST:PORT", help="Where to listen.  [default: 127.0.0.1:8000]")
+@config_option
+def serve(address: str | None, config_file: Path) -> None:
+    """Preview the site with live reload, leaving the lock alone."""
+    serve_site(config_file, address)

@@ -1,0 +1,20 @@
+"""Makes the theme's 404 page lead on, wherever the site is hosted."""
+
+import re
+from urllib.parse import urlsplit
+
+from seedbook.project import BOOK, Project
+from seedbook.render import bundle
+from seedbook.render.page import Urls, template
+
+_FROM_ROOT = re.compile(r'\b(href|src)="/(?!/)')
+
+
+def helpful_not_found(html: str, site_url: str | None, project: Project) -> str:
+    urls = Urls(project.directory_urls, f"{urlsplit(site_url or '/').path}{BOOK}/")
+    html = html.replace("<h1>404 - Not found</h1>", template("not-found.html").render(urls=urls))
+    if site_url:
+        return html
+    # MkDocs assumes the host's root. Without site_url only the browser can find out where the site stands.
+    finder = f'<head><base href="/"><script>{bundle.script("find-root.js")}</script>'
+    return _FROM_ROOT.sub(r'\1="./', html).replace("<head>", finder, 1)

@@ -1,0 +1,57 @@
+"""How a near-duplicate differs, word by word."""
+
+import re
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from functools import lru_cache
+
+from markupsafe import Markup
+
+from seedbook.render.text import as_text
+
+_MOST_LINES_COMPARED = 300
+_MOST_ROWS = 10
+_WIDTH = 240
+_WORDS = re.compile(r"\w+|\s+|.")
+
+DifferenceRow = tuple[str, Markup]
+"""`del` for a line of this excerpt or `ins` for one of the other, and the line."""
+
+
+@lru_cache(maxsize=1 << 12)
+def difference(ours: tuple[str, ...], theirs: tuple[str, ...]) -> tuple[list[DifferenceRow], bool]:
+    """The first lines that differ, and whether they are all."""
+    old, new = ([line.strip() for line in lines[:_MOST_LINES_COMPARED]] for lines in (ours, theirs))
+    rows: list[DifferenceRow] = []
+    for row in _rows(old, new):
+        if len(rows) == _MOST_ROWS:
+            return rows, False
+        rows.append(row)
+    return rows, max(len(ours), len(theirs)) <= _MOST_LINES_COMPARED
+
+
+def _rows(old: Sequence[str], new: Sequence[str]) -> Iterator[DifferenceRow]:
+    for change, old_start, old_stop, new_start, new_stop in SequenceMatcher(None, old, new).get_opcodes():
+        removed, added = old[old_start:old_stop], new[new_start:new_stop]
+        if change == "replace" and len(removed) == len(added):
+            for pair in zip(removed, added, strict=True):
+                yield from _by_word(*pair)
+        elif change != "equal":
+            yield from (("del", Markup(_tagged("del", _clipped(line)))) for line in removed)
+            yield from (("ins", Markup(_tagged("ins", _clipped(line)))) for line in added)
+
+
+def _by_word(ours: str, theirs: str) -> Iterator[DifferenceRow]:
+    old, new = _WORDS.findall(_clipped(ours)), _WORDS.findall(_clipped(theirs))
+    changes = SequenceMatcher(None, old, new).get_opcodes()
+    for tag, words, side in (("del", old, slice(1, 3)), ("ins", new, slice(3, 5))):
+        texts = ((change[0], "".join(words[slice(*change[side])])) for change in changes)
+        yield tag, Markup("".join(as_text(text) if how == "equal" else _tagged(tag, text) for how, text in texts))
+
+
+def _tagged(tag: str, text: str) -> str:
+    return f"<{tag}>{as_text(text)}</{tag}>" if text else ""
+
+
+def _clipped(line: str) -> str:
+    return line if len(line) <= _WIDTH else line[:_WIDTH] + "…"

@@ -1,0 +1,116 @@
+"""The pages that list things: seeds, symbols and packages."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from html import escape
+from typing import TypeVar
+
+from markupsafe import Markup
+
+from seedbook.annotate.crossref import CrossReference
+from seedbook.annotate.model import AnnotatedExcerpt, AnnotatedSeed
+from seedbook.annotate.names import is_compound
+from seedbook.golang.packages import documentation_url
+from seedbook.project import Project
+from seedbook.render.markdown import note_text
+from seedbook.render.page import Page, Urls, template
+
+Item = TypeVar("Item")
+
+_SEEDS_PER_PAGE = 60
+_ENTRIES_PER_PAGE = 400
+_MOST_LINKS = 8
+_SEEDS_AT_HOME = 12
+
+
+def _parts(items: Sequence[Item], size: int) -> list[Sequence[Item]]:
+    return [items[start : start + size] for start in range(0, len(items), size)] or [()]
+
+
+def _folder(index: str, part: int) -> str:
+    if part > 1:
+        return f"{index}/{part}/"
+    return "" if index == "seeds" else f"{index}/"
+
+
+def _symbol_parts(book: CrossReference) -> list[Sequence[str]]:
+    return _parts(sorted(book.declared, key=lambda name: (name.lower(), name)), _ENTRIES_PER_PAGE)
+
+
+def name_urls(book: CrossReference, urls: Urls) -> dict[str, str]:
+    """Where each name that excerpts share leads: to its symbol if the book declares it, else to a search."""
+    shared = {name for name, users in book.used.items() if len(users) > 1}
+    links = {name: urls.search(name) for name in shared if name not in book.declared and is_compound(name)}
+    for part, names in enumerate(_symbol_parts(book), 1):
+        page = urls.page(_folder("symbols", part))
+        for name in shared.intersection(names):
+            if is_compound(name) or (name[0].isupper() and any(d.keyword != "field" for _, d in book.declared[name])):
+                links[name] = f"{page}#s-{name}"
+    return links
+
+
+def shelf(seeds: Sequence[AnnotatedSeed], project: Project, book_url: str) -> str:
+    """The first seeds, for a page of the user's own."""
+    urls = Urls(project.directory_urls, book_url)
+    return _cards(seeds[:_SEEDS_AT_HOME], project, urls, more=len(seeds) > _SEEDS_AT_HOME and len(seeds))
+
+
+def _cards(seeds: Sequence[AnnotatedSeed], project: Project, urls: Urls, more: int = 0) -> Markup:
+    folder = project.seeds_dir.name
+    return Markup(template("shelf.html").render(seeds=seeds, more=more, folder=folder, urls=urls, note_text=note_text))
+
+
+def index_pages(seeds: Sequence[AnnotatedSeed], book: CrossReference, project: Project) -> Iterator[Page]:
+    def paged(index: str, description: str, labels: Sequence[str]) -> Iterator[tuple[Urls, Page]]:
+        for part in range(1, len(labels) + 1):
+            folder = _folder(index, part)
+            urls = Urls(project.directory_urls, "../" * folder.count("/") or "./")
+            links = [(label, urls.page(_folder(index, number))) for number, label in enumerate(labels, 1)]
+            title = index.capitalize()
+            head = template("index.html").render(title=title, description=description, links=links, part=part)
+            yield urls, Page(folder, title, description, head)
+
+    shelves = _parts(seeds, _SEEDS_PER_PAGE)
+    numbers = [str(number) for number in range(1, len(shelves) + 1)]
+    for (urls, page), some in zip(paged("seeds", "Each seed reads like a chapter.", numbers), shelves, strict=True):
+        yield replace(page, body=page.body + str(_cards(some, project, urls)))
+
+    for index, description, parts, entry in (
+        ("symbols", "What the excerpts declare. Uses are matched by name, not by type.", _symbol_parts(book), _symbol),
+        ("packages", "What the excerpts import.", _parts(sorted(book.packages), _ENTRIES_PER_PAGE), _package),
+    ):
+        labels = [f"{names[0][:24]}…" if names else "" for names in parts]
+        for (urls, page), names in zip(paged(index, description, labels), parts, strict=True):
+            entries = "".join(entry(name, book, urls) for name in names)
+            listing = f'<dl class="sb-index">{entries}</dl>' if entries else "<p>There are none so far.</p>"
+            yield replace(page, body=page.body + listing)
+
+
+def _symbol(name: str, book: CrossReference, urls: Urls) -> str:
+    declarations = book.declared[name]
+    declaring = {each.excerpt.id for each, _ in declarations}
+    uses = [(each, each.names[name]) for each in book.used.get(name, ()) if each.excerpt.id not in declaring]
+    sorts = sorted({"const or var" if found.keyword == "value" else found.keyword for _, found in declarations})
+    declared = _links([(each, found.line) for each, found in declarations], urls, f"sym:{name} case:yes")
+    return (
+        f'<div id="s-{escape(name)}"><dt><code>{escape(name)}</code> <small>{", ".join(sorts)}</small></dt>'
+        f"<dd><b>Declared in</b> {declared}</dd>"
+        + (f"<dd><b>Used in</b> {_links(uses, urls, f'{name} case:yes in:code')}</dd>" if uses else "")
+        + "</div>"
+    )
+
+
+def _package(path: str, book: CrossReference, urls: Urls) -> str:
+    url, code = documentation_url(path), f"<code>{escape(path)}</code>"
+    name = f'<a href="{escape(url)}">{code}</a>' if url else code
+    return f"<div><dt>{name}</dt><dd>{_links(book.packages[path], urls, f'{path} in:code')}</dd></div>"
+
+
+def _links(places: Sequence[tuple[AnnotatedExcerpt, int]], urls: Urls, query: str) -> str:
+    links = [
+        f'<a href="{urls.excerpt(each.excerpt.id, (line, line))}">{escape(each.title)}</a>'
+        for each, line in places[:_MOST_LINKS]
+    ]
+    if len(places) > _MOST_LINKS:
+        links.append(f'<a href="{escape(urls.search(query))}">and {len(places) - _MOST_LINKS:,} more</a>')
+    return " · ".join(links)
