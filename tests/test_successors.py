@@ -172,6 +172,7 @@ def test_stock_lines_make_no_successor(head, seed):
         [[TWIN], [edited(TWIN, 2)]],
         [[TWIN], [], [TWIN]],
         [[[*TWIN, "", *B]]],
+        [[[*TWIN, "}"]]],
     ],
 )
 def test_a_near_duplicate_that_was_there_all_along_is_no_successor(later):

@@ -144,7 +144,8 @@ class Judge:
         if old.entry.former:
             return self._has_returned(old, new, fresh)
         in_place = not old.places.keys().isdisjoint(new.places)
-        if in_place and fresh.total() == new.unexplained.total():
+        is_whole = fresh.total() in (old.lines.total(), new.lines.total())
+        if in_place and fresh.total() == new.unexplained.total() and (old.runs or is_whole):
             return True  # only a cut has moved
         if old.runs:
             is_piece = 2 * self.weigh(fresh) >= self.weigh(new.unexplained)
