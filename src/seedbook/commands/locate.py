@@ -18,6 +18,9 @@ from seedbook.problems import Problems, printable
 from seedbook.project import Project
 from seedbook.reading.sources import read_sources
 
+MOST_LISTED = 30
+"""The end of a licence stands in every file, and would bury the rest of the report."""
+
 
 @click.command()
 @click.argument("repo", type=click.Path(path_type=Path))
@@ -82,7 +85,9 @@ def _verdict(excerpt: Excerpt, findings: Findings) -> list[str]:
     located = findings.lock.located.get(excerpt.id)
     origin = located.origin if located else None
     if len(places) > 1:
-        return [f"{len(places)} matches, {f'keeps {_pinned(origin)}' if origin else 'so no origin'}:", *places]
+        outcome = f"origin {_pinned(origin)}" if origin else "so no origin"
+        rest = [f"and {len(places) - MOST_LISTED} more; --json lists them all"] if len(places) > MOST_LISTED else []
+        return [f"{len(places)} matches, {outcome}:", *places[:MOST_LISTED], *rest]
     return places or [f"not found; keeps {_pinned(origin)}" if origin else "not found"]
 
 

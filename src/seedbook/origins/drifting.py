@@ -55,7 +55,10 @@ class Tracer:
             raise SeedbookError(describe(self._checkout.repository.folder, f"cannot read {path}: it is {UNREADABLE}"))
         old_file = self._old_lines(located.commit, was.path)
         old = _lines_at(old_file, was.lines) or excerpt.lines
-        counterpart = self._counterpart(old_file, was.lines, path)
+        if old_file:
+            counterpart = self._counterpart(old_file, was.lines, path)
+        else:
+            counterpart = self._remains(excerpt.lines, path) or Match(path, was.lines)
         # A copy that stood elsewhere all along is not where this one went.
         arrived = [m for m in matches if m == counterpart or not (located.one_of_several and self._stood(located, m))]
         if at_home := [match for match in arrived if match.path == path]:
@@ -64,7 +67,8 @@ class Tracer:
             return self._changed(old, was, counterpart)
         if arrived:
             return Drift("moved", was, arrived[0])
-        remains = self._remains(excerpt.lines)
+        # Only the old commit can tell code that was moved and edited from similar code that was always there.
+        remains = self._remains(excerpt.lines) if old_file else None
         if remains and share_kept(old, self._new_lines(remains)) >= SAME_CODE and not self._stood(located, remains):
             return self._changed(old, was, remains)
         return Drift("gone", was)
@@ -87,18 +91,18 @@ class Tracer:
         return "\n".join(map(canonical, self._new_lines(match))) in then
 
     def _counterpart(self, old_file: tuple[str, ...], place: LineRange, path: str) -> Match | None:
-        """What a diff of the two files puts in the excerpt's place. Without the old file, the same line numbers."""
+        """What a diff of the two files puts in the excerpt's place."""
         new_file = _split(self._checkout.text(path))
-        if not old_file:
-            return _trimmed(path, new_file, range(place[0] - 1, min(place[1], len(new_file))))
         return _trimmed(path, new_file, _image(self._comparison(old_file, new_file), place))
 
-    def _remains(self, lines: Sequence[str]) -> Match | None:
-        """Where most of the excerpt's rare lines stand, in case it was both moved and edited."""
+    def _remains(self, lines: Sequence[str], within: str | None = None) -> Match | None:
+        """Where most of the excerpt's rare lines stand, in that file or in any."""
         votes: Counter[tuple[str, int]] = Counter()
         for offset, line in enumerate(lines):
             if words([line]) and len(found := self._index.find([line], MOST_MATCHES + 1)) <= MOST_MATCHES:
-                votes.update((match.path, match.lines[0] - 1 - offset) for match in found)
+                votes.update(
+                    (match.path, match.lines[0] - 1 - offset) for match in found if within in (None, match.path)
+                )
         if not votes:
             return None
         [((path, start), _)] = votes.most_common(1)

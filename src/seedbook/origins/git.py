@@ -71,7 +71,7 @@ class Repository:
     def renames(self, old: str, new: str) -> dict[str, str]:
         """New paths by old. Empty if this clone lacks what it takes to tell."""
         try:
-            fields = self._run("diff-tree", "-rz", "-M", "--name-status", "--diff-filter=R", old, new, "--")
+            fields = self._run("diff-tree", "-r", "-z", "-M", "--name-status", "--diff-filter=R", old, new, "--")
         except GitError:
             return {}
         names = [_name(field) for field in fields.split(b"\0")]

@@ -48,7 +48,7 @@ class Recutter:
         blocks = self._blocks([gap for gap in self._seed.gaps if fixed.get(gap.line, True)])
         edges = [0, *(number for number, block in enumerate(blocks) if number and block.first in fixed), len(blocks)]
         sections = (self._with_edits_joined(blocks[start:stop]) for start, stop in pairwise(edges))
-        return [piece for section in sections for piece in self._cheapest(section)]
+        return [piece for section in sections for piece in sorted(self._cheapest(section))]
 
     def _blocks(self, gaps: Sequence[Gap]) -> list[Block]:
         excerpts = self._seed.excerpts
