@@ -35,6 +35,7 @@ def test_an_excerpt_is_found_and_nothing_is_written(book, repo):
         (REFILL.replace(" since the previous tick.", ""), []),
         (REFILL.replace("func refill(bucket *Bucket, elapsed Duration) {\n", ""), []),
         (REFILL.replace("func refill(bucket *Bucket, elapsed Duration) {", "..."), []),
+        (REFILL.replace("refill grants whatever was earned since the previous tick.", "..."), []),
         (REFILL + "// Copyright 2024 The Budget Authors. All rights reserved.", []),
     ],
 )

@@ -78,7 +78,8 @@ def test_a_located_excerpt_does_not_break_up_a_longer_one_in_another_seed(book, 
     book.write({"seeds/a.txt": TAKE.split("\n\n")[1], "seeds/b.txt": TAKE})
     book.locate(Repo(tmp_path / "repo", {"loop.go": TAKE.split("\n\n")[1], "take.go": TAKE}), "--write")
     book.write({"seeds/b.txt": TAKE.replace("spends", "uses")})
-    assert len(book.read()) == 2
+    excerpts = texts(book)
+    assert texts(book.write({"seedbook.lock": None})) == excerpts
 
 
 def test_an_excerpt_that_was_extended_is_located_whole_again(book, tmp_path):
@@ -153,11 +154,12 @@ def noted(book, origin):
     return book.write({"seeds/a.txt.notes.md": f"## Refill\n\n> func refill(\n\nOrigin: {origin}\n"})
 
 
-def test_an_origin_in_notes_wins_and_the_disagreement_is_reported(book, repo):
-    warnings = noted(book, "elsewhere.go:1-4").run("locate", repo, "--write", "--json").stderr
-    assert "elsewhere.go:1-4" in warnings
+@pytest.mark.parametrize(("written", "origin"), [("a.go:1-4", Origin("a.go", (1, 4))), ("x/a.go", Origin("x/a.go"))])
+def test_an_origin_in_notes_wins_and_the_disagreement_is_reported(book, repo, written, origin):
+    warnings = noted(book, written).run("locate", repo, "--write", "--json").stderr
+    assert written in warnings
     assert "a.go:6-9" in warnings
-    assert (book.read()[0].origin, book.read()[0].facts) == (Origin("elsewhere.go", (1, 4)), None)
+    assert (book.read()[0].origin, book.read()[0].facts) == (origin, None)
 
 
 def test_notes_pick_one_of_several_matches_for_as_long_as_they_say_so(book, repo):
@@ -190,6 +192,12 @@ def test_a_seed_that_states_its_pieces_is_not_cut_again(book, repo, name, text):
     assert texts(book) == before
 
 
+def test_a_go_file_saved_under_another_name_gets_its_true_origin(book, repo):
+    book.write({"seeds/a.txt": None, "seeds/saved.go": go_file(REFILL)})
+    assert book.run("locate", repo, "--write").stderr == ""
+    assert book.read()[-1].origin == Origin("a.go", (6, 9), repo.head, REMOTE)
+
+
 RECORD = Located(
     "c" * 40,
     REMOTE,
@@ -198,7 +206,7 @@ RECORD = Located(
     (6, 9),
     True,
     FileFacts(Opening.COMMENT, "func f", (("os", "os"),)),
-    Footprint("ab", 4, ("cd", "ef")),
+    Footprint("ab", 2, 4, ("cd", "ef")),
 )
 
 

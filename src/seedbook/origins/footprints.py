@@ -23,11 +23,9 @@ class Span:
 
 def footprint_of(name: str | None, lines: Sequence[str], place: LineRange) -> Footprint:
     """With the seed's `name`, these lines count as in place anywhere in that seed."""
-    first, last = place
-    before = lines[max(0, first - 1 - NEIGHBOURING_LINES) : first - 1]
-    after = lines[last : last + NEIGHBOURING_LINES]
-    surroundings = [_digest("before", *before), _digest("after", *after), *([_digest("seed", name)] if name else [])]
-    return Footprint(_digest(lines[first - 1]), last - first + 1, tuple(sorted(surroundings)))
+    own = [canonical(line) for line in lines[place[0] - 1 : place[1]]]
+    anchor = max(own, key=len)
+    return Footprint(_digest(anchor), own.index(anchor) + 1, len(own), _surroundings(name, lines, place))
 
 
 class Footprints:
@@ -35,20 +33,24 @@ class Footprints:
 
     def __init__(self, located: Mapping[str, Located]) -> None:
         self.located = located
-        self._lengths: dict[str, set[int]] = defaultdict(set)
-        for entry in located.values():
-            if entry.footprint:
-                self._lengths[entry.footprint.first_line].add(entry.footprint.length)
+        self._reaches: dict[str, set[tuple[int, int]]] = defaultdict(set)
+        """By anchor, how many lines stand above and below it."""
+        for footprint in filter(None, (entry.footprint for entry in located.values())):
+            self._reaches[footprint.anchor].add((footprint.anchor_line - 1, footprint.length - footprint.anchor_line))
 
     def spans_in(self, name: str, lines: Sequence[str]) -> list[Span]:
+        places = {
+            (number - above, number + below)
+            for number, line in enumerate(lines if self._reaches else (), 1)
+            for above, below in self._reaches.get(_digest(canonical(line)), ())
+            if above < number <= len(lines) - below
+        }
         spans = []
-        for start, line in enumerate(lines if self._lengths else ()):
-            for length in self._lengths.get(_digest(line), ()):
-                entry = self.located.get(excerpt_id(lines[start : start + length]))
-                if entry and entry.footprint and entry.footprint.length == length:
-                    place = (start + 1, start + length)
-                    here = footprint_of(name, lines, place).surroundings
-                    spans.append(Span(place, not set(here).isdisjoint(entry.footprint.surroundings)))
+        for first, last in sorted(places):
+            entry = self.located.get(excerpt_id(lines[first - 1 : last]))
+            if entry and entry.footprint:
+                here = set(_surroundings(name, lines, (first, last)))
+                spans.append(Span((first, last), not here.isdisjoint(entry.footprint.surroundings)))
         return spans
 
 
@@ -77,5 +79,13 @@ def cuts_of(spans: Iterable[Span], lines: Sequence[str]) -> dict[int, bool]:
     return {n: cut for n, cut in cuts.items() if n > opening and lines[n - 1].strip() and not lines[n - 2].strip()}
 
 
-def _digest(*lines: str) -> str:
-    return hashlib.sha256("\n".join(filter(None, map(canonical, lines))).encode(errors="replace")).hexdigest()[:8]
+def _surroundings(name: str | None, lines: Sequence[str], place: LineRange) -> tuple[str, ...]:
+    first, last = place
+    before = ["before", *lines[max(0, first - 1 - NEIGHBOURING_LINES) : first - 1]]
+    after = ["after", *lines[last : last + NEIGHBOURING_LINES]]
+    sides = [before, after, ["seed", name]] if name else [before, after]
+    return tuple(sorted(_digest("\n".join(filter(None, map(canonical, side)))) for side in sides))
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:8]

@@ -4,9 +4,10 @@ import unicodedata
 from array import array
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress, count, islice, repeat
+from operator import itemgetter
 
 from seedbook.identity import canonical
 from seedbook.model import LineRange, Origin
@@ -41,10 +42,10 @@ class LineIndex:
             self._code_for(line)
         self._completions: dict[str, set[int]] = {stem: set() for line in self._codes if (stem := _stem(line))}
         """For what is left of a line that was cut short, the lines that start with it."""
-        self._key_length = min(map(len, self._completions), default=0)
-        self._stems: dict[str, tuple[str, ...]] = {}
+        self._key: Callable[[str], str] = itemgetter(slice(min(map(len, self._completions), default=0)))
+        self._stems: dict[str, list[str]] = {}
         for stem in self._completions:
-            self._stems[stem[: self._key_length]] = (*self._stems.get(stem[: self._key_length], ()), stem)
+            self._stems.setdefault(self._key(stem), []).append(stem)
 
         self._lines = array("I")
         self._file_starts: list[int] = []
@@ -73,9 +74,8 @@ class LineIndex:
         self._lines.append(_OTHER)
 
     def _add_completions(self, lines: list[str]) -> None:
-        length, stems = self._key_length, self._stems
-        for line in [line for line in lines if line.startswith(stems.get(line[:length], ()))]:
-            for stem in filter(line.startswith, stems[line[:length]]):
+        for line in compress(lines, map(self._stems.__contains__, map(self._key, lines))):
+            for stem in filter(line.startswith, self._stems[self._key(line)]):
                 self._completions[stem].add(self._code_for(line))
 
     def _code_for(self, line: str) -> int:
@@ -103,5 +103,6 @@ class LineIndex:
 
 
 def _stem(line: str) -> str:
-    """What stands before a closing `...`; empty if there is none."""
-    return line.removesuffix("...").removesuffix("…").rstrip() if line.endswith(("...", "…")) else ""
+    """What stands before a closing `...`, or nothing. With no word before them, as in `// ...`, dots are dots."""
+    stem = line.removesuffix("...").removesuffix("…").rstrip()
+    return stem if stem != line and any(map(str.isalnum, stem)) else ""

@@ -13,8 +13,9 @@ Value = TypeVar("Value")
 class Footprint:
     """Enough to find an excerpt in a seed again, given its ID, without keeping its text."""
 
-    first_line: str
-    """A digest of that line."""
+    anchor: str
+    """A digest of its longest line."""
+    anchor_line: int
     length: int
     surroundings: tuple[str, ...] = ()
     """Digests of its seed's name and of the lines around it, by which its place is recognised."""
@@ -52,7 +53,8 @@ class Located:
             record |= {"opening": facts.opening.value, "enclosing": facts.enclosing, "imports": dict(facts.imports)}
         if footprint := self.footprint:
             record |= {
-                "first_line": footprint.first_line,
+                "anchor": footprint.anchor,
+                "anchor_line": footprint.anchor_line,
                 "length": footprint.length,
                 "surroundings": " ".join(footprint.surroundings),
             }
@@ -97,9 +99,9 @@ def _facts(record: Mapping[str, object]) -> FileFacts | None:
 
 
 def _footprint(record: Mapping[str, object]) -> Footprint | None:
-    if (first_line := _field(record, "first_line", str)) is None:
+    if (anchor := _field(record, "anchor", str)) is None:
         return None
-    length = _field(record, "length", int)
-    if length is None or length < 1:
+    line, length = _field(record, "anchor_line", int), _field(record, "length", int)
+    if line is None or length is None or not 1 <= line <= length:
         raise ValueError("an origin's length is damaged")
-    return Footprint(first_line, length, tuple((_field(record, "surroundings", str) or "").split()))
+    return Footprint(anchor, line, length, tuple((_field(record, "surroundings", str) or "").split()))

@@ -13,7 +13,7 @@ from seedbook.origins.footprints import Span, cuts_of, footprint_of
 from seedbook.origins.index import LineIndex, Match, place_name
 from seedbook.origins.located import Footprint, Located
 from seedbook.origins.recut import Recutter
-from seedbook.origins.stored import agrees, assemble_located
+from seedbook.origins.stored import agrees, assemble_located, claims_origin
 from seedbook.origins.wording import telling_word_count
 from seedbook.problems import Problems
 from seedbook.progress import with_progress
@@ -73,6 +73,8 @@ class Locator:
                 if cuts.get(line, cut) != cut:
                     problems.warn(source.path, _NOTES_CUT if cut else _NOTES_JOIN, line)
             cuts = _cuts_around(recutter.found_pieces(kept | by_notes), seed)
+        if all(cuts.get(gap.line, gap.cut) == gap.cut for gap in seed.gaps):
+            return seed
         stored = {gap.line: gap.cut for gap in seed.gaps if gap.settled_by == "checkout"}
         return assemble(source, Problems(), self._forges, stored | cuts)
 
@@ -135,7 +137,7 @@ class Locator:
     def _report_other_origins(self, source: Source, seed: Seed, problems: Problems) -> None:
         for excerpt in seed.excerpts:
             stated, matches = excerpt.origin, self._matches_of(excerpt)
-            if stated is None or excerpt.origin_from == "checkout" or not matches:
+            if stated is None or not claims_origin(excerpt) or not matches:
                 continue
             if not any(_bears_out(match, stated) for match in matches):
                 who = "the notes give" if excerpt.origin_from == "notes" else "the seed gives"

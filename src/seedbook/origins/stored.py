@@ -23,8 +23,16 @@ def assemble_located(source: Source, lock: Lock, problems: Problems, forges: Map
 
 def agrees(stated: Origin, found: Origin) -> bool:
     """Whether a checkout bears out what a seed or its notes say. Grep may have run in a folder above or below."""
-    one, other = (f"/{origin.path.removeprefix('./')}" for origin in (stated, found))
-    return (one.endswith(other) or other.endswith(one)) and stated.lines in (None, found.lines)
+    given, real = (f"/{origin.path.removeprefix('./')}" for origin in (stated, found))
+    if stated.lines is None:
+        return real.endswith(given)
+    return stated.lines == found.lines and (real.endswith(given) or given.endswith(real))
+
+
+def claims_origin(excerpt: Excerpt) -> bool:
+    """Whether its seed or notes say where it is upstream. The name under which a Go file was saved does not."""
+    named_after_seed = excerpt.origin is not None and excerpt.origin.path == excerpt.seed
+    return excerpt.origin_from == "notes" or (excerpt.origin_from == "seed" and not named_after_seed)
 
 
 def _footprints(located: Mapping[str, Located]) -> Footprints:
@@ -53,14 +61,11 @@ def _assemble_with_cuts(source: Source, footprints: Footprints, problems: Proble
 def _with_origin(excerpt: Excerpt, located: Located | None) -> Excerpt:
     if located is None or (found := located.origin) is None:
         return excerpt
-    if (stated := excerpt.origin) is None:
-        if located.one_of_several:
-            return excerpt
-        return replace(excerpt, origin=found, origin_from="checkout", facts=located.facts or excerpt.facts)
-    if not agrees(stated, found):
+    if (stated := excerpt.origin) and agrees(stated, found):
+        return replace(excerpt, origin=found if _leaves_open(stated, found) else stated, facts=located.facts)
+    if claims_origin(excerpt) or located.one_of_several:
         return excerpt
-    origin = found if _leaves_open(stated, found) else stated
-    return replace(excerpt, origin=origin, facts=located.facts or excerpt.facts)
+    return replace(excerpt, origin=found, origin_from="checkout", facts=located.facts)
 
 
 def _leaves_open(stated: Origin, found: Origin) -> bool:
