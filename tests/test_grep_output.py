@@ -195,6 +195,11 @@ def test_a_line_that_someone_added_is_kept(search, tmp_path):
     assert len(seed.excerpts) == 1 + 2 * len(PATHS)
 
 
+def test_a_damaged_line_of_json_is_kept_as_it_is(search, tmp_path):
+    seed = read_seed(tmp_path, search("rg --json before a.go") + b'{"type":"beg')
+    assert texts(seed) == [LINES[3], '{"type":"beg']
+
+
 def test_output_cut_short_before_its_last_match(tmp_path):
     seed = read_seed(tmp_path, "a.go:1:one\n--\nb-1-c.go-8-two\n")
     assert found(seed) == [("a.go", (1, 1), "one"), ("b-1-c.go", (8, 8), "two")]

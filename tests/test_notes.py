@@ -80,6 +80,11 @@ def test_every_part_of_a_notes_file(tmp_path, saved):
     assert (refill.title, refill.notes, refill.origin) == (None, (), None)
 
 
+def test_notes_pasted_with_no_break_spaces(tmp_path):
+    seed = read_seed(tmp_path, REFILL, notes="## A\n> func refill".replace(" ", "\xa0"))
+    assert seed.excerpts[0].title == "A"
+
+
 @pytest.mark.parametrize(
     ("quote", "lines"),
     [
@@ -121,6 +126,7 @@ def test_link_definitions_reach_every_note_that_uses_them(tmp_path):
         ("## A\n>\n", 6, "matches nothing"),
         ("## A\n> drain\n\n> return", 8, "matches 2 places in this excerpt (seed lines 3, 7)"),
         ("## A\n> drain\n\n> refill", 8, "matches nothing in this excerpt"),
+        ("## A\n> drain\n```go\nx\n\n## B\n> refill\n\n", 7, "never closed"),
         ("## A\nNo quote.", 5, "no quote"),
         ("## A\n> drain\n## B\n> Empty", 7, "the heading at line 5 is about the same excerpt"),
         ("## A\n> drain\n\nOrigin: a.go\nOrigin: b.go", 9, "one origin"),

@@ -56,7 +56,7 @@ def test_only_line_ends_end_a_line(tmp_path):
 
 
 def test_seeds_are_found_in_sub_folders_among_litter(tmp_path):
-    seeds = ["#1 50% off.txt", "a.TXT", "a.go", "a.txt", "readme-parser.txt", "sub/deep/b", "日本.txt"]
+    seeds = ["#1 50% off.txt", "a.TXT", "a.go", "a.txt", "readme-parser.txt", "readme.go", "sub/deep/b", "日本.txt"]
     litter = [
         ".hidden",
         ".git/config",

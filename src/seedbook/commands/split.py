@@ -1,5 +1,7 @@
 """`seedbook split`."""
 
+import io
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -33,6 +35,8 @@ def split(paths: tuple[Path, ...], as_json: bool) -> None:
     if as_json:
         print_json(excerpt_as_json(excerpt) for seed in annotated for excerpt in seed.excerpts)
         return
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for a locale that lacks a seed's characters
     console = Console()
     for source, seed in zip(sources, annotated, strict=True):
         for paragraph in report(seed, source.path):

@@ -4,12 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import tree_sitter_go
-from tree_sitter import Language, Node, Parser, Query, QueryCursor
+from tree_sitter import Language, Node, Parser, Tree
 
 from seedbook.model import LineRange, Opening
 
 _GO = Language(tree_sitter_go.language())
-_SPANNING = Query(_GO, "(comment) @comment (raw_string_literal) @raw")
+_OPENINGS = {
+    "comment": Opening.COMMENT,
+    "raw_string_literal": Opening.RAW_STRING,
+    "raw_string_literal_content": Opening.RAW_STRING,
+}
 _KEYWORDS = {
     "function_declaration": "func",
     "method_declaration": "func",
@@ -38,11 +42,12 @@ class GoFile:
     declarations: tuple[TopLevel, ...]
     imports: tuple[tuple[str | None, str], ...]
     """The name, where one is written, and the path."""
-    spans: tuple[tuple[Opening, LineRange], ...]
-    """The comments and raw strings that take several lines."""
+    tree: Tree
 
     def opening_at(self, line: int) -> Opening:
-        return next((opening for opening, (first, last) in self.spans if first < line <= last), Opening.CODE)
+        start = (line - 1, 0)
+        node = self.tree.root_node.named_descendant_for_point_range(start, start)
+        return _OPENINGS.get(node.type, Opening.CODE) if node and _lines(node)[0] < line else Opening.CODE
 
     def enclosing(self, line: int) -> str | None:
         """The name of the declaration that starts above this line and holds it."""
@@ -51,17 +56,12 @@ class GoFile:
 
 
 def read_go_file(text: str) -> GoFile:
-    root = Parser(_GO).parse(text.encode(errors="replace") + b"\n").root_node
-    nodes = [node for node in root.named_children if node.type != "comment"]
+    # The last line ends any open comment. Otherwise the parser reads to the end anew from every `/*` in it.
+    tree = Parser(_GO).parse(text.encode(errors="replace") + b"\n//*/\n")
+    nodes = [node for node in tree.root_node.named_children if node.type != "comment"]
     header = [node for node in nodes if node.type in ("package_clause", "import_declaration")]
     declarations = [node for node in nodes if node.type in _KEYWORDS]
     packages = [node for node in header if node.type == "package_clause"]
-    spans = [
-        (Opening(kind), _lines(node))
-        for kind, found in QueryCursor(_SPANNING).captures(root).items()
-        for node in found
-        if node.start_point.row < node.end_point.row
-    ]
     return GoFile(
         whole=bool(packages) and packages == nodes[:1] and nodes == header + declarations,
         header_end=_lines(header[-1])[1] if header else 0,
@@ -69,7 +69,7 @@ def read_go_file(text: str) -> GoFile:
         imports=tuple(
             (_field(spec, "name") or None, _field(spec, "path")[1:-1]) for node in header for spec in _specs(node)
         ),
-        spans=tuple(sorted(spans, key=lambda span: span[1])),
+        tree=tree,
     )
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from seedbook.identity import excerpt_id
 from seedbook.model import Excerpt, Note
 from seedbook.origins.forges import parse_origin
 from seedbook.problems import Problems
@@ -44,8 +43,7 @@ def attach_notes(
 def _pick(quote: Quote, holders: list[int], excerpts: Sequence[Excerpt], taken: Mapping[int, Section]) -> int | None:
     """The excerpt meant, of those that hold the quote. Even one that is repeated, or part of another, can be picked."""
     if len({excerpts[index].id for index in holders}) > 1:
-        quoted = excerpt_id(quote.parts)
-        holders = [index for index in holders if excerpts[index].id == quoted]
+        holders = [index for index in holders if Quote.of(excerpts[index].lines, quote.line) == quote]
     return next((index for index in holders if index not in taken), holders[0] if holders else None)
 
 

@@ -13,12 +13,12 @@ def declaration_starts(lines: Sequence[str]) -> list[int] | None:
     file = read_go_file("\n".join(lines))
     if not file.whole:
         return None
-    comment_ends = {first: last for opening, (first, last) in file.spans if opening is Opening.COMMENT}
     starts = []
     end = file.header_end
     for declaration in file.declarations:
         # A comment that starts on a declaration's last line is its own.
-        end = comment_ends.get(end, end)
+        while end < declaration.lines[0] and file.opening_at(end + 1) is Opening.COMMENT:
+            end += 1
         if end < declaration.lines[0]:
             starts.append(next(line for line in range(end + 1, len(lines) + 1) if lines[line - 1].strip()))
         end = declaration.lines[1]

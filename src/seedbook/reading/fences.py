@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from markdown_it import MarkdownIt
 
@@ -28,10 +29,7 @@ def read_fences(lines: Sequence[str]) -> Article:
     marks = [block for block in document.blocks() if _is_heading(block) or _is_code(block)]
     tops = [block for block in marks if block.token.tag == "h1"]
     title = marks.pop(0) if len(tops) == 1 and tops[0] is marks[0] else None
-
-    def prose(start: int, stop: int) -> str:
-        kept = (index for index in range(start, stop) if not (title and title.start <= index < title.stop))
-        return document.prose(document.lines[index] for index in kept)
+    prose = partial(document.prose, without=range(title.start, title.stop) if title else ())
 
     introduction = ""
     pieces: list[Piece] = []

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from markdown_it.rules_block import StateBlock
@@ -12,6 +13,8 @@ from seedbook.reading.front_matter import CutRule, parse_front_matter
 from seedbook.reading.prose import Block, Document, block_parser
 from seedbook.reading.quotes import Quote
 
+_PASTED_HEADING = re.compile(r"^(#+)\xa0")
+"""With a no-break space, Markdown would not take it for one."""
 _ORIGIN = re.compile(r" {0,3}Origin:\s*(\S.*)")
 
 
@@ -70,16 +73,18 @@ def parse_notes(path: Path, lines: Sequence[str], problems: Problems) -> Notes |
     except SeedbookError as error:
         problems.errors.extend(error.args)
         return None
-    document = Document(_PARSER, lines, front.length)
+    document = Document(_PARSER, [_PASTED_HEADING.sub(r"\1 ", line) for line in lines], front.length)
     groups: list[list[Block]] = [[]]
     for block in document.blocks():
         if block.token.level == 0:
+            if block.token.type == "fence" and block.text.count("\n") == block.stop - block.start - 1:
+                problems.warn(path, "this fence is never closed, so it takes the rest of the notes", block.start + 1)
             if block.token.tag == "h2":
                 groups.append([])
             groups[-1].append(block)
     stops = [group[0].start for group in groups[1:]] + [len(lines)]
     title = next((block for block in groups[0] if block.token.tag == "h1"), None)
-    introduction = document.prose(document.lines[at] for at in range(stops[0]) if not title or at != title.start)
+    introduction = document.prose(0, stops[0], without=[title.start] if title else [])
     sections = [_section(path, document, *group, problems) for group in zip(groups[1:], stops[1:], strict=True)]
     return Notes(
         path, front.by, front.rules, (title and title.text) or None, introduction, tuple(filter(None, sections))
@@ -102,9 +107,7 @@ def _section(path: Path, document: Document, blocks: list[Block], stop: int, pro
     for index in list(origins)[1:]:
         problems.warn(path, "an excerpt has one origin, and this is its second", index + 1)
 
-    def prose(start: int, end: int) -> str:
-        return document.prose(lines[index] for index in range(start, end) if index not in origins)
-
+    prose = partial(document.prose, without=origins)
     ends = [block.start for block in quotes[1:]] + [stop]
     first, *later = (
         Remark(

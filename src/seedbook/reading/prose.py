@@ -1,7 +1,7 @@
 """The blocks of a Markdown document, and the prose between them as it was written."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from textwrap import dedent
 
@@ -40,10 +40,12 @@ class Document:
                 holder = self._tokens[index + 1] if token.type == "heading_open" else token
                 yield Block(token.map[0], token.map[1], token, holder.content)
 
-    def prose(self, lines: Iterable[str]) -> str:
-        """Markdown that stands alone: it takes along the definitions of the links that it uses."""
-        text = dedent("\n".join(lines)).strip("\n")
+    def prose(self, start: int, stop: int, without: Container[int] = ()) -> str:
+        """These lines as Markdown that stands alone: it takes along the definitions of the links that it uses."""
+        text = dedent("\n".join(self.lines[at] for at in range(start, stop) if at not in without)).strip("\n")
         definitions = self._found.get("references", {})
-        labels = dict.fromkeys(normalizeReference(label) for label in _LABEL.findall(text))
-        used = ["\n".join(self.lines[slice(*definitions[label]["map"])]) for label in labels if label in definitions]
-        return "\n\n".join([text, *(definition for definition in used if definition not in text)])
+        labels = dict.fromkeys(map(normalizeReference, _LABEL.findall(text)))
+        used = [definitions[label]["map"] for label in labels if label in definitions]
+        return "\n\n".join(
+            [text, *("\n".join(self.lines[first:end]) for first, end in used if not start <= first < stop)]
+        )

@@ -17,7 +17,7 @@ class Quote:
 
     @classmethod
     def of(cls, lines: Iterable[str], line: int) -> "Quote":
-        return cls(tuple("\n".join(map(canonical, lines)).strip().split("\n")), line)
+        return cls(tuple("\n".join(map(_comparable, lines)).strip().split("\n")), line)
 
     def __str__(self) -> str:
         start = self.parts[0][:60]
@@ -28,7 +28,7 @@ class Quotable:
     """Lines in which quotes are looked up."""
 
     def __init__(self, lines: Sequence[str]) -> None:
-        self.lines = [canonical(line) for line in lines]
+        self.lines = [_comparable(line) for line in lines]
         self._text = "\n".join(self.lines)
         self._ends = list(accumulate(len(line) + 1 for line in self.lines))
 
@@ -49,6 +49,11 @@ class Quotable:
         if not 0 <= start <= len(self.lines) - len(parts):
             return False
         return all(part in self.lines[at] if part else not self.lines[at] for at, part in enumerate(parts, start))
+
+
+def _comparable(line: str) -> str:
+    """Text copied from a web page often has no-break spaces, which nobody can see."""
+    return canonical(line).replace("\xa0", " ")
 
 
 def mismatch(quote: Quote, seed_lines: Sequence[int], where: str) -> str:

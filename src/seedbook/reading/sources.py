@@ -16,7 +16,7 @@ _LITTER = re.compile(
     r"\..*|#.*#|.*~|.*\.(?:bak|orig|rej|sw[op]|tmp)|.*:Zone\.Identifier|Thumbs\.db|desktop\.ini|__MACOSX",
     re.IGNORECASE | re.DOTALL,
 )
-_README = re.compile(r"README(?:\.(?:md|markdown|txt|rst|adoc))?", re.IGNORECASE)
+_README = re.compile(r"README(?:\.(?!go$)[\w-]+)*", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)

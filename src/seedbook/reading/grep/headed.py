@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
-from seedbook.reading.grep.hits import NUMBER, PATH, Hit, Row, is_file_name, is_filler, is_separator
+from seedbook.reading.grep.hits import NUMBER, PATH, SEPARATOR, Hit, Row, is_file_name, is_separator
 from seedbook.reading.languages import language_of_path
 
 _NUMBERED = re.compile(rf"({NUMBER})([-:=\0])(.*)")
@@ -15,7 +15,7 @@ _LONGEST_LIKELY_HUNK = 21
 
 def numbered(rows: Sequence[Row]) -> tuple[list[Hit], set[int]]:
     """`3:text` and `2-context`. Gives the hits, and the places of the headings."""
-    filled = [(place, line) for place, line in rows if not is_filler(line)]
+    filled = [(place, line) for place, line in rows if not is_separator(line)]
     found = [_NUMBERED.fullmatch(line) for _, line in filled]
     numbers = [0, *(int(match[1]) if match else 0 for match in found), 0]
     hits, headings, label = [], set(), None
@@ -38,11 +38,11 @@ def _is_numbered_name(line: str, before: int, own: int, after: int) -> bool:
 
 def unnumbered(rows: Sequence[Row]) -> list[list[Hit]]:
     """The hunks under headings, where only the headings and separators tell this from a dump."""
-    names = [index for index, (_, line) in enumerate(rows) if _names_source_file(line.rstrip())]
+    names = [index for index, (_, line) in enumerate(rows) if is_heading(line)]
     if names[:1] != [0]:
         return []
     # Where a break stands between files, a name without one is a line of its file.
-    after_break = [index for index in names[1:] if is_filler(rows[index - 1][1])]
+    after_break = [index for index in names[1:] if rows[index - 1][1].rstrip() in ("", SEPARATOR)]
     starts = [0, *after_break] if after_break or any(is_separator(line) for _, line in rows) else names
     files = [rows[start:stop] for start, stop in zip(starts, [*starts[1:], len(rows)], strict=True)]
     found = [hunks(body, heading.rstrip()) for (_, heading), *body in files]
@@ -57,8 +57,9 @@ def _is_lone_hunk(heading: str, hunk: Sequence[Hit]) -> bool:
     return " " not in heading.rstrip() and len(hunk) <= _LONGEST_LIKELY_HUNK and bool(hunk[0].text.strip())
 
 
-def _names_source_file(line: str) -> bool:
-    """`a.go` and `testdata/a.golden` do, and `s.mu` does not."""
+def is_heading(line: str) -> bool:
+    """`a.go` and `testdata/a.golden` can be, and `s.mu` cannot."""
+    line = line.rstrip()
     return is_file_name(line) and (("/" in line and " " not in line) or language_of_path(line.strip('"')) is not None)
 
 

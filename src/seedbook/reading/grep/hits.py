@@ -33,10 +33,6 @@ def is_separator(line: str) -> bool:
     return line.rstrip() == SEPARATOR
 
 
-def is_filler(line: str) -> bool:
-    return line.rstrip() in ("", SEPARATOR)
-
-
 def is_file_name(text: str) -> bool:
     return bool(FILE_NAME.search(text[-12:]) and PATH.fullmatch(text))
 

@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
-from seedbook.reading.grep.hits import NUMBER, PATH, Hit, Row, is_file_name, is_filler, is_separator
+from seedbook.reading.grep.hits import NUMBER, PATH, Hit, Row, is_file_name, is_separator
 from seedbook.reading.languages import language_of_path
 
 _NUMBERED = re.compile(rf"(?=(([-:=])({NUMBER})\2))")
@@ -64,7 +64,7 @@ def _read(rows: Sequence[Row], mark: re.Pattern[str]) -> list[Hit]:
 
 
 def _readings(line: str, mark: re.Pattern[str]) -> list[_Reading]:
-    longest = None if is_filler(line) else PATH.match(line)
+    longest = None if is_separator(line) else PATH.match(line)
     if longest is None:
         return []
     # A quoted path has only one end.

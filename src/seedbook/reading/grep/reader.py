@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from seedbook.model import Origin
 from seedbook.reading.grep import headed, prefixed, ripgrep_json
-from seedbook.reading.grep.hits import NUMBER, PATH, Hit, Row, is_filler, is_prose, is_separator
+from seedbook.reading.grep.hits import NUMBER, PATH, Hit, Row, is_prose, is_separator
 from seedbook.reading.languages import language_of_path
 from seedbook.reading.pieces import Piece
 from seedbook.reading.text import encodable
@@ -21,32 +21,44 @@ _COLUMN = re.compile(rf"({NUMBER})[:\0]")
 _REVISION = re.compile(r'([^\s:./\\"][^\s:"]+):(?![0-9]+:)(.+)')
 _COMMIT = re.compile(r"[0-9a-f]{7,64}")
 
+_MOST_STRAYS = 0.1
+"""The share of lines that may lack a mark."""
+
 _Hunks = list[list[Hit]]
 
 
 def read_grep(lines: Sequence[str]) -> list[Piece]:
     """Nothing if the lines are not search output."""
     rows = _rows(lines)
-    hunks = ripgrep_json.hunks(rows) or _marked_hunks(rows) or headed.unnumbered(rows) or headed.separated(rows)
-    if not hunks and any(_COLOURED_MATCH.search(line) for line in lines):
-        hunks = headed.hunks(rows, None)
+    if not rows:
+        return []
+    hunks = ripgrep_json.hunks(rows) or _marked_hunks(rows) or _unmarked_hunks(rows, lines)
     labels = {hunk[0].label for hunk in hunks} - {None}
     has_revisions = all(label and _REVISION.fullmatch(label) for label in labels)
     return [part for hunk in hunks for part in _piece(hunk, has_revisions).cut_before([])]
 
 
 def _rows(lines: Sequence[str]) -> list[Row]:
-    """The lines less their colours, reports of binary files, and the blank lines and the command around them."""
-    plain = (_COLOUR.sub("", line) if "\x1b" in line else line for line in lines)
-    rows = [(place, line) for place, line in enumerate(plain, 1) if not _BINARY_FILE.fullmatch(line.rstrip())]
-    filled = [index for index, (_, line) in enumerate(rows) if line.strip()]
-    if filled and _COMMAND.match(rows[filled[0]][1]):
-        del filled[0]
-    return rows[filled[0] : filled[-1] + 1] if filled else []
+    """The lines that are not blank, less their colours, reports of binary files and the command above them."""
+    plain = ((place, _COLOUR.sub("", line) if "\x1b" in line else line) for place, line in enumerate(lines, 1) if line)
+    rows = [(place, line) for place, line in plain if line.strip() and not _BINARY_FILE.fullmatch(line.rstrip())]
+    return rows[1:] if rows and _COMMAND.match(rows[0][1]) else rows
+
+
+def _unmarked_hunks(rows: Sequence[Row], lines: Sequence[str]) -> _Hunks:
+    """The hunks of output whose lines stand bare. Only a heading, separators or colours tell it from a dump."""
+    coloured = any(_COLOURED_MATCH.search(line) for line in lines if "\x1b" in line)
+    if not (coloured or headed.is_heading(rows[0][1]) or any(is_separator(line) for _, line in rows)):
+        return []
+    blank = [(place, lines[place - 1]) for place in range(rows[0][0], rows[-1][0]) if not lines[place - 1].strip()]
+    rows = sorted([*rows, *blank])
+    return headed.unnumbered(rows) or headed.separated(rows) or (headed.hunks(rows, None) if coloured else [])
 
 
 def _marked_hunks(rows: Sequence[Row]) -> _Hunks:
-    """The hunks of output that has a mark on every line."""
+    """The hunks of output that has a mark at the start of every line."""
+    if sum(line[0].isspace() for _, line in rows) > len(rows) * _MOST_STRAYS:
+        return []
     rows = [(place, line) for place, line in rows if not _COMMAND.match(line) and not _COMPLAINT.match(line)]
     return (
         _checked(rows, prefixed.nul_separated(rows))
@@ -59,9 +71,9 @@ def _marked_hunks(rows: Sequence[Row]) -> _Hunks:
 def _checked(rows: Sequence[Row], hits: list[Hit], headings: Collection[int] = ()) -> _Hunks:
     """The hunks, if the hits account for the seed. A few lines that someone added become hunks of their own."""
     read = {*headings, *(hit.place for hit in hits)}
-    strays = [Hit(place, None, None, line) for place, line in rows if place not in read and not is_filler(line)]
+    strays = [Hit(place, None, None, line) for place, line in rows if place not in read and not is_separator(line)]
     # Backticks around such lines make them a raw string in a dump.
-    if not hits or len(strays) > len(hits) / 10 or any("`" in stray.text for stray in strays):
+    if not hits or len(strays) > len(hits) * _MOST_STRAYS or any("`" in stray.text for stray in strays):
         return []
     hits = _without_columns(hits)
     if is_prose(hits):

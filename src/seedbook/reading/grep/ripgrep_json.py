@@ -2,41 +2,51 @@
 
 import base64
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from seedbook.reading.grep.hits import Hit, Row
 from seedbook.reading.text import encodable, split_lines
 
 
+class _Event(NamedTuple):
+    hits: list[Hit]
+    start: int | None = None
+    stop: int | None = None
+    """Offsets in its file, which show where a hunk ends even when there are no line numbers."""
+
+
 def hunks(rows: Sequence[Row]) -> list[list[Hit]]:
-    """Nothing, unless every line is an event."""
-    try:
-        return list(_hunks(rows))
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+    """Nothing, unless the first line is an event. A damaged line is a hunk of its own."""
+    if _event(*rows[0]) is None:
         return []
-
-
-def _hunks(rows: Sequence[Row]) -> Iterator[list[Hit]]:
-    hunk: list[Hit] = []
-    expected = None
+    found: list[list[Hit]] = []
+    stop = None
     for place, line in rows:
-        if not line.strip():
-            continue
+        event = _event(place, line) or _Event([Hit(place, None, None, line)])
+        if stop is not None and event.start == stop and event.hits and event.hits[0].label == found[-1][0].label:
+            found[-1] += event.hits
+        elif event.hits:
+            found.append(event.hits)
+        stop = event.stop if event.hits else None
+    return found
+
+
+def _event(place: int, line: str) -> _Event | None:
+    try:
         event = json.loads(line)
-        if event["type"] in ("begin", "end", "summary"):
-            continue
         data = event["data"]
-        path, text, first = _bytes(data["path"]), _bytes(data["lines"]), data["line_number"]
-        # Offsets show where a hunk ends even when there are no line numbers.
-        if hunk and (path, data["absolute_offset"]) != expected:
-            yield hunk
-            hunk = []
-        expected = (path, data["absolute_offset"] + len(text))
-        label = None if path == b"<stdin>" else encodable(path.decode(errors="surrogateescape"))
-        for offset, part in enumerate(split_lines(text.decode(errors="replace"))):
-            hunk.append(Hit(place, label, first and int(first) + offset, part))
-    if hunk:
-        yield hunk
+        if event["type"] in ("begin", "end", "summary") and ("path" in data or "stats" in data):
+            return _Event([])
+        path, text = _bytes(data["path"]), _bytes(data["lines"])
+        first, start = int(data["line_number"] or 0), int(data["absolute_offset"])
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
+        return None
+    label = None if path == b"<stdin>" else encodable(path.decode(errors="surrogateescape"))
+    lines = enumerate(split_lines(text.decode(errors="replace")), first)
+    return _Event(
+        [Hit(place, label, number if first else None, each) for number, each in lines], start, start + len(text)
+    )
 
 
 def _bytes(field: Mapping[str, str]) -> bytes:
