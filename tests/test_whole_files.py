@@ -144,7 +144,7 @@ def test_headings_become_titles_and_no_prose_is_lost(tmp_path):
     assert [[note.markdown for note in excerpt.notes] for excerpt in seed.excerpts] == [
         ["It waits, as [the RFC][rfc] says.\n\n[rfc]: https://example.com/rfc", "And that is all of it."],
         ["## Settings\n\nTwo kinds.\n\n1. Write this:"],
-        ["```\n```\n\nThen run:", "Good luck.\n\n[rfc]: https://example.com/rfc"],
+        ["```\n```\n\nThen run:", "Good luck."],
     ]
 
 

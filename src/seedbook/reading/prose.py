@@ -31,8 +31,10 @@ class Document:
     def __init__(self, parser: MarkdownIt, lines: Sequence[str], skip: int) -> None:
         """The first `skip` lines are not Markdown."""
         self.lines = [""] * skip + list(lines[skip:])
-        self._found: EnvType = {}
-        self._tokens = parser.parse("\n".join(self.lines) + "\n", self._found)
+        found: EnvType = {}
+        self._tokens = parser.parse("\n".join(self.lines) + "\n", found)
+        self._definitions = {label: range(*link["map"]) for label, link in found.get("references", {}).items()}
+        self._defining = {at for lines in self._definitions.values() for at in lines}
 
     def blocks(self) -> Iterator[Block]:
         for index, token in enumerate(self._tokens):
@@ -42,10 +44,8 @@ class Document:
 
     def prose(self, start: int, stop: int, without: Container[int] = ()) -> str:
         """These lines as Markdown that stands alone: it takes along the definitions of the links that it uses."""
-        text = dedent("\n".join(self.lines[at] for at in range(start, stop) if at not in without)).strip("\n")
-        definitions = self._found.get("references", {})
+        kept = (self.lines[at] for at in range(start, stop) if at not in without and at not in self._defining)
+        text = dedent("\n".join(kept)).strip("\n")
         labels = dict.fromkeys(map(normalizeReference, _LABEL.findall(text)))
-        used = [definitions[label]["map"] for label in labels if label in definitions]
-        return "\n\n".join(
-            [text, *("\n".join(self.lines[first:end]) for first, end in used if not start <= first < stop)]
-        )
+        used = "\n".join(self.lines[at] for label in labels for at in self._definitions.get(label, ()))
+        return f"{text}\n\n{used}" if used else text
