@@ -1,10 +1,139 @@
-"""Whether a Go fragment starts in code, in a block comment or in a raw string."""
+"""Whether a Go fragment starts in code, in a block comment or in a raw string.
 
+The fragment is read all three ways, and the reading that leaves the least nonsense wins.
+"""
+
+import re
 from collections.abc import Sequence
+from itertools import accumulate
+from typing import NamedTuple
 
 from seedbook.model import Opening
 
+CARRIED = "\0"
+"""Starts a masked line that begins inside a block comment or a raw string."""
+
+RARITY = {Opening.CODE: 0.0, Opening.COMMENT: 3.0, Opening.RAW_STRING: 3.0}
+"""Like every cost here, roughly a negative log-likelihood."""
+
+LICENCE = re.compile(
+    r"\b(?:[Cc]opyright|COPYRIGHT|Licensed|License\b|LICENSE|SPDX-|WARRANT|SOFTWARE|[Aa]ll rights reserved|[Rr]edistribut"
+    r"|BSD-style|Permission is hereby|applicable law)"
+)
+
+_DELIMITERS = {Opening.CODE: "", Opening.COMMENT: "/*\n", Opening.RAW_STRING: "`\n"}
+_LITERAL = re.compile(r"""//.*|/\*[\s\S]*?(?:\*/|\Z)|`[^`]*`?|"(?:[^"\\\n]|\\.)*+"?|'(?:\\.\w{0,8}|[^'\\\n])'""")
+_KEYWORD = r"(?:var|const|type|func|chan|map|struct|interface|range|if|else|for|switch|case|go|defer|return|import)\b"
+_WORD = rf"(?!{_KEYWORD})[^\W\d]\w*+"
+_NOT_GO = re.compile(
+    rf"""[\#$@?\\'] | \w"" | ""\w | ://
+    | \b{_WORD}\ {_WORD}\ {_WORD} | \b{_WORD}\ \w++[.:]$
+    | ^(?:[-*+>|]\ | <[\w/!] | --\ ?\w | \d++\.\  | ==)
+    | ^(?!{_KEYWORD})[\w"./-]++:\ .*[\w"\]]$ | \{{\{{(?:-?\ |\.[A-Z])""",
+    re.VERBOSE,
+)
+_PACKAGE = re.compile(r"\s*package \w")
+_PLAINLY_GO = re.compile(r"^\s*+(?://|func |return\b|[})],?$)|:= |[\w)] ?\{$|\w\(.*\)$", re.MULTILINE)
+_TOP_LEVEL = re.compile(r"^(?://|func |package \w+$|import [(\"]|(?:type|var|const) .*[{(]$|[})]$)", re.MULTILINE)
+_PROSE = re.compile(r"\b[A-Za-z]++,? [a-z]++,? [a-z]++,? [a-z]+|\b[A-Z]++ [A-Z]++ [A-Z]+")
+_BEFORE_STRING = re.compile(r"(?:[(\[{]|[=,:+] |return |\n\t+)\Z")
+_AFTER_STRING = re.compile(r"[,)}\]]*+(?:\n|\Z| //| ?\+)|[,)}]++[ .]")
+
+
+class Reading(NamedTuple):
+    opening: Opening
+    closing: Opening
+    masked: list[str]
+    """Each line, stripped, with every string as `""` and every comment as `//`."""
+    cost: float
+
+
+def is_go(masked_line: str) -> bool:
+    """False where the line could not be Go; true proves little."""
+    return not _NOT_GO.search(masked_line)
+
+
+def read_as(opening: Opening, lines: Sequence[str]) -> Reading:
+    text = _DELIMITERS[opening] + "\n".join(line.rstrip() for line in lines)
+    closing = Opening.CODE
+    cost = 0.0
+
+    def mask(match: re.Match[str]) -> str:
+        nonlocal closing, cost
+        literal = match[0]
+        if literal[0] in "\"'":
+            return '""' if len(literal) > 1 and literal[-1] == literal[0] else "?"
+        if literal.startswith("//"):
+            return " //"
+        raw = literal[0] == "`"
+        closed = literal.endswith("`", 1) if raw else literal.endswith("*/", 2)
+        if not closed:
+            closing = Opening.RAW_STRING if raw else Opening.COMMENT
+        if "\n" in literal or not closed:
+            assumed = opening is not Opening.CODE and match.start() == 0
+            cost += _raw_string_cost(match, assumed, closed) if raw else _comment_cost(match, assumed, closed)
+        if raw:
+            return f'""+\n{CARRIED}' * literal.count("\n") + ('""' if closed else '""+')
+        return " //" + f"\n{CARRIED} //" * literal.count("\n")
+
+    masked = _LITERAL.sub(mask, text).split("\n")[opening is not Opening.CODE :]
+    cost += sum(map(_line_cost, masked))
+    return Reading(opening, closing, [line.strip() for line in masked], cost)
+
+
+def _line_cost(masked_line: str) -> float:
+    if "*/" in masked_line:
+        return 8
+    return 0 if is_go(masked_line.strip()) else 3 if masked_line[0].isspace() else 7.5
+
+
+def _raw_string_cost(match: re.Match[str], assumed: bool, closed: bool) -> float:
+    text, (start, end) = match.string, match.span()
+    cost = 0.2 + _hidden_code_cost(match[0])
+    if not assumed:
+        cost += 4 * (not _BEFORE_STRING.search(text, max(0, start - 12), start))
+        cost += 2 * bool(_AFTER_STRING.match(text, start + 1) and text[start + 1 : start + 2].strip())
+    if closed:
+        cost += 4 * (not _AFTER_STRING.match(text, end))
+        cost += 4 * text.endswith(("(", "= ", ", ", ": ", "+ ", "return "), 0, end - 1)
+    return cost
+
+
+def _comment_cost(match: re.Match[str], assumed: bool, closed: bool) -> float:
+    # Code quoted in a comment is indented.
+    cost = _hidden_code_cost(match[0]) + 2 * len(_TOP_LEVEL.findall(match[0]))
+    if assumed and LICENCE.search(match[0]) and "//" not in match[0].replace("://", ""):
+        cost -= 2
+    if "\n/*" in match[0] or (assumed and closed and "/*" in match[0][2:]):
+        return cost + 6
+    if assumed and closed:
+        return cost - 3
+    if assumed:
+        lines = [line for line in match[0].split("\n")[1:] if line]
+        return cost + 1.0 * (2 * sum(bool(_PROSE.search(line)) for line in lines) < len(lines))
+    return cost
+
+
+def _hidden_code_cost(literal: str) -> float:
+    return 0.5 * len(_PLAINLY_GO.findall(literal))
+
+
+def is_whole_file(lines: Sequence[str]) -> bool:
+    """Whether the lines start with their only package clause, and close all that they open."""
+    if not any(map(_PACKAGE.match, lines)):
+        return False
+    reading = read_as(Opening.CODE, lines)
+    code = [text for line in reading.masked if (text := line.replace("//", "").strip(f" {CARRIED}"))]
+    if [index for index, text in enumerate(code) if _PACKAGE.match(text)] != [0]:
+        return False
+    depths = list(accumulate(sum(map(text.count, "({[")) - sum(map(text.count, ")}]")) for text in code))
+    foreign = sum(not is_go(text) for text in code)
+    return reading.closing is Opening.CODE and min(depths) == depths[-1] == 0 and foreign <= len(code) / 100
+
 
 def opening_of(lines: Sequence[str]) -> Opening:
-    before, closer, _ = "\n".join(lines).partition("*/")
-    return Opening.COMMENT if closer and "/*" not in before else Opening.CODE
+    as_code = read_as(Opening.CODE, lines)
+    if as_code.cost == 0:
+        return Opening.CODE
+    readings = (as_code, read_as(Opening.COMMENT, lines), read_as(Opening.RAW_STRING, lines))
+    return min(readings, key=lambda reading: reading.cost + RARITY[reading.opening]).opening

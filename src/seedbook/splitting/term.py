@@ -1,10 +1,50 @@
 """The search term that evidently produced a seed."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Sequence
 
+from seedbook.splitting.vocabulary import common_words
+
+_WORD = re.compile(r"[A-Za-z]+")
+_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_LENGTHS = range(4, 41)
+_SAMPLE = 40
+_MOST_CANDIDATES = 300
+_LEAST_SHARE = 0.75
+_LEAST_CHANCE = 0.2
+"""Any word may be a favourite of one project, and stand in this share of its excerpts."""
+_COINCIDENCE = 2e-3
+
 
 def search_term(excerpts: Sequence[Sequence[str]]) -> str | None:
-    counts = Counter(word for lines in excerpts for word in sorted(set(re.findall(r"\w{7,}", "\n".join(lines)))))
-    return next((word for word, count in counts.most_common(1) if count >= max(3, 0.7 * len(excerpts))), None)
+    """The word that the excerpts are least likely to share by chance, spelt as it most often stands."""
+    texts = list(dict.fromkeys("\n".join(lines) for lines in excerpts))
+    texts = texts[:: max(1, len(texts) // _SAMPLE)]
+    folded = [text.lower() for text in texts]
+    words = [set(_WORD.findall(text)) for text in texts]
+    whole = {word.lower() for found in words for word in found}
+    counts = Counter(term for found in words for term in sorted({term for word in found for term in _terms_in(word)}))
+    ranked = []
+    for term, _ in counts.most_common(_MOST_CANDIDATES):
+        hits = sum(term in text for text in folded)
+        if hits >= _LEAST_SHARE * len(texts) and (chance := _chance(term, hits, len(texts))) < _COINCIDENCE:
+            ranked.append((chance, term not in whole, -len(term), term))
+    if not ranked:
+        return None
+    spellings: Counter[str] = Counter(re.findall(min(ranked)[-1], "\n".join(texts), re.IGNORECASE))
+    return spellings.most_common(1)[0][0]
+
+
+def _terms_in(word: str) -> list[str]:
+    """`newPodLister` may have been found by `pod`, `podlister`, `newpod` and so on."""
+    parts = [part.lower() for part in _PART.findall(word[: 2 * _LENGTHS.stop])]
+    runs = ("".join(parts[first:last]) for last in range(len(parts) + 1) for first in range(max(0, last - 8), last))
+    return [run for run in runs if len(run) in _LENGTHS]
+
+
+def _chance(term: str, hits: int, excerpts: int) -> float:
+    """How often so many unrelated excerpts would hold the term."""
+    share = min(0.95, _LEAST_CHANCE + 3 * common_words().get(term, 0))
+    return sum(math.comb(excerpts, n) * share**n * (1 - share) ** (excerpts - n) for n in range(hits, excerpts + 1))

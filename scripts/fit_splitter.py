@@ -1,0 +1,101 @@
+"""Fits the splitter's two tables on labelled seeds, and writes them into the package.
+
+    fit_splitter.py TREE TREE... [--seeds 300]
+
+Each TREE is the source of one Go project. The weights are a logistic regression on the evidence at each gap.
+"""
+
+import argparse
+import json
+import math
+import random
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from labelled import STYLES, Labelled, labelled_seeds
+
+from seedbook import splitting
+from seedbook.splitting.blocks import read_blocks
+from seedbook.splitting.evidence import gather
+from seedbook.splitting.vocabulary import common_words, names_in, parts_in
+
+Example = tuple[dict[str, float], bool]
+"""How strongly each phrase holds at a gap, and whether the gap is a cut."""
+
+PACKAGE = Path(splitting.__file__).parent
+LEAST_WORD_SHARE = 0.005
+LEAST_SIGHTINGS = 25
+PENALTY = 0.5
+EPOCHS = 12
+
+
+def word_shares(projects: Sequence[Sequence[Labelled]]) -> dict[str, float]:
+    shares = []
+    for seeds in projects:
+        texts = ["\n".join(lines) for seed in seeds for lines in seed.excerpts()]
+        counts = Counter(word for text in texts for word in {*map(str.lower, names_in(text)), *parts_in(text)})
+        shares.append({word: count / len(texts) for word, count in counts.items()})
+    table = {}
+    for word in {word for project in shares for word in project}:
+        # Leaving out the project that uses a word most keeps out each project's own jargon.
+        others = sorted(project.get(word, 0) for project in shares)[:-1]
+        if (share := round(sum(others) / len(others), 3)) >= LEAST_WORD_SHARE:
+            table[word] = share
+    return table
+
+
+def examples_in(seed: Labelled, rng: random.Random) -> Iterator[Example]:
+    """Some people leave a wider space between excerpts, though not always."""
+    widening = rng.choice((0.7, 1)) if rng.random() < 0.04 else 0
+    lines: list[str] = []
+    starts = set()
+    for excerpt in seed.excerpts():
+        starts.add(len(lines) + 1)
+        lines += [*excerpt, *[""] * (1 + (rng.random() < widening))]
+    blocks = read_blocks(lines)
+    for block, evidence in zip(blocks[1:], gather(blocks), strict=True):
+        yield dict.fromkeys(evidence.facts, 1.0) | evidence.measures, block.start in starts
+
+
+def fit(examples: list[Example], rng: random.Random) -> dict[str, float]:
+    """By AdaGrad, with a penalty on the squares of the weights."""
+    sightings = Counter(phrase for amounts, _ in examples for phrase in amounts)
+    weights = {phrase: 0.0 for phrase, count in sightings.items() if count >= LEAST_SIGHTINGS}
+    travelled = dict.fromkeys(weights, 0.1)
+    for epoch in range(EPOCHS):
+        rate = 0.8 * (1 - epoch / EPOCHS)
+        rng.shuffle(examples)
+        for amounts, cut in examples:
+            known = [(phrase, amount) for phrase, amount in amounts.items() if phrase in weights]
+            error = 1 / (1 + math.exp(-sum(weights[phrase] * amount for phrase, amount in known))) - cut
+            for phrase, amount in known:
+                slope = error * amount + PENALTY * weights[phrase] / sightings[phrase]
+                travelled[phrase] += slope * slope
+                weights[phrase] -= rate * slope / math.sqrt(travelled[phrase])
+    return {phrase: round(weight, 2) for phrase, weight in weights.items()}
+
+
+def write(name: str, table: dict[str, float]) -> None:
+    (PACKAGE / name).write_text(json.dumps(table, indent=2, sort_keys=True) + "\n", encoding="utf-8")
+    print(f"{name}: {len(table)} entries")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("trees", type=Path, nargs="+", metavar="TREE")
+    parser.add_argument("--seeds", type=int, default=300, help="of each style from each tree")
+    args = parser.parse_args()
+    if len(args.trees) < 2:
+        parser.error("give at least two trees")
+
+    rng = random.Random(0)
+    projects = [labelled_seeds(tree, args.seeds, rng) for tree in args.trees]
+    write("common_words.json", word_shares([project["pasted"] for project in projects]))
+    common_words.cache_clear()
+    seeds = [seed for project in projects for style in STYLES for seed in project[style]]
+    write("weights.json", fit([example for seed in seeds for example in examples_in(seed, rng)], rng))
+
+
+if __name__ == "__main__":
+    main()

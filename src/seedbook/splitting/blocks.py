@@ -1,0 +1,139 @@
+"""A dump as blocks: the stretches between its blank lines, each read as code or as text."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from enum import StrEnum
+from itertools import pairwise
+from typing import NamedTuple
+
+from seedbook.golang.opening import CARRIED, RARITY, read_as
+from seedbook.model import Opening
+from seedbook.splitting.kinds import CLOSERS, Kind, kind_of
+from seedbook.splitting.language import is_markdown
+
+
+class Medium(StrEnum):
+    """What the edge of a block stands in."""
+
+    CODE = "code"
+    COMMENT = "a block comment"
+    RAW_STRING = "a raw string"
+    PROSE = "Markdown"
+
+
+class Line(NamedTuple):
+    text: str
+    """Stripped."""
+    code: str
+    """The same without comments and the contents of strings."""
+    kind: Kind
+    indent: int
+    carried: bool
+    """It begins inside a comment, a string or prose, so its indentation tells nothing."""
+
+
+class Block(NamedTuple):
+    start: int
+    """The seed's number for its first line."""
+    lines: list[Line]
+    opening: Medium
+    closing: Medium
+
+
+class _Option(NamedTuple):
+    """One way to read a block, with the cheapest way to read all before it."""
+
+    cost: float
+    opening: Medium
+    closing: Medium
+    masked: Sequence[str]
+    before: "_Option | None"
+
+
+_CHANGE_COST = 2.5
+_PROSE_RARITY = 2.0
+
+
+def opens(line: Line) -> bool:
+    """Whether gofmt indents what follows."""
+    return line.code.endswith(("{", "(", "[")) or (line.kind is Kind.CASE and line.code.endswith(":"))
+
+
+def outdented(line: Line) -> bool:
+    """Whether gofmt sets the line one level left of its neighbours."""
+    return line.kind in CLOSERS or line.kind in (Kind.CASE, Kind.LABEL)
+
+
+def read_blocks(lines: Sequence[str], forced: Collection[int] = ()) -> list[Block]:
+    lines = [line.rstrip() for line in lines]
+    spans = list(block_spans(lines, forced))
+    width = _indent_width(lines)
+    blocks = []
+    for span, option in zip(spans, _likeliest_readings([lines[span] for span in spans]), strict=True):
+        read = [_line(text, masked, width) for text, masked in zip(lines[span], option.masked, strict=True)]
+        blocks.append(Block(span.start + 1, read, option.opening, option.closing))
+    if blocks and len(blocks[0].lines) > 1 and blocks[0].lines[0].indent == 0:
+        # A dump is often stripped as a whole, and the second line tells what the first has lost.
+        first, second = blocks[0].lines[:2]
+        blocks[0].lines[0] = first._replace(indent=max(0, second.indent + outdented(second) - opens(first)))
+    return blocks
+
+
+def block_spans(lines: Sequence[str], forced: Collection[int] = ()) -> Iterator[slice]:
+    start = None
+    for index, line in enumerate([*lines, ""]):
+        if start is not None and (not line.strip() or index + 1 in forced):
+            yield slice(start, index)
+            start = None
+        if start is None and line.strip():
+            start = index
+
+
+def _indent_width(lines: Sequence[str]) -> int:
+    """How many spaces stand for a tab."""
+    steps = Counter(
+        step
+        for above, below in pairwise(lines)
+        if above.endswith(("{", "(")) and (step := _spaces(below) - _spaces(above)) > 0
+    )
+    return steps.most_common(1)[0][0] if steps else min(filter(None, map(_spaces, lines)), default=4)
+
+
+def _spaces(line: str) -> int:
+    return len(line) - len(line.lstrip(" "))
+
+
+def _line(text: str, masked: str, width: int) -> Line:
+    stripped = text.lstrip()
+    margin = text[: len(text) - len(stripped)]
+    indent = margin.count("\t") or len(margin) // width
+    code = masked.removeprefix(CARRIED).replace("//", "").strip()
+    carried = masked.startswith(CARRIED)
+    return Line(stripped, code, Kind.TEXT if carried else kind_of(code), indent, carried)
+
+
+def _likeliest_readings(blocks: Sequence[Sequence[str]]) -> list[_Option]:
+    """A block tends to start in what the last one ended in, since only a cut can change that."""
+    options = [_Option(0, Medium.CODE, Medium.CODE, (), None)]
+    for lines in blocks:
+        extended = []
+        for opening, closing, masked, cost, rarity in _readings(lines):
+            costs = [last.cost + (last.closing is not opening) * (_CHANGE_COST + rarity) for last in options]
+            least = min(costs)
+            extended.append(_Option(least + cost, opening, closing, masked, options[costs.index(least)]))
+        options = extended
+    chosen = [min(options, key=lambda option: option.cost)]
+    while before := chosen[-1].before:
+        chosen.append(before)
+    return chosen[-2::-1]
+
+
+def _readings(lines: Sequence[str]) -> Iterator[tuple[Medium, Medium, Sequence[str], float, float]]:
+    for opening in Opening:
+        reading = read_as(opening, lines)
+        yield Medium[opening.name], Medium[reading.closing.name], reading.masked, reading.cost, RARITY[opening]
+    cost = sum(-1 if is_markdown(line) else 0.8 if line.startswith("\t") or line[-1] in "{}" else 0.1 for line in lines)
+    cost += 4 * sum(line.endswith("*/") for line in lines)
+    cost += sum(line.lstrip().startswith("//") or line.count("`") % 2 and "```" not in line for line in lines)
+    yield Medium.PROSE, Medium.PROSE, [CARRIED] * len(lines), cost + 0.2, _PROSE_RARITY

@@ -1,0 +1,92 @@
+"""Evidence at a gap between top-level declarations."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from seedbook.splitting.blocks import Line
+from seedbook.splitting.kinds import CLOSERS, DECLARATIONS, Kind, declared_name
+from seedbook.splitting.layout import Sides
+from seedbook.splitting.vocabulary import parts_in
+
+_RECEIVER = re.compile(r"func \((?:(\w+) )?\*?(\w+)")
+_DECLARED = re.compile(r"(?:func(?: \([^()]*+\))?|type|var|const) (?!_\b|init\b)\w+")
+_QUALIFIER = re.compile(r"(?<![\w.])([a-z]\w{2,}+)\.[A-Z]")
+_UNQUALIFIED = re.compile(r"(?<![\w.])[a-z]\w*+(?!\.)")
+_TESTING = re.compile(r"\b(?:t\.(?:Fatal|Error|Run|Log|Helper)|testing\.|assert\.|require\.|func Test|want\b)|\(t, ")
+
+
+def tests_something(lines: Sequence[Line]) -> bool:
+    return any(_TESTING.search(line.code) or line.text == '"testing"' for line in lines)
+
+
+def declared_twice(sides: Sides) -> bool:
+    upper, lower = (
+        {match[0] for line in lines if line.indent == 0 and (match := _DECLARED.match(line.code))} for lines in sides
+    )
+    return bool(upper & lower)
+
+
+def declaration_evidence(sides: Sides) -> Iterator[str]:
+    above, below = sides
+    upper, lower = _nearest(above), _nearest(below)
+    if lower is None:
+        yield "no declaration is in sight below"
+        return
+    later = below[lower]
+    earlier = None if upper is None else above[upper]
+    imports = len(above) > 1 and above[0].code == ")" and above[1].kind is Kind.IMPORT_PATH
+    yield f"{later.kind} follows {Kind.IMPORT if imports else earlier.kind if earlier else 'the end of a declaration'}"
+    if later.kind not in DECLARATIONS:
+        return
+    yield from _receivers(earlier, later, above)
+    yield from _imports(sides)
+    name = declared_name(later.code)
+    if len(name) > 1 and not later.code.endswith("(") and any(name in line.code for line in above):
+        yield "what is declared below is named above"
+    if upper is not None and earlier and earlier.kind in DECLARATIONS:
+        earlier_name = declared_name(earlier.code)
+        if len(earlier_name) > 3 and any(earlier_name in line.code for line in below):
+            yield "what is declared above is named below"
+        shared = (parts_in(name) & parts_in(earlier_name)) - {"test"}
+        yield "the nearest declarations are named " + ("alike" if shared else "differently")
+        if upper + 1 < len(above):
+            styles = ["with" if commented else "without" for commented in (lower, not above[upper + 1].code)]
+            yield "a declaration {} a comment follows one {}".format(*styles)
+
+
+def _nearest(lines: Sequence[Line]) -> int | None:
+    for index, line in enumerate(lines):
+        if line.indent == 0 and line.code and line.kind not in CLOSERS and not line.carried:
+            return index
+    return None
+
+
+def _receivers(earlier: Line | None, later: Line, above: Sequence[Line]) -> Iterator[str]:
+    if not (method := _RECEIVER.match(later.code)):
+        return
+    variable, owner = method.groups()
+    if earlier and (previous := _RECEIVER.match(earlier.code)):
+        yield f"methods of {'one type' if previous[2] == owner else 'different types'} meet"
+    elif any(owner in line.code for line in above):
+        yield "a method below belongs to a type named above"
+    elif earlier:
+        yield "a method below belongs to a type not named above"
+    else:
+        used = any(f" {variable}." in f" {line.code}".replace("(", " ") for line in above)
+        yield f"the receiver below is {'used' if used else 'not used'} above"
+
+
+def _imports(sides: Sides) -> Iterator[str]:
+    """Code may use only the packages that its file imports."""
+    imports = [line for line in sides.above if line.kind in (Kind.IMPORT_PATH, Kind.IMPORT, Kind.PACKAGE)]
+    if not imports:
+        return
+    code = "\n".join(line.code for line in sides.below)
+    packages = set(_QUALIFIER.findall(code)).difference(_UNQUALIFIED.findall(code))
+    paths = "\n".join(line.text for line in imports if line.kind is not Kind.PACKAGE)
+    missing = {package for package in packages if package not in paths}
+    if missing:
+        whole = imports[-1].kind is not Kind.IMPORT_PATH
+        yield "a package used below is " + ("not imported above" if whole else "not among the last imports above")
+    if packages - missing:
+        yield "a package imported above is used below"
