@@ -12,7 +12,7 @@ from seedbook.model import Excerpt, Seed
 
 
 def function(name, statements=4):
-    body = [f"\t{name}{step} := prepare({name!r}, {step})" for step in range(statements)]
+    body = [f'\t{name}{step} := prepare("{name}", {step})' for step in range(statements)]
     return [f"func {name}() error {{", *body, "\treturn nil", "}"]
 
 

@@ -2,7 +2,7 @@
 import { element } from "../site.js";
 import { citation, isLocal, linkTo } from "./citation.js";
 import { copy } from "./clipboard.js";
-import { textOf } from "./excerpt.js";
+import { isPartial, textOf } from "./excerpt.js";
 import { inWords } from "./ranges.js";
 
 /** @typedef {import("./ranges.js").Lines} Lines */
@@ -15,8 +15,10 @@ let toastTimer = 0;
 /** @param {HTMLElement} excerpt */
 export function addButtons(excerpt) {
   const copyCode = button("Copy", "Copy the whole excerpt", () => copyAndTell(textOf(excerpt), "Code copied."));
-  const cite = element("span", { class: "sb-cite-all" }, ...citeButtons(excerpt, null));
-  excerpt.querySelector(".sb-actions")?.replaceChildren(copyCode, cite);
+  const [copyLink, copyCitation] = citeButtons(excerpt, null);
+  const buttons = isPartial(excerpt) ? [copyLink] : [copyCode, copyLink, copyCitation];
+  for (const each of [copyLink, copyCitation]) each.classList.add("sb-cite-all");
+  excerpt.querySelector(".sb-actions")?.replaceChildren(...buttons);
   if (!toast.isConnected) document.querySelector("main")?.append(toast);
 }
 
@@ -27,12 +29,14 @@ export function addButtons(excerpt) {
  * @param {() => void} clear
  */
 export function selectionBar(excerpt, lines, clear) {
+  const close = button("×", "Select no lines", clear);
+  close.ariaLabel = "Clear the selection";
   return element(
     "div",
     { class: "sb-selection", role: "group", "aria-label": "Selected lines" },
     element("span", { class: "sb-selection-lines" }, inWords(lines)),
     ...citeButtons(excerpt, lines),
-    button("Clear", "Select no lines", clear),
+    close,
   );
 }
 

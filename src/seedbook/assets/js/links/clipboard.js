@@ -57,8 +57,9 @@ function partOf(line, range) {
   if (line.contains(range.startContainer)) {
     const before = part.cloneRange();
     before.setEnd(range.startContainer, range.startOffset);
-    // Indentation that is hidden for the eye cannot be dragged over, so it counts as selected.
-    if (before.getBoundingClientRect().width >= 1) part.setStart(range.startContainer, range.startOffset);
+    // Indentation that is shown as a margin cannot be dragged over, so it comes with a line that is selected to its end.
+    const toTheEnd = !line.contains(range.endContainer) || `${before}${range}` === line.textContent;
+    if (!toTheEnd || before.getBoundingClientRect().width >= 1) part.setStart(range.startContainer, range.startOffset);
   }
   if (line.contains(range.endContainer)) part.setEnd(range.endContainer, range.endOffset);
   return part.toString();

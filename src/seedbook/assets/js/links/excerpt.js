@@ -6,6 +6,14 @@ export function excerptAround(inside) {
   return /** @type {HTMLElement | null} */ (element?.closest(".sb-excerpt") ?? null);
 }
 
+/**
+ * Whether a seed's page shows only the start of a very long excerpt.
+ * @param {HTMLElement} excerpt
+ */
+export function isPartial(excerpt) {
+  return excerpt.hasAttribute("data-partial");
+}
+
 /** @param {HTMLElement} excerpt */
 export function linesOf(excerpt) {
   return /** @type {HTMLElement[]} */ ([...excerpt.querySelectorAll(".sb-line .sb-text")]);

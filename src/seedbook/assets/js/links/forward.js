@@ -1,7 +1,7 @@
 // Takes the reader from a former excerpt's page to its successor.
 import { pageUrl } from "../site.js";
 import { arrivalHash, arrivalQuery, unknownLinesNotice } from "./notices.js";
-import { numbersIn, parseFragment } from "./ranges.js";
+import { parseFragment } from "./ranges.js";
 
 /** @typedef {import("./ranges.js").Lines} Lines */
 /** @typedef {[successor: string, oldFirst: number, newFirst: number, length: number]} Run */
@@ -74,4 +74,9 @@ function asRanges(numbers) {
     else ranges.push([number, number]);
   }
   return ranges;
+}
+
+/** @param {Lines} lines */
+function numbersIn([first, last]) {
+  return Array.from({ length: last - first + 1 }, (_, index) => first + index);
 }

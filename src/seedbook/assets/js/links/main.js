@@ -4,20 +4,20 @@ import { addButtons } from "./buttons.js";
 import { onCopy } from "./clipboard.js";
 import { forward } from "./forward.js";
 import { onClick, onKeyDown, onMouseDown, onPointerDown } from "./gutter.js";
-import { removeNotice, unknownExcerptNotice } from "./notices.js";
+import { removeNotice } from "./notices.js";
 import { putTabStop, showAddress } from "./selection.js";
 
 function followAddress() {
   removeNotice();
   const former = document.querySelector(".sb-forward");
   if (former instanceof HTMLElement) forward(former);
-  else if (document.querySelector(".sb-excerpt")) showAddress();
-  else if (/\/book\/e\/[^/]+\/?(index\.html)?$/.test(location.pathname)) {
-    document.querySelector("main h1")?.after(unknownExcerptNotice());
-  }
+  else showAddress();
 }
 
+let shownPath = "";
+
 onEveryPage(() => {
+  shownPath = location.pathname;
   for (const excerpt of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".sb-excerpt"))) {
     addButtons(excerpt);
     putTabStop(excerpt, 1);
@@ -26,6 +26,10 @@ onEveryPage(() => {
 });
 
 addEventListener("hashchange", followAddress);
+// Material's instant navigation follows a link within the page without that event.
+Reflect.get(globalThis, "location$")?.subscribe((/** @type {URL} */ url) => {
+  if (url.pathname === shownPath) setTimeout(followAddress);
+});
 document.addEventListener("pointerdown", onPointerDown);
 document.addEventListener("mousedown", onMouseDown);
 document.addEventListener("click", onClick, { capture: true });

@@ -1,6 +1,6 @@
 // Tells the reader when a link does not lead to exactly what it was made for.
 import { element, pageUrl } from "../site.js";
-import { fragment, inWords, numbersIn, parseFragment } from "./ranges.js";
+import { fragment, inWords, parseFragment } from "./ranges.js";
 
 /** @typedef {import("./ranges.js").Lines} Lines */
 
@@ -57,11 +57,8 @@ export function arrivalNotice({ from, status, cited, kept, parted }) {
     return notice(status, "These lines have moved.", text, details);
   }
   const madeFor = `This link was made for ${cited ? `${inWords(cited)} of ` : ""}an earlier form of this excerpt. `;
-  const count = kept.flatMap(numbersIn).length;
-  const left = count
-    ? `Only the ${count === 1 ? "selected line is as it was" : `${count} selected lines are as they were`}. `
-    : `${cited && cited[0] === cited[1] ? "That line is not" : "None of those lines is"} here any more. `;
-  const elsewhere = parted ? "Others now stand in another excerpt. " : "";
+  const left = kept.length ? "What survives here is selected. " : "Nothing that was cited survives here. ";
+  const elsewhere = parted ? "More of it stands in another excerpt. " : "";
   return notice(status, "The cited lines have changed.", madeFor, left, elsewhere, details);
 }
 
@@ -72,11 +69,6 @@ export function arrivalNotice({ from, status, cited, kept, parted }) {
 export function unknownLinesNotice(lines, length) {
   const text = `This link asks for ${inWords(lines)}, but the excerpt only ever had ${inWords([1, length])}.`;
   return notice("unknown", "Unknown lines.", text);
-}
-
-export function unknownExcerptNotice() {
-  const search = element("a", { href: pageUrl("search/").href }, "search the book");
-  return notice("unknown", "Unknown excerpt.", "This book never published that ID. Check the link, or ", search, ".");
 }
 
 export function removeNotice() {

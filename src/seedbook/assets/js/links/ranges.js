@@ -30,8 +30,3 @@ export function fragment([first, last]) {
 export function inWords([first, last]) {
   return first === last ? `line ${first}` : `lines ${first}–${last}`;
 }
-
-/** @param {Lines} lines */
-export function numbersIn([first, last]) {
-  return Array.from({ length: last - first + 1 }, (_, index) => first + index);
-}
