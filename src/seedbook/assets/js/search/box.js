@@ -55,6 +55,7 @@ export class SearchBox {
   followUrl() {
     const page = document.getElementById("sb-search-page");
     this.#onSearchPage = Boolean(page);
+    this.element.classList.toggle("sb-search-wide", this.#onSearchPage);
     (page ?? this.#dropdown).append(this.#panel.element);
     this.#input.value = queryInUrl();
     this.#setOpen(Boolean(this.#input.value));

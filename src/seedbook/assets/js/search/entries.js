@@ -1,4 +1,5 @@
 // An excerpt or a page as the index holds it (see search/entries.py), made ready for matching.
+import { signatureOf } from "./grams.js";
 import { fold } from "./text.js";
 
 /**
@@ -15,8 +16,18 @@ import { fold } from "./text.js";
  * @typedef {Partial<Omit<Entry & Texts, "symbols">> & { symbols?: [string, number, boolean][] }} Stored
  */
 
+/** @param {Stored[]} stored */
+export function readShard(stored) {
+  const entries = stored.map(readEntry);
+  const texts = entries.flatMap(({ folded: { symbols, ...others } }) => [
+    ...Object.values(others),
+    ...symbols.map((symbol) => symbol.fullName),
+  ]);
+  return { entries, hasBit: signatureOf(texts.join("\n")) };
+}
+
 /** @param {Stored} stored @returns {Entry} */
-export function readEntry(stored) {
+function readEntry(stored) {
   const { id = "", url = "", seedTitle = "", colours = "", anchors = [] } = stored;
   return { id, url, seedTitle, colours, anchors, exact: textsOf(stored, String), folded: textsOf(stored, fold) };
 }

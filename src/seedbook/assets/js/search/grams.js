@@ -1,27 +1,38 @@
-// Reads the table that search/grams.py writes: which shards may hold some text?
+// Which shards may hold some text? search/grams.py describes the signatures that tell.
 
 const GRAM = 4;
 const HASH_BITS = 16;
 const MULTIPLIER = 0x9E3779B1;
-const MAX_PROBES = 10;
+
+/** @param {string} text @param {(bit: number) => void} visit */
+function eachBit(text, visit) {
+  for (let at = 0, gram = 0; at < text.length; at++) {
+    gram = gram >>> 8 | text.charCodeAt(at) << 24;
+    if (at >= GRAM - 1) visit(Math.imul(gram, MULTIPLIER) >>> (32 - HASH_BITS));
+  }
+}
 
 /**
  * Bits that are set in the signature of any shard that holds all the needles.
  * @param {string[]} needles
  */
 export function requiredBits(needles) {
+  /** @type {Set<number>} */
   const bits = new Set();
-  for (const run of needles.join("\n").toLowerCase().match(/[\t -~]+/g) ?? []) {
-    for (let start = 0; start + GRAM <= run.length; start++) {
-      let gram = 0;
-      for (let at = 0; at < GRAM; at++) gram |= run.charCodeAt(start + at) << (8 * at);
-      bits.add(Math.imul(gram, MULTIPLIER) >>> (32 - HASH_BITS));
-    }
-  }
-  // Each bit costs a request, so a long query asks for a sample from end to end.
-  const all = [...bits];
-  const count = Math.min(all.length, MAX_PROBES);
-  return Array.from({ length: count }, (_, probe) => all[Math.floor(probe * all.length / count)]);
+  const asciiRuns = needles.join("\n").toLowerCase().match(/[\t -~]+/g) ?? [];
+  for (const run of asciiRuns) eachBit(run, (bit) => bits.add(bit));
+  return [...bits];
+}
+
+/**
+ * Works out the signature of a shard at hand, which is quicker than fetching it, and gives a test for its bits.
+ * @param {string} text folded
+ * @returns {(bit: number) => boolean}
+ */
+export function signatureOf(text) {
+  const bytes = new Uint8Array(2 ** HASH_BITS / 8);
+  eachBit(text, (bit) => bytes[bit >> 3] |= 1 << bit % 8);
+  return (bit) => Boolean(bytes[bit >> 3] >> bit % 8 & 1);
 }
 
 /**

@@ -1,7 +1,7 @@
 // Loads the index that search/index.py writes, a part at a time.
 import { bookUrl } from "../site.js";
-import { readEntry } from "./entries.js";
-import { probe, requiredBits } from "./grams.js";
+import { readShard } from "./entries.js";
+import { probe } from "./grams.js";
 import { SearchError } from "./query.js";
 
 /** @typedef {{ format: number, shards: string[], slices: string[], kind: string[], lang: string[] }} Manifest */
@@ -10,6 +10,7 @@ const FORMAT = 1;
 const PATIENCE_MS = 60_000;
 /** So few shards cost less than asking the table which of them to skip. */
 const FEW_SHARDS = 4;
+const MAX_PROBES = 10;
 
 export class LoadError extends SearchError {}
 
@@ -57,7 +58,7 @@ function partCache(prepare) {
 }
 
 export class Index {
-  #shards = partCache((/** @type {import("./entries.js").Stored[]} */ stored) => stored.map(readEntry));
+  #shards = partCache(readShard);
   #slices = partCache(String);
 
   /** @param {Manifest} manifest */
@@ -79,13 +80,16 @@ export class Index {
   }
 
   /**
-   * Every shard that holds all the needles, and perhaps others, in the book's order.
-   * @param {string[]} needles
+   * Every shard that has all the bits, and perhaps others, in the book's order.
+   * @param {number[]} bits
    */
-  async shardsFor(needles) {
+  async shardsFor(bits) {
     const { shards, slices } = this.manifest;
     if (shards.length - this.#shards.asked.size <= FEW_SHARDS) return shards;
-    const tests = await Promise.all(requiredBits(needles).map((bit) => probe(bit, slices, this.#slices.load)));
+    // Each bit costs a request, so a long query asks for a sample from end to end.
+    const count = Math.min(bits.length, MAX_PROBES);
+    const sample = Array.from({ length: count }, (_, turn) => bits[Math.floor(turn * bits.length / count)]);
+    const tests = await Promise.all(sample.map((bit) => probe(bit, slices, this.#slices.load)));
     return shards.filter((_, shard) => tests.every((hasBit) => hasBit(shard)));
   }
 }

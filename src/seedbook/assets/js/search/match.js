@@ -10,8 +10,8 @@ import { fold, holdsWholeWord } from "./text.js";
  * @typedef {import("./query.js").Query} Query
  */
 
-/** What a term scores where it stands. Any whole word outweighs any part of one. */
-const WEIGHT = { wholeWord: 6, declaration: 5, title: 4, field: 3, code: 2, elsewhere: 1 };
+/** What a term scores where it stands. In code and titles, any whole word outweighs any part of one. */
+const WEIGHT = { wholeWord: 4, declaration: 6, title: 5, field: 4, code: 3, wordInProse: 2, prose: 1 };
 
 /**
  * Tests all but the patterns.
@@ -80,7 +80,8 @@ function weigh(texts, needle) {
   }
   best = better(best, WEIGHT.title, texts.titles, needle);
   best = better(best, WEIGHT.code, texts.code, needle);
-  return better(best, WEIGHT.elsewhere, texts.prose, needle);
+  if (best || !texts.prose.includes(needle)) return best;
+  return holdsWholeWord(texts.prose, needle) ? WEIGHT.wordInProse : WEIGHT.prose;
 }
 
 /** @param {number} best @param {number} place @param {string} text @param {string} needle */

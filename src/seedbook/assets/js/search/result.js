@@ -6,6 +6,7 @@ import { chooseLines } from "./lines.js";
 
 /** A long line is cut to this many characters, and starts at most this far before its first match. */
 const [WIDTH, LEAD] = [220, 70];
+const [PLAIN, MARKED] = ["x", "*"];
 const LABELS = { prose: "note", titles: "title", origins: "origin" };
 
 /**
@@ -77,23 +78,18 @@ function painted({ text, marks }, colours) {
   const from = isCut ? characterStart(text, firstMark - LEAD) : indent;
   const to = characterStart(text, Math.min(text.length, from + WIDTH));
 
-  const kinds = Array(to - from).fill("x");
+  const kinds = Array(to - from).fill(PLAIN);
   let at = -from;
   for (const [, length, kind] of colours.matchAll(/(\d+)(\D)/g)) {
     kinds.fill(kind, Math.max(at, 0), Math.max(at += Number(length), 0));
   }
-  const marked = Array(to - from).fill(false);
-  for (const [start, end] of marks) marked.fill(true, start - from, end - from);
+  for (const [start, end] of marks) kinds.fill(MARKED, start - from, end - from);
 
-  /** @param {number} start @param {number} end */
-  const coloured = (start, end) =>
-    runsOf(kinds, start, end).map(([kind, first, last]) => {
-      const piece = text.slice(from + first, from + last);
-      return kind === "x" ? piece : element("span", { class: kind }, piece);
-    });
-  const nodes = runsOf(marked, 0, marked.length).flatMap(([isMarked, start, end]) =>
-    isMarked ? [element("mark", {}, ...coloured(start, end))] : coloured(start, end)
-  );
+  const nodes = [...kinds.join("").matchAll(/(.)\1*/g)].map(({ 0: run, 1: kind, index }) => {
+    const piece = text.slice(from + index, from + index + run.length);
+    if (kind === MARKED) return element("mark", {}, piece);
+    return kind === PLAIN ? piece : element("span", { class: kind }, piece);
+  });
   return [...(isCut ? ["…"] : []), ...nodes, ...(to < text.length ? ["…"] : [])];
 }
 
@@ -103,18 +99,4 @@ function painted({ text, marks }, colours) {
  */
 function characterStart(text, at) {
   return (text.codePointAt(at - 1) ?? 0) > 0xFFFF ? at - 1 : at;
-}
-
-/**
- * @template Value
- * @param {Value[]} values @param {number} start @param {number} end
- */
-function runsOf(values, start, end) {
-  /** @type {[value: Value, start: number, end: number][]} */
-  const runs = [];
-  for (let at = start; at < end; at++) {
-    if (at > start && values[at] === values[at - 1]) runs[runs.length - 1][2]++;
-    else runs.push([values[at], at, at + 1]);
-  }
-  return runs;
 }

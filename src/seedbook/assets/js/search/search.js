@@ -1,4 +1,5 @@
 // One search, from a query to its ranked hits.
+import { requiredBits } from "./grams.js";
 import { Index, LoadError } from "./index.js";
 import { passes, scoreOf, soughtNeedles } from "./match.js";
 import { PatternRunner } from "./patterns.js";
@@ -41,7 +42,8 @@ export async function search(query, signal, onProgress) {
 /** @param {Index} index @param {Query} query @param {AbortSignal} signal @param {Progress} onProgress */
 async function scan(index, query, signal, onProgress) {
   const required = [...query.terms, ...query.filters].filter((term) => !term.negated);
-  const names = await index.shardsFor(required.map((term) => term.needle));
+  const bits = requiredBits(required.map((term) => term.needle));
+  const names = await index.shardsFor(bits);
   const needles = soughtNeedles(query);
   const runner = query.patterns.length ? new PatternRunner() : null;
   /** @type {Hit[]} */
@@ -50,8 +52,10 @@ async function scan(index, query, signal, onProgress) {
     for (const [position, name] of names.entries()) {
       signal.throwIfAborted();
       for (const ahead of names.slice(position, position + SHARDS_IN_FLIGHT)) index.shard(ahead);
-      const entries = (await index.shard(name)).filter((entry) => passes(entry, query));
+      const shard = await index.shard(name);
       signal.throwIfAborted();
+      if (!bits.every(shard.hasBit)) continue;
+      const entries = shard.entries.filter((entry) => passes(entry, query));
       const found = runner && await runner.run(jobFor(entries, query), signal);
       entries.forEach((entry, at) => {
         const spans = found?.[at] ?? [];
