@@ -12,9 +12,10 @@ import random
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
-from itertools import cycle, repeat
+from itertools import cycle, product, repeat
 from pathlib import Path
 
 from make_seeds import Tree, pasted_windows, read_tree
@@ -89,34 +90,44 @@ def seedbook(folder: Path, *arguments: str) -> Cost:
     return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
 
 
-def measure(tree: Tree, kind: str, size: int, command: str) -> Cost:
-    name, parts = KINDS[kind]
-    with tempfile.TemporaryDirectory() as scratch:
-        root = Path(scratch)
-        seedbook(root, "init")
-        with (root / "seeds" / name).open("wb") as seed:
+def write_seeds(tree_root: Path, kinds: Iterable[str], scratch: Path) -> None:
+    tree = read_tree(tree_root, random.Random(1))
+    for kind, size in product(kinds, SIZES):
+        name, parts = KINDS[kind]
+        folder = scratch / f"{kind}-{size}" / "seeds"
+        folder.mkdir(parents=True)
+        with (folder / name).open("wb") as seed:
             for part in parts(tree):
                 seed.write(part.encode())
                 if seed.tell() >= size:
                     break
-        return seedbook(root, "split", f"seeds/{name}") if command == "split" else seedbook(root, "build")
+
+
+def measure(site: Path, command: str) -> Cost:
+    if command == "split":
+        return seedbook(site, "split", "seeds")
+    seedbook(site, "init")
+    return seedbook(site, "build")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("tree", type=Path)
     parser.add_argument("--build", action="store_true", help="measure `build` in place of `split`")
-    parser.add_argument("--only", nargs="+", choices=KINDS, default=KINDS, metavar="KIND")
+    parser.add_argument("--only", nargs="+", choices=KINDS, default=list(KINDS), metavar="KIND")
     args = parser.parse_args()
 
-    tree = read_tree(args.tree, random.Random(1))
     command = "build" if args.build else "split"
     print("| Command | Seed | CPU s, 1 MB | 10 MB | Ratio | Peak MB, 1 MB | 10 MB | Ratio |\n" + "|---" * 8 + "|")
-    for kind in args.only:
-        small, large = (measure(tree, kind, size, command) for size in SIZES)
-        time = f"{small.seconds:.1f} | {large.seconds:.1f} | {large.seconds / small.seconds:.1f}"
-        memory = f"{small.megabytes:.0f} | {large.megabytes:.0f} | {large.megabytes / small.megabytes:.1f}"
-        print(f"| `{command}` | {kind} | {time} | {memory} |", flush=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        # A child's peak memory starts at its parent's, so this process must not hold the tree.
+        with ProcessPoolExecutor(1) as writer:
+            writer.submit(write_seeds, args.tree, args.only, Path(scratch)).result()
+        for kind in args.only:
+            small, large = (measure(Path(scratch, f"{kind}-{size}"), command) for size in SIZES)
+            time = f"{small.seconds:.1f} | {large.seconds:.1f} | {large.seconds / small.seconds:.1f}"
+            memory = f"{small.megabytes:.0f} | {large.megabytes:.0f} | {large.megabytes / small.megabytes:.1f}"
+            print(f"| `{command}` | {kind} | {time} | {memory} |", flush=True)
 
 
 if __name__ == "__main__":
