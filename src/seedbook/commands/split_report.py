@@ -91,7 +91,7 @@ def _summary(seed: Seed, doubts: list[Gap], path: Path) -> list[Segment]:
     shown = ", ".join(str(gap.line) for gap in doubts[:10]) + (", …" if doubts[10:] else "")
     return [
         *_line(excerpts, (", ", None), (_count(len(doubts), "doubt"), _DOUBT), (f" (before line {shown}).", None)),
-        *_line((f"To settle one, copy its line between two lines of --- at the top of {path}{NOTES_SUFFIX}", None)),
+        *_line((f"Copy a line offered above into {path}{NOTES_SUFFIX}, between two lines of --- at its top.", None)),
         *(_line((f"Lines are offered for the first {MOST_OFFERS}.", None)) if doubts[MOST_OFFERS:] else ()),
     ]
 
