@@ -3,7 +3,7 @@
     bench_locate.py TREE [--other TREE] [--excerpts 1000] [--greps 1000] [--random 1]
 
 TREE is copied into a scratch git repository. For each style of seed this prints how many excerpts come out whole with
-their true place among the matches, how many matches are false, and the time and peak memory of `locate --write`
+their true place among the matches, how many matches are false, and the time and peak memory of `locate`
 beside the time of one `git grep -F` for each excerpt. With --other, it also prints how many excerpts stay whole when
 the checkout is that other tree, which does not hold them.
 """
@@ -105,20 +105,22 @@ def measure(style: str, scratch: Path, args: argparse.Namespace) -> dict[str, st
     site, repository = scratch / style, scratch / "tree"
     truth = make_site(repository, site, style, args.excerpts, args.random)
     split = run_seedbook(site, "split", *sorted((site / "seeds").iterdir()))
+    found = run_seedbook(site, "locate", repository)
+    written = run_seedbook(site, "locate", repository, "--write")
+    (site / "seedbook.lock").unlink()
     elsewhere = run_seedbook(site, "locate", scratch / "other") if args.other else None
-    located = run_seedbook(site, "locate", repository, "--write")
     grep = grep_seconds(truth, site, repository, args.greps)
     return {
         "Excerpts": str(len(truth)),
         "Whole, by the splitter alone": f"{share_whole(split.items, truth):.1%}",
         "Whole, with the other checkout": f"{share_whole(elsewhere.items, truth):.1%}" if elsewhere else "not run",
-        "Whole, with the true place among the matches": f"{share_located(located.items, truth):.1%}",
-        "Matches reported": str(sum(len(item["matches"]) for item in located.items)),
-        "False matches": str(count_false(located.items, site, repository)),
-        "`locate --write`": f"{located.seconds:.1f} s",
+        "Whole, with the true place among the matches": f"{share_located(found.items, truth):.1%}",
+        "Matches reported": str(sum(len(item["matches"]) for item in found.items)),
+        "False matches": str(count_false(found.items, site, repository)),
         "One `git grep -F` for each excerpt": f"{grep:.0f} s",
-        "Ratio": f"{located.seconds / grep:.3f}",
-        "Peak memory": f"{located.megabytes:.0f} MB",
+        "`locate`": f"{found.seconds:.1f} s ({found.seconds / grep:.3f} ×)",
+        "`locate --write`": f"{written.seconds:.1f} s ({written.seconds / grep:.3f} ×)",
+        "Peak memory": f"{max(found.megabytes, written.megabytes):.0f} MB",
     }
 
 

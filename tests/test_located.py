@@ -106,6 +106,14 @@ def test_a_newer_revision_moves_the_pins_that_it_can(book, repo):
     ]
 
 
+def test_an_origin_is_kept_when_a_copy_appears(book, repo):
+    book.locate(repo, "--write")
+    origins = [excerpt.origin for excerpt in book.read()]
+    repo.commit({"copy.go": go_file(REFILL)})
+    book.locate(repo, "--write")
+    assert book.read()[0].origin == origins[0]
+
+
 def test_locating_twice_changes_nothing(book, repo):
     book.locate(repo, "--write")
     lock = book.lock
@@ -166,6 +174,9 @@ def test_notes_pick_one_of_several_matches_for_as_long_as_they_say_so(book, repo
     commit = repo.commit({"copy.go": go_file(REFILL)})
     assert noted(book, "copy.go").run("locate", repo, "--write").stderr == ""
     assert book.read()[0].origin == Origin("copy.go", (6, 9), commit, REMOTE)
+    commit = repo.commit({"copy.go": REFILL})
+    assert book.run("locate", repo, "--write").stderr == ""
+    assert book.read()[0].origin == Origin("copy.go", (1, 4), commit, REMOTE)
     assert book.write({"seeds/a.txt.notes.md": None}).paths()[0] is None
 
 

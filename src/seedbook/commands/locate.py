@@ -1,18 +1,20 @@
 """`seedbook locate`: where in a git checkout each excerpt stands."""
 
-from collections.abc import Iterator, Sequence
+import json
+from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 import click
 
-from seedbook.commands.terminal import config_option, json_option, print_json, print_warnings
+from seedbook.commands.terminal import config_option, json_option, print_warnings
 from seedbook.engine.options import load_project
 from seedbook.links.history import updated
 from seedbook.links.lock import read_lock, write_lock
 from seedbook.model import Excerpt, Origin
 from seedbook.origins.checkout import UNREADABLE, Checkout, open_checkout
 from seedbook.origins.forges import permalink
-from seedbook.origins.index import Match, place_name
+from seedbook.origins.index import place_name
 from seedbook.origins.locating import Findings, Locator
 from seedbook.problems import Problems, printable
 from seedbook.project import Project
@@ -41,30 +43,27 @@ def locate(repo: Path, rev: str, write: bool, as_json: bool, config_file: Path) 
     if write:
         write_lock(project.lock_path, updated(findings.lock, findings.seeds))
 
-    if unreadable := checkout.unreadable:
-        problems.warn(
-            repo, f"{len(unreadable)} of its files, such as {min(unreadable)}, were not searched: {UNREADABLE}"
-        )
+    if skipped := checkout.unreadable:
+        problems.warn(repo, f"{len(skipped)} of its files, such as {min(skipped)}, were not searched: {UNREADABLE}")
     print_warnings(problems.warnings)
-    excerpts = [excerpt for seed in findings.seeds for excerpt in seed.excerpts]
     if as_json:
-        print_json(_as_json(excerpt, findings.matches[excerpt.id], checkout.commit) for excerpt in excerpts)
-        return
-    for line in (
-        *_listing(findings),
-        *_summary(excerpts, findings, checkout),
-        *_outcome(findings, checkout, project, write),
-    ):
-        click.echo(printable(line))
+        report = _json_lines(findings, checkout.commit)
+    else:
+        outcome = _outcome(findings, checkout, project, write)
+        report = map(printable, chain(_listing(findings), _summary(findings, checkout.commit), outcome))
+    for line in report:
+        click.echo(line)
 
 
-def _as_json(excerpt: Excerpt, matches: Sequence[Match], commit: str) -> dict[str, object]:
-    return {
-        "id": excerpt.id,
-        "seed": excerpt.seed,
-        "seed_lines": excerpt.seed_lines,
-        "matches": [{"path": match.path, "lines": match.lines, "commit": commit} for match in matches],
-    }
+def _json_lines(findings: Findings, commit: str) -> Iterator[str]:
+    """An excerpt at a time, because a lone `}` has a match for every block in the repository."""
+    excerpts = findings.excerpts
+    yield "["
+    for number, excerpt in enumerate(excerpts, 1):
+        matches = [{"path": m.path, "lines": m.lines, "commit": commit} for m in findings.matches[excerpt.id]]
+        item = {"id": excerpt.id, "seed": excerpt.seed, "seed_lines": excerpt.seed_lines, "matches": matches}
+        yield f"  {json.dumps(item)}{',' if number < len(excerpts) else ''}"
+    yield "]"
 
 
 def _listing(findings: Findings) -> Iterator[str]:
@@ -95,11 +94,11 @@ def _pinned(origin: Origin) -> str:
     return f"{place_name(origin)} at {(origin.commit or '')[:12]}"
 
 
-def _summary(excerpts: Sequence[Excerpt], findings: Findings, checkout: Checkout) -> Iterator[str]:
-    counts = [len(findings.matches[excerpt.id]) for excerpt in excerpts]
+def _summary(findings: Findings, commit: str) -> Iterator[str]:
+    counts = [len(findings.matches[excerpt.id]) for excerpt in findings.excerpts]
     once, never = counts.count(1), counts.count(0)
     several = len(counts) - once - never
-    yield f"At commit {checkout.commit[:12]}: {once} found once, {several} in several places, {never} not found."
+    yield f"At commit {commit[:12]}: {once} found once, {several} in several places, {never} not found."
     if several:
         yield "To pick one of several places, name it in the excerpt's notes: `Origin: PATH:FIRST-LAST`."
     if never:

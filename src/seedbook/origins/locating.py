@@ -13,7 +13,7 @@ from seedbook.origins.footprints import Span, cuts_of, footprint_of
 from seedbook.origins.index import LineIndex, Match, place_name
 from seedbook.origins.located import Footprint, Located
 from seedbook.origins.recut import Recutter
-from seedbook.origins.stored import agrees, assemble_located, claims_origin
+from seedbook.origins.stored import agrees, assemble_with_cuts, claims_origin
 from seedbook.origins.wording import telling_word_count
 from seedbook.problems import Problems
 from seedbook.progress import with_progress
@@ -27,12 +27,16 @@ _NOTES_JOIN = "the notes forbid a cut here, and win, but in the checkout the two
 @dataclass(frozen=True)
 class Findings:
     seeds: Sequence[Seed]
-    """As a build will read them with `lock`."""
+    """As a build will cut them with `lock`."""
     lock: Lock
     matches: Mapping[str, Sequence[Match]]
     """By excerpt ID."""
     recut: Mapping[str, Sequence[tuple[int, bool]]]
     """By seed, the line of each cut that changed, and whether an excerpt now starts there."""
+
+    @property
+    def excerpts(self) -> list[Excerpt]:
+        return [excerpt for seed in self.seeds for excerpt in seed.excerpts]
 
 
 class Locator:
@@ -41,7 +45,7 @@ class Locator:
         self._lock = lock
         self._checkout = checkout
         self._forges = forges
-        self._before = [assemble_located(source, lock, Problems(), forges) for source in sources]
+        self._before = [assemble_with_cuts(source, lock, Problems(), forges) for source in sources]
         wanted = (line for seed in self._before for excerpt in seed.excerpts for line in excerpt.lines)
         self._index = LineIndex(checkout, wanted)
         self._matches: dict[str, list[Match]] = {}
@@ -50,7 +54,7 @@ class Locator:
         pairs = with_progress(zip(self._sources, self._before, strict=True), "Matching", len(self._sources))
         recut = [self._recut(source, seed, problems) for source, seed in pairs]
         lock = replace(self._lock, located=self._located(recut, with_facts=with_facts))
-        seeds = [assemble_located(source, lock, problems, self._forges) for source in self._sources]
+        seeds = [assemble_with_cuts(source, lock, problems, self._forges) for source in self._sources]
         for source, seed in zip(self._sources, seeds, strict=True):
             self._report_other_origins(source, seed, problems)
         matches = {excerpt.id: self._matches_of(excerpt) for seed in seeds for excerpt in seed.excerpts}

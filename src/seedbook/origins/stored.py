@@ -17,8 +17,24 @@ _latest = Footprints({})
 
 def assemble_located(source: Source, lock: Lock, problems: Problems, forges: Mapping[str, str]) -> Seed:
     """The seed with its stored cuts, origins and facts."""
-    seed = _assemble_with_cuts(source, _footprints(lock.located), problems, forges)
+    seed = assemble_with_cuts(source, lock, problems, forges)
     return replace(seed, excerpts=tuple(_with_origin(e, lock.located.get(e.id)) for e in seed.excerpts))
+
+
+def assemble_with_cuts(source: Source, lock: Lock, problems: Problems, forges: Mapping[str, str]) -> Seed:
+    """The seed with its stored cuts, and only the origins that it or its notes state."""
+    spans = _footprints(lock.located).spans_in(source.name, source.lines)
+    while True:
+        chosen = without_overlaps(spans)
+        attempt = Problems()
+        seed = assemble(source, attempt, forges, cuts_of(chosen, source.lines))
+        # A span that did not become an excerpt may leave the lock. It must have no say, or the next build would differ.
+        failed = {span.lines for span in chosen} - {excerpt.seed_lines for excerpt in seed.excerpts}
+        if not failed or seed.shape != "dump":
+            problems.errors += attempt.errors
+            problems.warnings += attempt.warnings
+            return seed
+        spans = [span for span in spans if span.lines not in failed]
 
 
 def agrees(stated: Origin, found: Origin) -> bool:
@@ -41,21 +57,6 @@ def _footprints(located: Mapping[str, Located]) -> Footprints:
     if (footprints := _latest).located is not located:
         footprints = _latest = Footprints(located)
     return footprints
-
-
-def _assemble_with_cuts(source: Source, footprints: Footprints, problems: Problems, forges: Mapping[str, str]) -> Seed:
-    spans = footprints.spans_in(source.name, source.lines)
-    while True:
-        chosen = without_overlaps(spans)
-        attempt = Problems()
-        seed = assemble(source, attempt, forges, cuts_of(chosen, source.lines))
-        # A span that did not become an excerpt may leave the lock. It must have no say, or the next build would differ.
-        failed = {span.lines for span in chosen} - {excerpt.seed_lines for excerpt in seed.excerpts}
-        if not failed or seed.shape != "dump":
-            problems.errors += attempt.errors
-            problems.warnings += attempt.warnings
-            return seed
-        spans = [span for span in spans if span.lines not in failed]
 
 
 def _with_origin(excerpt: Excerpt, located: Located | None) -> Excerpt:
