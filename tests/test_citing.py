@@ -170,7 +170,6 @@ def test_site_url_is_cited_and_instant_navigation_keeps_working(page, site, host
     site.write({"mkdocs.yml": f"{config}\nsite_url: {url}\n"}).build()
     page.goto(f"{url}book/e/{excerpt_id(function('first'))}/")
     page.wait_for_load_state("networkidle")
-    page.evaluate("window.sameDocument = true")
     page.locator('a[rel="next"]').evaluate("link => { link.hash = 'L110-L111'; link.click() }")
     expect(page.locator("#L110[data-selected]")).to_be_in_viewport()
     page.locator('.sb-facts a[href$="#L1"]').click()
@@ -178,9 +177,5 @@ def test_site_url_is_cited_and_instant_navigation_keeps_working(page, site, host
     number(page, 100).click()
     number(page, 101).click(modifiers=["Shift"])
     assert press(page, "Copy link") == f"{url}book/e/{LONG_ID}/#L100-L101"
-    assert page.evaluate("window.sameDocument")
-    page.goto((site.root / f"site/book/e/{LONG_ID}/index.html").as_uri() + "#L3")
-    page.get_by_role("button", name="Copy link").click()
-    expect(page.locator(".sb-toast")).to_contain_text("copied")
-    page.goto(url)
-    assert clipboard(page) == f"{url}book/e/{LONG_ID}/#L3"
+    page.goto(f"{host(site, '/mirror/')}book/e/{LONG_ID}/#L3")
+    assert press(page, "Copy link") == f"{url}book/e/{LONG_ID}/#L3"

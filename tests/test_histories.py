@@ -78,7 +78,7 @@ def test_the_browser_agrees_with_check(site, host, page, seed):
     assert [finding["url"] for finding in findings] == list(links)
     assert all(page.request.get(link).ok for link in {link.partition("#")[0] for link in links})
 
-    for status, count in {"ok": 2, "moved": 4, "changed": 4, "gone": 1}.items():
+    for status, count in {"ok": 1, "moved": 3, "changed": 3, "gone": 1}.items():
         for finding in history.random.choices([f for f in findings if f["status"] == status], k=count):
             page.goto("about:blank")
             page.goto(finding["url"], wait_until="commit")

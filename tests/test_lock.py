@@ -151,6 +151,13 @@ def test_keeping_both_sides_of_a_conflict_loses_no_link(tmp_path):
     assert [follow(lock, excerpt) for excerpt in (B, D, E)] == ["ok"] * 3
 
 
+def test_two_whole_locks_can_be_kept_one_after_the_other(path):
+    write_lock(other := path.with_name("other"), after([C]))
+    path.write_text(path.read_text() + other.read_text())
+    lock = after([A2, B, C2], lock=read_lock(path))
+    assert [follow(lock, excerpt) for excerpt in (A, C)] == ["changed"] * 2
+
+
 def test_merged_locks_whose_successors_run_in_a_circle():
     lock = Lock(tuple(entry for books in ([[A], [A2]], [[A2], [A]]) for entry in after(*books).entries if entry.former))
     assert follow(after([B], lock=lock), A) == "gone"

@@ -136,6 +136,11 @@ def test_an_import_block_edited_in_place():
     assert follow(after([IMPORTS, A], [new, A]), IMPORTS, (4, 6)) == moved(new, 4, 6)
 
 
+def test_an_import_block_moved_as_it_gains_a_line():
+    new = [*IMPORTS[:3], '\t"io"', *IMPORTS[3:]]
+    assert follow(after({"a": [IMPORTS, A], "b": [B]}, {"a": [A], "b": [B, new]}), IMPORTS, (1, 3)) == moved(new, 1, 3)
+
+
 def test_a_function_that_keeps_only_its_signature():
     assert follow(after([A, B], [[A[0], *C[1:]], B]), A) == "changed"
 

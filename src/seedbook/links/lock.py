@@ -78,6 +78,8 @@ def read_lock(path: Path) -> Lock:
                     located[id_] = Located.from_record(json.loads(value))
                 case ["excerpt" | "former" as kind, id_, value]:
                     places.append((number, _entry(id_, json.loads(value), former=kind == "former")))
+                case None if line in (_HEADER[-1], _END):
+                    pass  # two branches each began the lock, and both sides were kept
                 case _:
                     raise ValueError(line)
         except (ValueError, TypeError, KeyError, RecursionError):

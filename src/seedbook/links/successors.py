@@ -160,12 +160,15 @@ class Judge:
         shared = _common(old.lines, new.lines)
         share = self.weigh(shared) / (min(self.size(old), self.size(new)) or 1)
         telling = self.weigh(shared, TELLING)
-        is_whole = shared.total() == old.lines.total()
+        worded = sum(self.weights[line] > 0 for line in shared)
+        lost = old.lines.total() - shared.total()
+        if lost <= 1 and worded >= 4 and self.weigh(new.lines - shared) <= TELLING:
+            return True  # one line apart, which holds for a block of imports too
         if not in_place:
-            return share >= 1 / 2 and telling >= (1 if is_whole else 2) * TELLING
+            return share >= 1 / 2 and telling >= (2 if lost else 1) * TELLING
         if telling:
             return share >= 1 / 3
-        return share >= 1 / 2 and sum(self.weights[line] > 0 for line in shared) >= 2
+        return share >= 1 / 2 and worded >= 2
 
     def _has_returned(self, old: Change, new: Change, fresh: Bag) -> bool:
         """With its place long gone, it takes nearly all of its lines, and some that no other excerpt has."""
