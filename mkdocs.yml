@@ -38,3 +38,15 @@ nav:
   - Seeds: book/index.md
   - Symbols: book/symbols/index.md
   - Packages: book/packages/index.md
+  - Manual:
+      - manual/start.md
+      - manual/seeds.md
+      - manual/splitting.md
+      - manual/notes.md
+      - manual/search.md
+      - manual/links.md
+      - manual/origins.md
+      - manual/publishing.md
+      - manual/reference.md
+      - manual/architecture.md
+      - manual/benchmarks.md

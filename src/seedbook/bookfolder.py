@@ -22,8 +22,8 @@ def refuse_foreign(folder: Path) -> None:
         raise SeedbookError(describe(folder, "seedbook writes this folder, but it holds other files; move them away"))
 
 
-def write_folder(folder: Path, files: Iterable[tuple[str, bytes]]) -> list[str]:
-    """Make the folder hold these files, touching only those that differ. Returns their names."""
+def write_folder(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:
+    """Make the folder hold these files, touching only those that differ."""
     folder.mkdir(parents=True, exist_ok=True)
     earlier, names = written_files(folder), []
     with (folder / MARKER).open("ab", buffering=0) as marker:
@@ -33,7 +33,7 @@ def write_folder(folder: Path, files: Iterable[tuple[str, bytes]]) -> list[str]:
             if name not in earlier:
                 # Listed before it is written, so that the build after a killed one still knows it.
                 marker.write(f"\n{name}\n".encode())
-            if read_file(path) != content:
+            if not _holds(path, content):
                 write_file(path, content)
     for name in earlier.difference(names):
         with suppress(FileNotFoundError, IsADirectoryError):
@@ -43,16 +43,19 @@ def write_folder(folder: Path, files: Iterable[tuple[str, bytes]]) -> list[str]:
     listing = "".join(f"{name}\n" for name in sorted(names)).encode()
     if (folder / MARKER).read_bytes() != listing:
         write_atomically(folder / MARKER, listing)
-    return names
 
 
-# These two run for every page of every build, where making Path objects would cost as much as the I/O.
-def read_file(path: str) -> bytes | None:
+# These run for every page of every build, where making Path objects would cost as much as the I/O.
+def read_file(path: str) -> bytes:
+    with open(path, "rb", buffering=0) as stream:  # noqa: PTH123
+        return stream.readall()
+
+
+def _holds(path: str, content: bytes) -> bool:
     try:
-        with open(path, "rb", buffering=0) as stream:  # noqa: PTH123
-            return stream.readall()
+        return read_file(path) == content
     except FileNotFoundError:
-        return None
+        return False
 
 
 def write_file(path: str, content: bytes) -> None:

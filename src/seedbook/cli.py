@@ -32,7 +32,7 @@ class Commands(click.Group):
             lines = (describe_os_error(error),)
         for line in lines:
             click.echo(f"error: {line}", err=True)
-        ctx.exit(1)
+        raise click.exceptions.Exit(1)
 
 
 @click.group(cls=Commands, name="seedbook", context_settings={"help_option_names": ["-h", "--help"]})

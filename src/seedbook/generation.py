@@ -4,24 +4,24 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
-from pathlib import Path
 
 from seedbook.annotate.model import AnnotatedSeed
-from seedbook.bookfolder import refuse_foreign, write_folder
+from seedbook.bookfolder import read_file, refuse_foreign, write_folder
 from seedbook.library import Library
 from seedbook.links.history import updated
 from seedbook.links.lock import read_lock, would_change, write_lock
-from seedbook.problems import Problems
+from seedbook.problems import Problems, SeedbookError, describe
+from seedbook.progress import with_progress
 from seedbook.project import Project
-from seedbook.render.book import book_files
+from seedbook.render.book import Plan, plan_book
 from seedbook.render.page import counted
 
 
 @dataclass(frozen=True)
 class Generated:
-    folder: Path
-    files: list[str]
+    files: Plan
     seeds: list[AnnotatedSeed]
     warnings: list[str]
     lock_changed: bool
@@ -38,26 +38,30 @@ class Generated:
 
 
 def generate_book(
-    project: Project, library: Library, *, strict: bool = False, locked: bool = False, preview_in: Path | None = None
+    project: Project, library: Library, *, strict: bool = False, locked: bool = False, preview: bool = False
 ) -> Generated:
-    """Nothing is written until all input has been read. A preview writes to its own folder, and not to the lock."""
+    """Nothing is written until all input has been read, and nothing at all for a preview."""
     with _without_cycle_collection():
-        folder, problems = preview_in or project.book_dir, Problems()
+        problems = Problems()
         refuse_foreign(project.book_dir)
         lock = read_lock(project.lock_path)
         seeds = library.read(project, lock, problems)
         problems.stop_on_errors(strict=strict)
-
         lock = updated(lock, [seed.seed for seed in seeds])
-        lock_changed = not preview_in and would_change(project.lock_path, lock)
-        if lock_changed and locked:
-            problems.error(project.lock_path, "out of date, and --locked forbids changing it; build, then commit it")
-            problems.stop_on_errors()
-        if lock_changed:
+        plan = plan_book(seeds, lock, project)
+        if preview:
+            return Generated(plan, seeds, problems.warnings, lock_changed=False)
+
+        if lock_changed := would_change(project.lock_path, lock):
+            if locked:
+                cause = "out of date, and --locked forbids changing it; build without --locked, then commit it"
+                raise SeedbookError(describe(project.lock_path, cause))
             # The lock comes first: no page may be published that it does not know.
             write_lock(project.lock_path, lock)
-        files = write_folder(folder, chain([(".gitignore", b"*\n")], book_files(seeds, lock, project)))
-    return Generated(folder, files, seeds, problems.warnings, lock_changed)
+        files = ((name, plan[name]()) for name in with_progress(plan, "Writing pages"))
+        write_folder(project.book_dir, chain([(".gitignore", b"*\n")], files))
+    written: Plan = {name: partial(read_file, f"{project.book_dir}/{name}") for name in plan}
+    return Generated(written, seeds, problems.warnings, lock_changed)
 
 
 @contextmanager
@@ -67,5 +71,4 @@ def _without_cycle_collection() -> Iterator[None]:
     try:
         yield
     finally:
-        gc.freeze()
         gc.enable()

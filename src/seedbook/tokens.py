@@ -42,7 +42,7 @@ shared_token = lru_cache(maxsize=1 << 17)(Token)
 
 @cache
 def _kind(token_type: pygments._TokenType) -> str:
-    return next((kind for parent, kind in _KINDS if token_type in parent), PLAIN)
+    return next((kind for parent, kind in _KINDS if pygments.is_token_subtype(token_type, parent)), PLAIN)
 
 
 def by_line(stream: Iterable[tuple[int, pygments._TokenType, str]]) -> tuple[TokenLine, ...]:

@@ -23,7 +23,7 @@ def fingerprint(text: str) -> Fingerprint:
 
 
 def near_duplicates(fingerprints: Mapping[str, Fingerprint]) -> dict[str, list[str]]:
-    """For each ID, the most alike others. Texts that share most pairs nearly always share one of their lowest hashes."""
+    """The IDs most like each ID. Texts that share most pairs nearly always share one of their lowest hashes."""
     hashes = {key: memoryview(packed).cast("I") for key, packed in fingerprints.items()}
     recent: dict[int, deque[str]] = defaultdict(lambda: deque(maxlen=_RECENT))
     alike: dict[str, list[tuple[float, str]]] = defaultdict(list)

@@ -42,7 +42,7 @@ def derive_title(excerpt: Excerpt, tokens: tuple[TokenLine, ...], outline: Outli
 def _declared(excerpt: Excerpt, outline: Outline) -> str | None:
     for keywords in (("func", "method", "type"), ("var", "const", "value")):
         if found := [each.label for each in outline.declarations if each.keyword in keywords]:
-            return found[0] + (f" and {len(found) - 1} more" if len(found) > 1 else "")
+            return _listed("", found).lstrip()
     if outline.package:
         return f"package {outline.package}"
     assertion = _ASSERTION.search(excerpt.text)

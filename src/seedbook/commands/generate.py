@@ -15,6 +15,7 @@ from seedbook.problems import describe
 @config_option
 def generate(strict: bool, locked: bool, config_file: Path) -> None:
     """Write docs/book/ and the lock, for another engine to build."""
-    generated = generate_book(load_project(config_file), Library(), strict=strict, locked=locked)
+    project = load_project(config_file)
+    generated = generate_book(project, Library(), strict=strict, locked=locked)
     print_warnings(generated.warnings)
-    click.echo(describe(generated.folder, generated.summary))
+    click.echo(describe(project.book_dir, generated.summary))

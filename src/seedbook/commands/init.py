@@ -7,6 +7,7 @@ import click
 from seedbook.problems import printable
 
 _STARTER = files("seedbook") / "starter"
+_FILES = ("mkdocs.yml", "docs/index.md", ".gitignore", ".gitattributes")
 
 
 @click.command()
@@ -14,15 +15,14 @@ _STARTER = files("seedbook") / "starter"
 def init(folder: Path) -> None:
     """Start a site in DIR, overwriting nothing."""
     had_config = (folder / "mkdocs.yml").exists()
-    starter = {"mkdocs.yml": "mkdocs.yml", "docs/index.md": "index.md", ".gitignore": "gitignore"}
     (folder / "seeds").mkdir(parents=True, exist_ok=True)
-    for name, source in starter.items():
+    for name in _FILES:
         path = folder / name
         if path.exists() or path.is_symlink():
             click.echo(printable(f"Kept {path}"))
         else:
             path.parent.mkdir(exist_ok=True)
-            path.write_bytes((_STARTER / source).read_bytes())
+            path.write_bytes((_STARTER / path.name.lstrip(".")).read_bytes())
             click.echo(printable(f"Wrote {path}"))
     if had_config:
         click.echo("If mkdocs.yml does not list `seedbook` under `plugins:`, add it.")

@@ -1,4 +1,4 @@
-"""The theme renders one stand-in page, and the book's thousands are stamped from it. That is what makes builds quick."""
+"""The theme renders one stand-in page, and the book's thousands are stamped from it, which makes builds quick."""
 
 import re
 from html import escape

@@ -1,9 +1,13 @@
 """A seed's pages, and the pages of the excerpts that first occur in it."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache, partial
+from itertools import pairwise
 from textwrap import shorten
+from typing import NamedTuple
 
 from markupsafe import Markup
 
@@ -16,10 +20,11 @@ from seedbook.render.code import CodeRenderer
 from seedbook.render.difference import difference
 from seedbook.render.listing import Row, line_bodies, numbered, rows_of
 from seedbook.render.markdown import note_html, note_text
-from seedbook.render.page import Page, Urls, counted, seed_folder, template
+from seedbook.render.page import Page, PlannedPage, Urls, counted, seed_folder, template
 
 _MOST_EXCERPTS_IN_A_PART = 50
-_MOST_CHARACTERS_IN_A_PART = 150_000
+_MOST_CHARACTERS_IN_A_PART = 400_000
+_MARKUP_OF_A_LINE = 250
 _MOST_LINES_ON_A_SEED_PAGE = 300
 _MOST_LISTED = 40
 _DESCRIPTION_WIDTH = 200
@@ -36,109 +41,107 @@ class Shown:
     """Those on the whole excerpt."""
 
 
+class Section(NamedTuple):
+    """An excerpt on its seed's page."""
+
+    shown: Shown
+    anchor: str
+    rows: list[Row]
+    lines_left_out: int
+
+
 class Chapters:
-    def __init__(self, project: Project, book: CrossReference, name_urls: dict[str, str]) -> None:
-        self._forges = project.forges
+    def __init__(
+        self, seeds: Sequence[AnnotatedSeed], book: CrossReference, name_urls: dict[str, str], project: Project
+    ) -> None:
+        self._seeds = seeds
         self._book = book
+        self._name_urls = name_urls
+        self._forges = project.forges
         self._urls = Urls(project.directory_urls)
         self._code = CodeRenderer(name_urls)
-        self._name_urls = name_urls
-        self._parts: dict[str, list[int]] = {}
+        self._parts = {seed.seed.name: _parts(seed) for seed in seeds}
+        # A seed's page follows those of its excerpts, and shows the same lines.
+        self._bodies = lru_cache(maxsize=_MOST_EXCERPTS_IN_A_PART)(self._line_bodies)
 
-    def pages(self, seed: AnnotatedSeed, before: AnnotatedSeed | None, after: AnnotatedSeed | None) -> Iterator[Page]:
-        part_of = self._part_of(seed)
-        explained: set[str] = set()
-        repeats: Counter[str] = Counter()
-        sections: list[tuple[Shown, str, list[Row], int]] = []
-        for place, annotated in enumerate(seed.excerpts):
-            key, shown = annotated.excerpt.id, self._shown(Occurrence(seed, place))
-            bodies = line_bodies(annotated, self._code.lines(annotated, seed.term))
-            first = self._book.occurrences[key][0]
-            if first.seed is seed and first.place == place:
-                yield self._excerpt_page(first, shown, bodies, before, after)
+    def plan(self) -> Iterator[PlannedPage]:
+        for number, seed in enumerate(self._seeds):
+            for part, places in enumerate(self._parts[seed.seed.name], 1):
+                for place in places:
+                    key = seed.excerpts[place].excerpt.id
+                    first = self._book.occurrences[key][0]
+                    if first.seed is seed and first.place == place:
+                        yield f"e/{key}/", partial(self._excerpt_page, number, place)
+                yield seed_folder(seed.seed.name, part), partial(self._seed_page, number, part)
 
-            repeats[key] += 1
-            anchor = key if repeats[key] == 1 else f"{key}-{repeats[key]}"
-            lines = numbered(annotated, bodies[:_MOST_LINES_ON_A_SEED_PAGE], self._urls.excerpt(key), f"{anchor}-")
-            # A chapter explains each idiom once.
-            idioms = [idiom for idiom in annotated.idioms if idiom.name not in explained]
-            explained.update(idiom.name for idiom in idioms)
-            sections.append((shown, anchor, rows_of(annotated, lines, idioms), len(bodies) - len(lines)))
-            if part_of[place + 1 : place + 2] != [part_of[place]]:
-                yield self._seed_page(seed, sections, place + 2 - len(sections), part_of[place], before, after)
-                sections, explained, repeats = [], set(), Counter()
-        if not seed.excerpts:
-            yield self._seed_page(seed, [], 1, 1, before, after)
+    def _line_bodies(self, number: int, place: int) -> list[str]:
+        seed = self._seeds[number]
+        return line_bodies(seed.excerpts[place], self._code.lines(seed.excerpts[place], seed.term))
 
-    def _part_of(self, seed: AnnotatedSeed) -> list[int]:
-        """For each excerpt, the part of the seed's chapter that shows it."""
-        if seed.seed.name not in self._parts:
-            parts = self._parts[seed.seed.name] = []
-            part, excerpts, characters = 1, 0, 0
-            for each in seed.excerpts:
-                if excerpts == _MOST_EXCERPTS_IN_A_PART or characters > _MOST_CHARACTERS_IN_A_PART:
-                    part, excerpts, characters = part + 1, 0, 0
-                parts.append(part)
-                excerpts += 1
-                characters += sum(len(line) + 30 for line in each.excerpt.lines[:_MOST_LINES_ON_A_SEED_PAGE])
-        return self._parts[seed.seed.name]
+    def _neighbours(self, number: int) -> tuple[AnnotatedSeed | None, AnnotatedSeed | None]:
+        seeds = self._seeds
+        return seeds[number - 1] if number else None, seeds[number + 1] if number + 1 < len(seeds) else None
 
     def _url_in_seed(self, occurrence: Occurrence) -> str:
-        part = self._part_of(occurrence.seed)[occurrence.place]
-        return f"{self._urls.seed(occurrence.seed.seed.name, part)}#{occurrence.annotated.excerpt.id}"
+        name = occurrence.seed.seed.name
+        part = bisect_right(self._parts[name], occurrence.place, key=lambda places: places.start)
+        return f"{self._urls.seed(name, part)}#{occurrence.annotated.excerpt.id}"
 
     def _shown(self, occurrence: Occurrence) -> Shown:
         excerpt = occurrence.annotated.excerpt
         return Shown(
             occurrence.annotated,
             occurrence.seed.seed.notes_by,
-            excerpt.origin and permalink(excerpt.origin, self._forges),
+            permalink(excerpt.origin, self._forges) if excerpt.origin else None,
             [note_html(note.markdown) for note in excerpt.notes if not note.lines],
         )
 
-    def _seed_page(
-        self,
-        seed: AnnotatedSeed,
-        sections: Sequence[tuple[Shown, str, list[Row], int]],
-        first_number: int,
-        part: int,
-        before: AnnotatedSeed | None,
-        after: AnnotatedSeed | None,
-    ) -> Page:
-        parts = max(self._part_of(seed)[-1:], default=1)
+    def _sections(self, number: int, places: range) -> Iterator[Section]:
+        seed = self._seeds[number]
+        explained: set[str] = set()
+        repeats: Counter[str] = Counter()
+        for place in places:
+            annotated, bodies = seed.excerpts[place], self._bodies(number, place)
+            key = annotated.excerpt.id
+            repeats[key] += 1
+            anchor = key if repeats[key] == 1 else f"{key}-{repeats[key]}"
+            lines = numbered(annotated, bodies[:_MOST_LINES_ON_A_SEED_PAGE], self._urls.excerpt(key), f"{anchor}-")
+            # A chapter explains each idiom once.
+            idioms = [idiom for idiom in annotated.idioms if idiom.name not in explained]
+            explained.update(idiom.name for idiom in idioms)
+            rows = rows_of(annotated, lines, idioms)
+            yield Section(self._shown(Occurrence(seed, place)), anchor, rows, len(bodies) - len(lines))
+
+    def _seed_page(self, number: int, part: int) -> Page:
+        seed, (before, after) = self._seeds[number], self._neighbours(number)
+        parts = self._parts[seed.seed.name]
         body = template("seed.html").render(
             seed=seed,
             introduction=note_html(seed.seed.introduction) if part == 1 else "",
-            sections=sections,
-            first_number=first_number,
+            sections=list(self._sections(number, parts[part - 1])),
+            first_number=parts[part - 1].start + 1,
             part=part,
-            parts=parts,
+            parts=len(parts),
             before=before,
             after=after,
             alike=self._book.alike,
             urls=self._urls,
         )
-        title = seed.title if parts == 1 else f"{seed.title}, part {part}"
-        return Page(seed_folder(seed.seed.name, part), title, seed_description(seed), body)
+        title = seed.title if len(parts) == 1 else f"{seed.title}, part {part}"
+        return Page(seed_folder(seed.seed.name, part), title, _seed_description(seed), body)
 
-    def _excerpt_page(
-        self,
-        here: Occurrence,
-        shown: Shown,
-        bodies: list[str],
-        before: AnnotatedSeed | None,
-        after: AnnotatedSeed | None,
-    ) -> Page:
+    def _excerpt_page(self, number: int, place: int) -> Page:
+        here, (before, after) = Occurrence(self._seeds[number], place), self._neighbours(number)
         annotated, siblings = here.annotated, here.seed.excerpts
         excerpt, outline = annotated.excerpt, annotated.outline
         earlier = siblings[max(here.place - 1, 0) : here.place] or (before.excerpts[-1:] if before else ())
         later = siblings[here.place + 1 : here.place + 2] or (after.excerpts[:1] if after else ())
         alike = self._book.alike.get(excerpt.id, ())
         body = template("excerpt.html").render(
-            shown=shown,
+            shown=self._shown(here),
             here=here,
             url_in_seed=self._url_in_seed(here),
-            rows=rows_of(annotated, numbered(annotated, bodies), annotated.idioms),
+            rows=rows_of(annotated, numbered(annotated, self._bodies(number, place)), annotated.idioms),
             declarations=[(each, self._name_urls.get(each.name)) for each in outline.declarations[:_MOST_LISTED]],
             imports=[(spec, documentation_url(spec.path)) for spec in outline.imports[:_MOST_LISTED]],
             alike=[(other, *difference(excerpt.lines, other.excerpt.lines)) for other in alike],
@@ -157,7 +160,18 @@ class Chapters:
         return Page(f"e/{excerpt.id}/", annotated.title, _brief(f"{summary} {note or ''}"), body)
 
 
-def seed_description(seed: AnnotatedSeed) -> str:
+def _parts(seed: AnnotatedSeed) -> list[range]:
+    """The places of the excerpts on each of a seed's pages."""
+    starts, characters = [0], 0
+    for place, each in enumerate(seed.excerpts):
+        if place - starts[-1] == _MOST_EXCERPTS_IN_A_PART or characters > _MOST_CHARACTERS_IN_A_PART:
+            starts.append(place)
+            characters = 0
+        characters += sum(len(line) + _MARKUP_OF_A_LINE for line in each.excerpt.lines[:_MOST_LINES_ON_A_SEED_PAGE])
+    return [range(start, stop) for start, stop in pairwise([*starts, len(seed.excerpts)])]
+
+
+def _seed_description(seed: AnnotatedSeed) -> str:
     titles = "; ".join(each.title for each in seed.excerpts[:4])
     return _brief(note_text(seed.seed.introduction) or f"{counted(len(seed.excerpts), 'excerpt')}: {titles}")
 

@@ -44,9 +44,13 @@ def _rows(old: Sequence[str], new: Sequence[str]) -> Iterator[DifferenceRow]:
 def _by_word(ours: str, theirs: str) -> Iterator[DifferenceRow]:
     old, new = _WORDS.findall(_clipped(ours)), _WORDS.findall(_clipped(theirs))
     changes = SequenceMatcher(None, old, new).get_opcodes()
-    for tag, words, side in (("del", old, slice(1, 3)), ("ins", new, slice(3, 5))):
-        texts = ((change[0], "".join(words[slice(*change[side])])) for change in changes)
-        yield tag, Markup("".join(as_text(text) if how == "equal" else _tagged(tag, text) for how, text in texts))
+    sides = {
+        "del": [(how, old[start:stop]) for how, start, stop, _, _ in changes],
+        "ins": [(how, new[start:stop]) for how, _, _, start, stop in changes],
+    }
+    for tag, runs in sides.items():
+        html = (as_text("".join(words)) if how == "equal" else _tagged(tag, "".join(words)) for how, words in runs)
+        yield tag, Markup("".join(html))
 
 
 def _tagged(tag: str, text: str) -> str:

@@ -21,7 +21,7 @@ def shown_indents(annotated: AnnotatedExcerpt) -> list[int]:
 def _lost_indent(annotated: AnnotatedExcerpt, widths: list[int | None]) -> int:
     """What gofmt would have put before the first line, judging by the next."""
     below = next(((place, width) for place, width in enumerate(widths) if place and width is not None), None)
-    if below is None or annotated.outline.starts_in is None and annotated.tokens[0][0].kind != COMMENT:
+    if below is None or (annotated.outline.starts_in is None and annotated.tokens[0][0].kind != COMMENT):
         return 0
     place, width = below
     code = [token for token in annotated.tokens[0] if token.kind not in (SPACE, COMMENT)]

@@ -1,11 +1,9 @@
 """The pages that list things: seeds, symbols and packages."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from html import escape
 from typing import TypeVar
-
-from markupsafe import Markup
 
 from seedbook.annotate.crossref import CrossReference
 from seedbook.annotate.model import AnnotatedExcerpt, AnnotatedSeed
@@ -13,14 +11,20 @@ from seedbook.annotate.names import is_compound
 from seedbook.golang.packages import documentation_url
 from seedbook.project import Project
 from seedbook.render.markdown import note_text
-from seedbook.render.page import Page, Urls, template
+from seedbook.render.page import Page, PlannedPage, Urls, template
 
 Item = TypeVar("Item")
+Entry = Callable[[str, CrossReference, Urls], str]
 
 _SEEDS_PER_PAGE = 60
 _ENTRIES_PER_PAGE = 400
 _MOST_LINKS = 8
 _SEEDS_AT_HOME = 12
+_DESCRIPTIONS = {
+    "seeds": "Each seed reads like a chapter.",
+    "symbols": "What the excerpts declare. Uses are matched by name, not by type.",
+    "packages": "What the excerpts import.",
+}
 
 
 def _parts(items: Sequence[Item], size: int) -> list[Sequence[Item]]:
@@ -55,35 +59,40 @@ def shelf(seeds: Sequence[AnnotatedSeed], project: Project, book_url: str) -> st
     return _cards(seeds[:_SEEDS_AT_HOME], project, urls, more=len(seeds) > _SEEDS_AT_HOME and len(seeds))
 
 
-def _cards(seeds: Sequence[AnnotatedSeed], project: Project, urls: Urls, more: int = 0) -> Markup:
+def _cards(seeds: Sequence[AnnotatedSeed], project: Project, urls: Urls, more: int = 0) -> str:
     folder = project.seeds_dir.name
-    return Markup(template("shelf.html").render(seeds=seeds, more=more, folder=folder, urls=urls, note_text=note_text))
+    return template("shelf.html").render(seeds=seeds, more=more, folder=folder, urls=urls, note_text=note_text)
 
 
-def index_pages(seeds: Sequence[AnnotatedSeed], book: CrossReference, project: Project) -> Iterator[Page]:
-    def paged(index: str, description: str, labels: Sequence[str]) -> Iterator[tuple[Urls, Page]]:
+def plan_indexes(seeds: Sequence[AnnotatedSeed], book: CrossReference, project: Project) -> Iterator[PlannedPage]:
+    def plan(index: str, labels: Sequence[str], listing: Callable[[int, Urls], str]) -> Iterator[PlannedPage]:
         for part in range(1, len(labels) + 1):
-            folder = _folder(index, part)
-            urls = Urls(project.directory_urls, "../" * folder.count("/") or "./")
-            links = [(label, urls.page(_folder(index, number))) for number, label in enumerate(labels, 1)]
-            title = index.capitalize()
-            head = template("index.html").render(title=title, description=description, links=links, part=part)
-            yield urls, Page(folder, title, description, head)
+            yield _folder(index, part), partial(_index_page, index, part, labels, listing, project)
 
     shelves = _parts(seeds, _SEEDS_PER_PAGE)
     numbers = [str(number) for number in range(1, len(shelves) + 1)]
-    for (urls, page), some in zip(paged("seeds", "Each seed reads like a chapter.", numbers), shelves, strict=True):
-        yield replace(page, body=page.body + str(_cards(some, project, urls)))
-
-    for index, description, parts, entry in (
-        ("symbols", "What the excerpts declare. Uses are matched by name, not by type.", _symbol_parts(book), _symbol),
-        ("packages", "What the excerpts import.", _parts(sorted(book.packages), _ENTRIES_PER_PAGE), _package),
+    yield from plan("seeds", numbers, lambda part, urls: _cards(shelves[part - 1], project, urls))
+    for index, parts, entry in (
+        ("symbols", _symbol_parts(book), _symbol),
+        ("packages", _parts(sorted(book.packages), _ENTRIES_PER_PAGE), _package),
     ):
         labels = [f"{names[0][:24]}…" if names else "" for names in parts]
-        for (urls, page), names in zip(paged(index, description, labels), parts, strict=True):
-            entries = "".join(entry(name, book, urls) for name in names)
-            listing = f'<dl class="sb-index">{entries}</dl>' if entries else "<p>There are none so far.</p>"
-            yield replace(page, body=page.body + listing)
+        yield from plan(index, labels, partial(_entries, parts, entry, book))
+
+
+def _index_page(
+    index: str, part: int, labels: Sequence[str], listing: Callable[[int, Urls], str], project: Project
+) -> Page:
+    folder, title, description = _folder(index, part), index.capitalize(), _DESCRIPTIONS[index]
+    urls = Urls(project.directory_urls, "../" * folder.count("/") or "./")
+    links = [(label, urls.page(_folder(index, number))) for number, label in enumerate(labels, 1)]
+    head = template("index.html").render(title=title, description=description, links=links, part=part)
+    return Page(folder, title, description, head + listing(part, urls))
+
+
+def _entries(parts: Sequence[Sequence[str]], entry: Entry, book: CrossReference, part: int, urls: Urls) -> str:
+    entries = "".join(entry(name, book, urls) for name in parts[part - 1])
+    return f'<dl class="sb-index">{entries}</dl>' if entries else "<p>There are none so far.</p>"
 
 
 def _symbol(name: str, book: CrossReference, urls: Urls) -> str:

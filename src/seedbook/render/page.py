@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from urllib.parse import urlencode
@@ -24,6 +25,10 @@ class Page:
     """Plain text, like the title."""
     body: str
     """HTML, with an `<h1 id="content">`."""
+
+
+PlannedPage = tuple[str, Callable[[], Page]]
+"""A page's folder, and how to render it. A preview renders only the pages that are asked for."""
 
 
 @dataclass(frozen=True)

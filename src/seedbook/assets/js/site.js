@@ -20,7 +20,8 @@ export function pageUrl(folder) {
  */
 export function onEveryPage(mount) {
   const pages = Reflect.get(globalThis, "document$");
-  if (pages) pages.subscribe(mount);
+  // From disk, instant navigation never starts.
+  if (pages && location.protocol !== "file:") pages.subscribe(mount);
   else mount();
 }
 

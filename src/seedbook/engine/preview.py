@@ -1,0 +1,64 @@
+"""What keeps a preview quick at any size: after its first build, a page is rendered only when it is asked for."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from wsgiref.types import StartResponse, WSGIEnvironment
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.livereload import LiveReloadServer
+from mkdocs.utils.yaml import yaml_load
+
+from seedbook.engine.frame import Frame
+from seedbook.project import BOOK, Project
+from seedbook.render.book import Plan
+from seedbook.render.pagefile import PAGE_FILE
+
+
+def is_served(config: MkDocsConfig) -> bool:
+    """`mkdocs serve --clean` calls itself a build, but it too has a scratch folder and its own address."""
+    return Path(config.site_dir).name.startswith("mkdocs_") and f":{config.dev_addr.port}/" in (config.site_url or "")
+
+
+def published_url(config: MkDocsConfig) -> str | None:
+    """The server replaces site_url with its own address, which is no use in a citation."""
+    with Path(config.config_file_path).open("rb") as stream:
+        url = yaml_load(stream).get("site_url")
+    return f"{url.rstrip('/')}/" if url else None
+
+
+def watch_inputs(server: LiveReloadServer, project: Project) -> None:
+    for path in (project.seeds_dir, project.glossary, project.lock_path):
+        if path and path.exists():
+            server.watch(str(path))
+
+
+class LivePages:
+    """Answers for the stamped pages, and leaves the rest to the server.
+
+    MkDocs has no hook for this, so it uses private parts of the server; MkDocs 1.x no longer changes.
+    """
+
+    def __init__(self, server: LiveReloadServer) -> None:
+        self._server = server
+        self._shown: tuple[Frame, Plan] | None = None
+        server.set_app(self._answer)
+
+    def show(self, frame: Frame, pages: Plan) -> None:
+        self._shown = frame, pages
+
+    def _answer(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        server = self._server
+        path = environ["PATH_INFO"].encode("latin-1").decode(errors="ignore")
+        folder = path.removeprefix(f"{server.mount_path}{BOOK}/").removesuffix("index.html")
+        if path.startswith(f"{server.mount_path}{BOOK}/"):
+            with server._epoch_cond:
+                server._epoch_cond.wait_for(lambda: server._visible_epoch == server._wanted_epoch)
+                epoch, shown = server._visible_epoch, self._shown
+            if shown and (name := folder + PAGE_FILE) in shown[1]:
+                frame, pages = shown
+                start_response("200 OK", [("Content-Type", "text/html; charset=utf-8")])
+                return [server._inject_js_into_html(frame.around(name, pages[name]()), epoch)]  # type: ignore[no-untyped-call]
+            if shown and f"{folder}/{PAGE_FILE}" in shown[1]:
+                start_response("302 Found", [("Location", f"{path.rpartition('/')[2]}/")])
+                return []
+        return server.serve_request(environ, start_response)

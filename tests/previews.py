@@ -1,0 +1,26 @@
+"""A running preview."""
+
+import signal
+import socket
+import subprocess
+from contextlib import contextmanager
+
+from bench_build import wait_for
+
+
+@contextmanager
+def preview(program, root):
+    """The URL that `program serve` listens at, and the file that its log goes to."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{probe.getsockname()[1]}"
+    log = root.parent / "preview.log"
+    with log.open("w") as stream:
+        server = subprocess.Popen([program, "serve", "-a", address], cwd=root, stdout=stream, stderr=stream)
+        try:
+            wait_for(f"http://{address}/", "")
+            yield f"http://{address}/", log
+        finally:
+            server.send_signal(signal.SIGTERM)
+            server.wait()
+    assert "Traceback" not in log.read_text()
