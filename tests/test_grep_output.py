@@ -200,6 +200,11 @@ def test_a_damaged_line_of_json_is_kept_as_it_is(search, tmp_path):
     assert texts(seed) == [LINES[3], '{"type":"beg']
 
 
+def test_files_without_an_extension(tmp_path):
+    seed = read_seed(tmp_path, "run-1-one\nrun:2:two\n--\nrun:9:nine\n")
+    assert found(seed) == [("run", (1, 2), "one\ntwo"), ("run", (9, 9), "nine")]
+
+
 def test_output_cut_short_before_its_last_match(tmp_path):
     seed = read_seed(tmp_path, "a.go:1:one\n--\nb-1-c.go-8-two\n")
     assert found(seed) == [("a.go", (1, 1), "one"), ("b-1-c.go", (8, 8), "two")]

@@ -13,6 +13,7 @@ from seedbook.problems import printable
 from seedbook.reading.quotes import Quotable
 from seedbook.reading.settling import settling_line
 from seedbook.reading.sources import NOTES_SUFFIX
+from seedbook.render.page import counted
 
 MOST_OFFERS = 200
 """Each offer to settle a doubt searches the whole seed."""
@@ -51,7 +52,7 @@ def _heading(annotated: AnnotatedExcerpt) -> list[Segment]:
     if excerpt.origin:
         facts.append(f"from {_place(excerpt.origin)}")
     if excerpt.notes:
-        facts.append(_count(len(excerpt.notes), "note"))
+        facts.append(counted(len(excerpt.notes), "note"))
     return _line((annotated.title, _BOLD), (f"  {', '.join(facts)}", _DIM))
 
 
@@ -85,19 +86,15 @@ def _offer(gap: Gap, seed: Quotable) -> list[Segment]:
 
 
 def _summary(seed: Seed, doubts: list[Gap], path: Path) -> list[Segment]:
-    excerpts = (_count(len(seed.excerpts), "excerpt"), _BOLD)
+    excerpts = (counted(len(seed.excerpts), "excerpt"), _BOLD)
     if not doubts:
         return _line(excerpts, (", no doubts.", None))
     shown = ", ".join(str(gap.line) for gap in doubts[:10]) + (", …" if doubts[10:] else "")
     return [
-        *_line(excerpts, (", ", None), (_count(len(doubts), "doubt"), _DOUBT), (f" (before line {shown}).", None)),
+        *_line(excerpts, (", ", None), (counted(len(doubts), "doubt"), _DOUBT), (f" (before line {shown}).", None)),
         *_line((f"Copy a line offered above into {path}{NOTES_SUFFIX}, between two lines of --- at its top.", None)),
         *(_line((f"Lines are offered for the first {MOST_OFFERS}.", None)) if doubts[MOST_OFFERS:] else ()),
     ]
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _line(*parts: tuple[str, Style | None]) -> list[Segment]:

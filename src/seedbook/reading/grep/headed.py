@@ -5,7 +5,17 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
-from seedbook.reading.grep.hits import NUMBER, PATH, SEPARATOR, Hit, Row, is_file_name, is_separator
+from seedbook.reading.grep.hits import (
+    NUMBER,
+    PATH,
+    SEPARATOR,
+    Hit,
+    Row,
+    has_separator,
+    is_file_name,
+    is_like_path,
+    is_separator,
+)
 from seedbook.reading.languages import language_of_path
 
 _NUMBERED = re.compile(rf"({NUMBER})([-:=\0])(.*)")
@@ -27,7 +37,7 @@ def numbered(rows: Sequence[Row]) -> tuple[list[Hit], set[int]]:
         elif match:
             hits.append(Hit(place, label, own, match[3], match[2] in ":\0"))
     labels = {hit.label for hit in hits if hit.label}
-    return (hits, headings) if not labels or any("/" in each or is_file_name(each) for each in labels) else ([], set())
+    return (hits, headings) if not labels or any(map(is_like_path, labels)) else ([], set())
 
 
 def _is_numbered_name(line: str, before: int, own: int, after: int) -> bool:
@@ -43,7 +53,7 @@ def unnumbered(rows: Sequence[Row]) -> list[list[Hit]]:
         return []
     # Where a break stands between files, a name without one is a line of its file.
     after_break = [index for index in names[1:] if rows[index - 1][1].rstrip() in ("", SEPARATOR)]
-    starts = [0, *after_break] if after_break or any(is_separator(line) for _, line in rows) else names
+    starts = [0, *after_break] if after_break or has_separator(rows) else names
     files = [rows[start:stop] for start, stop in zip(starts, [*starts[1:], len(rows)], strict=True)]
     found = [hunks(body, heading.rstrip()) for (_, heading), *body in files]
     if not all(any(hit.text.strip() for hunk in file for hit in hunk) for file in found):

@@ -33,6 +33,14 @@ def is_separator(line: str) -> bool:
     return line.rstrip() == SEPARATOR
 
 
+def has_separator(rows: Sequence[Row]) -> bool:
+    return any(is_separator(line) for _, line in rows)
+
+
+def is_like_path(text: str) -> bool:
+    return "/" in text or is_file_name(text)
+
+
 def is_file_name(text: str) -> bool:
     return bool(FILE_NAME.search(text[-12:]) and PATH.fullmatch(text))
 

@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
-from seedbook.reading.grep.hits import NUMBER, PATH, Hit, Row, is_file_name, is_separator
+from seedbook.reading.grep.hits import NUMBER, PATH, Hit, Row, has_separator, is_file_name, is_like_path, is_separator
 from seedbook.reading.languages import language_of_path
 
 _NUMBERED = re.compile(rf"(?=(([-:=])({NUMBER})\2))")
@@ -20,7 +20,7 @@ _Reading = tuple[str, re.Match[str]]
 
 def numbered(rows: Sequence[Row]) -> list[Hit]:
     hits = _read(rows, _NUMBERED)
-    return hits if any("/" in label or is_file_name(label) for label in _labels(hits)) else []
+    return hits if any(map(is_like_path, _labels(hits))) or has_separator(rows) else []
 
 
 def unnumbered(rows: Sequence[Row]) -> list[Hit]:
@@ -28,15 +28,14 @@ def unnumbered(rows: Sequence[Row]) -> list[Hit]:
     hits = _read(rows, _UNNUMBERED)
     labels = _labels(hits)
     sources = [label for label in labels if language_of_path(label.strip('"'))]
-    return hits if 2 * len(sources) >= len(labels) or any(is_separator(line) for _, line in rows) else []
+    return hits if 2 * len(sources) >= len(labels) or has_separator(rows) else []
 
 
 def nul_separated(rows: Sequence[Row]) -> list[Hit]:
     """`grep -Z`, `git grep -z` and `rg -0` end each path with a NUL."""
     parts = [(place, line[:end], line[end + 1 :]) for place, line in rows if (end := line.find("\0")) >= 0]
-    if not all(PATH.fullmatch(label) for _, label, _ in parts):
-        return []
-    if not any(is_file_name(label) or "/" in label for _, label, _ in parts):
+    labels = {label for _, label, _ in parts}
+    if not all(map(PATH.fullmatch, labels)) or not any(map(is_like_path, labels)):
         return []
     found = [match for _, _, rest in parts if (match := _AFTER_NUL.fullmatch(rest))]
     if len(found) < len(parts):

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from seedbook.model import Origin
 from seedbook.reading.grep import headed, prefixed, ripgrep_json
-from seedbook.reading.grep.hits import NUMBER, PATH, Hit, Row, is_prose, is_separator
+from seedbook.reading.grep.hits import NUMBER, PATH, Hit, Row, has_separator, is_prose, is_separator
 from seedbook.reading.languages import language_of_path
 from seedbook.reading.pieces import Piece
 from seedbook.reading.text import encodable
@@ -48,7 +48,7 @@ def _rows(lines: Sequence[str]) -> list[Row]:
 def _unmarked_hunks(rows: Sequence[Row], lines: Sequence[str]) -> _Hunks:
     """The hunks of output whose lines stand bare. Only a heading, separators or colours tell it from a dump."""
     coloured = any(_COLOURED_MATCH.search(line) for line in lines if "\x1b" in line)
-    if not (coloured or headed.is_heading(rows[0][1]) or any(is_separator(line) for _, line in rows)):
+    if not (coloured or headed.is_heading(rows[0][1]) or has_separator(rows)):
         return []
     blank = [(place, lines[place - 1]) for place in range(rows[0][0], rows[-1][0]) if not lines[place - 1].strip()]
     rows = sorted([*rows, *blank])
@@ -78,7 +78,7 @@ def _checked(rows: Sequence[Row], hits: list[Hit], headings: Collection[int] = (
     hits = _without_columns(hits)
     if is_prose(hits):
         return []
-    has_context = any(is_separator(line) for _, line in rows) or not all(hit.matched and hit.text for hit in hits)
+    has_context = has_separator(rows) or not all(hit.matched and hit.text for hit in hits)
     hunks: _Hunks = []
     for hit in sorted(hits + strays):
         last = hunks[-1][-1] if hunks else None
