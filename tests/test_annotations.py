@@ -33,6 +33,7 @@ def annotate(*texts, language="go", facts=None, glossary=None):
         ('under the License.\n*/\n\npackage retry\n\nimport (\n\t"os"', "package retry", "file header", ["starts inside a block comment", "import block not closed"]),
         ("var _ io.Reader = &Budget{}", "Budget implements io.Reader", "declaration", []),
         ('\tSlow Speed = "slow"\n)', "Slow", "declaration", ["starts inside a const or var block"]),
+        ("\tslow    = 1\n\tfastest = 2", "slow, fastest", "declaration", ["starts and ends inside a const or var block"]),
         ("\tleft int\n\tmu   sync.Mutex\n}", "Fields left, mu", "fields", ["starts inside a struct"]),
         ("\tTake(n int) error\n}", "Methods Take", "methods", ["starts inside an interface"]),
         ('\t\t{\n\t\t\tname: "no tokens left",\n\t\t},', "Test case “no tokens left”", "test table", ["starts and ends inside a composite literal"]),

@@ -24,7 +24,7 @@ def command_named(name):
 def test_the_reference_has_every_command_flag_and_option():
     reference = (MANUAL / "reference.md").read_text("utf-8")
     for name in COMMANDS:
-        (row,) = [line for line in reference.splitlines() if line.startswith(f"| `{name}")]
+        row = next(line for line in reference.splitlines() if line.startswith(f"| `{name} "))
         for option in command_named(name).params:
             if isinstance(option, click.Option) and option.name != "config_file":
                 assert any(flag in row for flag in option.opts), (name, option.opts)

@@ -107,10 +107,12 @@ def _outer_block(lines: list[CodeLine], closer: str | None) -> Block:
         return Block.OTHER
     if all(line.is_a(shapes.IMPORT) and " " not in line.words[-1] for line in content) and closer != "}":
         return Block.IMPORTS
-    if (closer == ")" and any(line.is_a(shapes.VALUE) and line.shape[-1] != "," for line in content)) or any(
-        line.is_a(shapes.TYPED_VALUE) for line in content
-    ):
+    values = [line for line in content if line.is_a(shapes.VALUE) and line.shape[-1] != ","]
+    if (values and closer == ")") or any(line.aligned or line.is_a(shapes.TYPED_VALUE) for line in values):
         return Block.VALUES
+    if all(line.shape.startswith("n=") for line in content) and closer != "}":
+        # Assignments and the specs of a block look alike, but code seldom assigns to exported names.
+        return Block.VALUES if all(line.words[0][0].isupper() for line in content) else Block.OTHER
     if any(shapes.STATEMENT.match(line.shape) for line in content):
         return Block.FUNCTION if closer != ")" else Block.OTHER
     if any(line.is_a(shapes.KEYED) or line.shape[0] == "{" for line in content):

@@ -29,6 +29,8 @@ class CodeLine:
     words: list[str]
     shape: str
     indented: bool
+    aligned: bool
+    """Whether gofmt padded an `=`, which it does only in a const or var block."""
 
     def is_a(self, shape: re.Pattern[str]) -> bool:
         return shape.fullmatch(self.shape) is not None
@@ -41,7 +43,8 @@ def code_lines(tokens: tuple[TokenLine, ...]) -> list[CodeLine]:
         code = [token for token in line if token.kind != SPACE and token.kind != COMMENT]
         if code:
             shape = "".join([_letter(*token) for token in code])
-            lines.append(CodeLine(number, [text for _, text in code], shape, line[0].text[0].isspace()))
+            aligned = shape.startswith("n=") and any(text[:2] == "  " for _, text in line[1:3])
+            lines.append(CodeLine(number, [text for _, text in code], shape, line[0].text[0].isspace(), aligned))
     return lines
 
 
