@@ -25,9 +25,9 @@ Example = tuple[dict[str, float], bool]
 
 PACKAGE = Path(splitting.__file__).parent
 LEAST_WORD_SHARE = 0.005
-LEAST_SIGHTINGS = 25
+LEAST_SIGHTINGS = 30
 PENALTY = 0.5
-EPOCHS = 12
+EPOCHS = 10
 
 
 def word_shares(projects: Sequence[Sequence[Labelled]]) -> dict[str, float]:

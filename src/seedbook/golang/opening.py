@@ -5,6 +5,7 @@ The fragment is read all three ways, and the reading that leaves the least nonse
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -17,27 +18,41 @@ RARITY = {Opening.CODE: 0.0, Opening.COMMENT: 3.0, Opening.RAW_STRING: 3.0}
 """Like every cost here, roughly a negative log-likelihood."""
 
 LICENCE = re.compile(
-    r"\b(?:[Cc]opyright|COPYRIGHT|Licensed|License\b|LICENSE|SPDX-|WARRANT|SOFTWARE|[Aa]ll rights reserved|[Rr]edistribut"
-    r"|BSD-style|Permission is hereby|applicable law)"
+    r"\b(?:[Cc]opyright|COPYRIGHT|Licensed|License\b|LICENSE|SPDX-|WARRANT|SOFTWARE|[Aa]ll rights reserved"
+    r"|[Rr]edistribut|BSD-style|Permission is hereby|applicable law)"
 )
 
 _DELIMITERS = {Opening.CODE: "", Opening.COMMENT: "/*\n", Opening.RAW_STRING: "`\n"}
+# Every block of a dump is read several ways, for which lexing it in full would be too slow.
 _LITERAL = re.compile(r"""//.*|/\*[\s\S]*?(?:\*/|\Z)|`[^`]*`?|"(?:[^"\\\n]|\\.)*+"?|'(?:\\.\w{0,8}|[^'\\\n])'""")
 _KEYWORD = r"(?:var|const|type|func|chan|map|struct|interface|range|if|else|for|switch|case|go|defer|return|import)\b"
 _WORD = rf"(?!{_KEYWORD})[^\W\d]\w*+"
 _NOT_GO = re.compile(
-    rf"""[\#$@?\\'] | \w"" | ""\w | ://
-    | \b{_WORD}\ {_WORD}\ {_WORD} | \b{_WORD}\ \w++[.:]$
-    | ^(?:[-*+>|]\ | <[\w/!] | --\ ?\w | \d++\.\  | ==)
-    | ^(?!{_KEYWORD})[\w"./-]++:\ .*[\w"\]]$ | \{{\{{(?:-?\ |\.[A-Z])""",
+    rf"""[\#$@?\\'\u2010-\u27ff]                                   # no Go token holds these
+    | \w"" | ""\w                                                 # a word touches a string
+    | \b{_WORD}\ {_WORD}\ {_WORD} | \b{_WORD}\ \w++[.:]$ | ^https?:\ //   # prose
+    | ^(?:[-*+>|]\ | <[\w/!] | --\ ?\w | \d++\.\  | == | \[[^]]*+\]:)     # markup
+    | ^(?!{_KEYWORD})[\w"./-]++:\ .*[\w"\]]$ | \[$                # YAML, JSON
+    | ^\[++[\w.]++\]++$ | ^\w++-[\w-]++\ ?=                       # TOML
+    | \{{\{{(?:-?\ |\.[A-Z])                                      # a template
+    """,
     re.VERBOSE,
 )
+_PLAINLY_GO = re.compile(
+    r"""^[\t ]*+(?:
+      // | \*/ | func\  | return\b | package\  | import\  | [})],?$
+    | [\w.]++:\ .*,$                  # a keyed element
+    | (?:\w++\ )?"[\w./-]++"$         # an import path
+    | [\w.]++\(.*\),?$                # a call
+    | .*?(?: :=\  | [\w)]\ ?\{$)
+    )""",
+    re.MULTILINE | re.VERBOSE,
+)
 _PACKAGE = re.compile(r"\s*package \w")
-_PLAINLY_GO = re.compile(r"^\s*+(?://|func |return\b|[})],?$)|:= |[\w)] ?\{$|\w\(.*\)$", re.MULTILINE)
 _TOP_LEVEL = re.compile(r"^(?://|func |package \w+$|import [(\"]|(?:type|var|const) .*[{(]$|[})]$)", re.MULTILINE)
 _PROSE = re.compile(r"\b[A-Za-z]++,? [a-z]++,? [a-z]++,? [a-z]+|\b[A-Z]++ [A-Z]++ [A-Z]+")
 _BEFORE_STRING = re.compile(r"(?:[(\[{]|[=,:+] |return |\n\t+)\Z")
-_AFTER_STRING = re.compile(r"[,)}\]]*+(?:\n|\Z| //| ?\+)|[,)}]++[ .]")
+_AFTER_STRING = re.compile(r"(?:\[1:\])?[,)}\]]*+(?:\n|\Z| //| ?\+)|[,)}]++[ .]")
 
 
 class Reading(NamedTuple):
@@ -48,6 +63,7 @@ class Reading(NamedTuple):
     cost: float
 
 
+@lru_cache(maxsize=1 << 14)
 def is_go(masked_line: str) -> bool:
     """False where the line could not be Go; true proves little."""
     return not _NOT_GO.search(masked_line)
@@ -88,13 +104,14 @@ def _line_cost(masked_line: str) -> float:
 
 
 def _raw_string_cost(match: re.Match[str], assumed: bool, closed: bool) -> float:
+    """A backtick's neighbours tell whether it opens a string or closes one. An assumed string began further up."""
     text, (start, end) = match.string, match.span()
-    cost = 0.2 + _hidden_code_cost(match[0])
+    cost = 0.4 + _hidden_code_cost(match[0]) + 2 * (assumed and not closed and bool(LICENCE.search(match[0])))
     if not assumed:
         cost += 4 * (not _BEFORE_STRING.search(text, max(0, start - 12), start))
         cost += 2 * bool(_AFTER_STRING.match(text, start + 1) and text[start + 1 : start + 2].strip())
     if closed:
-        cost += 4 * (not _AFTER_STRING.match(text, end))
+        cost += -1.5 * assumed if _AFTER_STRING.match(text, end) else 4
         cost += 4 * text.endswith(("(", "= ", ", ", ": ", "+ ", "return "), 0, end - 1)
     return cost
 
@@ -109,8 +126,9 @@ def _comment_cost(match: re.Match[str], assumed: bool, closed: bool) -> float:
     if assumed and closed:
         return cost - 3
     if assumed:
+        # With neither end in sight, sentences suggest a comment and anything else a string.
         lines = [line for line in match[0].split("\n")[1:] if line]
-        return cost + 1.0 * (2 * sum(bool(_PROSE.search(line)) for line in lines) < len(lines))
+        return cost + (2 * sum(bool(_PROSE.search(line)) for line in lines) < len(lines))
     return cost
 
 
@@ -132,8 +150,20 @@ def is_whole_file(lines: Sequence[str]) -> bool:
 
 
 def opening_of(lines: Sequence[str]) -> Opening:
+    return likeliest_reading(lines).opening
+
+
+def likeliest_reading(lines: Sequence[str]) -> Reading:
     as_code = read_as(Opening.CODE, lines)
     if as_code.cost == 0:
-        return Opening.CODE
-    readings = (as_code, read_as(Opening.COMMENT, lines), read_as(Opening.RAW_STRING, lines))
-    return min(readings, key=lambda reading: reading.cost + RARITY[reading.opening]).opening
+        return as_code
+    readings = [as_code, read_as(Opening.COMMENT, lines), read_as(Opening.RAW_STRING, lines)]
+    if sum(not is_go(line) for line in as_code.masked) <= len(_PLAINLY_GO.findall("\n".join(lines))):
+        # A few flaws in code do not show a comment or a string of which neither end is in sight.
+        readings = [reading for reading in readings if not is_all_inside(reading)]
+    return min(readings, key=lambda reading: reading.cost + RARITY[reading.opening])
+
+
+def is_all_inside(reading: Reading) -> bool:
+    """Whether the lines start inside a comment or a string, and stay there."""
+    return reading.closing is not Opening.CODE and all(line.startswith(CARRIED) for line in reading.masked)

@@ -1,6 +1,5 @@
 """A dump as blocks: the stretches between its blank lines, each read as code or as text."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from enum import StrEnum
@@ -19,7 +18,7 @@ class Medium(StrEnum):
     CODE = "code"
     COMMENT = "a block comment"
     RAW_STRING = "a raw string"
-    PROSE = "Markdown"
+    PROSE = "prose"
 
 
 class Line(NamedTuple):
@@ -52,7 +51,7 @@ class _Option(NamedTuple):
 
 
 _CHANGE_COST = 2.5
-_PROSE_RARITY = 2.0
+_RARITY = {Medium.PROSE: 2.0} | {Medium[opening.name]: rarity for opening, rarity in RARITY.items()}
 
 
 def opens(line: Line) -> bool:
@@ -115,25 +114,44 @@ def _line(text: str, masked: str, width: int) -> Line:
 
 def _likeliest_readings(blocks: Sequence[Sequence[str]]) -> list[_Option]:
     """A block tends to start in what the last one ended in, since only a cut can change that."""
-    options = [_Option(0, Medium.CODE, Medium.CODE, (), None)]
+    options = [_Option(cost, medium, medium, (), None) for medium, cost in _RARITY.items()]
     for lines in blocks:
+        best = min(options, key=_cost)
+        as_code = _read(Medium.CODE, lines)
         extended = []
-        for opening, closing, masked, cost, rarity in _readings(lines):
-            costs = [last.cost + (last.closing is not opening) * (_CHANGE_COST + rarity) for last in options]
-            least = min(costs)
-            extended.append(_Option(least + cost, opening, closing, masked, options[costs.index(least)]))
+        for medium, rarity in _RARITY.items():
+            changed = best.cost + _CHANGE_COST + rarity
+            last = min(
+                (last for last in options if last.closing is medium and last.cost < changed), key=_cost, default=None
+            )
+            # Flawless code gives no reason to change to anything else.
+            if last or as_code.cost or medium is Medium.CODE:
+                option = as_code if medium is Medium.CODE else _read(medium, lines)
+                extended.append(
+                    option._replace(cost=option.cost + (last.cost if last else changed), before=last or best)
+                )
         options = extended
-    chosen = [min(options, key=lambda option: option.cost)]
+    chosen = [min(options, key=_cost)]
     while before := chosen[-1].before:
         chosen.append(before)
     return chosen[-2::-1]
 
 
-def _readings(lines: Sequence[str]) -> Iterator[tuple[Medium, Medium, Sequence[str], float, float]]:
-    for opening in Opening:
-        reading = read_as(opening, lines)
-        yield Medium[opening.name], Medium[reading.closing.name], reading.masked, reading.cost, RARITY[opening]
-    cost = sum(-1 if is_markdown(line) else 0.8 if line.startswith("\t") or line[-1] in "{}" else 0.1 for line in lines)
-    cost += 4 * sum(line.endswith("*/") for line in lines)
-    cost += sum(line.lstrip().startswith("//") or line.count("`") % 2 and "```" not in line for line in lines)
-    yield Medium.PROSE, Medium.PROSE, [CARRIED] * len(lines), cost + 0.2, _PROSE_RARITY
+def _cost(option: _Option) -> float:
+    return option.cost
+
+
+def _read(medium: Medium, lines: Sequence[str]) -> _Option:
+    if medium is Medium.PROSE:
+        return _Option(0.2 + sum(map(_cost_as_prose, lines)), medium, medium, [CARRIED] * len(lines), None)
+    reading = read_as(Opening[medium.name], lines)
+    return _Option(reading.cost, medium, Medium[reading.closing.name], reading.masked, None)
+
+
+def _cost_as_prose(line: str) -> float:
+    odd_backtick = line.count("`") % 2 == 1 and "```" not in line
+    if line.endswith("*/") or (odd_backtick and line.endswith(("= `", "(`", "`,", "`)"))) or line.strip() == "`":
+        return 4
+    if is_markdown(line):
+        return odd_backtick - 1
+    return 0.1 + odd_backtick + 0.7 * (line[0] == "\t" or line[-1] in "{}") + line.lstrip().startswith("//")

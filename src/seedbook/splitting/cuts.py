@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from seedbook.golang.opening import is_whole_file
 from seedbook.model import Gap
@@ -16,10 +16,14 @@ from seedbook.splitting.term import search_term
 # Scores are the log-odds of a cut.
 _LEANING = 0.6
 """A missed cut spoils two excerpts, and a false one only one."""
-_DOUBTFUL = 2.0
+_DOUBTFUL = 2.5
+_UNJOINABLE = 3.5
+"""Where a gap's own evidence gives more, odd lengths can make its cut doubtful but cannot undo it."""
 _SETTLED = 100.0
 _WORTH_A_MENTION = 0.4
 _MOST_REASONS = 3
+_LIKE_THE_REST = "a cut gives excerpts like the seed's others"
+_UNLIKE_THE_REST = "a cut would give an excerpt unlike the seed's others"
 
 Reason = tuple[float, str]
 
@@ -33,9 +37,9 @@ def weights() -> dict[str, float]:
 
 def find_gaps(lines: Sequence[str], settled: Mapping[int, bool]) -> tuple[Gap, ...]:
     """A gap at each line that follows a blank one, and at each line that `settled` says to cut before or not."""
-    if is_whole_file(lines):
-        starts = [span.start + 1 for span in block_spans(lines)]
-        found = [Gap(line, False, False, ("the seed is one complete Go file",)) for line in starts[1:]]
+    unsettled = [span.start + 1 for span in islice(block_spans(lines), 1, None) if span.start + 1 not in settled]
+    if not unsettled or is_whole_file(lines):
+        found = [Gap(line, False, False, ("the seed is one complete Go file",)) for line in unsettled]
     else:
         found = list(_weigh(read_blocks(lines, {line for line, cut in settled.items() if cut}), settled))
     gaps = {gap.line: gap for gap in found} | {line: Gap(line, cut, False, ()) for line, cut in settled.items()}
@@ -43,17 +47,16 @@ def find_gaps(lines: Sequence[str], settled: Mapping[int, bool]) -> tuple[Gap, .
 
 
 def _weigh(blocks: Sequence[Block], settled: Mapping[int, bool]) -> Iterator[Gap]:
-    if len(blocks) < 2:
-        return
     scores, reasons = [], []
     for block, evidence in zip(blocks[1:], gather(blocks), strict=True):
         score, found = _score(evidence)
         scores.append(score if block.start not in settled else _SETTLED if settled[block.start] else -_SETTLED)
         reasons.append(found)
     for block, alone, score, found in zip(blocks[1:], scores, _in_context(blocks, scores), reasons, strict=True):
-        # Beyond this a change says nothing: the score was sure already.
-        change = score - alone if abs(alone) < 2 * _DOUBTFUL or score * alone < 0 else 0
-        found.append((change, f"{'a cut' if change > 0 else 'no cut'} makes the excerpts more like the seed's others"))
+        if alone > _UNJOINABLE:
+            score = max(score, _LEANING)
+        if abs(alone) < _DOUBTFUL or abs(score) < _DOUBTFUL:
+            found.append((score - alone, _LIKE_THE_REST if score > alone else _UNLIKE_THE_REST))
         doubtful = abs(score) < _DOUBTFUL
         yield Gap(block.start, score > 0, doubtful, _explain(found, score > 0, doubtful))
 
@@ -63,14 +66,11 @@ def _score(evidence: Evidence) -> tuple[float, list[Reason]]:
     table = weights()
     facts = {phrase: table.get(phrase, 0) for phrase in evidence.facts}
     words = sum(table.get(phrase, 0) * amount for phrase, amount in evidence.measures.items())
-    score = _LEANING + sum(facts.values()) + words
-    if CONFLICT in facts:
-        return score, [
-            (facts[CONFLICT] + weight, phrase) for phrase, weight in facts.items() if phrase not in BACKGROUND
-        ]
-    reasons = [(weight, phrase) for phrase, weight in facts.items() if phrase not in BACKGROUND]
+    # Each particular conflict's weight is on top of what any conflict gets.
+    shared = facts.get(CONFLICT, 0)
+    reasons = [(shared + weight, phrase) for phrase, weight in facts.items() if not phrase.startswith(BACKGROUND)]
     reasons.append((words, "the two sides share " + ("few names" if words > 0 else "telling names")))
-    return score, reasons
+    return _LEANING + sum(facts.values()) + words, reasons
 
 
 def _in_context(blocks: Sequence[Block], scores: Sequence[float]) -> list[float]:

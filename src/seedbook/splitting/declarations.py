@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from seedbook.splitting.blocks import Line
 from seedbook.splitting.kinds import CLOSERS, DECLARATIONS, Kind, declared_name
 from seedbook.splitting.layout import Sides
-from seedbook.splitting.vocabulary import parts_in
+from seedbook.splitting.vocabulary import names_in, parts_in
 
+_TOP_LEVEL = {*DECLARATIONS, Kind.PACKAGE, Kind.IMPORT}
 _RECEIVER = re.compile(r"func \((?:(\w+) )?\*?(\w+)")
 _DECLARED = re.compile(r"(?:func(?: \([^()]*+\))?|type|var|const) (?!_\b|init\b)\w+")
 _QUALIFIER = re.compile(r"(?<![\w.])([a-z]\w{2,}+)\.[A-Z]")
@@ -26,6 +27,13 @@ def declared_twice(sides: Sides) -> bool:
     return bool(upper & lower)
 
 
+def repeats_last_declaration(sides: Sides) -> bool:
+    upper, lower = _nearest(sides.above), _nearest(sides.below)
+    if upper is None or lower is None or sides.below[0].indent or any(line.code for line in sides.below[:lower]):
+        return False
+    return declared_twice(Sides([sides.above[upper]], [sides.below[lower]]))
+
+
 def declaration_evidence(sides: Sides) -> Iterator[str]:
     above, below = sides
     upper, lower = _nearest(above), _nearest(below)
@@ -36,22 +44,30 @@ def declaration_evidence(sides: Sides) -> Iterator[str]:
     earlier = None if upper is None else above[upper]
     imports = len(above) > 1 and above[0].code == ")" and above[1].kind is Kind.IMPORT_PATH
     yield f"{later.kind} follows {Kind.IMPORT if imports else earlier.kind if earlier else 'the end of a declaration'}"
-    if later.kind not in DECLARATIONS:
-        return
-    yield from _receivers(earlier, later, above)
-    yield from _imports(sides)
+    if earlier and earlier.kind not in _TOP_LEVEL:
+        yield "the lines above are no declaration"
+    if later.kind not in _TOP_LEVEL:
+        yield "the lines below are no declaration"
+    if later.kind in DECLARATIONS:
+        yield from _receivers(earlier, later, above)
+        yield from _imports(sides)
+        yield from _names(earlier, later, sides)
+    if upper is not None and upper + 1 < len(above) and {above[upper].kind, later.kind} <= DECLARATIONS:
+        styles = ["with" if commented else "without" for commented in (lower, not above[upper + 1].code)]
+        yield "a declaration {} a comment follows one {}".format(*styles)
+
+
+def _names(earlier: Line | None, later: Line, sides: Sides) -> Iterator[str]:
+    above, below = sides
     name = declared_name(later.code)
     if len(name) > 1 and not later.code.endswith("(") and any(name in line.code for line in above):
         yield "what is declared below is named above"
-    if upper is not None and earlier and earlier.kind in DECLARATIONS:
+    if earlier and earlier.kind in DECLARATIONS:
         earlier_name = declared_name(earlier.code)
         if len(earlier_name) > 3 and any(earlier_name in line.code for line in below):
             yield "what is declared above is named below"
         shared = (parts_in(name) & parts_in(earlier_name)) - {"test"}
         yield "the nearest declarations are named " + ("alike" if shared else "differently")
-        if upper + 1 < len(above):
-            styles = ["with" if commented else "without" for commented in (lower, not above[upper + 1].code)]
-            yield "a declaration {} a comment follows one {}".format(*styles)
 
 
 def _nearest(lines: Sequence[Line]) -> int | None:
@@ -84,7 +100,7 @@ def _imports(sides: Sides) -> Iterator[str]:
     code = "\n".join(line.code for line in sides.below)
     packages = set(_QUALIFIER.findall(code)).difference(_UNQUALIFIED.findall(code))
     paths = "\n".join(line.text for line in imports if line.kind is not Kind.PACKAGE)
-    missing = {package for package in packages if package not in paths}
+    missing = packages - names_in(paths)
     if missing:
         whole = imports[-1].kind is not Kind.IMPORT_PATH
         yield "a package used below is " + ("not imported above" if whole else "not among the last imports above")

@@ -4,20 +4,44 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from seedbook.splitting.blocks import Block, Medium, opens
-from seedbook.splitting.declarations import declaration_evidence, declared_twice, tests_something
-from seedbook.splitting.kinds import DECLARATIONS, Kind
+from seedbook.splitting.blocks import Block, Medium
+from seedbook.splitting.declarations import (
+    declaration_evidence,
+    declared_twice,
+    repeats_last_declaration,
+    tests_something,
+)
+from seedbook.splitting.kinds import Kind
 from seedbook.splitting.layout import Sides, balance, first_code, level_of, runs_on, step
 from seedbook.splitting.nesting import nesting_conflicts, nesting_evidence
-from seedbook.splitting.prose import comment_evidence, is_header, is_licence, leading_comments, text_evidence
+from seedbook.splitting.prose import (
+    comment_evidence,
+    header_evidence,
+    is_header,
+    is_licence,
+    starts_file,
+    text_evidence,
+)
 from seedbook.splitting.vocabulary import vocabularies
 
 CONFLICT = "one file could hardly run on here"
-_BASE_RATE = "a blank line"
-_TESTS = ("neither side is test code", "only one side is test code", "both sides are test code")
-BACKGROUND = frozenset({CONFLICT, _BASE_RATE, _TESTS[0]})
-"""Phrases that count, but would tell a reader nothing."""
+_BASE_RATE = "any gap"
+_NO_EXAMPLE = "the code looks like no example in a text"
+_REPEATED = "a declaration is repeated"
+_NESTED = "the gap lies inside a declaration"
+_UNKNOWN_LEVEL = "the indentation above is unknown"
+BACKGROUND = (
+    CONFLICT,
+    _NESTED,
+    _UNKNOWN_LEVEL,
+    _NO_EXAMPLE,
+    _BASE_RATE,
+    "the lines below start with",
+    "the lines above end with",
+)
+"""The beginnings of phrases that count, but would tell a reader nothing new."""
 
+_BEFORE_IMPORTS = (Kind.PACKAGE, Kind.IMPORT, Kind.END_OF_GROUP)
 _NEAR, _FAR = 4, 25
 """How many lines on each side of a gap are compared, rounded up to whole blocks."""
 
@@ -30,7 +54,7 @@ class Evidence(NamedTuple):
 
 def gather(blocks: Sequence[Block]) -> Iterator[Evidence]:
     """The evidence at the gap before each block but the first."""
-    conflicts = [[], *(list(_conflicts(before, after, before is blocks[0])) for before, after in pairwise(blocks))]
+    conflicts = [[], *(_conflicts(before, after, before is blocks[0]) for before, after in pairwise(blocks))]
     # Evidence is not sought past a conflict, where another file has almost surely begun.
     breaks = [index for index, found in enumerate(conflicts) if found]
     stretches = [range(*ends) for ends in pairwise([0, *breaks, len(blocks)])]
@@ -52,94 +76,79 @@ def gather(blocks: Sequence[Block]) -> Iterator[Evidence]:
             phrases.append("one blank line stands here, and several elsewhere")
         evidence = Evidence([_BASE_RATE, *phrases], {})
         for vocabulary in words if subject else ():
-            evidence.measures.update(vocabulary.evidence(above, below, f"the {subject}"))
+            evidence.measures.update(vocabulary.measures(above, below, f"the {subject}"))
             near = _reach(blocks, above, _NEAR), _reach(blocks, below, _NEAR)
-            evidence.measures.update(vocabulary.evidence(*near, f"the nearest {subject}"))
+            evidence.measures.update(vocabulary.measures(*near, f"the nearest {subject}"))
         yield evidence
 
 
-def _conflicts(before: Block, after: Block, at_start: bool) -> Iterator[str]:
-    """What keeps one block from following the other in a file."""
+def _conflicts(before: Block, after: Block, at_start: bool) -> list[str]:
     if before.closing is not after.opening:
-        yield f"{before.closing} gives way to {after.opening}"
-    elif after.opening is Medium.CODE:
-        sides = Sides(before.lines[::-1], after.lines)
-        last, earlier, later = before.lines[-1], first_code(sides.above), first_code(after.lines)
-        jump = step(sides)
-        if jump and not (at_start and len(before.lines) == 1):
-            yield f"the indentation jumps {'in' if jump > 0 else 'out'}" + (" by one level" if abs(jump) == 1 else "")
-        elif not jump and level_of(after.lines):
-            yield from nesting_conflicts(sides, level_of(after.lines))
-        if declared_twice(sides):
-            yield "a declaration is repeated"
-        if earlier and _starts_file(after):
-            yield "a file's header follows code"
-        if (
-            earlier
-            and later
-            and later.kind is Kind.IMPORT
-            and earlier.kind not in (Kind.PACKAGE, Kind.IMPORT)
-            and earlier.code != ")"
-        ):
-            yield "imports follow other code"
-        if runs_on(last) or (last.code.endswith(",") and balance(last) > 0):
-            yield "the last line above is unfinished"
-        if later and later.kind is not Kind.PACKAGE and not earlier and is_licence(before.lines):
-            yield "no package clause follows a licence"
+        return list(_change_of_medium(before, after))
+    return list(_breaches(Sides(before.lines[::-1], after.lines), at_start)) if after.opening is Medium.CODE else []
 
 
-def _starts_file(block: Block) -> bool:
-    code = first_code(block.lines)
-    return code.kind is Kind.PACKAGE if code else is_header(block.lines)
+def _change_of_medium(before: Block, after: Block) -> Iterator[str]:
+    yield f"{before.closing} gives way to {after.opening}"
+    if Medium.CODE in (before.closing, after.opening):
+        code, text = (before, after) if before.closing is Medium.CODE else (after, before)
+        if any(line.text.startswith("```") for line in text.lines):
+            yield "a code fence stands nearby"
+        elif sum(line.indent > 1 or line.kind is Kind.COMMENT for line in code.lines) > 1:
+            yield _NO_EXAMPLE
+
+
+def _breaches(sides: Sides, at_start: bool) -> Iterator[str]:
+    """Of Go's grammar or of gofmt's layout."""
+    last, earlier, later = sides.above[0], first_code(sides.above), first_code(sides.below)
+    jump, level = step(sides), level_of(sides.below)
+    # A dump's first line may have lost its indentation.
+    if jump and not (at_start and len(sides.above) == 1):
+        yield f"the indentation jumps {'in' if jump > 0 else 'out'}" + (" by one level" if abs(jump) == 1 else "")
+    elif level and not jump:
+        yield from nesting_conflicts(sides, level)
+    if runs_on(last) or (last.code.endswith(",") and balance(last) > 0):
+        yield "the last line above is unfinished"
+    if declared_twice(sides):
+        yield _REPEATED
+    if earlier and starts_file(sides.below):
+        yield "a file's header follows code"
+    if earlier and later and later.kind is Kind.IMPORT and earlier.kind not in _BEFORE_IMPORTS:
+        yield "imports follow other code"
+    if later and later.kind is not Kind.PACKAGE and not earlier and is_licence(sides.above):
+        yield "no package clause follows a licence"
 
 
 def _fit(before: Block, after: Block, sides: Sides) -> tuple[str | None, list[str]]:
     """How well blocks fit that might follow each other, and what to call them if their words count."""
     if after.opening is not Medium.CODE:
         return "texts", list(text_evidence(before, after, sides))
-    phrases = list(comment_evidence(before, after))
-    earlier, later = first_code(sides.above), first_code(after.lines)
-    if _starts_file(after):
-        header = "code" if earlier else "a header" if is_header(sides.above) else "other comments"
-        part = "a licence" if is_licence(leading_comments(after.lines)) else "a file's header"
-        phrases.append(f"{part} comes after {header}")
-        if is_licence(sides.above) and is_licence(after.lines):
-            phrases.append("both sides hold a licence")
-        return None, phrases
-    if not earlier and is_header(sides.above):
-        phrases.append("no package clause follows a file's header")
-    if declared_twice(sides):
-        phrases.append("a declaration nearby is repeated")
-    upper, lower = (
-        {line.text for line in lines if len(line.text) > 25 and (not line.code or line.kind is Kind.FIELD)}
-        for lines in sides
-    )
-    if upper & lower:
-        phrases.append("a comment or a field is repeated")
-    phrases.append(_TESTS[sum(map(tests_something, sides))])
-    level = level_of(after.lines)
+    facts = list(comment_evidence(before, after))
+    if starts_file(after.lines):
+        return None, [*facts, *header_evidence(sides)]
+    if repeats_last_declaration(sides):
+        return None, [CONFLICT, _REPEATED]
+    facts += _common_ground(sides)
+    if level := level_of(after.lines):
+        return "lines", [*facts, _NESTED, *nesting_evidence(sides, level)]
+    # Imports share no words with the package clause above them.
+    return None if after.lines[0].kind is Kind.IMPORT else "declarations", [*facts, *declaration_evidence(sides)]
+
+
+def _common_ground(sides: Sides) -> Iterator[str]:
+    if tests := sum(map(tests_something, sides)):
+        yield "only one side is test code" if tests == 1 else "both sides are test code"
     if step(sides) != 0:
-        phrases.append("the indentation above is unknown")
-    elif level:
-        phrases += nesting_conflicts(sides, level)
-    if level:
-        last = sides.above[0]
-        phrases += ["the indentation fits", *nesting_evidence(sides, level)]
-        phrases += [f"the lines below start with {after.lines[0].kind}"]
-        phrases += ["a block opens with a blank line" if opens(last) else f"the lines above end with {last.kind}"]
-        return "lines", phrases
-    phrases += declaration_evidence(sides)
-    if later and later.kind is Kind.IMPORT:
-        return None, phrases
-    if later and later.kind not in DECLARATIONS:
-        phrases.append("the lines below are no declaration")
-    if (
-        earlier
-        and earlier.indent == 0
-        and earlier.kind not in (*DECLARATIONS, Kind.END_OF_BLOCK, Kind.END_OF_GROUP, Kind.PACKAGE, Kind.IMPORT)
-    ):
-        phrases.append("the lines above are no declaration")
-    return "declarations", phrases
+        yield _UNKNOWN_LEVEL
+    elif level := level_of(sides.below):
+        yield from nesting_conflicts(sides, level)
+    if not first_code(sides.above) and is_header(sides.above):
+        yield "no package clause follows a file's header"
+    if declared_twice(sides):
+        yield "a declaration nearby is repeated"
+    upper, lower = ({line.text for line in lines if not line.code and len(line.text) > 25} for lines in sides)
+    if upper & lower:
+        yield "a comment is repeated"
 
 
 def _reach(blocks: Sequence[Block], indexes: range, lines: int) -> range:

@@ -2,6 +2,7 @@
 
 import re
 from enum import StrEnum
+from functools import lru_cache
 
 
 class Kind(StrEnum):
@@ -75,6 +76,7 @@ DECLARATIONS = frozenset({Kind.TEST, Kind.METHOD, Kind.FUNCTION, Kind.TYPE, Kind
 CLOSERS = frozenset({Kind.ELSE, Kind.END_OF_ELEMENT, Kind.END_OF_BLOCK, Kind.END_OF_GROUP})
 
 
+@lru_cache(maxsize=1 << 14)
 def kind_of(code: str) -> Kind:
     """For a stripped line without its comments and the contents of its strings."""
     match = _ANY.match(code)

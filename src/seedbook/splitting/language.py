@@ -3,12 +3,16 @@
 import re
 from collections.abc import Sequence
 
-from seedbook.golang.opening import is_go, opening_of, read_as
-from seedbook.model import Opening
+from seedbook.golang.opening import LICENCE, is_all_inside, is_go, likeliest_reading
 
 _MARKDOWN = re.compile(
-    r"""^(?:\#{1,6}\ \S | \ *+(?:```|~~~)[\w -]*$ | \|.*\|$ | \[[^][]++\]:\ \S | (?!\ \*)\ *+(?:[-*+]|\d++\.)\ ++\S++\ \S++\ \S
-    | (?!\s*+//).*?(?:\w[`*]*+\]\((?:https?:|[./\#]) | (?:^|[a-z]\ )`[^`]++`[,.]?\ [a-z]++\ | \*\*\w[^*]*+\*\*))""",
+    r"""\#{1,6}\ \S | \|.*\|$ | \[[^][]++\]:\ \S | >\ \S | \ *+(?:```|~~~)[^`]*+$
+    | (?!\ \*)\ *+(?:[-*+]|\d++\.)\ ++\S++\ \S++\ \S            # a list item, and no line of a starred comment
+    | (?!\s*+//).*?(?:
+        [\w`*]\]\((?:https?: | [./\#] | [\w/-]++\.\w++\)(?:\ [a-z]|\.$))   # a link
+      | (?:^|[a-z]\ )`[^`]++`(?:[,.]?\ [a-z]{2}|\.$)            # code in a sentence
+      | \*\*\w[^*]*+\*\*
+    )""",
     re.VERBOSE,
 )
 
@@ -18,10 +22,23 @@ def is_markdown(line: str) -> bool:
 
 
 def language_of(lines: Sequence[str]) -> str:
+    """`go`, `markdown` or `text`."""
     lines = [line.rstrip() for line in lines if line.strip()]
-    opening = opening_of(lines)
-    reading = read_as(opening, lines)
+    reading = likeliest_reading(lines)
+    if is_all_inside(reading):
+        return _without_code(lines)
     foreign = sum(not is_go(line) for line in reading.masked)
-    if any(map(is_markdown, lines)) and (foreign or opening is not Opening.CODE):
+    suspect = foreign or any(line.startswith("```") for line in lines)
+    if suspect and any(map(is_markdown, lines)) and not any(line.endswith("*/") for line in lines):
         return "markdown"
     return "text" if 2 * foreign > len(lines) else "go"
+
+
+def _without_code(lines: Sequence[str]) -> str:
+    """Such lines may yet be a comment or a raw string of a Go file, but only some show it."""
+    if any('` + "' in line or '" + `' in line for line in lines):
+        return "go"
+    if any(map(is_markdown, lines)):
+        return "markdown"
+    licence = sum(bool(LICENCE.search(line)) for line in lines) >= min(2, len(lines))
+    return "go" if licence or any(line.startswith(("\t", " *")) for line in lines) else "text"

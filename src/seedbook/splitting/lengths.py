@@ -5,7 +5,8 @@ and each counts for as much as it explains of this dump. Where lengths vary, the
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import accumulate, pairwise
 from statistics import median
 from typing import NamedTuple
@@ -31,18 +32,20 @@ class Piece(NamedTuple):
     chance: float
 
 
-HABITS = (
-    Habit(0.3, 0.07, 0.12, 0.005, (0.5, 0.6, 0.7, 0.8, 0.9, 1.0, 1.1)),
-    Habit(0.1, 0.2, 0.1, 0.02, (0.7, 1.0)),
-    Habit(0.4, 0.08, 0.9, 0.01, (1.1, 1.4, 1.75, 2.2, 2.8)),
-    Habit(0.2, 0.5, 0, 0.7, (1.0,)),
+_HABITS = (
+    Habit(prior=0.3, spread=0.08, short=0.15, odd=0.005, sizes=(0.5, 0.6, 0.7, 0.8, 0.9, 1.0, 1.1)),  # much the same
+    Habit(prior=0.1, spread=0.2, short=0.1, odd=0.02, sizes=(0.7, 1.0)),  # roughly alike
+    Habit(prior=0.4, spread=0.08, short=0.9, odd=0.01, sizes=(1.1, 1.4, 1.75, 2.2, 2.8)),  # anything up to a limit
+    Habit(prior=0.2, spread=0.5, short=0, odd=0.7, sizes=(1.0,)),  # anything
 )
-ORDINARY_LINES = 20
+_ORDINARY_LINES = 20
 """The length of an excerpt that the weights take for granted."""
 _CONCEIVABLE = -7
-_WITHOUT_TERM = 0.03
+_WITHOUT_TERM = 0.1
 """How often a code search returns an excerpt that lacks the term."""
 _MOST_PLACES = 64
+_STEPS = 50
+_LONGEST = 8 * _STEPS
 
 
 def rescore(scores: Sequence[float], rulers: Sequence[Sequence[int]], hits: Sequence[bool]) -> list[float]:
@@ -84,45 +87,58 @@ def _pieces(chances: Sequence[float]) -> Iterator[Piece]:
         for last, chance in enumerate([*chances[first:], 1.0], first + 1):
             yield Piece(first, last, uncut * chance)
             uncut *= 1 - chance
-            if uncut < 1e-4:
+            if uncut < 1e-3:
                 break
 
 
 def _outcomes(chances: Sequence[float], pieces: Sequence[Piece], marks: Sequence[Sequence[int]]) -> list[float]:
-    """The chance of a cut at each inner place."""
-    ends = [0, *(place for place, chance in enumerate(chances, 1) if chance > 0.5), len(chances) + 1]
+    """The chance of a cut at each inner place, by the forward-backward algorithm."""
+    end = len(chances) + 1
     trials = []
-    for ruler in marks:
-        ordinary = ORDINARY_LINES * (ruler[-1] - ruler[0]) / (marks[0][-1] - marks[0][0])
-        usual = median(ruler[last] - ruler[first] for first, last in pairwise(ends))
-        for habit in HABITS:
-            for multiple in habit.sizes:
-                density = _density(habit, usual * multiple)
-                weighed = [
-                    (first, last, chance * ordinary * density(ruler[last] - ruler[first]))
-                    for first, last, chance in pieces
-                ]
-                forward = [1.0] + [0.0] * ends[-1]
-                for first, last, weight in weighed:
-                    forward[last] += forward[first] * weight
-                trials.append((habit.prior / len(habit.sizes), weighed, forward))
-    total = sum(prior * forward[-1] for prior, _, forward in trials)
+    for prior, weights in _trials(chances, pieces, marks):
+        forward = [prior] + [0.0] * end
+        for (first, last, _), weight in zip(pieces, weights, strict=True):
+            forward[last] += forward[first] * weight
+        trials.append((weights, forward))
+    best = max(forward[end] for _, forward in trials)
+    trials = [(weights, forward) for weights, forward in trials if forward[end] > best / 200]
+    total = sum(forward[end] for _, forward in trials)
     result = [0.0] * len(chances)
-    for prior, weighed, forward in trials:
-        if prior * forward[-1] > 1e-3 * total:
-            backward = [0.0] * ends[-1] + [prior / total]
-            for first, last, weight in reversed(weighed):
-                backward[first] += backward[last] * weight
-            result = [so_far + forward[place] * backward[place] for place, so_far in enumerate(result, 1)]
+    for weights, forward in trials:
+        backward = [0.0] * end + [1 / total]
+        for (first, last, _), weight in zip(pieces[::-1], weights[::-1], strict=True):
+            backward[first] += backward[last] * weight
+        result = [so_far + forward[place] * backward[place] for place, so_far in enumerate(result, 1)]
     return result
 
 
-def _density(habit: Habit, size: float) -> Callable[[int], float]:
-    full = (1 - habit.short - habit.odd) / habit.spread
+def _trials(
+    chances: Sequence[float], pieces: Sequence[Piece], marks: Sequence[Sequence[int]]
+) -> Iterator[tuple[float, list[float]]]:
+    """For each ruler, habit and size: how likely it is beforehand, and each piece's weight under it."""
+    ends = [0, *(place for place, chance in enumerate(chances, 1) if chance > 0.5), len(chances) + 1]
+    for ruler in marks:
+        ordinary = _ORDINARY_LINES * (ruler[-1] - ruler[0]) / (marks[0][-1] - marks[0][0])
+        usual = median(ruler[last] - ruler[first] for first, last in pairwise(ends))
+        measured = [(chance, _STEPS * (ruler[last] - ruler[first]) / usual) for first, last, chance in pieces]
+        for habit in _HABITS:
+            densities = _densities(habit)
+            for size in habit.sizes:
+                scale = min(100, max(0.01, ordinary / (usual * size)))  # or a batch's product could overflow
+                weights = [
+                    chance * scale * densities[step if (step := int(length / size)) < _LONGEST else _LONGEST]
+                    for chance, length in measured
+                ]
+                yield habit.prior / len(habit.sizes), weights
 
-    def density(length: int) -> float:
-        share = length / size
-        within = 1 / (1 + math.exp(min(50, (share - 1) / habit.spread)))
-        return (within * (habit.short + full * (1 - within)) + habit.odd / (1 + share) ** 2) / size
 
-    return density
+@cache
+def _densities(habit: Habit) -> list[float]:
+    """How often an excerpt has each length, in steps that are a fraction of the habit's size."""
+    densities = []
+    for step in range(_LONGEST + 1):
+        share = (step + 0.5) / _STEPS
+        within = 1 / (1 + math.exp((share - 1) / habit.spread))
+        filled = (1 - habit.short - habit.odd) * within * (1 - within) / habit.spread
+        densities.append(filled + habit.short * within + habit.odd / (1 + share) ** 2)
+    return densities

@@ -34,9 +34,15 @@ def nesting_conflicts(sides: Sides, level: int) -> Iterator[str]:
     opener, closer = outer(sides.above, level), outer(sides.below, level)
     if opener is not None and closer is not None and not closes(sides.above[opener], sides.below[closer]):
         yield "the block that is open above is not the one closed below"
+    if upper is Scope.STRUCT and _fields(sides.above[:opener], level) & _fields(sides.below[:closer], level):
+        yield "a field is repeated"
     last, code = first_code(sides.above), first_code(sides.below)
     if last and code and last.kind is Kind.RETURN and last.indent == level and not opens(last) and not outdented(code):
         yield "code follows a return"
+
+
+def _fields(lines: Sequence[Line], level: int) -> set[str]:
+    return {line.code.split()[0] for line in lines if line.kind is Kind.FIELD and line.indent == level} - {"_"}
 
 
 def nesting_evidence(sides: Sides, level: int) -> Iterator[str]:
@@ -45,9 +51,12 @@ def nesting_evidence(sides: Sides, level: int) -> Iterator[str]:
     yield f"{upper} above meets {lower} below"
     if level > 1:
         yield "both sides are nested " + ("two levels deep" if level == 2 else "equally deep")
+    yield f"the lines below start with {first.kind}"
     if opens(last):
+        yield "a block opens with a blank line"
         yield f"a blank line follows the opening of {last.kind}"
     else:
+        yield f"the lines above end with {last.kind}"
         yield f"{first.kind} comes after {last.kind}"
     if last.kind is first.kind is Kind.IMPORT_PATH:
         yield from _import_groups(sides)

@@ -28,6 +28,20 @@ def is_header(lines: Sequence[Line]) -> bool:
     return is_licence(lines) or any(_PREAMBLE.match(line.text) for line in lines)
 
 
+def starts_file(lines: Sequence[Line]) -> bool:
+    code = first_code(lines)
+    return code.kind is Kind.PACKAGE if code else is_header(lines)
+
+
+def header_evidence(sides: Sides) -> Iterator[str]:
+    """For a gap above some part of a file's header."""
+    above = "code" if first_code(sides.above) else "a header" if is_header(sides.above) else "other comments"
+    licence = is_licence(leading_comments(sides.below))
+    yield ("a licence" if licence else "a file's header") + f" comes after {above}"
+    if licence and is_licence(sides.above):
+        yield "both sides hold a licence"
+
+
 def text_evidence(before: Block, after: Block, sides: Sides) -> Iterator[str]:
     """For a gap that seems to lie inside a block comment, a raw string or Markdown."""
     last, first = before.lines[-1], after.lines[0]
@@ -49,7 +63,7 @@ def text_evidence(before: Block, after: Block, sides: Sides) -> Iterator[str]:
     if first.text.startswith(("}", ")", "]")):
         yield "the text below starts with a closing bracket"
     if before.closing is Medium.PROSE:
-        yield f"in Markdown, {_markup(first)} follows {_markup(last)}"
+        yield f"in prose, {_markup(first)} follows {_markup(last)}"
         yield from _fences(sides)
     change = first.indent - last.indent
     yield f"{text} " + ("keeps its margin" if not change else "moves in" if change > 0 else "moves out")

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from seedbook.splitting.vocabulary import common_words
 
@@ -11,6 +12,8 @@ _WORD = re.compile(r"[A-Za-z]+")
 _PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _LENGTHS = range(4, 41)
 _SAMPLE = 40
+_WITNESSES = 6
+"""How many excerpts are searched for candidates."""
 _MOST_CANDIDATES = 300
 _LEAST_SHARE = 0.75
 _LEAST_CHANCE = 0.2
@@ -23,11 +26,11 @@ def search_term(excerpts: Sequence[Sequence[str]]) -> str | None:
     texts = list(dict.fromkeys("\n".join(lines) for lines in excerpts))
     texts = texts[:: max(1, len(texts) // _SAMPLE)]
     folded = [text.lower() for text in texts]
-    words = [set(_WORD.findall(text)) for text in texts]
+    words = [set(_WORD.findall(text)) for text in texts[:: math.ceil(len(texts) / _WITNESSES) or 1]]
     whole = {word.lower() for found in words for word in found}
     counts = Counter(term for found in words for term in sorted({term for word in found for term in _terms_in(word)}))
     ranked = []
-    for term, _ in counts.most_common(_MOST_CANDIDATES):
+    for term in (term for term, count in counts.most_common(_MOST_CANDIDATES) if count > 1):
         hits = sum(term in text for text in folded)
         if hits >= _LEAST_SHARE * len(texts) and (chance := _chance(term, hits, len(texts))) < _COINCIDENCE:
             ranked.append((chance, term not in whole, -len(term), term))
@@ -37,6 +40,7 @@ def search_term(excerpts: Sequence[Sequence[str]]) -> str | None:
     return spellings.most_common(1)[0][0]
 
 
+@lru_cache(maxsize=1 << 14)
 def _terms_in(word: str) -> list[str]:
     """`newPodLister` may have been found by `pod`, `podlister`, `newpod` and so on."""
     parts = [part.lower() for part in _PART.findall(word[: 2 * _LENGTHS.stop])]

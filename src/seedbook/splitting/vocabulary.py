@@ -7,12 +7,15 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from importlib.resources import files
+from statistics import fmean
 
 from seedbook.splitting.blocks import Block
 
 _NAME = re.compile(r"[^\W\d]\w*(?:\.\w+)*")
 _PART = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}(?![a-z])")
 _RARE = 0.002
+_SAMPLE = 24
+_LEAST_DISTANCE = 4
 _TRUST = 8
 """The table of common words counts for as much as this many stretches of the dump."""
 
@@ -42,40 +45,48 @@ class Vocabulary:
         self._label = label
         self._words = words
         counts = Counter(word for stretch in stretches for word in self._among(stretch))
-        common, others = common_words(), len(stretches) - 1
-        self._surprise = {
-            word: max(0, -math.log((count - 1 + _TRUST * common.get(word.lower(), _RARE)) / (others + _TRUST)) - 1) ** 2
-            / 25
-            for word, count in counts.items()
-        }
-        step = max(1, len(words) // 24)
-        pairs = [(n, (n + len(words) // 2) % len(words)) for n in range(0, len(words), step)]
-        self._echo = (
-            sum(math.log1p(3 * self._weigh(words[a] & words[b])) for a, b in pairs) / len(pairs)
-            if len(words) > 7
-            else 0
-        )
+        self._weights = {word: _weight(word, count - 1, len(stretches) - 1) for word, count in counts.items()}
+        self._echo = self._shared_by_strangers()
 
     def _among(self, blocks: Iterable[int]) -> set[str]:
         return set().union(*(self._words[index] for index in blocks))
 
     def _weigh(self, words: set[str]) -> float:
-        return math.fsum(map(self._surprise.__getitem__, words))
+        # An exact sum, so that the order of a set changes nothing.
+        return math.fsum(map(self._weights.__getitem__, words))
 
-    def evidence(self, above: range, below: range, reach: str) -> Iterator[tuple[str, float]]:
+    def _shared_by_strangers(self) -> float:
+        """How much blocks share that stand half the dump apart: a lot, if one search found them all."""
+        half = len(self._words) // 2
+        if half < _LEAST_DISTANCE:
+            return 0
+        sample = range(0, half, math.ceil(half / _SAMPLE))
+        return fmean(_damped(self._weigh(self._words[index] & self._words[index + half])) for index in sample)
+
+    def measures(self, above: range, below: range, subject: str) -> Iterator[tuple[str, float]]:
         upper, lower = self._among(above), self._among(below)
         shared, fewer = self._weigh(upper & lower), min(self._weigh(upper), self._weigh(lower))
         if shared:
-            yield f"distant parts of the dump share {self._label} too", math.sqrt(self._echo) * math.log1p(3 * shared)
-            yield f"{reach} share {self._label}", math.log1p(3 * shared)
-            yield f"{reach} share much of their {self._label}", math.sqrt(shared / (fewer + 0.5))
-        yield f"{reach} have {self._label} of their own", math.log1p(max(0, fewer - shared)) / 2
+            yield f"{subject} share {self._label}", _damped(shared)
+            yield f"{subject} share much of their {self._label}", math.sqrt(shared / (fewer + 0.5))
+            yield f"distant parts of the dump share {self._label} too", math.sqrt(self._echo) * _damped(shared)
+        yield f"{subject} have {self._label} of their own", math.log1p(max(0, fewer - shared)) / 2
+
+
+def _weight(word: str, elsewhere: int, other_stretches: int) -> float:
+    """About 1 for a rare word, and 0 for one that stands everywhere."""
+    share = (elsewhere + _TRUST * common_words().get(word.lower(), _RARE)) / (other_stretches + _TRUST)
+    return (max(0, -math.log(share) - 1) / 5) ** 2
+
+
+def _damped(weight: float) -> float:
+    return math.log1p(3 * weight)
 
 
 def vocabularies(blocks: Sequence[Block], stretches: Sequence[range]) -> list[Vocabulary]:
-    texts = ["\n".join(line.text for line in block.lines) for block in blocks]
-    codes = ["\n".join(line.text if line.carried else line.code for line in block.lines) for block in blocks]
+    texts = ("\n".join(line.text for line in block.lines) for block in blocks)
+    codes = ("\n".join(line.text if line.carried else line.code for line in block.lines) for block in blocks)
     return [
-        Vocabulary("names", [names_in(code) for code in codes], stretches),
-        Vocabulary("words", [parts_in(text) for text in texts], stretches),
+        Vocabulary("names", list(map(names_in, codes)), stretches),
+        Vocabulary("words", list(map(parts_in, texts)), stretches),
     ]
