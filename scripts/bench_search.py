@@ -30,16 +30,14 @@ class Engine:
     page: str
     parameter: str
     index: tuple[str, ...]
-    """How the paths of its index data start."""
+    """Patterns for the paths of its index data."""
     cold_terms: int = COLD_TERMS
 
 
-SEEDBOOK = Engine("seedbook", "book/search/index.html", "q", ("book/search/parts/", "book/search/manifest"))
-PAGEFIND = Engine(
-    "pagefind", "book/search/pagefind.html", "term", ("pagefind/index", "pagefind/frag", "pagefind/pagefind.en")
-)
+SEEDBOOK = Engine("seedbook", "book/search/index.html", "q", ("book/search/parts/*", "book/search/*.js"))
+PAGEFIND = Engine("pagefind", "book/search/pagefind.html", "term", ("pagefind/*/*.pf_*", "pagefind/*.pf_*"))
 # Material loads and builds its whole index whatever the term, which takes many seconds: once for each kind will do.
-MATERIAL = Engine("material", "material/index.html", "q", ("material/search/",), cold_terms=1)
+MATERIAL = Engine("material", "material/index.html", "q", ("material/search/*",), cold_terms=1)
 
 Samples = dict[str, dict[Engine, list[float]]]
 """By the table's row, then its column."""
@@ -61,8 +59,8 @@ def fresh_page(browser: Browser, host: Host, engine: Engine, *, slow: bool) -> I
         yield page
 
 
-def kilobytes(host: Host, prefixes: tuple[str, ...] = ("",)) -> float:
-    return sum(size for name, size in host.sent if name.startswith(prefixes)) / 1000
+def kilobytes(host: Host, patterns: tuple[str, ...] = ("*",)) -> float:
+    return sum(size for name, size in host.sent if any(map(Path(name).match, patterns))) / 1000
 
 
 def measure_cold(browser: Browser, host: Host, engine: Engine, kind: str, term: str) -> dict[str, float]:
@@ -103,9 +101,9 @@ def measure_warm(
 def measure(browser: Browser, host: Host, engines: list[Engine], terms: dict[str, list[str]]) -> Samples:
     samples: Samples = defaultdict(lambda: defaultdict(list))
     for engine in engines:
-        files = (path for path in host.folder.glob(f"{engine.page.split('/')[0]}/search/**/*") if path.is_file())
-        for path in files:
-            encoded(path)  # so that no engine waits for gzip
+        for pattern in engine.index:
+            for path in host.folder.glob(pattern):
+                encoded(path)  # so that no engine waits for gzip
         for row, value in measure_warm(browser, host, engine, terms):
             samples[row][engine].append(value)
     for kind in terms:

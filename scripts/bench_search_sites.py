@@ -10,7 +10,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-EXCERPTS_PER_SEED = 11
+EXCERPTS_PER_SEED = 10.7
 MATERIAL_CONFIG = "site_name: Material\ntheme: {name: material, font: false}\nplugins: [search]\n"
 PAGEFIND_MOUNT = """<div id="pagefind"></div>
 <script type="module">import * as pagefind from "/pagefind/pagefind.js"; bench.mountPagefind(pagefind);</script>"""

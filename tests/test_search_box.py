@@ -200,6 +200,8 @@ def test_keys_lead_to_the_line_and_back_returns(page, url, copy, host, instant):
     page.keyboard.press("Enter")
     expect(page).to_have_url(f"{url}book/search/?q=lease")
     expect(page.locator("main [data-excerpt]")).to_have_count(2)
+    page.keyboard.press("ArrowDown")
+    expect(page.locator(".sb-hit-head").first).to_be_focused()
 
 
 def test_a_result_on_the_same_page_closes_the_results(page, url):

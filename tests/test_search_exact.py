@@ -61,7 +61,7 @@ def large(tmp_path_factory):
     def word():
         return "".join(rng.choice(["ba", "ke", "Lo", "mu", "Ni", "ra", "So", "ti", "_", "7", "é"]) for _ in range(6))
 
-    filler = [f"// shared {word()}\n" + "\n".join([f"// {word()} {word()}" * 9] * 30) for _ in range(120)]
+    filler = [f"// shared {word()}\n" + "\n".join([f"// {word()} {word()}" * 9] * 16) for _ in range(120)]
     seeds = {
         "a.md": fenced(*filler[:60]),
         "b.md": fenced(*UNICODE),

@@ -11,7 +11,7 @@ GRAM = 4
 HASH_BITS = 16
 MULTIPLIER = 0x9E3779B1
 SIGNATURE_BYTES = 2**HASH_BITS // 8
-MAX_SLICES = 256
+MAX_SLICES = 1024
 
 
 def signature_of(text: str) -> bytes:
@@ -29,7 +29,7 @@ def signature_of(text: str) -> bytes:
 
 def table_slices(signatures: Sequence[bytes]) -> Iterator[bytes]:
     """More slices for more shards, so that each stays at a few kilobytes."""
-    count = min(1 << (len(signatures) - 1).bit_length(), MAX_SLICES)
+    count = min(2 << (len(signatures) - 1).bit_length(), MAX_SLICES)
     width = SIGNATURE_BYTES // count
     for start in range(0, SIGNATURE_BYTES, width):
         yield b"".join(signature[start : start + width] for signature in signatures)

@@ -19,7 +19,7 @@ from seedbook.search.grams import signature_of, table_slices
 
 FORMAT = 1
 """Changes with the layout, here and in assets/js/search/index.js."""
-SHARD_CHARACTERS = 64_000
+SHARD_CHARACTERS = 32_000
 
 
 class Part(NamedTuple):

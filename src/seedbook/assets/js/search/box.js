@@ -28,6 +28,7 @@ export class SearchBox {
     this.#search();
   });
   #onSearchPage = false;
+  #urlTimer = 0;
   element = element("div", { class: "sb-search", role: "search" }, this.#form, this.#dropdown);
 
   constructor() {
@@ -36,11 +37,13 @@ export class SearchBox {
     this.#closer.onclick = () => this.#close();
     this.#form.onsubmit = (event) => {
       event.preventDefault();
+      this.#updateUrl();
       if (this.#onSearchPage) this.#move(1);
       else location.assign(withQuery(pageUrl("search/"), this.#input.value));
     };
-    // On a page that stays, as when a result is a line of this very page, the dropdown would hide the target.
-    this.#dropdown.onclick = (event) => {
+    this.#panel.element.onclick = (event) => {
+      this.#updateUrl();
+      // When a result is a line of this very page, the dropdown would hide it.
       const link = /** @type {Element} */ (event.target).closest("a");
       if (link?.pathname === location.pathname) setTimeout(() => this.#close());
     };
@@ -48,7 +51,7 @@ export class SearchBox {
     for (const type of ["pointerdown", "focusin"]) {
       addEventListener(type, (event) => this.#owns(event.target) || this.#close());
     }
-    addEventListener("popstate", () => queryInUrl() === this.#input.value || this.followUrl());
+    addEventListener("popstate", () => queryInUrl() === this.#shownQuery() || this.followUrl());
   }
 
   /** Shows what the URL asks for. */
@@ -61,27 +64,38 @@ export class SearchBox {
     this.#setOpen(Boolean(this.#input.value));
     if (!this.#isShowing()) return this.#panel.clear();
     this.#panel.show(this.#input.value);
-    // A phone's keyboard would cover the results.
-    if (!this.#input.value || matchMedia("(hover: hover)").matches) this.#input.focus({ preventScroll: true });
+    if (!this.#input.value) this.#input.focus({ preventScroll: true });
   }
 
   #search() {
     this.#setOpen(true);
     this.#panel.show(this.#input.value);
-    putInUrl(this.#input.value);
+    // Changing the URL wakes the browser's own process, which would compete with the search.
+    clearTimeout(this.#urlTimer);
+    this.#urlTimer = setTimeout(() => this.#updateUrl());
+  }
+
+  #updateUrl() {
+    clearTimeout(this.#urlTimer);
+    const query = this.#shownQuery();
+    if (query !== queryInUrl()) history.replaceState(history.state, "", withQuery(new URL(location.href), query));
   }
 
   #close() {
     if (!this.#isShowing() || this.#onSearchPage) return;
     this.#setOpen(false);
     this.#panel.clear();
-    putInUrl("");
+    this.#updateUrl();
     if (this.#owns(document.activeElement)) /** @type {HTMLElement} */ (document.activeElement).blur();
   }
 
   /** @param {boolean} open */
   #setOpen(open) {
     this.element.classList.toggle("sb-search-open", open && !this.#onSearchPage);
+  }
+
+  #shownQuery() {
+    return this.#isShowing() ? this.#input.value : "";
   }
 
   #isShowing() {
@@ -105,7 +119,7 @@ export class SearchBox {
     } else if (event.key === "Escape" && this.#isShowing()) {
       if (this.#onSearchPage) this.#input.blur();
       this.#close();
-    } else if (event.key in STEPS && this.#owns(target)) {
+    } else if (event.key in STEPS && this.#isShowing() && (this.#owns(target) || target === document.body)) {
       this.#move(STEPS[event.key]);
     } else {
       // Typing on a result goes on with the query.
@@ -119,7 +133,8 @@ export class SearchBox {
   /** @param {number} step */
   #move(step) {
     const stops = [this.#input, ...this.#panel.element.querySelectorAll(STOPS)];
-    const next = stops[stops.indexOf(document.activeElement ?? this.#input) + step];
+    const current = stops.findIndex((stop) => stop === document.activeElement);
+    const next = stops[Math.max(current, 0) + step];
     if (!(next instanceof HTMLElement)) return;
     next.focus({ preventScroll: true });
     if (next !== this.#input) (next.closest("li") ?? next).scrollIntoView({ block: "nearest" });
@@ -135,9 +150,4 @@ function withQuery(url, query) {
   if (query) url.searchParams.set("q", query);
   else url.searchParams.delete("q");
   return url;
-}
-
-/** @param {string} query */
-function putInUrl(query) {
-  if (query !== queryInUrl()) history.replaceState(history.state, "", withQuery(new URL(location.href), query));
 }

@@ -3,6 +3,8 @@
 const GRAM = 4;
 const HASH_BITS = 16;
 const MULTIPLIER = 0x9E3779B1;
+/** As many requests as a browser makes at once over HTTP/1.1. */
+const PROBES_AT_ONCE = 6;
 
 /** @param {string} text @param {(bit: number) => void} visit */
 function eachBit(text, visit) {
@@ -33,6 +35,20 @@ export function signatureOf(text) {
   const bytes = new Uint8Array(2 ** HASH_BITS / 8);
   eachBit(text, (bit) => bytes[bit >> 3] |= 1 << bit % 8);
   return (bit) => Boolean(bytes[bit >> 3] >> bit % 8 & 1);
+}
+
+/**
+ * Each bit costs a request, so a long query asks for a sample from end to end, and then perhaps for another.
+ * @param {number[]} bits
+ */
+export function probeRounds(bits) {
+  /** @param {number[]} among */
+  const sample = (among) => {
+    const count = Math.min(among.length, PROBES_AT_ONCE);
+    return Array.from({ length: count }, (_, turn) => among[Math.floor((turn + 0.5) * among.length / count)]);
+  };
+  const first = sample(bits);
+  return [first, sample(bits.filter((bit) => !first.includes(bit)))];
 }
 
 /**

@@ -1,7 +1,7 @@
 // Loads the index that search/index.py writes, a part at a time.
 import { bookUrl } from "../site.js";
 import { readShard } from "./entries.js";
-import { probe } from "./grams.js";
+import { probe, probeRounds } from "./grams.js";
 import { SearchError } from "./query.js";
 
 /** @typedef {{ format: number, shards: string[], slices: string[], kind: string[], lang: string[] }} Manifest */
@@ -10,7 +10,6 @@ const FORMAT = 1;
 const PATIENCE_MS = 60_000;
 /** So few shards cost less than asking the table which of them to skip. */
 const FEW_SHARDS = 4;
-const MAX_PROBES = 10;
 
 export class LoadError extends SearchError {}
 
@@ -85,11 +84,12 @@ export class Index {
    */
   async shardsFor(bits) {
     const { shards, slices } = this.manifest;
-    if (shards.length - this.#shards.asked.size <= FEW_SHARDS) return shards;
-    // Each bit costs a request, so a long query asks for a sample from end to end.
-    const count = Math.min(bits.length, MAX_PROBES);
-    const sample = Array.from({ length: count }, (_, turn) => bits[Math.floor(turn * bits.length / count)]);
-    const tests = await Promise.all(sample.map((bit) => probe(bit, slices, this.#slices.load)));
-    return shards.filter((_, shard) => tests.every((hasBit) => hasBit(shard)));
+    let left = [...shards.keys()];
+    for (const round of probeRounds(bits)) {
+      if (left.filter((shard) => !this.#shards.asked.has(shards[shard])).length <= FEW_SHARDS) break;
+      const tests = await Promise.all(round.map((bit) => probe(bit, slices, this.#slices.load)));
+      left = left.filter((shard) => tests.every((hasBit) => hasBit(shard)));
+    }
+    return left.map((shard) => shards[shard]);
   }
 }
