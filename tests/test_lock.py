@@ -116,11 +116,11 @@ def test_an_edit_touches_three_lines(path):
     assert (len(set(before) - set(now)), len(set(now) - set(before))) == (1, 3)
 
 
-def merge(folder, base, ours, theirs):
+def merge(folder, base, ours, theirs, *flags):
     """Git's merge of the locks of two branches, and whether it was clean."""
     for name, books in {"base": [base], "ours": [base, ours], "theirs": [base, theirs]}.items():
         write_lock(folder / name, after(*books))
-    done = subprocess.run(["git", "merge-file", "-q", "ours", "base", "theirs"], cwd=folder, check=False)
+    done = subprocess.run(["git", "merge-file", "-q", *flags, "ours", "base", "theirs"], cwd=folder, check=False)
     return folder / "ours", done.returncode == 0
 
 
@@ -130,6 +130,7 @@ def merge(folder, base, ours, theirs):
         ({}, {"003.txt": [A]}, {"004.txt": [B]}, {"003.txt": [A], "004.txt": [B]}),
         ({"a": [A], "b": [B]}, {"a": [A2], "b": [B]}, {"a": [A], "c": [B2]}, {"a": [A2], "c": [B2]}),
         ([A, B, C], [A2, B, C], [A, B2, C], [A2, B2, C]),
+        ({"a": [A, B], "b": [A]}, {"a": [B], "b": [A]}, {"a": [A, B], "b": [A, C]}, {"a": [B], "b": [A, C]}),
         ([A, B, C], [B, C], [A, B2, C], [B2, C]),
         ([A, B, C], [A, B, C2], [A, B, C, D], [A, B, C2, D]),
     ],
@@ -138,6 +139,19 @@ def test_branches_that_change_different_things_merge_cleanly(tmp_path, base, our
     merged, clean = merge(tmp_path, base, ours, theirs)
     assert clean
     assert not would_change(merged, after(both, lock=read_lock(merged)))
+
+
+@pytest.mark.parametrize(
+    ("base", "ours", "theirs", "both"),
+    [
+        ({"a": [A, B], "b": [A, C]}, {"a": [B], "b": [A, C]}, {"a": [A, B], "b": [C]}, {"a": [B], "b": [C]}),
+        ([A, B, C, A], [B, C, A], [A, B, C], [B, C]),
+    ],
+)
+def test_branches_that_each_delete_one_occurrence_do_not_forget_the_excerpt(tmp_path, base, ours, theirs, both):
+    assert follow(after(base, ours), A) == follow(after(base, theirs), A) == "ok"
+    merged, _ = merge(tmp_path, base, ours, theirs, "--union")
+    assert follow(after(both, lock=read_lock(merged)), A) == "gone"
 
 
 def test_keeping_both_sides_of_a_conflict_loses_no_link(tmp_path):

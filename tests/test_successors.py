@@ -203,6 +203,12 @@ def test_one_of_two_occurrences_edited():
     assert (follow(lock, A), follow(lock, TWIN)) == ("ok", "gone")
 
 
+@pytest.mark.parametrize(("first", "last"), ["ab", "ba"])
+def test_an_excerpt_that_stood_in_two_seeds_leads_to_the_last(first, last):
+    lock = after({first: [A, B], last: [A, C]}, {first: [B], last: [A, C]}, {first: [B], last: [C]})
+    assert fate(lock, A).entry.seed == last
+
+
 def test_a_deleted_excerpt_returns_as_it_was_or_edited():
     assert follow(after([A, B], [B], [B, A]), A) == "ok"
     assert follow(after([A, B], [B], [B, C], [B, C, A2]), A, (4, 5)) == moved(A2, 4, 5)

@@ -45,6 +45,7 @@ def judge(fate: Fate | None, lines: LineRange | None) -> Verdict:
 def fates_of(lock: Lock) -> dict[str, Fate]:
     """By ID, from a lock that is up to date."""
     entries = {entry.id: entry for entry in lock.entries}
+    entries |= {entry.id: entry for entry in lock.entries if not entry.former}  # one occurrence may outlast another
     predecessors = Counter(id_ for entry in entries.values() for id_ in {run.successor for run in entry.became})
     fates = {
         id_: Fate(entry, (id_,), (Run(id_, 1, 1, len(entry.hashes)),))

@@ -24,7 +24,7 @@ def updated(lock: Lock, seeds: Sequence[Seed]) -> Lock:
     heirs = {id_: max(sorted(runs), key=lambda run: run.length).successor for id_, runs in became.items() if runs}
     names = _seed_names(lock.entries, present, heirs)
     past = [
-        Entry(entry.id, names.get(entry.seed, entry.seed), entry.hashes, True, _by_line(became[entry.id]))
+        entry._replace(seed=names.get(entry.seed, entry.seed), became=_by_line(became[entry.id]))
         for entry in lock.entries
     ]
     located = {id_: facts for id_, facts in lock.located.items() if id_ in texts}
@@ -56,20 +56,35 @@ def _seed_names(past: Sequence[Entry], present: Sequence[Entry], heirs: Mapping[
     return names
 
 
+def _departures(past: Sequence[Entry], present: Sequence[Entry]) -> tuple[list[Entry], set[str]]:
+    """The past entries, less former ones that a later departure replaces, and the IDs that need a former one.
+
+    Losing one of several occurrences counts. Otherwise two branches could each delete one, and their merge the ID.
+    """
+    stood = Counter(entry.id for entry in past if not entry.former)
+    standing = Counter(entry.id for entry in present)
+    fewer = (stood - standing).keys()
+    returned = standing.keys() - stood.keys()
+    kept = [entry for entry in past if not (entry.former and entry.id in fewer)]
+    return kept, fewer | {entry.id for entry in past if entry.former and entry.id not in returned}
+
+
 def _interleaved(past: Sequence[Entry], present: Sequence[Entry], heirs: Mapping[str, str]) -> list[Entry]:
     """Today's entries, each followed by the former ones that stood there, so that an edit changes the lock in place."""
-    standing = {(entry.id, entry.seed) for entry in present}
-    placed = {entry.id for entry in present}
+    past, departed = _departures(past, present)
+    unplaced = set(departed)
+    unclaimed = Counter((entry.id, entry.seed) for entry in present)
     last_standing: dict[str, str] = {}
     followers: dict[tuple[str | None, str], list[Entry]] = defaultdict(list)
     for entry in past:
-        if (entry.id, entry.seed) in standing:
+        if unclaimed[entry.id, entry.seed] and not (entry.former and entry.id in departed):
+            unclaimed[entry.id, entry.seed] -= 1
             last_standing[entry.seed] = entry.id
-        elif entry.id not in placed:
-            placed.add(entry.id)
-            if (heirs.get(entry.id), entry.seed) in standing:
+        elif entry.id in unplaced:
+            unplaced.remove(entry.id)
+            if (heirs.get(entry.id), entry.seed) in unclaimed:
                 last_standing[entry.seed] = heirs[entry.id]
-            followers[last_standing.get(entry.seed), entry.seed].append(entry)
+            followers[last_standing.get(entry.seed), entry.seed].append(entry._replace(former=True))
     entries = [entry for (anchor, _), group in followers.items() if anchor is None for entry in group]
     for entry in present:
         entries += [entry, *followers.pop((entry.id, entry.seed), ())]

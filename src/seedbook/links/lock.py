@@ -124,7 +124,7 @@ def _format(lock: Lock) -> Iterator[str]:
         for entry in shelves[shelf]:
             place = {"seed": entry.seed, "became": entry.became} if entry.became else {"seed": entry.seed}
             yield f"{'former' if entry.former else 'excerpt'} {entry.id} {json.dumps(place)}"
-            if entry.id in located:
+            if entry.id in located and not entry.former:
                 yield f"located {entry.id} {json.dumps(located.pop(entry.id).to_record(), sort_keys=True)}"
             yield f"lines {entry.id} {' '.join(entry.hashes)}"
     yield _END
