@@ -1,6 +1,13 @@
 """How much it says about two excerpts that they share a line."""
 
 import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from seedbook.links.lock import Entry, line_hash
+
+Bag = Counter[str]
+"""Hashes of lines."""
 
 TELLING = 1.0
 """The weight of an ordinary line. Lighter ones never prove that two excerpts are the same code."""
@@ -11,25 +18,13 @@ _STOCK_WEIGHT = 0.2
 _WIDESPREAD = 3
 """In how many of the book's excerpts."""
 
-_BARE_WORDS = frozenset(
-    {
-        "break",
-        "const",
-        "continue",
-        "default",
-        "else",
-        "for",
-        "if",
-        "import",
-        "return",
-        "select",
-        "switch",
-        "type",
-        "var",
-    }
-    | {"defer", "func", "go", "err", "ok", "nil", "true", "false"}
-)
 _WORD = re.compile(r"\w+")
+_BARE_WORDS = frozenset(
+    _WORD.findall(
+        "break const continue default defer else for func go if import return select switch type var "
+        "err ok nil true false"
+    )
+)
 _STOCK = re.compile(
     r'^(?:import +)?(?:[\w.]+ +)?"[\w./~-]+" *(?://.*)?$'
     r"|^package \w+|^func (?:main|init)\(\)|^// ?(?:\+|go:)"
@@ -38,7 +33,29 @@ _STOCK = re.compile(
 _DECLARATION = re.compile(r"(?:func|type) ")
 
 
-def weight(line: str, holders: int) -> float:
+class Scale:
+    """Weighs lines by their hashes. One whose text has left the book counts as ordinary."""
+
+    def __init__(self, present: Sequence[Entry], texts: Mapping[str, str]) -> None:
+        """`texts` has the arrivals' lines, by hash."""
+        distinct = {entry.id: entry.hashes for entry in present}
+        self.holders = Counter(line for hashes in distinct.values() for line in set(hashes))
+        known = {line_hash("}"): "}", **texts}
+        self._weights = {line: _weight(text, self.holders[line]) for line, text in known.items()}
+
+    def weight(self, line: str) -> float:
+        return self._weights.get(line, TELLING)
+
+    def weigh(self, lines: Bag) -> float:
+        # Rounded, so that the order of adding never tips a comparison.
+        return round(sum(self.weight(line) * count for line, count in lines.items()), 1)
+
+    def telling(self, lines: Bag) -> float:
+        """The weight of the lines that are neither stock nor widespread."""
+        return self.weigh(Counter({line: count for line, count in lines.items() if self.weight(line) >= TELLING}))
+
+
+def _weight(line: str, holders: int) -> float:
     """Nothing for `}` or `return nil`, little for an import or a licence, most for the line that names the code."""
     line = line.strip()
     if _BARE_WORDS.issuperset(_WORD.findall(line)):

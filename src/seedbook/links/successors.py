@@ -2,43 +2,33 @@
 
 Of an excerpt that left, only the hashes of its lines are known. Pairs are judged from the most alike down, and each
 uses up the lines that it explains. So an edited excerpt goes to its own earlier form, and not to a deleted look-alike.
+
+The less its place speaks for a successor, the more its lines must. In doubt there is none: a page that says `gone`
+misleads nobody.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import groupby
+import math
+from collections import Counter
+from collections.abc import Hashable, Mapping, Sequence
+from functools import cache
 
-from seedbook.links.evidence import TELLING, weight
-from seedbook.links.lock import Entry, Run, line_hash
+from seedbook.links.changes import Change, candidates, changes_in
+from seedbook.links.evidence import TELLING, Bag, Scale
+from seedbook.links.lock import Entry, Run
 from seedbook.links.runs import align
 
-Bag = Counter[str]
-"""Hashes of lines that are not blank."""
-
-_BLANK = line_hash("")
-_RARE = 8
-"""A line that more arrivals hold than this suggests none of them, which keeps the search linear."""
-_NEARBY = range(-2, 3)
+SHARE_IN_PLACE = 1 / 3
+"""Of the smaller excerpt's weight. It lets one of three lines, or a short function's signature, carry an edit."""
+SHARE_ELSEWHERE = 1 / 2
+"""The same, where the place says nothing or the shared lines are all stock."""
+SHARE_ON_RETURN = 2 / 3
+"""Of the larger one's weight, for an excerpt that left in an earlier build."""
+BEYOND_CHANCE = 2
+"""Unrelated code shares one line now and then, but seldom this many."""
+LONG_STOCK = 4
+"""So many lines identify even a block of imports, if it is otherwise unchanged."""
 _REORDERINGS = 4
-
-
-@dataclass(eq=False)
-class Change:
-    """An excerpt that left a place or came to one."""
-
-    entry: Entry
-    places: dict[Hashable, int]
-    """Its distance from the nearest unchanged excerpt, or end of the seed, on either side."""
-    lines: Bag = field(init=False)
-    unexplained: Bag = field(init=False)
-    unaligned: list[Hashable] = field(init=False)
-    runs: list[Run] = field(default_factory=list)
-
-    def __post_init__(self) -> None:
-        self.lines = Counter(line for line in self.entry.hashes if line != _BLANK)
-        self.unexplained = self.lines.copy()
-        self.unaligned = list(self.entry.hashes)
+"""How many groups of lines that changed their order are followed. Each costs another diff."""
 
 
 def find_successors(
@@ -46,17 +36,19 @@ def find_successors(
 ) -> dict[str, list[Run]]:
     """Where the lines went of each excerpt that has just left the book, or that left earlier with no successor."""
     stood = [entry for entry in past if not entry.former]
-    departures, arrivals = _changes(stood, present), _changes(present, stood)
+    departures, arrivals = changes_in(stood, present), changes_in(present, stood)
     if not arrivals:
         return {}
     gone = [entry for entry in past if entry.former and not entry.became and entry.id not in texts]
     departures += [Change(entry, {}) for entry in gone]
     if not departures:
         return {}
-    judge = Judge(past, present, arrivals, texts)
-    for old, new in sorted(_candidates(departures, arrivals), key=lambda pair: judge.rank(*pair)):
+    new_lines = (zip(new.entry.hashes, texts[new.entry.id], strict=True) for new in arrivals)
+    scale = Scale(present, {line: text for pairs in new_lines for line, text in pairs})
+    judge = Judge(past, scale)
+    for old, new in sorted(candidates(departures, arrivals), key=lambda pair: judge.rank(*pair)):
         if judge.continues(old, new):
-            judge.join(old, new)
+            _join(old, new, scale)
     found: dict[str, list[Run]] = {}
     for old in departures:
         if old.runs and old.entry.id not in texts:
@@ -64,78 +56,21 @@ def find_successors(
     return found
 
 
-def _changes(these: Sequence[Entry], others: Sequence[Entry]) -> list[Change]:
-    """The entries that have no counterpart among the others. Moving an excerpt is no change."""
-    in_book = Counter(entry.id for entry in these) - Counter(entry.id for entry in others)
-    in_seed = Counter((entry.id, entry.seed) for entry in these) - Counter((entry.id, entry.seed) for entry in others)
-    other_seeds = {entry.seed for entry in others}
-    seeds = defaultdict(list)
-    for entry in these:
-        seeds[entry.seed].append(entry)
-    changes = []
-    for name, entries in seeds.items():
-        # A seed that lacks a namesake may have been renamed: its size stands in for its name.
-        edge = name if name in other_seeds else len(entries)
-        anchors: list[Hashable] = [edge, *(entry.id for entry in entries), edge]
-        changed = [entry.id in in_book and (entry.id, name) in in_seed for entry in entries]
-        for is_changed, indexes in groupby(range(len(entries)), changed.__getitem__):
-            if is_changed:
-                stretch = list(indexes)
-                first, last = stretch[0], stretch[-1]
-                after, before = ("after", anchors[first]), ("before", anchors[last + 2])
-                changes += [Change(entries[index], {after: index - first, before: last - index}) for index in stretch]
-    return changes
-
-
-def _candidates(departures: Sequence[Change], arrivals: Sequence[Change]) -> Iterator[tuple[Change, Change]]:
-    """Pairs that stand in about the same place or share a rare line."""
-    index: dict[Hashable, list[Change]] = defaultdict(list)
-    for new in arrivals:
-        for key in (*new.lines, *new.places.items()):
-            index[key].append(new)
-    for old in departures:
-        nearby = [(place, distance + step) for place, distance in old.places.items() for step in _NEARBY]
-        groups = (index.get(key, ()) for key in (*nearby, *old.lines))
-        yield from (
-            (old, new) for new in dict.fromkeys(new for group in groups if len(group) <= _RARE for new in group)
-        )
-
-
-def _common(one: Bag, other: Bag) -> Bag:
-    return Counter({line: min(one[line], other[line]) for line in one.keys() & other.keys()})
-
-
 class Judge:
-    def __init__(
-        self,
-        past: Sequence[Entry],
-        present: Sequence[Entry],
-        arrivals: Sequence[Change],
-        texts: Mapping[str, Sequence[str]],
-    ) -> None:
-        self.published = {entry.id for entry in past}
-        self.stood = {entry.id for entry in past if not entry.former}
-        self.descents = {(entry.id, run.successor) for entry in past for run in entry.became}
-        self.holders = Counter(line for hashes in {e.id: e.hashes for e in present}.values() for line in set(hashes))
-        known = {line_hash("}"): "}"}
-        for new in arrivals:
-            known.update(zip(new.entry.hashes, texts[new.entry.id], strict=False))
-        self.weights = {line: weight(text, self.holders[line]) for line, text in known.items()}
-        self.sizes: dict[Change, float] = {}
+    """In these methods, `fresh` is the lines that a pair shares and that no likelier pair has used up."""
 
-    def weigh(self, lines: Bag, at_least: float = 0) -> float:
-        weights = ((self.weights.get(line, TELLING), count) for line, count in lines.items())
-        return round(sum(each * count for each, count in weights if each >= at_least), 1)
-
-    def size(self, change: Change) -> float:
-        if change not in self.sizes:
-            self.sizes[change] = self.weigh(change.lines)
-        return self.sizes[change]
+    def __init__(self, past: Sequence[Entry], scale: Scale) -> None:
+        self._published = {entry.id for entry in past}
+        self._stood = {entry.id for entry in past if not entry.former}
+        self._descents = {(entry.id, run.successor) for entry in past for run in entry.became}
+        self._scale = scale
+        self._size = cache(lambda change: scale.weigh(change.lines))
 
     def rank(self, old: Change, new: Change) -> tuple[bool, float, float]:
-        likeness = self.weigh(_common(old.lines, new.lines)) / (self.size(old) + self.size(new) or 1)
+        """This build's departures first, then the most alike, then the closest."""
+        likeness = self._scale.weigh(_common(old.lines, new.lines)) / (self._size(old) + self._size(new) or 1)
         distances = [abs(old.places[place] - new.places[place]) for place in old.places if place in new.places]
-        return old.entry.former, -likeness, min(distances, default=float("inf"))
+        return old.entry.former, -likeness, min(distances, default=math.inf)
 
     def continues(self, old: Change, new: Change) -> bool:
         fresh = _common(old.unexplained, new.unexplained)
@@ -144,57 +79,79 @@ class Judge:
         if old.entry.former:
             return self._has_returned(old, new, fresh)
         in_place = not old.places.keys().isdisjoint(new.places)
-        is_whole = fresh.total() in (old.lines.total(), new.lines.total())
-        if in_place and fresh.total() == new.unexplained.total() and (old.runs or is_whole):
-            return True  # only a cut has moved
+        if in_place and _is_only_recut(old, new, fresh):
+            return True
         if old.runs:
-            is_piece = 2 * self.weigh(fresh) >= self.weigh(new.unexplained)
-            return is_piece and self.weigh(fresh, TELLING) > 0
-        if new.entry.id in self.stood and not in_place:
+            return self._is_further_piece(new, fresh)
+        if new.entry.id in self._stood and not in_place:
             return False  # one more copy of an excerpt that was there all along
-        if not self.weigh(fresh, TELLING) and 2 * self.weigh(fresh) < min(self.size(old), self.size(new)):
-            return False  # another excerpt explains it, or only stock lines are shared
-        return self._is_edited(old, new, in_place=in_place)
+        return self._has_a_claim(old, new, fresh) and self._is_edited(old, new, in_place=in_place)
+
+    def _is_further_piece(self, new: Change, fresh: Bag) -> bool:
+        """Whether an excerpt that already has a successor gave this one most of what is left of it."""
+        is_most = self._scale.weigh(fresh) >= SHARE_ELSEWHERE * self._scale.weigh(new.unexplained)
+        return is_most and self._scale.telling(fresh) > 0
+
+    def _has_a_claim(self, old: Change, new: Change, fresh: Bag) -> bool:
+        """It has none if likelier pairs have left these two nothing in common but a few stock lines."""
+        smaller = min(self._size(old), self._size(new))
+        return self._scale.telling(fresh) > 0 or self._scale.weigh(fresh) >= SHARE_ELSEWHERE * smaller
 
     def _is_edited(self, old: Change, new: Change, *, in_place: bool) -> bool:
         shared = _common(old.lines, new.lines)
-        share = self.weigh(shared) / (min(self.size(old), self.size(new)) or 1)
-        telling = self.weigh(shared, TELLING)
-        worded = sum(self.weights[line] > 0 for line in shared)
+        share = self._scale.weigh(shared) / (min(self._size(old), self._size(new)) or 1)
+        telling = self._scale.telling(shared)
+        worded = sum(self._scale.weight(line) > 0 for line in shared)
         lost = old.lines.total() - shared.total()
-        if lost <= 1 and worded >= 4 and self.weigh(new.lines - shared) <= TELLING:
-            return True  # one line apart, which holds for a block of imports too
+        is_one_line_apart = lost <= 1 and self._scale.weigh(new.lines - shared) <= TELLING
+        if is_one_line_apart and worded >= LONG_STOCK:
+            return True
         if not in_place:
-            return share >= 1 / 2 and telling >= (2 if lost else 1) * TELLING
+            return share >= SHARE_ELSEWHERE and telling >= (BEYOND_CHANCE * TELLING if lost else TELLING)
         if telling:
-            return share >= 1 / 3
-        return share >= 1 / 2 and worded >= 2
+            return share >= SHARE_IN_PLACE
+        return share >= SHARE_ELSEWHERE and worded >= BEYOND_CHANCE
 
     def _has_returned(self, old: Change, new: Change, fresh: Bag) -> bool:
-        """With its place long gone, it takes nearly all of its lines, and some that no other excerpt has."""
-        if new.entry.id in self.published and (new.entry.id, old.entry.id) not in self.descents:
-            return False
-        its_own = self.weigh(Counter(line for line in fresh if self.holders[line] == 1), TELLING)
+        """With its place long gone, it takes most of its lines, and some that no other excerpt has."""
+        if new.entry.id in self._published and (new.entry.id, old.entry.id) not in self._descents:
+            return False  # a look-alike that came back, and no earlier form of this one
+        its_own = self._scale.telling(Counter(line for line in fresh if self._scale.holders[line] == 1))
         if fresh.total() == old.lines.total():
             return its_own > 0
-        return its_own >= 2 * TELLING and self.weigh(fresh) >= 2 / 3 * max(self.size(old), self.size(new))
+        larger = max(self._size(old), self._size(new))
+        return its_own >= BEYOND_CHANCE * TELLING and self._scale.weigh(fresh) >= SHARE_ON_RETURN * larger
 
-    def join(self, old: Change, new: Change) -> None:
-        fresh = _common(old.unexplained, new.unexplained)
-        # Merged excerpts each have their own part of the successor; two branches' forms of one excerpt share it all.
-        is_part = old.runs or 2 * fresh.total() >= _common(old.lines, new.lines).total()
-        target = new.unaligned if is_part else list[Hashable](new.entry.hashes)
-        old.unexplained -= fresh
-        new.unexplained -= fresh
-        runs = align(old.unaligned, target, new.entry.id)
-        for _ in range(_REORDERINGS):
-            for run in runs:
-                old.unaligned[run.old - 1 : run.old - 1 + run.length] = ["taken from"] * run.length
-                target[run.new - 1 : run.new - 1 + run.length] = ["taken to"] * run.length
-            old.runs += runs
-            if not any(self.weights.get(line) for line in fresh.keys() & old.unaligned & set(target)):
-                break
-            runs = [run for run in align(old.unaligned, target, new.entry.id) if self._has_words(old, run)]
 
-    def _has_words(self, old: Change, run: Run) -> bool:
-        return any(self.weights[line] for line in old.entry.hashes[run.old - 1 : run.old - 1 + run.length])
+def _is_only_recut(old: Change, new: Change, fresh: Bag) -> bool:
+    """Whether these lines complete the new excerpt, and are one of the two whole or the rest of a parted one."""
+    is_whole = fresh.total() in (old.lines.total(), new.lines.total())
+    return fresh.total() == new.unexplained.total() and (is_whole or bool(old.runs))
+
+
+def _join(old: Change, new: Change, scale: Scale) -> None:
+    """Adds to the old excerpt's runs, and uses up the lines in them."""
+    fresh = _common(old.unexplained, new.unexplained)
+    # Merged excerpts each have their own part of the successor; two branches' forms of one excerpt share it all.
+    is_part = old.runs or 2 * fresh.total() >= _common(old.lines, new.lines).total()
+    target = new.unaligned if is_part else list[Hashable](new.entry.hashes)
+    old.unexplained -= fresh
+    new.unexplained -= fresh
+    runs = align(old.unaligned, target, new.entry.id)
+    for _ in range(_REORDERINGS):
+        for run in runs:
+            old.unaligned[run.old - 1 : run.old - 1 + run.length] = ["taken from"] * run.length
+            target[run.new - 1 : run.new - 1 + run.length] = ["taken to"] * run.length
+        old.runs += runs
+        if not any(map(scale.weight, fresh.keys() & old.unaligned & set(target))):
+            break
+        runs = [run for run in align(old.unaligned, target, new.entry.id) if _has_words(old, run, scale)]
+
+
+def _has_words(old: Change, run: Run, scale: Scale) -> bool:
+    return any(map(scale.weight, old.entry.hashes[run.old - 1 : run.old - 1 + run.length]))
+
+
+def _common(one: Bag, other: Bag) -> Bag:
+    """As `one & other`, in the time that the smaller takes."""
+    return Counter({line: min(one[line], other[line]) for line in one.keys() & other.keys()})
