@@ -17,7 +17,7 @@ from labelled import STYLES, Labelled, labelled_seeds
 
 from seedbook import splitting
 from seedbook.splitting.blocks import read_blocks
-from seedbook.splitting.evidence import gather
+from seedbook.splitting.evidence import Survey
 from seedbook.splitting.vocabulary import common_words, names_in, parts_in
 
 Example = tuple[dict[str, float], bool]
@@ -54,7 +54,9 @@ def examples_in(seed: Labelled, rng: random.Random) -> Iterator[Example]:
         starts.add(len(lines) + 1)
         lines += [*excerpt, *[""] * (1 + (rng.random() < widening))]
     blocks = read_blocks(lines)
-    for block, evidence in zip(blocks[1:], gather(blocks), strict=True):
+    survey = Survey(blocks)
+    for gap, block in enumerate(blocks[1:], 1):
+        evidence = survey.evidence(gap)
         yield dict.fromkeys(evidence.facts, 1.0) | evidence.measures, block.start in starts
 
 

@@ -1,11 +1,12 @@
 import json
+import re
 import subprocess
 import sys
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sites import REPOSITORY
+from sites import REPOSITORY, Site
 
 from seedbook.golang.opening import opening_of
 from seedbook.model import Opening
@@ -249,3 +250,13 @@ def test_any_text_has_a_gap_at_each_blank_line(lines, settled):
     assert language_of(lines) in ("go", "markdown", "text")
     term = search_term([[line] for line in lines])
     assert term is None or any(term in line for line in lines)
+
+
+def test_the_manuals_example(tmp_path):
+    manual = (REPOSITORY / "docs/manual/splitting.md").read_text("utf-8")
+    examples = dict(re.findall(r'^```\w+ title="(.*?)"\n(.*?)^```$', manual, re.DOTALL | re.MULTILINE))
+    site = Site(tmp_path).write({"shapes.txt": examples["shapes.txt"]})
+    assert set(examples["What split says"].splitlines()) <= set(site.seedbook("split", "shapes.txt").stdout.split("\n"))
+    site.write({"shapes.txt.notes.md": examples["shapes.txt.notes.md"]})
+    excerpts = json.loads(site.seedbook("split", "shapes.txt", "--json").stdout)
+    assert [excerpt["seed_lines"] for excerpt in excerpts] == [[1, 7], [9, 10]]

@@ -9,14 +9,17 @@ from itertools import islice, pairwise
 from seedbook.golang.opening import is_whole_file
 from seedbook.model import Gap
 from seedbook.splitting.blocks import Block, block_spans, read_blocks
-from seedbook.splitting.evidence import BACKGROUND, CONFLICT, Evidence, gather
+from seedbook.splitting.evidence import BACKGROUND, CONFLICT, Evidence, Survey
 from seedbook.splitting.lengths import rescore
 from seedbook.splitting.term import search_term
 
 # Scores are the log-odds of a cut.
-_LEANING = 0.6
+_LEANING = 0.8
 """A missed cut spoils two excerpts, and a false one only one."""
 _DOUBTFUL = 2.5
+_HOPELESS = -4.0
+"""A gap that scores less is not worth scoring again."""
+_LIKELY = 1.0
 _UNJOINABLE = 3.5
 """Where a gap's own evidence gives more, odd lengths can make its cut doubtful but cannot undo it."""
 _SETTLED = 100.0
@@ -47,18 +50,31 @@ def find_gaps(lines: Sequence[str], settled: Mapping[int, bool]) -> tuple[Gap, .
 
 
 def _weigh(blocks: Sequence[Block], settled: Mapping[int, bool]) -> Iterator[Gap]:
-    scores, reasons = [], []
-    for block, evidence in zip(blocks[1:], gather(blocks), strict=True):
-        score, found = _score(evidence)
-        scores.append(score if block.start not in settled else _SETTLED if settled[block.start] else -_SETTLED)
-        reasons.append(found)
+    scores, reasons = zip(*_score_all(blocks, settled), strict=True)
     for block, alone, score, found in zip(blocks[1:], scores, _in_context(blocks, scores), reasons, strict=True):
+        if block.start in settled:
+            continue
         if alone > _UNJOINABLE:
             score = max(score, _LEANING)
         if abs(alone) < _DOUBTFUL or abs(score) < _DOUBTFUL:
             found.append((score - alone, _LIKE_THE_REST if score > alone else _UNLIKE_THE_REST))
         doubtful = abs(score) < _DOUBTFUL
         yield Gap(block.start, score > 0, doubtful, _explain(found, score > 0, doubtful))
+
+
+def _score_all(blocks: Sequence[Block], settled: Mapping[int, bool]) -> list[tuple[float, list[Reason]]]:
+    """The likeliest cuts are taken first, and a gap near one is scored again without the lines beyond it."""
+    survey = Survey(blocks)
+    gaps = range(1, len(blocks))
+    known = {gap: _SETTLED if settled[blocks[gap].start] else -_SETTLED for gap in gaps if blocks[gap].start in settled}
+    scored = {gap: (known[gap], []) if gap in known else _score(survey.evidence(gap)) for gap in gaps}
+    reaches = {gap: survey.reach(gap) for gap in gaps if _HOPELESS < scored[gap][0] < _UNJOINABLE}
+    for gap in sorted(gaps, key=lambda gap: -scored[gap][0]):
+        if gap in reaches and reaches[gap] != survey.reach(gap):
+            scored[gap] = _score(survey.evidence(gap))
+        if scored[gap][0] > _LIKELY:
+            survey.assume_cut(gap)
+    return list(scored.values())
 
 
 def _score(evidence: Evidence) -> tuple[float, list[Reason]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from seedbook.splitting.blocks import Line
 from seedbook.splitting.kinds import CLOSERS, DECLARATIONS, Kind, declared_name
-from seedbook.splitting.layout import Sides
+from seedbook.splitting.layout import Sides, level_of
 from seedbook.splitting.vocabulary import names_in, parts_in
 
 _TOP_LEVEL = {*DECLARATIONS, Kind.PACKAGE, Kind.IMPORT}
@@ -13,11 +13,23 @@ _RECEIVER = re.compile(r"func \((?:(\w+) )?\*?(\w+)")
 _DECLARED = re.compile(r"(?:func(?: \([^()]*+\))?|type|var|const) (?!_\b|init\b)\w+")
 _QUALIFIER = re.compile(r"(?<![\w.])([a-z]\w{2,}+)\.[A-Z]")
 _UNQUALIFIED = re.compile(r"(?<![\w.])[a-z]\w*+(?!\.)")
-_TESTING = re.compile(r"\b(?:t\.(?:Fatal|Error|Run|Log|Helper)|testing\.|assert\.|require\.|func Test|want\b)|\(t, ")
+_TESTING = re.compile(
+    r"\b(?:[tb]\.(?:Fatal|Errorf|Error\(.[^)]|Run\(|Log|Helper|N\b)|testing\.|assert\.|require\.|Assert\(|Expect\("
+    r"|Test[A-Z]\w*+\()|\(t[,)]"
+)
+_WORKING = re.compile(r"^return .*\b(?:err|nil|Errorf)\b|^func (?:\([^()]*+\) )?[A-Z]", re.MULTILINE)
 
 
-def tests_something(lines: Sequence[Line]) -> bool:
-    return any(_TESTING.search(line.code) or line.text == '"testing"' for line in lines)
+def purpose_evidence(sides: Sides) -> Iterator[str]:
+    """Tests stand in files of their own."""
+    codes = ["\n".join(line.code for line in lines) for lines in sides]
+    tests = [bool(_TESTING.search(code)) for code in codes]
+    if all(tests):
+        yield "both sides are test code"
+    elif any(tests):
+        order = "follows test code" if tests[0] else "is followed by test code"
+        place = "in one function, " if level_of(sides.below) else ""
+        yield f"{place}{'working code' if _WORKING.search(codes[tests[0]]) else 'other code'} {order}"
 
 
 def declared_twice(sides: Sides) -> bool:
@@ -66,8 +78,8 @@ def _names(earlier: Line | None, later: Line, sides: Sides) -> Iterator[str]:
         earlier_name = declared_name(earlier.code)
         if len(earlier_name) > 3 and any(earlier_name in line.code for line in below):
             yield "what is declared above is named below"
-        shared = (parts_in(name) & parts_in(earlier_name)) - {"test"}
-        yield "the nearest declarations are named " + ("alike" if shared else "differently")
+        if (parts_in(name) & parts_in(earlier_name)) - {"test"}:
+            yield "the nearest declarations are named alike"
 
 
 def _nearest(lines: Sequence[Line]) -> int | None:
@@ -87,9 +99,8 @@ def _receivers(earlier: Line | None, later: Line, above: Sequence[Line]) -> Iter
         yield "a method below belongs to a type named above"
     elif earlier:
         yield "a method below belongs to a type not named above"
-    else:
-        used = any(f" {variable}." in f" {line.code}".replace("(", " ") for line in above)
-        yield f"the receiver below is {'used' if used else 'not used'} above"
+    elif any(f" {variable}." in f" {line.code}".replace("(", " ") for line in above):
+        yield "the receiver below is used above"
 
 
 def _imports(sides: Sides) -> Iterator[str]:

@@ -8,8 +8,8 @@ from seedbook.splitting.blocks import Block, Medium
 from seedbook.splitting.declarations import (
     declaration_evidence,
     declared_twice,
+    purpose_evidence,
     repeats_last_declaration,
-    tests_something,
 )
 from seedbook.splitting.kinds import Kind
 from seedbook.splitting.layout import Sides, balance, first_code, level_of, runs_on, step
@@ -42,6 +42,7 @@ BACKGROUND = (
 """The beginnings of phrases that count, but would tell a reader nothing new."""
 
 _BEFORE_IMPORTS = (Kind.PACKAGE, Kind.IMPORT, Kind.END_OF_GROUP)
+_SCRAP = 2
 _NEAR, _FAR = 4, 25
 """How many lines on each side of a gap are compared, rounded up to whole blocks."""
 
@@ -52,40 +53,80 @@ class Evidence(NamedTuple):
     """How much of their vocabulary the two sides share, in several ways."""
 
 
-def gather(blocks: Sequence[Block]) -> Iterator[Evidence]:
-    """The evidence at the gap before each block but the first."""
-    conflicts = [[], *(_conflicts(before, after, before is blocks[0]) for before, after in pairwise(blocks))]
-    # Evidence is not sought past a conflict, where another file has almost surely begun.
-    breaks = [index for index, found in enumerate(conflicts) if found]
-    stretches = [range(*ends) for ends in pairwise([0, *breaks, len(blocks)])]
-    stretch_of = [stretch for stretch in stretches for _ in stretch]
-    words = vocabularies(blocks, stretches)
-    spaces = [after.start - before.start - len(before.lines) for before, after in pairwise(blocks)]
-    spacious = sum(space > 1 for space in spaces) > max(1, len(breaks) / 2)
-    for index, (before, after) in enumerate(pairwise(blocks), 1):
-        above = _reach(blocks, range(index - 1, stretch_of[index - 1].start - 1, -1), _FAR)
-        below = _reach(blocks, range(index, stretch_of[index].stop), _FAR)
+class Reach(NamedTuple):
+    """The blocks on each side of a gap that evidence is sought in, nearest first."""
+
+    above: range
+    below: range
+
+
+class Survey:
+    """The evidence in one dump. A gap goes by the index of the block below it."""
+
+    def __init__(self, blocks: Sequence[Block]) -> None:
+        self._blocks = blocks
+        self._conflicts = {
+            gap: found for gap in range(1, len(blocks)) if (found := _conflicts(blocks[gap - 1], blocks[gap], gap == 1))
+        }
+        self._breaks = set(self._conflicts)
+        stretches = [range(*ends) for ends in pairwise([0, *self._conflicts, len(blocks)])]
+        self._vocabularies = vocabularies(blocks, stretches)
+        wide = sum(_space(before, after) > 1 for before, after in pairwise(blocks))
+        self._spacious = wide > max(1, len(self._conflicts) / 2)
+
+    def assume_cut(self, gap: int) -> None:
+        """From now on no evidence is sought past this gap, as none is past a conflict."""
+        self._breaks.add(gap)
+
+    def reach(self, gap: int, lines: int = _FAR) -> Reach:
+        return Reach(self._walk(range(gap - 1, -1, -1), lines), self._walk(range(gap, len(self._blocks)), lines))
+
+    def _walk(self, indexes: range, lines: int) -> range:
+        for count, index in enumerate(indexes, 1):
+            lines -= len(self._blocks[index].lines)
+            if lines <= 0 or max(index, index + indexes.step) in self._breaks:
+                return indexes[:count]
+        return indexes
+
+    def evidence(self, gap: int) -> Evidence:
+        before, after = self._blocks[gap - 1 : gap + 1]
+        facts = [_BASE_RATE]
+        if gap in self._conflicts:
+            return Evidence([*facts, CONFLICT, *self._conflicts[gap]], {})
+        if _space(before, after) == 1 and self._spacious:
+            facts.append("one blank line stands here, and several elsewhere")
+        far, near = self.reach(gap), self.reach(gap, _NEAR)
         sides = Sides(
-            [line for n in above for line in reversed(blocks[n].lines)],
-            [line for n in below for line in blocks[n].lines],
+            [line for index in far.above for line in reversed(self._blocks[index].lines)],
+            [line for index in far.below for line in self._blocks[index].lines],
         )
-        subject, phrases = (None, [CONFLICT, *conflicts[index]]) if conflicts[index] else _fit(before, after, sides)
-        if spaces[index - 1] > 1:
-            phrases.append("several blank lines stand here")
-        elif spacious:
-            phrases.append("one blank line stands here, and several elsewhere")
-        evidence = Evidence([_BASE_RATE, *phrases], {})
-        for vocabulary in words if subject else ():
-            evidence.measures.update(vocabulary.measures(above, below, f"the {subject}"))
-            near = _reach(blocks, above, _NEAR), _reach(blocks, below, _NEAR)
-            evidence.measures.update(vocabulary.measures(*near, f"the nearest {subject}"))
-        yield evidence
+        subject, fit = _fit(before, after, sides)
+        measures: dict[str, float] = {}
+        for vocabulary in self._vocabularies if subject else ():
+            measures.update(vocabulary.measures(*far, f"the {subject}"))
+            measures.update(vocabulary.measures(*near, f"the nearest {subject}"))
+        return Evidence([*facts, *fit, *_scraps(sides)], measures)
 
 
 def _conflicts(before: Block, after: Block, at_start: bool) -> list[str]:
     if before.closing is not after.opening:
         return list(_change_of_medium(before, after))
-    return list(_breaches(Sides(before.lines[::-1], after.lines), at_start)) if after.opening is Medium.CODE else []
+    if after.opening is not Medium.CODE:
+        return []
+    breaches = list(_breaches(Sides(before.lines[::-1], after.lines), at_start))
+    return [*breaches, "several blank lines stand here"] if _space(before, after) > 1 else breaches
+
+
+def _space(before: Block, after: Block) -> int:
+    return after.start - before.start - len(before.lines)
+
+
+def _scraps(sides: Sides) -> Iterator[str]:
+    for lines in sides:
+        if len(lines) <= _SCRAP:
+            yield "a cut would leave a mere scrap"
+        elif len(lines) <= _NEAR:
+            yield "a cut would leave only a few lines"
 
 
 def _change_of_medium(before: Block, after: Block) -> Iterator[str]:
@@ -136,8 +177,7 @@ def _fit(before: Block, after: Block, sides: Sides) -> tuple[str | None, list[st
 
 
 def _common_ground(sides: Sides) -> Iterator[str]:
-    if tests := sum(map(tests_something, sides)):
-        yield "only one side is test code" if tests == 1 else "both sides are test code"
+    yield from purpose_evidence(sides)
     if step(sides) != 0:
         yield _UNKNOWN_LEVEL
     elif level := level_of(sides.below):

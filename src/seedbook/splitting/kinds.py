@@ -31,7 +31,7 @@ class Kind(StrEnum):
     LABEL = "a label"
     ELEMENT = "a list element"
     ASSIGNMENT = "an assignment"
-    CONSTANT = "a typed value"
+    CONSTANT = "a constant"
     SIGNATURE = "a method signature"
     CALL = "a call"
     FIELD = "a field"
@@ -61,7 +61,7 @@ _PATTERNS = {
     Kind.DEFINITION: r"[\w, ]++:=",
     Kind.KEYED: r'[\w."]++:\s',
     Kind.LABEL: r"\w++:$",
-    Kind.CONSTANT: r"\w++\s++[\w.]++\s++=",
+    Kind.CONSTANT: r"\w++\s++[\w.]++\s++=|[A-Z]\w*+\s++=",
     Kind.ASSIGNMENT: r"[^=({]++=|.*(?:\+\+|--)$",
     Kind.ELEMENT: r"\{|(?![\w.]++\().*,$",
     Kind.SIGNATURE: r"\w++\((?:[^()]*+\) [\w(*\[]|\w++ [\w*\[.])",

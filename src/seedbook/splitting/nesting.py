@@ -10,6 +10,7 @@ from seedbook.splitting.layout import Scope, Sides, closes, first_code, outer, s
 _BRACKETED = re.compile(r"\([^()]*+\)|\{[^{}]*+\}")
 _LOCAL = re.compile(r"(?<![\w.])[a-z]\w*+")
 _OPERAND = re.compile(r"(?<![\w.])(?:[a-z]\w?(?=[.,)\[])|(?:err|ctx)\b)")
+_ARGUMENT = re.compile(r"(?<![\w.])[a-z]\w{2,}+(?=[,)]|\.[a-z])")
 _BINDING = re.compile(r"(?<![\w, ])[\w, ]++:=|\bvar [\w, ]++|\bfunc\([^()]*+")
 _CHECKS = ("if err != nil", "if !ok", "require.NoError(t, err", "assert.NoError(t, err")
 _LOOKALIKES = (
@@ -96,14 +97,26 @@ def _returned(lines: Sequence[Line]) -> set[int]:
 
 
 def _variables(header: Line | None, body: Sides, level: int, ends: bool) -> Iterator[str]:
-    """Go wants each variable declared once, and then used."""
     upper, lower = ("\n".join(line.code for line in lines) for lines in body)
     seen, used = set(_LOCAL.findall(upper + "\n" + (header.code if header else ""))), set(_LOCAL.findall(lower))
-    free = set(_OPERAND.findall(lower)).difference(_LOCAL.findall(" ".join(_BINDING.findall(lower))))
+    bound = set(_LOCAL.findall(" ".join(_BINDING.findall(lower))))
+    free = set(_OPERAND.findall(lower)) - bound
     if free - seen:
         yield "a variable below is " + ("not declared in the function above" if header else "not seen above")
     if (free & seen) - {"err", "t", "ctx"}:
         yield "a variable from above is used below"
+    arguments = set(_ARGUMENT.findall(lower)) - bound - {"nil", "true", "false", "err", "ctx"}
+    if arguments & seen:
+        yield "a name from above is passed on below"
+    if len(arguments - seen) > (0 if header else 1):
+        yield "names passed on below are " + ("not declared in the function above" if header else "not seen above")
+    yield from _lifetimes(body, level, used, ends)
+    if lower.startswith(_CHECKS):
+        yield "the lines below start by checking an error"
+
+
+def _lifetimes(body: Sides, level: int, used: set[str], ends: bool) -> Iterator[str]:
+    """Go wants each variable declared once, and then used."""
     declared: set[str] = set()
     unused: set[str] = set()
     for line in reversed(body.above):
@@ -122,8 +135,6 @@ def _variables(header: Line | None, body: Sides, level: int, ends: bool) -> Iter
         yield "a variable is declared on both sides"
     if "err" in unused:
         yield "an error above goes unchecked"
-    if lower.startswith(_CHECKS):
-        yield "the lines below start by checking an error"
 
 
 def _defined(line: Line, level: int) -> set[str]:

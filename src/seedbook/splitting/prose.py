@@ -48,6 +48,8 @@ def text_evidence(before: Block, after: Block, sides: Sides) -> Iterator[str]:
     licences = is_licence(before.lines) + is_licence(after.lines)
     text = "a licence" if licences == 2 else before.closing
     yield f"{text} may run on"
+    if after.start - before.start > len(before.lines) + 1:
+        yield "several blank lines stand in the text"
     if licences == 1 and first.text != "*/":
         yield "only one side is a licence"
     if last.text.endswith(_SENTENCE_ENDS):
@@ -124,10 +126,7 @@ def _comment_below(comments: Sequence[Line], code: Line | None) -> Iterator[str]
         yield "a whole doc comment starts below"
     elif _SUMMARY.match(text):
         yield "a comment below starts with a summary"
-    else:
-        case = "in lower case" if text[0].islower() else "with a capital" if text[0].isupper() else "with a sign"
-        yield f"{'a doc comment' if top else 'a comment'} below starts {case}"
-        if not text[0].isupper() and any(line.text.endswith(".") or ". " in line.text for line in comments):
-            yield "a comment below starts in mid-sentence"
+    elif not text[0].isupper() and any(line.text.endswith(".") or ". " in line.text for line in comments):
+        yield "a comment below starts in mid-sentence"
     if top and name and not any(name in line.text.lower() for line in comments):
         yield "a doc comment below never names its declaration"
