@@ -101,9 +101,15 @@ def test_fix_changes_no_other_byte_in_any_encoding(book, tmp_path):
     assert "build and commit it" in done.stderr
 
 
+def test_a_link_inside_a_redirect_is_fixed_in_its_own_spelling(tmp_path):
+    (review := tmp_path / "review").write_text(f"https://a.example/url?q=https://b.example/book/e/{ID}/%23L2-L3&sa=D")
+    [link] = read_review(review).links()
+    assert (link.lines, link.leading_to("new", (4, 5))) == ((2, 3), "https://b.example/book/e/new/%23L4-L5")
+
+
 def test_a_folder_is_searched_for_documents_but_not_the_book_itself(book):
-    files = ["reviews/2026/a.MD", "reviews/b.html", "reviews/c.png", ".git/d.txt", "docs/book/e.md"]
-    book.write(dict.fromkeys(files, url(KEPT)))
+    files = ["reviews/2026/a.MD", "reviews/b.html", "reviews/c.png", ".git/d.txt", "docs/book/e.md", "site/f.html"]
+    book.write(dict.fromkeys([*files, "site/sitemap.xml", "site/book/excerpts.json"], url(KEPT)))
     findings = json.loads(book.seedbook("check", ".", "reviews/b.html", "--json").stdout)
     assert [finding["file"] for finding in findings] == files[:2]
 

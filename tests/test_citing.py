@@ -135,6 +135,8 @@ def test_a_citation_renders_as_title_link_origin_and_lines(page, book):
         '<pre><code class="language-go">' + "\n".join(CODE[1:4]) + "\n</code></pre>\n"
     )
     expect(page.locator(".sb-toast")).to_contain_text("only on this computer")
+    page.goto(f"{book}e/{ID}/")
+    assert f"[budget.go:40-44]({ORIGIN}#L40-L44)" in press(page, "Copy citation")
 
 
 def test_lines_on_a_seed_page_are_cited_by_their_excerpt(page, book):

@@ -8,7 +8,7 @@ import pytest
 from histories import after, edited, follow, function
 
 from seedbook.identity import excerpt_id
-from seedbook.links.lock import Lock, read_lock, would_change, write_lock
+from seedbook.links.lock import Lock, line_hash, read_lock, would_change, write_lock
 from seedbook.origins.located import Located
 from seedbook.problems import SeedbookError
 
@@ -25,7 +25,7 @@ def path(tmp_path):
 
 
 def test_it_is_read_as_it_was_written(tmp_path):
-    lock = replace(after({'odd "név"\n.txt': [A, B, A]}, {"b.txt": [A2, B]}), located={excerpt_id(B): FOUND})
+    lock = replace(after({'odd "név"\n.txt': [A, B, A]}, {"b.txt": [A2, B, ["a  b"]]}), located={excerpt_id(B): FOUND})
     write_lock(tmp_path / "lock", lock)
     assert read_lock(tmp_path / "lock") == lock
 
@@ -46,6 +46,10 @@ def test_version_1_is_read_for_good(tmp_path):
         excerpt_id(newer),
         (2, 2),
     )
+
+
+def test_the_hashes_of_lines_never_change():
+    assert [line_hash(line) for line in ("\tlimit := 3", "limit  := 3")] == ["f2871029", "f2871029.ad7a9645"]
 
 
 def test_it_holds_no_text(path):

@@ -141,6 +141,28 @@ def test_an_import_block_moved_as_it_gains_a_line():
     assert follow(after({"a": [IMPORTS, A], "b": [B]}, {"a": [A], "b": [B, new]}), IMPORTS, (1, 3)) == moved(new, 1, 3)
 
 
+def test_lines_that_gofmt_pads_lead_to_the_successor_but_count_as_changed():
+    old = ["Name string", "Port int", "Host  string"]
+    new = ["Name    string", "Port    int", "Host    string", "Timeout int"]
+    lock = after([old], [new])
+    assert (follow(lock, old, (1, 1)), fate(lock, old).successors) == ("changed", (excerpt_id(new),))
+    lock = after([["// Where.", *old]], [["// Where.", *new]])
+    assert [follow(lock, ["// Where.", *old], (1, n)) for n in (1, 2)] == [moved(["// Where.", *new], 1, 1), "changed"]
+
+
+def test_common_lines_that_gain_one_in_place():
+    old = ["if err != nil {", "\treturn err", "}"]
+    assert follow(after([old, B], [new := ["err := run()", *old], B]), old) == moved(new, 2, 4)
+    assert follow(after([old, B], [[*A[:-2], *old, *A[-2:]], B]), old) == "gone"
+
+
+@pytest.mark.parametrize("seed", ["a.txt", "b.txt"])
+def test_idioms_make_no_successor(seed):
+    locking = ["\ts.mu.Lock()", "\tdefer s.mu.Unlock()"]
+    old, new = ["func (s *S) Get() int {", *locking, "\treturn s.n", "}"], ["func (s *S) Reset() {", *locking, "}"]
+    assert follow(after([old], {seed: [new]}), old) == "gone"
+
+
 def test_a_function_that_keeps_only_its_signature():
     assert follow(after([A, B], [[A[0], *C[1:]], B]), A) == "changed"
 

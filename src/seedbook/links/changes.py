@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from seedbook.links.evidence import Bag
-from seedbook.links.lock import Entry, Run, line_hash
+from seedbook.links.lock import Entry, Run, line_hash, unpadded
 
 _BLANK = line_hash("")
 _RARE = 8
@@ -22,6 +22,7 @@ class Change:
     entry: Entry
     places: dict[Hashable, int]
     """Its distance from the nearest unchanged excerpt, or end of the seed, on either side."""
+    hashes: list[str] = field(init=False)
     lines: Bag = field(init=False)
     """Those that are not blank."""
     unexplained: Bag = field(init=False)
@@ -31,9 +32,10 @@ class Change:
     runs: list[Run] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self.lines = Counter(line for line in self.entry.hashes if line != _BLANK)
+        self.hashes = unpadded(self.entry.hashes)
+        self.lines = Counter(line for line in self.hashes if line != _BLANK)
         self.unexplained = self.lines.copy()
-        self.unaligned = list(self.entry.hashes)
+        self.unaligned = list(self.hashes)
 
 
 def changes_in(these: Sequence[Entry], others: Sequence[Entry]) -> list[Change]:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from seedbook.links.lock import Entry, line_hash
+from seedbook.links.lock import Entry, line_hash, unpadded
 
 Bag = Counter[str]
 """Hashes of lines."""
@@ -28,6 +28,7 @@ _BARE_WORDS = frozenset(
 _STOCK = re.compile(
     r'^(?:import +)?(?:[\w.]+ +)?"[\w./~-]+" *(?://.*)?$'
     r"|^package \w+|^func (?:main|init)\(\)|^// ?(?:\+|go:)"
+    r"|^defer [\w.]+\(\)$|^[\w.]+\.(?:R?Lock|R?Unlock|Helper|Parallel)\(\)$"
     r"|\b(?:Licensed?|LICENSE|Copyright|WARRANTIES|applicable law|is governed by)\b"
 )
 _DECLARATION = re.compile(r"(?:func|type) ")
@@ -39,7 +40,7 @@ class Scale:
     def __init__(self, present: Sequence[Entry], texts: Mapping[str, str]) -> None:
         """`texts` has the arrivals' lines, by hash."""
         distinct = {entry.id: entry.hashes for entry in present}
-        self.holders = Counter(line for hashes in distinct.values() for line in set(hashes))
+        self.holders = Counter(line for hashes in distinct.values() for line in set(unpadded(hashes)))
         known = {line_hash("}"): "}", **texts}
         self._weights = {line: _weight(text, self.holders[line]) for line, text in known.items()}
 
@@ -56,7 +57,7 @@ class Scale:
 
 
 def _weight(line: str, holders: int) -> float:
-    """Nothing for `}` or `return nil`, little for an import or a licence, most for the line that names the code."""
+    """Nothing for `}` or `return nil`, little for an import, licence or idiom, most for a line that names the code."""
     line = line.strip()
     if _BARE_WORDS.issuperset(_WORD.findall(line)):
         return 0.0

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from seedbook.links.lock import Entry, Lock, Run
-from seedbook.links.runs import followed, widened
+from seedbook.links.runs import equal_parts, followed, widened
 from seedbook.model import LineRange
 
 Status = Literal["ok", "moved", "changed", "gone", "unknown"]
@@ -72,13 +72,21 @@ def fates_of(lock: Lock) -> dict[str, Fate]:
 def _fate(entry: Entry, fates: Mapping[str, Fate], predecessors: Mapping[str, int]) -> Fate:
     steps = [step for step in entry.became if step.successor in fates]
     through = filter(None, (followed(step, then) for step in steps for then in fates[step.successor].runs))
-    runs = set(filter(None, (widened(run, entry.hashes, fates[run.successor].entry.hashes) for run in through)))
+    runs: set[Run] = set()
+    for run in through:
+        sides = entry.hashes, fates[run.successor].entry.hashes
+        runs.update(widened(part, *sides) for part in equal_parts(run, *sides))
     longest_first = sorted(runs, key=lambda run: (-run.length, run))
     held: Counter[str] = Counter()
     for run in longest_first:
         held[run.successor] += run.length
     # An excerpt that was rewritten bit by bit has a successor but no line in it. A part of a merged one has neither.
-    edits = (step for step in steps if predecessors[step.successor] == 1 and step.length < len(entry.hashes))
+    edits = (step for step in steps if predecessors[step.successor] == 1 and not _keeps_all(step, entry, fates))
     rewritten = (id_ for step in edits for id_ in fates[step.successor].successors)
     successors = [id_ for id_, _ in held.most_common()] or dict.fromkeys(rewritten)
     return Fate(entry, tuple(successors), tuple(longest_first))
+
+
+def _keeps_all(step: Run, entry: Entry, fates: Mapping[str, Fate]) -> bool:
+    parts = equal_parts(step, entry.hashes, fates[step.successor].entry.hashes)
+    return sum(part.length for part in parts) == len(entry.hashes)

@@ -9,9 +9,8 @@ from seedbook.model import Seed
 
 
 def updated(lock: Lock, seeds: Sequence[Seed]) -> Lock:
-    known = {(entry.id, len(entry.hashes)): entry.hashes for entry in lock.entries}
     excerpts = [excerpt for seed in seeds for excerpt in seed.excerpts]
-    present = [Entry(e.id, e.seed, known.get((e.id, len(e.lines))) or tuple(map(line_hash, e.lines))) for e in excerpts]
+    present = [Entry(e.id, e.seed, tuple(map(line_hash, e.lines))) for e in excerpts]
     texts = {excerpt.id: excerpt.lines for excerpt in excerpts}
 
     # A merged lock may hold several records of one excerpt, each with the successors that one branch found.

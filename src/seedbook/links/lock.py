@@ -26,13 +26,16 @@ _HEADER = (
 )
 _END = "end"
 _RECORD = re.compile(rf"(excerpt|former|located|lines) ([0-9a-f]{{{ID_LENGTH}}}) (.+)")
-_HASHES = re.compile(rf"[0-9a-f]{{{_HASH_LENGTH}}}(?: [0-9a-f]{{{_HASH_LENGTH}}})*")
+_HASHES = re.compile(rf"[0-9a-f]{{{_HASH_LENGTH}}}(?:[ .][0-9a-f]{{{_HASH_LENGTH}}})*")
 _CONFLICT_MARKERS = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
 _RESTORE = "restore it from git (git checkout HEAD -- seedbook.lock); deleting it would break old links"
 
 
 class Run(NamedTuple):
-    """Lines of a former excerpt that stand, together and in order, in a successor. Lines count from 1."""
+    """Lines of a former excerpt that stand, together and in order, in a successor. Lines count from 1.
+
+    In the lock, their spacing may differ.
+    """
 
     successor: str
     old: int
@@ -58,7 +61,15 @@ class Lock:
 
 
 def line_hash(line: str) -> str:
-    return hashlib.sha256(canonical(line).encode()).hexdigest()[:_HASH_LENGTH]
+    """Of the line with single spaces and, if it has others, of the line itself. gofmt pads lines that nobody edited."""
+    line = canonical(line)
+    spaced = " ".join(line.split())
+    return _hash(line) if spaced == line else f"{_hash(spaced)}.{_hash(line)}"
+
+
+def unpadded(hashes: Iterable[str]) -> list[str]:
+    """The part of each hash that is blind to the spacing inside its line."""
+    return [each[:_HASH_LENGTH] for each in hashes]
 
 
 def read_lock(path: Path) -> Lock:
@@ -103,6 +114,10 @@ def write_lock(path: Path, lock: Lock) -> None:
 
 def in_file_order(entries: Iterable[Entry]) -> tuple[Entry, ...]:
     return tuple(sorted(entries, key=lambda entry: (_shelf(entry.seed), entry.seed)))
+
+
+def _hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:_HASH_LENGTH]
 
 
 def _shelf(seed: str) -> int:

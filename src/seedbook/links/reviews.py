@@ -19,8 +19,8 @@ _PATH = re.compile(
     (?<![^\W_]) (?<![^\W_][-_.])                       # not notebook/ or my-book/
     {BOOK}/e/ (?P<id> [0-9A-Za-z]{{4,}} )              # a mistyped ID is found too, and reported
     (?P<page> (?: / (?:index\.(?:html|md))? )? (?: \? [\w%&;=+,.-]* (?: [\w=] | (?=\#) ) )? )
-    (?P<fragment>
-        \#L (?P<first> [0-9]{{1,15}} ) (?: -L? (?P<last> [0-9]{{1,15}} ) )? (?! -?[0-9A-Za-z] )
+    (?P<fragment>                                      # %23 in a link that a redirector wraps
+        (?: \# | %23 ) L (?P<first> [0-9]{{1,15}} ) (?: -L? (?P<last> [0-9]{{1,15}} ) )? (?! -?[0-9A-Za-z] )
       | \#[\w-]+
       |
     )
@@ -51,7 +51,8 @@ class Link:
         return self.prefix + self.id + self.page + self.fragment
 
     def leading_to(self, id_: str, lines: LineRange) -> str:
-        return self.prefix + id_ + self.page + line_fragment(lines)
+        mark = "%23" if self.fragment.startswith("%") else "#"
+        return self.prefix + id_ + self.page + line_fragment(lines).replace("#", mark)
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,13 +105,18 @@ def documents(paths: Iterable[Path]) -> list[Path]:
 
 def _documents_in(folder: Path) -> Iterator[Path]:
     for path in sorted(folder.iterdir()):
-        is_book = path.name == BOOK and (path / "excerpts.json").exists()
-        if path.name.startswith(".") or is_book:
+        if path.name.startswith(".") or _is_generated(path):
             continue
         if path.is_dir() and not path.is_symlink():
             yield from _documents_in(path)
         elif path.suffix.lower() in SUFFIXES and path.is_file():
             yield path
+
+
+def _is_generated(path: Path) -> bool:
+    """Whether it is the book, or a site that was built from it."""
+    book = path / BOOK if (path / "sitemap.xml").exists() else path
+    return book.name == BOOK and (book / "excerpts.json").exists()
 
 
 def _prefix(before: str) -> str:

@@ -1,7 +1,8 @@
 """Which lines of one excerpt stand where in another."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import groupby
 
 from seedbook.links.lock import Run
 
@@ -42,15 +43,28 @@ def followed(first: Run, then: Run) -> Run | None:
     )
 
 
-def widened(run: Run, old: Lines, new: Lines) -> Run | None:
-    """The run with all the equal lines on both sides of it; None if its own lines are not equal.
+def equal_parts(run: Run, old: Lines, new: Lines) -> Iterator[Run]:
+    """The run without the lines that differ, as re-spaced ones do."""
+    pairs = zip(_slice(old, run.old, run.length), _slice(new, run.new, run.length), strict=False)
+    done = 0
+    for is_equal, group in groupby(one == other for one, other in pairs):
+        length = len(list(group))
+        if is_equal:
+            yield Run(run.successor, run.old + done, run.new + done, length)
+        done += length
+
+
+def _slice(lines: Lines, first: int, length: int) -> Lines:
+    return lines[first - 1 : first - 1 + length]
+
+
+def widened(run: Run, old: Lines, new: Lines) -> Run:
+    """The run with all the equal lines on both sides of it.
 
     That takes back edits that were reverted, and lets neighbouring runs share a `}` that could belong to either.
     """
     start, shift = run.old - 1, run.new - run.old
     end = start + run.length
-    if old[start:end] != new[start + shift : end + shift]:
-        return None
     while min(start, start + shift) > 0 and old[start - 1] == new[start + shift - 1]:
         start -= 1
     while end < min(len(old), len(new) - shift) and old[end] == new[end + shift]:

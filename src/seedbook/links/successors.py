@@ -43,7 +43,7 @@ def find_successors(
     departures += [Change(entry, {}) for entry in gone]
     if not departures:
         return {}
-    new_lines = (zip(new.entry.hashes, texts[new.entry.id], strict=True) for new in arrivals)
+    new_lines = (zip(new.hashes, texts[new.entry.id], strict=True) for new in arrivals)
     scale = Scale(present, {line: text for pairs in new_lines for line, text in pairs})
     judge = Judge(past, scale)
     for old, new in sorted(candidates(departures, arrivals), key=lambda pair: judge.rank(*pair)):
@@ -108,6 +108,8 @@ class Judge:
             return True
         if not in_place:
             return share >= SHARE_ELSEWHERE and telling >= (BEYOND_CHANCE * TELLING if lost else TELLING)
+        if not lost and shared.total() >= max(BEYOND_CHANCE, SHARE_ELSEWHERE * new.lines.total()):
+            return True  # it only grew a little, however common its lines are
         if telling:
             return share >= SHARE_IN_PLACE
         return share >= SHARE_ELSEWHERE and worded >= BEYOND_CHANCE
@@ -134,7 +136,7 @@ def _join(old: Change, new: Change, scale: Scale) -> None:
     fresh = _common(old.unexplained, new.unexplained)
     # Merged excerpts each have their own part of the successor; two branches' forms of one excerpt share it all.
     is_part = old.runs or 2 * fresh.total() >= _common(old.lines, new.lines).total()
-    target = new.unaligned if is_part else list[Hashable](new.entry.hashes)
+    target = new.unaligned if is_part else list[Hashable](new.hashes)
     old.unexplained -= fresh
     new.unexplained -= fresh
     runs = align(old.unaligned, target, new.entry.id)
@@ -149,7 +151,7 @@ def _join(old: Change, new: Change, scale: Scale) -> None:
 
 
 def _has_words(old: Change, run: Run, scale: Scale) -> bool:
-    return any(map(scale.weight, old.entry.hashes[run.old - 1 : run.old - 1 + run.length]))
+    return any(map(scale.weight, old.hashes[run.old - 1 : run.old - 1 + run.length]))
 
 
 def _common(one: Bag, other: Bag) -> Bag:

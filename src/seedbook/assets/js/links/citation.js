@@ -1,6 +1,6 @@
 // The link and the Markdown that cite an excerpt, or some of its lines.
 import { pageUrl, settings } from "../site.js";
-import { textOf } from "./excerpt.js";
+import { linesOf, textOf } from "./excerpt.js";
 import { fragment, inWords } from "./ranges.js";
 
 /** @typedef {import("./ranges.js").Lines} Lines */
@@ -39,11 +39,11 @@ export function citation(excerpt, lines) {
  * @param {HTMLElement} excerpt
  * @param {Lines | null} lines
  */
-function originOf({ dataset: { origin, originLine, originUrl } }, lines) {
+function originOf(excerpt, lines) {
+  const { origin, originLine, originUrl } = excerpt.dataset;
   if (!origin) return null;
   if (!originLine) return `from ${link(origin, originUrl)}`;
-  if (!lines) return `from ${link(`${origin}:${originLine}`, originUrl)}`;
-  const [first, last] = lines.map((line) => line + Number(originLine) - 1);
+  const [first, last] = (lines ?? [1, linesOf(excerpt).length]).map((line) => line + Number(originLine) - 1);
   // Each forge spells a range in its own way, so its spelling is kept and only the numbers change.
   const url = originUrl?.replace(
     /#(L|lines-|)\d+(?:(-L|-|:)\d+)?$/,
