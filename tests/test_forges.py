@@ -85,6 +85,7 @@ def test_a_written_link_is_kept_without_its_credentials():
         ("https://me:s3/cret@github.com/o/r", None),
         ("https://me:12/cret@github.com/o/r", None),
         ("https://s3#cret@github.com/o/r", None),
+        ("ssh://git@ssh.github.com:443/o/r.git", "https://github.com/o/r"),
         ("/home/me/r", None),
         ("../r", None),
         ("./odd:name", None),

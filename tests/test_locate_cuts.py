@@ -12,6 +12,10 @@ from seedbook.project import Project
 FIRST, MIDDLE, LAST = (f"{block.rstrip()}\n" for block in TAKE.split("\n\n"))
 BRACE = "}\n"
 OPEN_JITTER = JITTER.removesuffix(BRACE)
+ADD, SUB, MUL, LACKED = (
+    f"func {name}() int {{\n\treturn {n}\n}}\n" for n, name in enumerate(["add", "sub", "mul", "x"])
+)
+CALLS = ["one()\n", "two()\n", "three()\n"]
 
 
 @pytest.fixture(scope="module")
@@ -19,6 +23,7 @@ def found(tmp_path_factory):
     """Given the splitter's excerpts, those that the checkout holds once they are re-cut."""
     root = tmp_path_factory.mktemp("cuts")
     files = {"take.go": go_file(TAKE), "refill.go": go_file(REFILL), "jitter.go": go_file(OPEN_JITTER, BRACE)}
+    files |= {f"{number}.go": go_file(text) for number, text in enumerate([ADD, SUB, MUL, *CALLS])}
     checkout = open_checkout(Repo(root / "repo", files).root, "HEAD", Project(root, root / "seeds", root / "docs"))
 
     def recut(*excerpts):
@@ -38,6 +43,15 @@ def test_what_was_wrongly_parted_is_joined(found):
 
 def test_what_was_wrongly_joined_is_parted(found):
     assert found(joined(REFILL, TAKE, HEADER)) == [REFILL, TAKE, HEADER]
+
+
+def test_short_pieces_are_parted_if_the_checkout_holds_them_all(found):
+    assert found(joined(*CALLS)) == CALLS
+
+
+def test_short_functions_are_parted_from_those_of_another_repository(found):
+    assert found(joined(ADD, SUB, LACKED, MUL)) == [ADD, SUB, MUL]
+    assert found(joined(LACKED, ADD, PARSE)) == [ADD]
 
 
 def test_a_cut_in_the_wrong_place_is_moved(found):

@@ -106,6 +106,23 @@ def test_a_newer_revision_moves_the_pins_that_it_can(book, repo):
     ]
 
 
+def test_the_right_revision_joins_what_a_later_one_parted(book, tmp_path):
+    repo = Repo(tmp_path / "repo", {"a.go": go_file(REFILL, JITTER)})
+    old = repo.head
+    repo.commit({"a.go": go_file(REFILL, TAKE, JITTER)})
+    assert book.write({"seeds/a.txt": joined(REFILL, JITTER)}).places(repo, "--write") == [["a.go:6-9"], ["a.go:24-27"]]
+    assert book.places(repo, "--write", "--rev", old) == [["a.go:6-14"]]
+    assert book.places(repo, "--write") == [[]]
+
+
+def test_a_remote_on_a_known_forge_wins_over_an_ssh_alias(book, repo):
+    repo.git("remote", "set-url", "origin", "git@github-work:acme/retry.git")
+    assert "add a remote" in book.run("locate", repo, "--write").stdout
+    repo.git("remote", "add", "web", REMOTE)
+    book.locate(repo, "--write")
+    assert book.read()[0].origin.repo == REMOTE
+
+
 def test_an_origin_is_kept_when_a_copy_appears(book, repo):
     book.locate(repo, "--write")
     origins = [excerpt.origin for excerpt in book.read()]
@@ -137,6 +154,26 @@ def test_the_whole_file_tells_the_declaration_the_imports_and_the_opening(book, 
     book.write({"seeds/a.txt": fragment}).locate(Repo(tmp_path / "repo", {"a.go": source}), "--write")
     used = (("clock", "example.com/time/v2"), ("yaml", "gopkg.in/yaml.v3"))
     assert book.read()[0].facts == FileFacts(Opening.RAW_STRING, "Budget.Wait", used)
+
+    assert all(fact in book.lock for fact in ("Budget.Wait", "yaml.v3"))
+    book.write({"seeds/a.txt": REFILL}).run("generate")
+    assert not any(fact in book.lock for fact in ("Budget.Wait", "yaml.v3", "a.go"))
+
+
+def test_a_variable_above_the_excerpt_hides_the_package_of_its_name(book, tmp_path):
+    fragment = "\ttime.Now(url.Host, os.Args, io.EOF)\n"
+    above = "func other(io int) {}\n\nfunc f(time Clock) {\n\turl := next()\n\tif os := 1; os > 0 {\n\t}\n"
+    source = go_file('import (\n\t"io"\n\t"net/url"\n\t"os"\n\t"time"\n)\n', f"{above}{fragment}}}\n")
+    book.write({"seeds/a.txt": fragment}).locate(Repo(tmp_path / "repo", {"a.go": source}), "--write")
+    assert book.read()[0].facts.imports == (("io", "io"), ("os", "os"))
+
+
+@pytest.mark.parametrize(("path", "language"), [("a.go", "go"), ("README.md", "markdown")])
+def test_the_file_settles_the_language_of_plain_words(book, tmp_path, path, language):
+    words = "Usage: retry the command until it works\n"
+    assert book.write({"seeds/a.txt": words}).read()[0].language == "text"
+    book.locate(Repo(tmp_path / "repo", {path: go_file(f"const help = `\n{words}`\n")}), "--write")
+    assert book.read()[0].language == language
 
 
 @pytest.mark.parametrize(

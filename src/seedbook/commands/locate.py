@@ -13,7 +13,7 @@ from seedbook.links.history import updated
 from seedbook.links.lock import read_lock, write_lock
 from seedbook.model import Excerpt, Origin
 from seedbook.origins.checkout import UNREADABLE, Checkout, open_checkout
-from seedbook.origins.forges import permalink
+from seedbook.origins.forges import is_on_a_forge
 from seedbook.origins.index import place_name
 from seedbook.origins.locating import Findings, Locator
 from seedbook.problems import Problems, printable
@@ -112,8 +112,9 @@ def _outcome(findings: Findings, checkout: Checkout, project: Project, written: 
         yield "Nothing was stored; add --write to keep the origins and cuts."
         return
     yield f"Stored in {project.lock_path.name}; commit it."
-    address = next(iter(checkout.repository.addresses), None)
+    address = checkout.address
     if address is None:
         yield "The checkout has no remote on the web, so its origins get no link."
-    elif not permalink(Origin("", commit=checkout.commit, repo=address), project.forges):
+    elif not is_on_a_forge(address, project.forges):
         yield f"{address} is on no forge that seedbook knows; for links, name its kind in the `forges` option."
+        yield "If that is not its address on the web, add a remote that is, and locate again."

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from seedbook.files import decode
-from seedbook.origins.forges import same_address
+from seedbook.origins.forges import is_on_a_forge, same_address
 from seedbook.origins.git import MAX_FILE_MEGABYTES, Repository
 from seedbook.origins.located import Located
 from seedbook.problems import SeedbookError, describe
@@ -22,6 +22,7 @@ class Checkout:
     def __init__(self, repository: Repository, commit: str, project: Project) -> None:
         self.repository = repository
         self.commit = commit
+        self._forges = project.forges
         self.blobs = _without_sites(repository.files(commit), project)
         readable = repository.readable_blobs(commit)
         self.paths = [path for path, blob in self.blobs.items() if blob in readable]
@@ -33,6 +34,11 @@ class Checkout:
     @cached_property
     def root(self) -> str | None:
         return self.repository.root_commit(self.commit)
+
+    @cached_property
+    def address(self) -> str | None:
+        """Its place on the web: the first remote on a known forge, or else the first."""
+        return max(self.repository.addresses, key=lambda each: is_on_a_forge(each, self._forges), default=None)
 
     def texts(self, paths: Iterable[str]) -> Iterator[str]:
         return map(_as_text, self.repository.contents([self.blobs[path] for path in paths]))

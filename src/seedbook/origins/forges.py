@@ -35,6 +35,11 @@ _PUBLIC_HOSTS = {
     "codeberg.org": "forgejo",
     "bitbucket.org": "bitbucket",
 }
+_SSH_HOSTS = {
+    "ssh.github.com": "github.com",
+    "altssh.gitlab.com": "gitlab.com",
+    "altssh.bitbucket.org": "bitbucket.org",
+}
 _RENDERED = (".md", ".markdown", ".mdx", ".rst", ".adoc", ".org")
 
 _FILE_URLS = (
@@ -100,7 +105,12 @@ def web_address(remote: str) -> str | None:
     path = url.path.rstrip("/").removesuffix(".git")
     if url.scheme in ("http", "https"):
         return f"{url.scheme}://{url.netloc}{path}" if path else None
-    return None if url.hostname in ("localhost", "127.0.0.1", "::1") else f"https://{url.hostname}{path}"
+    host = url.hostname or ""
+    return None if host in ("localhost", "127.0.0.1", "::1") else f"https://{_SSH_HOSTS.get(host, host)}{path}"
+
+
+def is_on_a_forge(address: str, forges: Mapping[str, str]) -> bool:
+    return (url := _split(address)) is not None and _forge_at(url, forges) is not None
 
 
 def same_address(one: str, other: str) -> bool:

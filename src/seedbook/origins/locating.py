@@ -83,7 +83,10 @@ class Locator:
         return assemble(source, Problems(), self._forges, stored | cuts)
 
     def _cuts_to_keep(self, seed: Seed) -> dict[int, bool]:
-        """What was located before stays whole. It may grow, unless that would undo another excerpt or repository."""
+        """What was located before stays whole. It may grow, unless that would undo another file or repository.
+
+        So the right revision joins again what a later one parted, because lines had come between its halves.
+        """
         known = [self._lock.located.get(excerpt.id) for excerpt in seed.excerpts]
         cuts: dict[int, bool] = {}
         for excerpt, located in zip(seed.excerpts, known, strict=True):
@@ -94,7 +97,8 @@ class Locator:
             for e, located in zip(seed.excerpts, known, strict=True)
         ]
         for excerpt, sides in zip(seed.excerpts[1:], pairwise(firm), strict=True):
-            if all(sides) or any(side and not self._checkout.is_source_of(side) for side in sides):
+            in_two_files = len({side.path for side in sides if side and side.path}) > 1
+            if in_two_files or any(side and not self._checkout.is_source_of(side) for side in sides):
                 cuts[excerpt.seed_lines[0]] = True
         return cuts
 
@@ -128,7 +132,7 @@ class Locator:
         """A clone with no remote, or a shallow one, does not forget what another clone knew."""
         repo, root = (earlier.repo, earlier.root) if earlier else (None, None)
         checkout = self._checkout
-        return Located(checkout.commit, next(iter(checkout.repository.addresses), repo), checkout.root or root)
+        return Located(checkout.commit, checkout.address or repo, checkout.root or root)
 
     def _pick(self, occurrences: Sequence[Excerpt]) -> Match | None:
         """The only match, or else the only one that agrees with an origin that the seed or its notes state."""

@@ -12,19 +12,25 @@ from itertools import accumulate, pairwise
 from seedbook.model import Gap, LineRange, Seed
 from seedbook.origins.checkout import Checkout
 from seedbook.origins.index import LineIndex
-from seedbook.origins.wording import share_kept, telling_word_count
+from seedbook.origins.wording import is_whole_declaration, share_kept, telling_word_count
 
 FOUND = 2.0
 NOT_FOUND = 4.5
+"""A little more than two that are found."""
 OVERTURNED = 1.0
 DOUBT_OVERTURNED = 0.75
-FOUND_WORD = 0.3
+FOUND_WORD = 0.5
 """For each telling word of a block that the checkout holds once, if it is left in an excerpt that is not found."""
+FOUND_DECLARATION = FOUND + NOT_FOUND + 2 * OVERTURNED
+"""The same for a whole function or type, however short: what it costs to take it out of the middle of an excerpt."""
 FOUND_BLOCK = 0.01
+"""Breaks ties in favour of what is found."""
 MOST_MATCHES = 25
+"""A block counts for less the more often it stands in the checkout. Counting stops here."""
 EDITED_SHARE = 0.6
 """A block is an edited form of the lines beside a match, if these have that share of its words."""
 NEARBY_LINES = 5
+"""How much that block may have grown."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,25 +111,31 @@ class Recutter:
     def _evidence(self, block: Block) -> float:
         text = self._text(block, block)
         matches = len(self._index.find(text, limit=MOST_MATCHES))
-        return matches and FOUND_BLOCK + FOUND_WORD * telling_word_count(text) / matches**0.5
+        told = FOUND_WORD * telling_word_count(text) + FOUND_DECLARATION * is_whole_declaration(text)
+        return matches and FOUND_BLOCK + told / matches**0.5
 
     def _cheapest(self, blocks: Sequence[Block]) -> Iterator[LineRange]:
         earliest = self._earliest(blocks)
         overturning = [DOUBT_OVERTURNED if block.doubtful else OVERTURNED for block in blocks]
         joining = [0.0, *accumulate(cost * block.cut for cost, block in zip(overturning, blocks, strict=True))]
-        wasting = [0.0, *accumulate(map(self._evidence, blocks))]
+        evidence = list(map(self._evidence, blocks))
+        wasting = [0.0, *accumulate(evidence)]
 
         best: list[tuple[float, int]] = [(0.0, 0)]
         """For the first N blocks, the least cost and where the last excerpt starts."""
-        latest_cut = 0
+        latest_cut, latest_lacked, latest_telling = 0, -1, -1
         for end, block in enumerate(blocks):
             latest_cut = end if block.cut else latest_cut
+            latest_lacked = latest_lacked if evidence[end] else end
+            latest_telling = end if evidence[end] > FOUND_BLOCK else latest_telling
             options = []
             # What the checkout lacks is never joined against the splitter's word.
             for start in range(min(earliest[end], latest_cut), end + 1):
                 cost = best[start][0] + (0 if blocks[start].cut else overturning[start])
                 if start >= earliest[end]:
                     cost += FOUND + joining[end + 1] - joining[start + 1]
+                elif latest_lacked < start <= latest_telling:
+                    continue  # the checkout holds every block, though not together: they are several excerpts
                 else:
                     cost += NOT_FOUND + wasting[end + 1] - wasting[start]
                 options.append((cost, start))

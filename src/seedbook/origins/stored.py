@@ -10,6 +10,7 @@ from seedbook.origins.forges import same_address
 from seedbook.origins.located import Located
 from seedbook.problems import Problems
 from seedbook.reading.assemble import assemble
+from seedbook.reading.languages import language_of_path
 from seedbook.reading.sources import Source
 
 _latest = Footprints({})
@@ -18,7 +19,8 @@ _latest = Footprints({})
 def assemble_located(source: Source, lock: Lock, problems: Problems, forges: Mapping[str, str]) -> Seed:
     """The seed with its stored cuts, origins and facts."""
     seed = assemble_with_cuts(source, lock, problems, forges)
-    return replace(seed, excerpts=tuple(_with_origin(e, lock.located.get(e.id)) for e in seed.excerpts))
+    excerpts = (_with_origin(e, lock.located.get(e.id), guessed=seed.shape == "dump") for e in seed.excerpts)
+    return replace(seed, excerpts=tuple(excerpts))
 
 
 def assemble_with_cuts(source: Source, lock: Lock, problems: Problems, forges: Mapping[str, str]) -> Seed:
@@ -59,14 +61,19 @@ def _footprints(located: Mapping[str, Located]) -> Footprints:
     return footprints
 
 
-def _with_origin(excerpt: Excerpt, located: Located | None) -> Excerpt:
+def _with_origin(excerpt: Excerpt, located: Located | None, *, guessed: bool) -> Excerpt:
     if located is None or (found := located.origin) is None:
         return excerpt
     if (stated := excerpt.origin) and agrees(stated, found):
-        return replace(excerpt, origin=found if _leaves_open(stated, found) else stated, facts=located.facts)
-    if claims_origin(excerpt) or located.one_of_several:
+        excerpt = replace(excerpt, origin=found if _leaves_open(stated, found) else stated)
+    elif claims_origin(excerpt) or located.one_of_several:
         return excerpt
-    return replace(excerpt, origin=found, origin_from="checkout", facts=located.facts)
+    else:
+        excerpt = replace(excerpt, origin=found, origin_from="checkout")
+    # The file's name settles what the splitter could only guess. Go stays Go, as it may stand in a README.
+    is_open = guessed and excerpt.language != "go"
+    language = (language_of_path(found.path) if is_open else None) or excerpt.language
+    return replace(excerpt, language=language, facts=located.facts)
 
 
 def _leaves_open(stated: Origin, found: Origin) -> bool:

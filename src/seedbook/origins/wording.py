@@ -15,6 +15,7 @@ _LEGAL_NOTICE = re.compile(
     r"copyright|\blicen[sc]e[ds]?\b|warrant(?:y|ies)|hereby granted|redistribution|code generated", re.IGNORECASE
 )
 _PREAMBLE = re.compile(r'\s*(?:package \w+|import \(|(?:import )?(?:[\w.]+ )?"[^"]*"|//go:build .*|// \+build .*)\s*')
+_DECLARATION = re.compile(r"(?:func|type) (?!main\(|init\()")
 
 
 def words(lines: Iterable[str]) -> set[str]:
@@ -27,6 +28,12 @@ def telling_word_count(lines: Sequence[str]) -> int:
     paragraphs = (list(paragraph) for _, paragraph in groupby(lines, lambda line: not line.strip()))
     own = (paragraph for paragraph in paragraphs if not any(map(_LEGAL_NOTICE.search, paragraph)))
     return len(words(line for paragraph in own for line in paragraph if not _PREAMBLE.fullmatch(line)))
+
+
+def is_whole_declaration(lines: Sequence[str]) -> bool:
+    """Whether they are a function or type from its first line to its brace. A one-liner may be anyone's."""
+    code = [line for line in map(str.strip, lines) if not line.startswith("//")]
+    return len(code) > 1 and _DECLARATION.match(code[0]) is not None and code[-1] == "}"
 
 
 def share_kept(old: Iterable[str], new: Iterable[str]) -> float:
