@@ -7,6 +7,7 @@ import pytest
 from repositories import HEADER, JITTER, PARSE, REFILL, TAKE, Book, Repo, go_file, joined
 
 from seedbook.model import FileFacts, Opening, Origin
+from seedbook.origins.footprints import footprint_of
 from seedbook.origins.located import Footprint, Located
 
 REMOTE = "https://github.com/acme/retry"
@@ -217,6 +218,14 @@ def test_notes_pick_one_of_several_matches_for_as_long_as_they_say_so(book, repo
     assert book.write({"seeds/a.txt.notes.md": None}).paths()[0] is None
 
 
+@pytest.mark.parametrize("path", ["a.go", "vendor/a.go"])
+@pytest.mark.parametrize("lines", ["", ":6-9"])
+def test_notes_pick_between_a_file_and_its_vendored_copy(book, repo, path, lines):
+    commit = repo.commit({"vendor/a.go": go_file(REFILL)})
+    noted(book, path + lines).locate(repo, "--write")
+    assert book.read()[0].origin == Origin(path, (6, 9), commit, REMOTE)
+
+
 def test_a_link_in_notes_that_agrees_stays_as_written(book, repo):
     link = f"{REMOTE}/blob/v1/a.go#L6-L9"
     assert noted(book, link).run("locate", repo, "--write").stderr == ""
@@ -244,6 +253,19 @@ def test_a_go_file_saved_under_another_name_gets_its_true_origin(book, repo):
     book.write({"seeds/a.txt": None, "seeds/saved.go": go_file(REFILL)})
     assert book.run("locate", repo, "--write").stderr == ""
     assert book.read()[-1].origin == Origin("a.go", (6, 9), repo.head, REMOTE)
+
+
+def test_what_version_1_stored_is_applied_for_good(book):
+    record = (
+        '{"anchor": "0d6fd62a", "anchor_line": 11, "length": 14, "surroundings": "6db7d803 8b61ce2f f3959239", '
+        f'"commit": "c0ffee", "repo": "{REMOTE}", "path": "a.go", "lines": [6, 19], '
+        '"opening": "code", "enclosing": "func f", "imports": {"os": "os"}}'
+    )
+    assert Located.from_record(json.loads(record)).footprint == footprint_of("a.txt", SEED.splitlines(), (1, 14))
+    book.write({"seedbook.lock": f"version 1\nlocated 60c6cacf2ed1 {record}\nend\n"})
+    [excerpt] = book.read()
+    assert (excerpt.text + "\n", excerpt.origin) == (SEED, Origin("a.go", (6, 19), "c0ffee", REMOTE))
+    assert excerpt.facts == FileFacts(Opening.CODE, "func f", (("os", "os"),))
 
 
 RECORD = Located(

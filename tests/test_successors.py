@@ -236,6 +236,12 @@ def test_a_deleted_excerpt_returns_as_it_was_or_edited():
     assert follow(after([A, B], [B], [B, C], [B, C, A2]), A, (4, 5)) == moved(A2, 4, 5)
 
 
+def test_one_deleted_line_does_not_return_in_any_excerpt_that_has_it():
+    line = ["limit := 3"]
+    assert follow(after([line, B], [B], [B, edited(A, 3, *line)]), line) == "gone"
+    assert follow(after([line, B], [B], [B, new := ["// Tuned.", *line]]), line) == moved(new, 2, 2)
+
+
 def test_a_successor_vanishes_and_then_its_earlier_form_returns():
     lock = after([A, B], [A2, B], [B])
     assert follow(lock, A) == "gone"

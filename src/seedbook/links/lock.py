@@ -60,11 +60,16 @@ class Lock:
     located: Mapping[str, Located] = field(default_factory=dict)
 
 
+def digest(text: str) -> str:
+    """What the lock keeps in place of any text."""
+    return hashlib.sha256(text.encode()).hexdigest()[:_HASH_LENGTH]
+
+
 def line_hash(line: str) -> str:
     """Of the line with single spaces and, if it has others, of the line itself. gofmt pads lines that nobody edited."""
     line = canonical(line)
     spaced = " ".join(line.split())
-    return _hash(line) if spaced == line else f"{_hash(spaced)}.{_hash(line)}"
+    return digest(line) if spaced == line else f"{digest(spaced)}.{digest(line)}"
 
 
 def unpadded(hashes: Iterable[str]) -> list[str]:
@@ -114,10 +119,6 @@ def write_lock(path: Path, lock: Lock) -> None:
 
 def in_file_order(entries: Iterable[Entry]) -> tuple[Entry, ...]:
     return tuple(sorted(entries, key=lambda entry: (_shelf(entry.seed), entry.seed)))
-
-
-def _hash(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:_HASH_LENGTH]
 
 
 def _shelf(seed: str) -> int:

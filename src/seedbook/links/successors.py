@@ -119,10 +119,11 @@ class Judge:
         if new.entry.id in self._published and (new.entry.id, old.entry.id) not in self._descents:
             return False  # a look-alike that came back, and no earlier form of this one
         its_own = self._scale.telling(Counter(line for line in fresh if self._scale.holders[line] == 1))
+        is_beyond_chance = its_own >= BEYOND_CHANCE * TELLING
+        share = self._scale.weigh(fresh) / (max(self._size(old), self._size(new)) or 1)
         if fresh.total() == old.lines.total():
-            return its_own > 0
-        larger = max(self._size(old), self._size(new))
-        return its_own >= BEYOND_CHANCE * TELLING and self._scale.weigh(fresh) >= SHARE_ON_RETURN * larger
+            return is_beyond_chance or (its_own > 0 and share >= SHARE_ELSEWHERE)
+        return is_beyond_chance and share >= SHARE_ON_RETURN
 
 
 def _is_only_recut(old: Change, new: Change, fresh: Bag) -> bool:

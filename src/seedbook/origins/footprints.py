@@ -1,11 +1,11 @@
 """Cuts that a checkout settled, kept by content so that they outlast edits elsewhere in the seed."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from seedbook.identity import canonical, excerpt_id
+from seedbook.links.lock import digest
 from seedbook.model import LineRange
 from seedbook.origins.located import Footprint, Located
 
@@ -25,7 +25,7 @@ def footprint_of(name: str | None, lines: Sequence[str], place: LineRange) -> Fo
     """With the seed's `name`, these lines count as in place anywhere in that seed."""
     own = [canonical(line) for line in lines[place[0] - 1 : place[1]]]
     anchor = max(own, key=len)
-    return Footprint(_digest(anchor), own.index(anchor) + 1, len(own), _surroundings(name, lines, place))
+    return Footprint(digest(anchor), own.index(anchor) + 1, len(own), _surroundings(name, lines, place))
 
 
 class Footprints:
@@ -42,7 +42,7 @@ class Footprints:
         places = {
             (number - above, number + below)
             for number, line in enumerate(lines if self._reaches else (), 1)
-            for above, below in self._reaches.get(_digest(canonical(line)), ())
+            for above, below in self._reaches.get(digest(canonical(line)), ())
             if above < number <= len(lines) - below
         }
         spans = []
@@ -84,8 +84,4 @@ def _surroundings(name: str | None, lines: Sequence[str], place: LineRange) -> t
     before = ["before", *lines[max(0, first - 1 - NEIGHBOURING_LINES) : first - 1]]
     after = ["after", *lines[last : last + NEIGHBOURING_LINES]]
     sides = [before, after, ["seed", name]] if name else [before, after]
-    return tuple(sorted(_digest("\n".join(filter(None, map(canonical, side)))) for side in sides))
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:8]
+    return tuple(sorted(digest("\n".join(filter(None, map(canonical, side)))) for side in sides))

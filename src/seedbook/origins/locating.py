@@ -135,11 +135,16 @@ class Locator:
         return Located(checkout.commit, checkout.address or repo, checkout.root or root)
 
     def _pick(self, occurrences: Sequence[Excerpt]) -> Match | None:
-        """The only match, or else the only one that agrees with an origin that the seed or its notes state."""
+        """The only match, or else the only one that agrees with an origin that the seed or its notes state.
+
+        A path that is given in full wins over one that only ends like it, as a copy under vendor/ does.
+        """
         matches = self._matches_of(occurrences[0])
         if len(matches) > 1:
             stated = [excerpt.origin for excerpt in occurrences if excerpt.origin]
             matches = [match for match in matches if any(_bears_out(match, origin) for origin in stated)]
+            paths = {origin.path.removeprefix("./") for origin in stated}
+            matches = [match for match in matches if match.path in paths] or matches
         return matches[0] if len(matches) == 1 else None
 
     def _report_other_origins(self, source: Source, seed: Seed, problems: Problems) -> None:
