@@ -51,7 +51,7 @@ _FILE_URLS = (
 )
 _LINES_IN_FRAGMENT = re.compile(r"(?:L|lines-)(\d{1,9})(?:C\d+)?(?:[-:]L?(\d{1,9})(?:C\d+)?)?")
 _PATH_AND_LINES = re.compile(r"(.+?)(?::|#L)(\d{1,9})(?:[-–]L?(\d{1,9}))?")
-_COMMIT = re.compile(r"[0-9a-f]{7,64}")
+COMMIT = re.compile(r"[0-9a-f]{7,64}")
 _SCP_LIKE = re.compile(r"(?:[^/]*@)?([^/:@]{2,}):(?!//|:)/?(.+)")
 _ESCAPED_BYTE = re.compile(r"%5Cx([89a-f][0-9a-f])")
 
@@ -69,7 +69,7 @@ def parse_origin(text: str, forges: Mapping[str, str]) -> Origin:
     lines = _line_range(*fragment.groups()) if fragment else None
     for form in _FILE_URLS:
         file = form.fullmatch(url.path)
-        commit = file["revision"] if file and _COMMIT.fullmatch(file["revision"]) else None
+        commit = file["revision"] if file and COMMIT.fullmatch(file["revision"]) else None
         if file and (commit or _forge_at(url, forges)):
             repo = f"{url.scheme}://{url.netloc}{file['repo']}"
             return Origin(unquote(file["path"]), lines, commit, repo, url.geturl())
