@@ -19,6 +19,7 @@ lint: .venv/.test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check src scripts tests
 	$(BIN)/deno lint
+	$(BIN)/deno fmt --check --quiet $(SCRIPTS)
 	$(BIN)/mypy
 	$(BIN)/deno check --quiet $(SCRIPTS)
 

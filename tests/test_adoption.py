@@ -54,6 +54,26 @@ def test_init_overwrites_nothing(tmp_path):
     assert {name: (tmp_path / name).read_text() for name in mine} == mine
 
 
+def test_init_leaves_a_readme_as_the_home_page(tmp_path):
+    Site(tmp_path).write({"docs/README.md": "# Mine\n"}).seedbook("init")
+    assert not (tmp_path / "docs/index.md").exists()
+
+
+def test_a_blogs_posts_are_found_where_they_are_published_and_its_drafts_never(tmp_path):
+    post = "---\ndate: 2024-01-02\ndraft: {}\n---\n# {}\n".format
+    site = Site(tmp_path).write(
+        {
+            "mkdocs.yml": "site_name: A\ntheme: material\nplugins: [blog, seedbook]\n",
+            "docs/index.md": "# A\n",
+            "docs/blog/posts/a.md": post("false", "Hello"),
+            "docs/blog/posts/b.md": post("true", "Okapi"),
+        }
+    )
+    index = "".join(path.read_text("utf-8") for path in (site.build().root / "site/book/search").rglob("*.js"))
+    assert "blog/2024/01/02/hello/" in index
+    assert "okapi" not in index.lower()
+
+
 def test_an_empty_site_builds_strictly_and_says_what_to_do(site):
     assert "Save some Go code as a text file in seeds/" in read_page(site.build("--strict"), "").text
     assert dead_links(site.root / "site") == []
@@ -76,6 +96,7 @@ def test_an_existing_site_keeps_its_navigation_palette_pages_and_one_search_box(
     page.get_by_role("link", name="the budget").click()
     expect(page.locator("[data-selected]")).to_have_id("L2")
     expect(page.locator("body")).to_have_attribute("data-md-color-primary", "pink")
+    expect(top_level).to_have_count(3)
     expect(page.locator(".sb-idiom")).to_contain_text("Tokens come back.")
     search(page, "pager")
     expect(page.locator(".md-header a[href*=oncall]").first).to_be_visible()

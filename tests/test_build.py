@@ -53,6 +53,16 @@ def test_only_what_seedbook_wrote_is_deleted(site):
     site.write({"docs/book/s/a/mine.txt": "mine", "seeds/a.txt": None}).build()
     assert [path.name for path in (site.root / "docs/book/s").rglob("*.*")] == ["mine.txt"]
     assert not [data for data in snapshot(site.root, ".").values() if b"drainRetryBudget" in data]
+    site.write({"docs/book/s/b/index.md": "mine", "seeds/b.txt": SEED})
+    assert site.seedbook("build", status=1).stderr.startswith("error: docs/book/s/b/index.md: ")
+    assert (site.root / "docs/book/s/b/index.md").read_text() == "mine"
+
+
+def test_a_missing_seeds_folder_is_an_error_once_something_was_published(site):
+    (site.root / "seeds").rmdir()
+    site.build("--strict").write({"seeds/a.txt": SEED}).build()
+    shutil.rmtree(site.root / "seeds")
+    assert site.seedbook("build", status=1).stderr.startswith("error: seeds: ")
 
 
 @pytest.mark.parametrize(
@@ -78,7 +88,7 @@ def test_a_refused_build_says_why_and_changes_nothing(site, files, flag, message
         ("[seedbook: {seeds: 3}]", "option 'seeds'"),
         ("[seedbook: {seeds: nowhere}]", "nowhere: "),
         ("[seedbook: {seeds: site/seeds}]", "overlaps site/"),
-        ("[seedbook: {glossary: terms.yml}]", "terms.yml: No such file"),
+        ("[seedbook: {glossary: terms.yml}]", "names terms.yml, which is no file"),
         ("[seedbook: {forges: {git.example.com: svn}}]", "gitlab"),
         ("[seedbook", "mkdocs.yml: "),
     ],
@@ -105,11 +115,16 @@ def test_after_a_killed_build_or_a_full_disk_the_next_is_clean(site, tmp_path):
     inputs = snapshot(site.root, "seeds"), (site.root / "seedbook.lock").read_bytes()
 
     def small_disk():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
 
     full = subprocess.run([BIN / "seedbook", "build"], cwd=site.root, preexec_fn=small_disk, capture_output=True)
     assert (full.returncode, full.stderr) == (1, b"error: seedbook.lock: File too large\n")
     assert (snapshot(site.root, "seeds"), (site.root / "seedbook.lock").read_bytes()) == inputs
+
+    site.seedbook("generate")
+    shutil.rmtree(site.root / "docs/book/e")
+    full = subprocess.run([BIN / "seedbook", "build"], cwd=site.root, preexec_fn=small_disk, capture_output=True)
+    assert re.fullmatch(rb"error: docs/book/e/\w+/index.md: File too large\n", full.stderr)
 
     shutil.copytree(site.root, tmp_path / "clean", ignore=shutil.ignore_patterns("book", "site"))
     assert snapshot(site.build().root, ".") == snapshot(Site(tmp_path / "clean").build().root, ".")
@@ -128,13 +143,13 @@ def test_long_lists_come_in_parts_that_link_up(site):
 
 
 def test_one_page_lists_every_occurrence_with_its_notes(site):
-    notes = "## Second title\n\n> drainRetryBudget\n\nOrigin: retry/budget.go:40-42\n\nSecond note.\n\n> spend\n\nOn a line."
+    notes = "## Second title\n\n> drainRetryBudget\n\nOrigin: retry/b.go:40\n\nSecond note.\n\n> spend\n\nOn a line."
     site.write({"seeds/a.txt": SEED, "seeds/b.txt": SEED.replace("\t", "  "), "seeds/b.txt.notes.md": notes}).build()
     first, second = site.excerpts()
     assert first["id"] == second["id"]
     page = read_page(site, f"book/e/{first['id']}")
     assert page.lines["L2"] == "\tspend()"
-    for text in ("b.txt", "Second title", "retry/budget.go", "Second note.", "On a line."):
+    for text in ("b.txt", "Second title", "retry/b.go", "Second note.", "On a line."):
         assert text in page.text
 
 

@@ -45,8 +45,8 @@ def test_every_page_shows_its_seeds_lines_exactly_without_scripts_or_sideways_sc
 def test_every_excerpt_has_a_labelled_note_and_origin(own_site):
     for excerpt in own_site.excerpts():
         text = read_page(own_site, f"book/e/{excerpt['id']}").text
-        assert "notes: model-written" in text
-        assert ("origin: model-written" in text) == (excerpt["language"] != "text") == bool(excerpt["origin"])
+        assert bool(excerpt["origin"]) == (excerpt["language"] != "text")
+        assert f"{'notes and origin' if excerpt['origin'] else 'notes'}: model-written" in text
 
 
 def test_a_licence_tail_is_a_comment_and_what_follows_is_code(page, own_url, folder_of):

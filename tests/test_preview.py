@@ -24,6 +24,8 @@ def test_an_edit_reloads_the_page_once_and_leaves_the_lock_alone(site, page, pro
 
 
 def test_a_preview_outlives_bad_input(site):
+    relative = "markdown_extensions: [pymdownx.snippets: {base_path: !relative $config_dir}]\n"
+    site.write({"mkdocs.yml": relative + (site.root / "mkdocs.yml").read_text()})
     with preview(BIN / "seedbook", site.root) as (url, log):
         site.write({"seeds/a.txt": b"\x00\x01\x02\xff" * 9})
         deadline = time.monotonic() + 60

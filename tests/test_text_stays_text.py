@@ -29,7 +29,7 @@ def test_any_text_in_any_place(tmp_path_factory, first, rest, language, text, ti
     lines = (first, *rest)
     notes = (Note(text), Note(text, (1, 1)))
     title = text if titled else None
-    excerpt = Excerpt(excerpt_id(lines), text, (1, len(lines)), lines, language, Origin(text), "notes", None, title, notes)  # fmt: skip
+    excerpt = Excerpt(excerpt_id(lines), text, (1, len(lines)), lines, language, Origin(text), title=title, notes=notes)
     seed = Seed(text, "dump", lines, (excerpt,), title=title, introduction=text, notes_by=text)
     root = tmp_path_factory.getbasetemp()
     plan = plan_book([annotate_seed(seed)], updated(Lock(), [seed]), Project(root, root / "seeds", root / "docs"))
@@ -70,6 +70,8 @@ def test_markup_in_every_place_through_a_whole_build(site, host, page):
         ("[a](javascript:x)", "<p>[a](javascript:x)</p>"),
         ("![plan](https://a.example/p.png)", '<p><a href="https://a.example/p.png">plan</a></p>'),
         ("See https://a.example/x.", '<p>See <a href="https://a.example/x">https://a.example/x</a>.</p>'),
+        ("https://a.example.%s/x", "<p>https://a.example.%s/x</p>"),
+        ("[plan](plan.md)", '<p><a title="plan.md">plan</a></p>'),
         ("https://a.example/%s", "<p>https://a.example/%s</p>"),
     ],
 )

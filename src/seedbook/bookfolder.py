@@ -31,6 +31,8 @@ def write_folder(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:
             path = f"{folder}/{name}"
             names.append(name)
             if name not in earlier:
+                if os.path.lexists(path):
+                    raise SeedbookError(describe(path, "seedbook needs this name; move your file away"))
                 # Listed before it is written, so that the build after a killed one still knows it.
                 marker.write(f"\n{name}\n".encode())
             if not _holds(path, content):

@@ -8,12 +8,18 @@ from seedbook.model import Seed
 from seedbook.origins.stored import assemble_located
 from seedbook.problems import Problems
 from seedbook.progress import with_progress
-from seedbook.project import Project
+from seedbook.project import DEFAULT_SEEDS, Project
 from seedbook.reading.sources import Source, read_sources
 
 
+def _sources(project: Project, lock: Lock, problems: Problems) -> list[Source]:
+    """git keeps no empty folder, so a clone of a new site has none. Anywhere else, a missing one is a mistake."""
+    is_new = project.seeds_dir == project.root / DEFAULT_SEEDS and not lock.entries
+    return [] if is_new and not project.seeds_dir.exists() else read_sources(project.seeds_dir, problems)
+
+
 def read_seeds(project: Project, lock: Lock, problems: Problems) -> list[Seed]:
-    sources = with_progress(read_sources(project.seeds_dir, problems), "Splitting")
+    sources = with_progress(_sources(project, lock, problems), "Splitting")
     seeds = [assemble_located(source, lock, problems, project.forges) for source in sources]
     problems.stop_on_errors()
     return seeds
@@ -27,7 +33,7 @@ class Library:
         self._known: dict[Source, tuple[AnnotatedSeed, Problems]] = {}
 
     def read(self, project: Project, lock: Lock, problems: Problems) -> list[AnnotatedSeed]:
-        sources = read_sources(project.seeds_dir, problems)
+        sources = _sources(project, lock, problems)
         glossary = load_glossary(project.glossary)
         settings = (glossary, project.forges, lock.located)
         known = self._known if settings == self._settings else {}

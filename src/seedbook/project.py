@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+DEFAULT_SEEDS = "seeds"
 BOOK = "book"
 """The folder that seedbook owns, under the docs and in every URL."""
 
@@ -23,7 +24,6 @@ class Project:
     """The folder that holds mkdocs.yml."""
     seeds_dir: Path
     docs_dir: Path
-    site_name: str = ""
     site_url: str | None = None
     directory_urls: bool = True
     """False where links must end in index.html, as they must on disk."""

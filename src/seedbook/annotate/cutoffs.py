@@ -12,14 +12,13 @@ _TEXT_BLOCKS = {Opening.COMMENT: "block comment", Opening.RAW_STRING: "raw strin
 def cut_offs(excerpt: Excerpt, tokens: tuple[TokenLine, ...], outline: Outline) -> Iterator[str]:
     start = _TEXT_BLOCKS.get(outline.opening) or outline.starts_in
     unclosed = (_unclosed_text(tokens, outline.opening) if excerpt.language == "go" else None) or outline.unclosed
-    if start and start == outline.ends_in and not unclosed:
-        yield f"starts and ends inside {_a(start)}"
-    elif start:
-        yield f"starts inside {_a(start)}"
-    if unclosed:
+    stays_inside = start is not None and start == outline.ends_in and unclosed in (None, start)
+    if start:
+        yield f"starts {'and ends ' if stays_inside else ''}inside {_a(start)}"
+    if unclosed and not stays_inside:
         yield f"{unclosed} not closed"
     elif outline.has_code and not outline.ends_in and excerpt.lines[-1].startswith("//"):
-        yield "ends in a comment, without the code below it"
+        yield "ends at a comment"
     elif excerpt.language == "go" and not outline.has_code and not start:
         yield "a comment without its code"
     if excerpt.language != "go" and excerpt.lines[-1].rstrip().endswith("..."):

@@ -46,7 +46,7 @@ def load_glossary(extension: Path | None = None) -> Glossary:
 def _read(path: Path) -> Glossary:
     decoded = decode(path.read_bytes())
     try:
-        records = yaml.safe_load(decoded[0]) or [] if decoded else None
+        records = yaml.load(decoded[0], yaml.BaseLoader) or [] if decoded else None
     except yaml.YAMLError as error:
         raise SeedbookError(describe(path, f"not valid YAML: {' '.join(str(error).split())}")) from error
     if not isinstance(records, list):
@@ -55,8 +55,8 @@ def _read(path: Path) -> Glossary:
     for number, record in enumerate(records, 1):
         try:
             entries.append(_entry(record))
-        except (ValueError, re.error) as error:
-            cause = f"its pattern is no regular expression: {error}" if isinstance(error, re.error) else error
+        except (ValueError, OverflowError, re.error) as error:
+            cause = error if isinstance(error, ValueError) else f"its pattern is no regular expression: {error}"
             raise SeedbookError(describe(path, f"entry {number}: {cause}")) from error
     return tuple(entries)
 
@@ -77,7 +77,7 @@ def idioms_in(text: str, tokens: tuple[TokenLine, ...], glossary: Glossary) -> I
     """Each entry at its first use. The kinds of a text's characters are worked out only once something matches."""
     kinds = ""
     for entry in glossary:
-        if not entry.text or not entry.pattern.search(text):
+        if not (entry.text or entry.kind) or not entry.pattern.search(text):
             continue
         kinds = kinds or "\n".join("".join([kind * len(part) for kind, part in line]) for line in tokens) + "\n"
         for match in entry.pattern.finditer(text):

@@ -10,7 +10,7 @@
 - name: omitempty
   pattern: ',omitempty[,"]'
   in: string
-  text: The field is left out of the encoded form when it is nil, zero or empty.
+  text: The field is left out of the encoded form when it is nil, zero or empty. encoding/json never leaves out a struct.
 - name: Protobuf tag
   pattern: 'protobuf:"\w+,\d+'
   in: string
@@ -19,7 +19,7 @@
   pattern: 'var _ +[\w.]+(?:\[[^\]\n]*\])? += '
   text: Stores nothing. It makes the compiler check that the value on the right implements the interface.
 - name: Blank import
-  pattern: '_(?<!\w_) "[\w./-]+"'
+  pattern: '_(?<!\w_) "(?!embed"|unsafe")[\w./-]+"'
   text: Imported only for what the package does as it initialises, such as registering a driver.
 - name: Build constraint
   pattern: '//go:build |// \+build '
@@ -79,7 +79,7 @@
   text: Counts running tasks. `Wait` blocks until the count is back at zero.
 - name: sync.RWMutex
   pattern: 'sync\.RWMutex\b'
-  text: A lock that many readers or one writer may hold. By custom it guards the fields below it.
+  text: A lock that many readers or one writer may hold.
 - name: init function
   pattern: 'func init\(\)'
   text: Runs once, after the package's variables are set and before `main`. Nothing can call it.
@@ -101,8 +101,8 @@
   in: comment
   text: A comment that starts with `+` is input to code generators, so changing it can change the API.
 - name: Deep copy
-  pattern: '\) DeepCopy(?:Into|Object)?\('
-  text: Copies what pointers, slices and maps refer to as well. Cached API objects are shared, so code copies one before changing it.
+  pattern: 'func \(in \*?\w+\) DeepCopy(?:Into|Object)?\('
+  text: Also copies what the fields point to. Cached API objects are shared, so code changes only a copy.
 - name: Shadowed in and out
   pattern: 'in, out := &in\.'
   text: Inside this block, `in` and `out` point at the field instead of the whole object.
@@ -110,13 +110,13 @@
   pattern: 'listers?\.\w*Lister\b'
   text: Reads objects from an informer's local cache, with no call to the API server. They may be stale, and must not be changed.
 - name: Informer
-  pattern: 'informers?\.\w*Informer(?:Factory)?\b|cache\.Shared(?:Index)?Informer\b'
+  pattern: 'informers?\.\w*Informer\b|cache\.Shared(?:Index)?Informer\b'
   text: Lists and then watches one kind of object, keeps a local cache of them, and calls handlers when they change.
 - name: InformerSynced
   pattern: 'cache\.(?:InformerSynced|WaitFor(?:Named)?CacheSync)\b'
   text: Tells whether an informer's cache has had its first full list. Controllers wait for that before they start work.
 - name: Work queue
-  pattern: 'workqueue\.[A-Z]'
+  pattern: 'workqueue\.(?:New\w*|\w*Interface)\b(?<!RateLimiter)'
   text: Holds the keys of objects to process. A key added twice is queued once, and no two workers get it at the same time.
 - name: Rate-limited retry
   pattern: '\.AddRateLimited\('
@@ -128,7 +128,7 @@
   pattern: 'v1\.(?:Type|Object)Meta\b'
   text: What every API object has. `TypeMeta` is its kind and API version, `ObjectMeta` its name, namespace, labels and so on.
 - name: Field error
-  pattern: 'field\.(?:Required|Invalid|Forbidden|NotSupported|Duplicate|ErrorList)\b'
+  pattern: 'field\.(?:Required|Invalid|Forbidden|NotSupported|Duplicate)\(|field\.ErrorList\b'
   text: Validation collects every error, each with the path of its field, rather than stopping at the first.
 - name: Retry on conflict
   pattern: 'retry\.RetryOnConflict\('
@@ -137,7 +137,7 @@
   pattern: 'FeatureGate\.Enabled\('
   text: Asks whether a feature is on in this process, as set by its default or by `--feature-gates`.
 - name: Reconcile
-  pattern: '\) Reconcile\('
+  pattern: '\) Reconcile\(.{0,80}(?:ctrl|reconcile)\.Request'
   text: Is told which object to look at, not what changed. It must be safe to run again at any time.
 - name: OpenAPI schema
   pattern: 'SchemaProps: +spec\.SchemaProps\{'

@@ -2,19 +2,22 @@
 
 import re
 
+from seedbook.annotate.subjects import is_mostly_a_tail, subjects
 from seedbook.golang.blocks import Block
 from seedbook.golang.outline import Outline
 from seedbook.model import Excerpt, Opening
 
 GIT_SIGNATURE = re.compile(r"<[^<>\n]*> (\d{9,10}) ([-+]\d{4})\s*$")
-LICENCE = re.compile(r"Copyright |the License|SPDX-License|WITHOUT WARRANTIES|LICENSE file")
+LICENCE = re.compile(
+    r"Copyright (?:\([cC]\)|©|\d)|(?:under|See) the License|SPDX-License|WARRANT(?:Y|IES)|LICENSE file"
+)
 TEST_CASE = re.compile(r'^[ \t]*\{?(?i:name|desc|description|title|testname): +"([^"\n]+)",', re.MULTILINE)
 
-_GENERATED = re.compile(r"Code generated .{0,200}DO NOT EDIT|is an auto-?generated ")
+_GENERATED = re.compile(r"^// (?:Code generated .{0,200}DO NOT EDIT|\w+ is an auto-?generated )", re.MULTILINE)
 _GENERATED_FILE = re.compile(r"zz_generated|\.pb\.go$|[_.]gen(?:erated)?\.go$")
 _CHANGELOG_ENTRY = re.compile(r"^[ \t]*[-*+] .*?(?:#\d+|/pull/\d+)|^#+ \[?v?\d+\.\d+", re.MULTILINE)
 _CHANGELOG_FILE = re.compile(r"change(?:log|s)|release.?notes", re.IGNORECASE)
-_TEST_SIGNS = re.compile(r"^[ \t]*(?:want|expect|err)\w*: |testing\.T\b|(?i:test|cases)", re.MULTILINE)
+_TEST_SIGNS = re.compile(r"^[ \t]*(?:want|expect|err)\w*: |testing\.T\b|\b(?:test|cases)|Test|Cases", re.MULTILINE)
 _TEST_FUNCTION = re.compile(r"(?:Test|Benchmark|Fuzz|Example)(?![a-z])")
 _TABLE = re.compile(r"(?:[Tt]ests|[Cc]ases) :?= (?:\[\]|map\[string\])struct")
 _BY_BLOCK = {
@@ -37,14 +40,15 @@ def kind_of(excerpt: Excerpt, outline: Outline) -> str:
         return "string" if outline.opening is Opening.RAW_STRING else "licence" if LICENCE.search(text) else "comment"
     if _TABLE.search(text) or _lists_test_cases(text):
         return "test table"
-    declared = [found for found in outline.declarations if found.keyword != "field"]
-    if declared:
+    if (declared := subjects(outline, len(excerpt.lines))) and not is_mostly_a_tail(outline, len(excerpt.lines)):
         return "test" if declared[0].keyword == "func" and _TEST_FUNCTION.match(declared[0].name) else "declaration"
     if outline.package:
         return "file header"
     if outline.imports:
         return "imports"
-    return _BY_BLOCK.get(outline.starts_in, "code") if outline.starts_in else "declaration"
+    enclosing = (excerpt.facts and excerpt.facts.enclosing) or ""
+    unknown = "statements" if enclosing.startswith("func ") or "." in enclosing else "code"
+    return _BY_BLOCK.get(outline.starts_in, unknown) if outline.starts_in else "declaration"
 
 
 def _lists_test_cases(text: str) -> bool:

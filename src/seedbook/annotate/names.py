@@ -1,40 +1,44 @@
 """The names in an excerpt: which belong to a known package, and which are worth following through the book."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
 from seedbook.annotate.model import QualifiedName
 from seedbook.golang.outline import Outline
 from seedbook.golang.packages import packages_by_name
-from seedbook.model import FileFacts
 from seedbook.tokens import NAME, TokenLine
 
 _COMPOUND = re.compile(r"[a-z0-9][A-Z_]")
+_SHORTEST_COMPOUND = 7
+_NAME_LENGTHS = range(3, 200)
 
 
 def qualified_names(
-    tokens: tuple[TokenLine, ...], outline: Outline, facts: FileFacts | None
+    tokens: tuple[TokenLine, ...], outline: Outline, of_file: Mapping[str, str]
 ) -> Iterator[QualifiedName]:
     """Only an import in the excerpt or its file settles a package: aliases differ from one file to the next."""
-    packages = packages_by_name(outline.imports) | dict(facts.imports if facts else ())
+    packages = packages_by_name(outline.imports) | dict(of_file)
     if not packages:
         return
-    imported = {spec.line for spec in outline.imports}
+    imported = outline.import_lines
     shadowed: set[str] = set()
     for number, line in enumerate(tokens, 1):
-        texts = ["", *(token.text for token in line), "", ""]
-        bare = set()
+        texts = [token.text for token in line]
+        # A package's name never stands alone, so one that does is a variable. Its scope starts at the next `{` or `;`
+        # or on the next line, and is taken to last to the end of the top-level declaration.
+        variables: set[str] = set()
         for place, (kind, text) in enumerate(line):
-            if kind != NAME or text not in packages or texts[place] == ".":
+            if text in ("{", ";"):
+                shadowed |= variables
+            if kind != NAME or text not in packages or texts[place - 1 : place] == ["."]:
                 continue
-            dot, member = texts[place + 2 : place + 4]
-            if dot == "." and member[:1].isupper() and text not in shadowed:
+            after, member, *_ = [*texts[place + 1 : place + 3], "", ""]
+            if after == "." and member[:1].isupper() and text not in shadowed:
                 yield QualifiedName(number, place, packages[text], member)
-            elif dot not in (".", ":") and number not in imported and texts[1] != "package":
-                bare.add(text)
-        # A package's name never stands alone, so this is a variable, from the next line to the end of its declaration.
-        shadowed = set() if texts[1] in ("}", ")") else shadowed | bare
+            elif after not in (".", ":") and number not in imported and texts[0] != "package":
+                variables.add(text)
+        shadowed = set() if texts[:1] in (["}"], [")"]) else shadowed | variables
 
 
 def names_used(tokens: tuple[TokenLine, ...]) -> dict[str, int]:
@@ -42,7 +46,7 @@ def names_used(tokens: tuple[TokenLine, ...]) -> dict[str, int]:
     first_lines: dict[str, int] = {}
     for number, line in enumerate(tokens, 1):
         for kind, text in line:
-            if kind == NAME and 2 < len(text) < 200:
+            if kind == NAME and len(text) in _NAME_LENGTHS:
                 first_lines.setdefault(text, number)
     return first_lines
 
@@ -50,4 +54,4 @@ def names_used(tokens: tuple[TokenLine, ...]) -> dict[str, int]:
 @lru_cache(maxsize=1 << 16)
 def is_compound(name: str) -> bool:
     """Two excerpts that share `podLister` are likely related; two that share `name` are not."""
-    return len(name) > 6 and _COMPOUND.search(name) is not None
+    return len(name) >= _SHORTEST_COMPOUND and _COMPOUND.search(name) is not None

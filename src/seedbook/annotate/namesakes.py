@@ -7,6 +7,8 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from seedbook.annotate.model import AnnotatedExcerpt
+from seedbook.annotate.prose_titles import clipped
+from seedbook.golang.packages import shown_name
 from seedbook.tokens import NAME
 
 _WORD = re.compile(r"[^\W\d]\w{1,40}")
@@ -38,11 +40,12 @@ def _marks(group: dict[str, AnnotatedExcerpt]) -> dict[str, str]:
 def _candidates(each: AnnotatedExcerpt) -> list[str]:
     """What could mark an excerpt, best first: its file, the names in its code, what it imports, its doc comment."""
     origin, outline = each.excerpt.origin, each.outline
-    imported = {spec.line for spec in outline.imports}
+    imported = outline.import_lines
     body = [line for number, line in enumerate(each.tokens, 1) if number not in imported]
     words = [PurePosixPath(origin.path).name, origin.path] if origin else []
-    words += (text[:40] for line in body for kind, text in line if kind == NAME)
+    words += [f"{words[0]}:{origin.lines[0]}"] if origin and origin.lines else []
+    words += (clipped(text) for line in body for kind, text in line if kind == NAME)
     if outline.declarations and outline.declarations[0].line > 1:
         words += reversed(_WORD.findall(each.excerpt.lines[outline.declarations[0].line - 2]))
-    words += (spec.alias or spec.path.rpartition("/")[2] for spec in outline.imports)
+    words += map(shown_name, outline.imports)
     return list(dict.fromkeys(words))

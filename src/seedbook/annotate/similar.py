@@ -7,22 +7,20 @@ from collections.abc import Mapping
 from itertools import pairwise
 from zlib import crc32
 
-Fingerprint = bytes
-
 _WORD = re.compile(rb"[\w\x80-\xff]+")
-_FEWEST_PAIRS = 6
+_FEWEST_PAIRS = 6  # shorter texts are alike by chance
 _LEAST_SHARE = 0.75
-_KEYS = 4
-_RECENT = 6
+_KEYS = 4  # how many of its lowest hashes a text is filed under
+_RECENT = 6  # how many texts under each it is compared with
 _MOST_SHOWN = 2
 
 
-def fingerprint(text: str) -> Fingerprint:
+def fingerprint(text: str) -> bytes:
     """The sorted hashes of all pairs of adjacent words."""
     return array("I", sorted({crc32(b" ".join(pair)) for pair in pairwise(_WORD.findall(text.encode()))})).tobytes()
 
 
-def near_duplicates(fingerprints: Mapping[str, Fingerprint]) -> dict[str, list[str]]:
+def near_duplicates(fingerprints: Mapping[str, bytes]) -> dict[str, list[str]]:
     """The IDs most like each ID. Texts that share most pairs nearly always share one of their lowest hashes."""
     hashes = {key: memoryview(packed).cast("I") for key, packed in fingerprints.items()}
     recent: dict[int, deque[str]] = defaultdict(lambda: deque(maxlen=_RECENT))

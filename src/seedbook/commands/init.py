@@ -14,9 +14,9 @@ _FILES = ("mkdocs.yml", "docs/index.md", ".gitignore", ".gitattributes")
 @click.argument("folder", metavar="[DIR]", type=click.Path(path_type=Path), default=".")
 def init(folder: Path) -> None:
     """Start a site in DIR, overwriting nothing."""
-    had_config = (folder / "mkdocs.yml").exists()
+    has_home = (folder / "mkdocs.yml").exists() or (folder / "docs/README.md").exists()
     (folder / "seeds").mkdir(parents=True, exist_ok=True)
-    for name in _FILES:
+    for name in [name for name in _FILES if not (has_home and name == "docs/index.md")]:
         path = folder / name
         if path.exists() or path.is_symlink():
             click.echo(printable(f"Kept {path}"))
@@ -24,7 +24,7 @@ def init(folder: Path) -> None:
             path.parent.mkdir(exist_ok=True)
             path.write_bytes((_STARTER / path.name.lstrip(".")).read_bytes())
             click.echo(printable(f"Wrote {path}"))
-    if had_config:
-        click.echo("If mkdocs.yml does not list `seedbook` under `plugins:`, add it.")
+    if b"seedbook" not in (folder / "mkdocs.yml").read_bytes():
+        click.echo("Add `- seedbook` under `plugins:` in mkdocs.yml.")
     go_there = "" if folder == Path() else f"cd {shlex.quote(str(folder))} && "
     click.echo(printable(f"Next, save some Go code in {folder / 'seeds'}/ and run: {go_there}seedbook serve"))

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import click
@@ -11,4 +12,6 @@ from seedbook.engine.runs import serve_site
 @config_option
 def serve(address: str | None, config_file: Path) -> None:
     """Preview the site with live reload, leaving the lock alone."""
+    if address and not re.fullmatch(r".+:\d+", address):
+        raise click.BadParameter("expected HOST:PORT, such as 127.0.0.1:8001", param_hint="--dev-addr")
     serve_site(config_file, address)

@@ -2,7 +2,6 @@
 
 import logging
 import os
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +13,13 @@ from mkdocs.structure.files import File, Files, set_exclusions
 from seedbook.engine.messages import collected_errors
 from seedbook.origins.forges import FORGE_KINDS
 from seedbook.problems import SeedbookError, describe
-from seedbook.project import BOOK, DocPage, Project
+from seedbook.project import BOOK, DEFAULT_SEEDS, DocPage, Project
 
 PLUGIN = "seedbook"
 
 
 class Options(base.Config):  # type: ignore[no-untyped-call]
-    seeds = config_options.Type(str, default="seeds")
+    seeds = config_options.Type(str, default=DEFAULT_SEEDS)
     glossary = config_options.Optional(config_options.Type(str))
     forges = config_options.DictOfItems(config_options.Choice(tuple(FORGE_KINDS)), default={})
 
@@ -63,21 +62,28 @@ def project_of(config: MkDocsConfig, site_url: str | None) -> Project:
     for output in (docs_dir / BOOK, Path(config.site_dir)):
         if seeds_dir.resolve().is_relative_to(output.resolve()) or output.resolve().is_relative_to(seeds_dir.resolve()):
             raise SeedbookError(describe(config_file, f"the seeds' folder overlaps {output.name}/, which builds write"))
+    if options.glossary and not (root / options.glossary).is_file():
+        raise SeedbookError(describe(config_file, f"the `glossary` option names {options.glossary}, which is no file"))
     return Project(
         root=root,
         seeds_dir=seeds_dir,
         docs_dir=docs_dir,
-        site_name=config.site_name,
         site_url=site_url or None,
         directory_urls=config.use_directory_urls,
         glossary=root / options.glossary if options.glossary else None,
         forges=dict(options.forges),
-        pages=tuple(_own_pages(config)),
+        pages=own_pages(_markdown_files(config)),
     )
 
 
-def _own_pages(config: MkDocsConfig) -> Iterator[DocPage]:
-    """The Markdown pages that MkDocs will publish, found without walking the book."""
+def own_pages(files: Files) -> tuple[DocPage, ...]:
+    """The published Markdown pages outside the book."""
+    pages = sorted((file.url, file.abs_src_path or "") for file in files.documentation_pages())
+    return tuple(DocPage(url, Path(path)) for url, path in pages if path and not url.startswith(f"{BOOK}/"))
+
+
+def _markdown_files(config: MkDocsConfig) -> Files:
+    """What MkDocs will find, without walking the book."""
     docs_dir = Path(config.docs_dir)
     files = Files([])
     for folder, folders, names in os.walk(docs_dir, followlinks=True):
@@ -87,4 +93,4 @@ def _own_pages(config: MkDocsConfig) -> Iterator[DocPage]:
             if name != "README.md" or "index.md" not in names:
                 files.append(File(str(here / name), config.docs_dir, config.site_dir, config.use_directory_urls))
     set_exclusions(files, config)
-    return (DocPage(file.url, docs_dir / file.src_uri) for file in files.documentation_pages())
+    return files

@@ -1,22 +1,26 @@
 """The MkDocs plugin: generates the book, hands its files to MkDocs, and stamps its pages."""
 
 import logging
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import BasePlugin, event_priority
 from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url
 
 from seedbook.bookfolder import write_file, written_files
 from seedbook.engine.frame import STAND_IN, STAND_IN_FILE, Frame, StampedFile, can_be_stamped, with_open_graph
 from seedbook.engine.notfound import helpful_not_found
-from seedbook.engine.options import Options, project_of
-from seedbook.engine.preview import LivePages, is_served, published_url, watch_inputs
+from seedbook.engine.options import Options, own_pages, project_of
+from seedbook.engine.preview import LivePages, is_served, published_url
 from seedbook.engine.wiring import pages_in, wire_in
 from seedbook.generation import Generated, generate_book
 from seedbook.library import Library
@@ -25,6 +29,7 @@ from seedbook.project import BOOK, Project
 from seedbook.render.book import Plan
 from seedbook.render.indexes import shelf
 from seedbook.render.pagefile import PAGE_FILE, parts_of
+from seedbook.search.index import index_files
 
 SHELF_MARKER = "<!-- seedbook: seeds -->"
 
@@ -40,6 +45,10 @@ def _reported() -> Iterator[None]:
         raise PluginError(str(error)) from error
     except OSError as error:
         raise PluginError(describe_os_error(error)) from error
+
+
+def _static_file(name: str, content: bytes, config: MkDocsConfig) -> File:
+    return File.generated(config, f"{BOOK}/{name}", content=content, inclusion=InclusionLevel.INCLUDED)
 
 
 class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
@@ -66,6 +75,8 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         with _reported():
             self._project = project_of(config, published_url(config) if self._previewing else config.site_url)
         wire_in(config)
+        if self._live:
+            self._live.watch(self._project)
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         """Before MkDocs empties the site's folder, so that bad input leaves the last site standing."""
@@ -92,8 +103,19 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
                 listed = InclusionLevel.NOT_IN_NAV if config.nav else InclusionLevel.INCLUDED
                 files.append(self._themed_page(uri, content(), config, listed))
             else:
-                files.append(File.generated(config, uri, content=content(), inclusion=InclusionLevel.INCLUDED))
+                files.append(_static_file(name, content(), config))
         return files
+
+    @event_priority(-100)
+    def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
+        """Only now is it settled which pages are published, and where: a blog moves its posts and hides its drafts."""
+        if (pages := own_pages(files)) != self._project.pages:
+            for file in files.javascript_files():
+                if file.src_uri.startswith(f"{BOOK}/search/"):
+                    files.remove(file)
+            with _reported():
+                for name, content in index_files(self.generated.seeds, replace(self._project, pages=pages)):
+                    files.append(_static_file(name, content, config))
 
     def _themed_page(self, uri: str, content: bytes, config: MkDocsConfig, inclusion: InclusionLevel) -> File:
         """Markdown sees only the front matter and a heading, which gives the theme's skip link its target."""
@@ -104,6 +126,9 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
         if page.file.src_uri in self._bodies:
             page.present_anchor_ids = None
+            if "navigation.tabs" not in (config.theme.get("features") or ()):
+                # The sidebar is then the only way to the rest of the site.
+                page.meta["hide"] = ["toc"]
             return self._bodies[page.file.src_uri]
         if SHELF_MARKER not in html:
             return html
@@ -121,17 +146,17 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
 
     @event_priority(-100)
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
-        """Last, so that the frame has what other plugins add to a page. Empty output is not written."""
+        """Last, so that the frame has what other plugins add to a page."""
         if page.file.src_uri in self._bodies:
             title, description = page.meta["title"], page.meta["description"]
             output = with_open_graph(output, title, description, page.canonical_url, config.site_name)
-        if page.file.src_uri != STAND_IN:
-            return output
-        self._frame = Frame(output)
-        return ""
+        if page.file.src_uri == STAND_IN:
+            self._frame = Frame(output)
+        return output
 
     @event_priority(50)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
+        shutil.rmtree(Path(config.site_dir, STAND_IN).parent.parent)
         if self._live:
             self._live.show(self._frame, self._stamped)
         else:
@@ -142,6 +167,7 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         log.info(f"seedbook: {self.generated.summary}")
 
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: object) -> LiveReloadServer:
-        watch_inputs(server, self._project)
+        self._project.seeds_dir.mkdir(exist_ok=True)
         self._live = LivePages(server)
+        self._live.watch(self._project)
         return server

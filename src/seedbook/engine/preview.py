@@ -6,7 +6,7 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.livereload import LiveReloadServer
-from mkdocs.utils.yaml import yaml_load
+from mkdocs.utils.yaml import get_yaml_loader, yaml_load
 
 from seedbook.engine.frame import Frame
 from seedbook.project import BOOK, Project
@@ -22,14 +22,8 @@ def is_served(config: MkDocsConfig) -> bool:
 def published_url(config: MkDocsConfig) -> str | None:
     """The server replaces site_url with its own address, which is no use in a citation."""
     with Path(config.config_file_path).open("rb") as stream:
-        url = yaml_load(stream).get("site_url")
+        url = yaml_load(stream, get_yaml_loader(config=config)).get("site_url")
     return f"{url.rstrip('/')}/" if url else None
-
-
-def watch_inputs(server: LiveReloadServer, project: Project) -> None:
-    for path in (project.seeds_dir, project.glossary, project.lock_path):
-        if path and path.exists():
-            server.watch(str(path))
 
 
 class LivePages:
@@ -42,6 +36,11 @@ class LivePages:
         self._server = server
         self._shown: tuple[Frame, Plan] | None = None
         server.set_app(self._answer)
+
+    def watch(self, project: Project) -> None:
+        for path in (project.seeds_dir, project.glossary, project.lock_path):
+            if path and path.exists():
+                self._server.watch(str(path))
 
     def show(self, frame: Frame, pages: Plan) -> None:
         self._shown = frame, pages

@@ -1,7 +1,7 @@
 """Follows a fragment's brackets, and works out which block each line stands in."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from seedbook.golang import shapes
@@ -18,7 +18,7 @@ class Block(StrEnum):
     VALUES = "const or var block"
     TYPES = "type block"
     STRUCT = "struct"
-    FIELDS = "list of fields"
+    FIELDS = "struct or var block"
     INTERFACE = "interface"
     FUNCTION = "function"
     LITERAL = "composite literal"
@@ -48,6 +48,8 @@ class Nesting:
 
 
 def follow_brackets(lines: list[CodeLine], *, first_indent_lost: bool) -> Nesting:
+    if first_indent_lost and lines and lines[0].number == 1 and _was_indented(lines):
+        lines = [replace(lines[0], indented=True), *lines[1:]]
     stack: list[Open] = []
     outer_lines: list[CodeLine] = []
     placed: list[tuple[CodeLine, Open | None, int]] = []
@@ -66,15 +68,27 @@ def follow_brackets(lines: list[CodeLine], *, first_indent_lost: bool) -> Nestin
                 stack.append(Open(_opened_block(line, place), line))
             elif stack:
                 stack.pop()
-            elif not at_top and not line.indented and not (first_indent_lost and line.number == 1):
+            elif not at_top and not line.indented:
                 at_top, closer = True, bracket
     outer = _outer_block(outer_lines, closer) if outer_lines else None
     return Nesting(outer, tuple(outer_lines), at_top, tuple(placed), tuple(stack))
 
 
+def _was_indented(lines: list[CodeLine]) -> bool:
+    """Judges the first line by where its own brackets close or, if it has none open, by the line after it."""
+    depth = 0
+    for line in lines:
+        if line is not lines[0] and depth <= 0:
+            return line.indented or line.shape[0] in ")}"
+        depth += sum(1 if bracket in "([{" else -1 for _, bracket in _brackets(line))
+        if line is not lines[0] and depth <= 0:
+            return line.indented
+    return False
+
+
 def _starts_declaration(line: CodeLine) -> bool:
     if line.words[0] == "func":
-        return line.shape.startswith("Fn") or (not line.indented and receiver_end(line) is not None)
+        return line.shape.startswith("Fn") or receiver_end(line) is not None
     return line.words[0] in FILE_KEYWORDS and (not line.indented or line.words[0] in ("package", "import"))
 
 
@@ -108,7 +122,7 @@ def _outer_block(lines: list[CodeLine], closer: str | None) -> Block:
     if all(line.is_a(shapes.IMPORT) and " " not in line.words[-1] for line in content) and closer != "}":
         return Block.IMPORTS
     values = [line for line in content if line.is_a(shapes.VALUE) and line.shape[-1] != ","]
-    if (values and closer == ")") or any(line.aligned or line.is_a(shapes.TYPED_VALUE) for line in values):
+    if (values and closer == ")") or any(map(_can_only_be_a_spec, values)):
         return Block.VALUES
     if all(line.shape.startswith("n=") for line in content) and closer != "}":
         # Assignments and the specs of a block look alike, but code seldom assigns to exported names.
@@ -121,6 +135,11 @@ def _outer_block(lines: list[CodeLine], closer: str | None) -> Block:
         return Block.INTERFACE
     fields = [line for line in content if line.is_a(shapes.FIELD)]
     if fields and all(line.is_a(shapes.FIELD) or line.is_a(shapes.EMBEDDED) for line in content):
-        # With no tag and no closing brace, the same lines could stand in a var block.
+        # A var block's lines look the same, but for tags and the closing bracket.
         return Block.STRUCT if closer == "}" or any(line.shape[-1] == "s" for line in fields) else Block.FIELDS
-    return Block.LIST if all(line.shape[-1] in ",{(" for line in content) else Block.OTHER
+    endings = {line.shape[-1] for line in content}
+    return Block.LIST if "," in endings and endings <= set(",{(") else Block.OTHER
+
+
+def _can_only_be_a_spec(line: CodeLine) -> bool:
+    return line.aligned or line.is_a(shapes.TYPED_VALUE) or "iota" in line.words

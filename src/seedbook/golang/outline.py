@@ -52,6 +52,10 @@ class Outline:
     unclosed: Block | None = None
     """The outermost block that it opens and does not close."""
 
+    @property
+    def import_lines(self) -> set[int]:
+        return {spec.line for spec in self.imports}
+
 
 def outline_of(tokens: tuple[TokenLine, ...], opening: Opening, *, first_indent_lost: bool = False) -> Outline:
     lines = code_lines(tokens)
@@ -89,7 +93,7 @@ def _declarations(nesting: Nesting) -> Iterator[Declaration]:
     for line, inside, depth in nesting.placed:
         if inside is None:
             yield from _top_level(line)
-        elif depth == 1 and not inside.line.indented:
+        elif depth == 1:
             yield from _members(line, inside.block, _type_name(inside))
 
 
@@ -109,7 +113,7 @@ def _top_level(line: CodeLine) -> Iterator[Declaration]:
 
 
 def _members(line: CodeLine, block: Block | None, owner: str | None) -> Iterator[Declaration]:
-    if block in _GROUP_KEYWORDS and line.is_a(shapes.VALUE):
+    if block in _GROUP_KEYWORDS and line.is_a(shapes.VALUE) and line.shape[-1] != ",":
         keyword = _GROUP_KEYWORDS[block]
     elif (block in (Block.STRUCT, Block.FIELDS) and line.is_a(shapes.FIELD)) or (
         block is Block.INTERFACE and line.shape.startswith("n(")

@@ -11,6 +11,7 @@ _STANDARD_ROOTS = re.compile(
     "|sort|strconv|strings|structs|sync|syscall|testing|text|time|unicode|unique|unsafe|weak"
 )
 _IMPORT_PATH = re.compile(r"[a-z0-9][a-z0-9.-]*(?:/\w[\w.~+-]*)*", re.ASCII)
+_CONVENTIONAL_NAME = re.compile(r"(?:go-)?(\w+)(?:\.v\d+)?")
 _MAJOR_VERSION = re.compile(r"v(?:[2-9]|[1-9]\d+)")
 
 
@@ -21,11 +22,17 @@ def documentation_url(path: str) -> str | None:
     return f"https://pkg.go.dev/{path}" if known else None
 
 
-def default_names(path: str) -> list[str]:
+def _default_names(path: str) -> list[str]:
     """What an import with no alias may be called. `klog/v2` is klog but `autoscaling/v2` is v2: only use tells."""
     *parents, last = path.split("/")
     elements = [parents[-1], last] if parents and _MAJOR_VERSION.fullmatch(last) else [last]
-    return [re.split(r"\W", element.removeprefix("go-"))[0] for element in elements]
+    return [match[1] for match in map(_CONVENTIONAL_NAME.fullmatch, elements) if match]
+
+
+def shown_name(spec: Import) -> str:
+    if spec.alias and spec.alias not in ("_", "."):
+        return spec.alias
+    return next(iter(_default_names(spec.path)), spec.path.rpartition("/")[2])
 
 
 def packages_by_name(imports: Iterable[Import]) -> dict[str, str]:
@@ -36,6 +43,6 @@ def packages_by_name(imports: Iterable[Import]) -> dict[str, str]:
         if spec.alias:
             aliased[spec.alias] = spec.path
         else:
-            for name in default_names(spec.path):
+            for name in _default_names(spec.path):
                 guessed.setdefault(name, set()).add(spec.path)
     return {name: paths.pop() for name, paths in guessed.items() if len(paths) == 1} | aliased

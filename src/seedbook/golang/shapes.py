@@ -15,12 +15,12 @@ _OPERATORS = {":=": "≔", "...": "…", "<-": "←"}
 
 IMPORT = re.compile(r"[n.]?s")
 FIELD = re.compile(r"n(?:,n)*+(?:[nFT*←]|\[[^]]*\][n*\[FT])(?:[^=≔]*[^=≔,:])?")
-EMBEDDED = re.compile(r"\*?n(?:\.n)?s?")
+EMBEDDED = re.compile(r"\*?n(?:\.n)?(?:\[.*\])?s?")
 METHOD = re.compile(r"n\([n,.*\[\]…←FT{}()]*\)[n(*\[←FT][^=≔]*")
 VALUE = re.compile(r"n(?:,n)*+(?:[^=≔:]*=.*|[n*\[FT←].*)?")
 TYPED_VALUE = re.compile(r"nn(?:\.n)?=.+")
 KEYED = re.compile(r"(?:[s0]|n(?:\.n)?):.+")
-STATEMENT = re.compile(r"\}?K|[^F]*?≔|[*(n][^{:]*?=")
+STATEMENT = re.compile(r"\}?K|[^F]*?≔|[*(n][^{:]*?=|n(?:\.n)+\(.*\)$")
 
 
 @dataclass(frozen=True, slots=True)

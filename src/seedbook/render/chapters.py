@@ -107,7 +107,7 @@ class Chapters:
             anchor = key if repeats[key] == 1 else f"{key}-{repeats[key]}"
             lines = numbered(annotated, bodies[:_MOST_LINES_ON_A_SEED_PAGE], self._urls.excerpt(key), f"{anchor}-")
             # A chapter explains each idiom once.
-            idioms = [idiom for idiom in annotated.idioms if idiom.name not in explained]
+            idioms = [each for each in annotated.idioms if each.name not in explained and each.lines[0] <= len(lines)]
             explained.update(idiom.name for idiom in idioms)
             rows = rows_of(annotated, lines, idioms)
             yield Section(self._shown(Occurrence(seed, place)), anchor, rows, len(bodies) - len(lines))

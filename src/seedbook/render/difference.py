@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
+from itertools import takewhile
+from operator import eq
 
 from markupsafe import Markup
 
@@ -21,13 +23,15 @@ DifferenceRow = tuple[str, Markup]
 @lru_cache(maxsize=1 << 12)
 def difference(ours: tuple[str, ...], theirs: tuple[str, ...]) -> tuple[list[DifferenceRow], bool]:
     """The first lines that differ, and whether they are all."""
-    old, new = ([line.strip() for line in lines[:_MOST_LINES_COMPARED]] for lines in (ours, theirs))
+    old, new = ([line.strip() for line in lines] for lines in (ours, theirs))
+    same = _shared_start(old, new)
+    old, new = old[same:], new[same:]
     rows: list[DifferenceRow] = []
-    for row in _rows(old, new):
+    for row in _rows(old[:_MOST_LINES_COMPARED], new[:_MOST_LINES_COMPARED]):
         if len(rows) == _MOST_ROWS:
             return rows, False
         rows.append(row)
-    return rows, max(len(ours), len(theirs)) <= _MOST_LINES_COMPARED
+    return rows, max(len(old), len(new)) <= _MOST_LINES_COMPARED
 
 
 def _rows(old: Sequence[str], new: Sequence[str]) -> Iterator[DifferenceRow]:
@@ -42,6 +46,8 @@ def _rows(old: Sequence[str], new: Sequence[str]) -> Iterator[DifferenceRow]:
 
 
 def _by_word(ours: str, theirs: str) -> Iterator[DifferenceRow]:
+    if (skipped := _shared_start(ours, theirs) - _WIDTH // 2) > 0:
+        ours, theirs = f"…{ours[skipped:]}", f"…{theirs[skipped:]}"
     old, new = _WORDS.findall(_clipped(ours)), _WORDS.findall(_clipped(theirs))
     changes = SequenceMatcher(None, old, new).get_opcodes()
     sides = {
@@ -51,6 +57,10 @@ def _by_word(ours: str, theirs: str) -> Iterator[DifferenceRow]:
     for tag, runs in sides.items():
         html = (as_text("".join(words)) if how == "equal" else _tagged(tag, "".join(words)) for how, words in runs)
         yield tag, Markup("".join(html))
+
+
+def _shared_start(one: Sequence[str], other: Sequence[str]) -> int:
+    return sum(1 for _ in takewhile(bool, map(eq, one, other)))
 
 
 def _tagged(tag: str, text: str) -> str:

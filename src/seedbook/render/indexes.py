@@ -1,5 +1,6 @@
 """The pages that list things: seeds, symbols and packages."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from html import escape
@@ -8,10 +9,12 @@ from typing import TypeVar
 from seedbook.annotate.crossref import CrossReference
 from seedbook.annotate.model import AnnotatedExcerpt, AnnotatedSeed
 from seedbook.annotate.names import is_compound
+from seedbook.golang.outline import Declaration
 from seedbook.golang.packages import documentation_url
 from seedbook.project import Project
 from seedbook.render.markdown import note_text
 from seedbook.render.page import Page, PlannedPage, Urls, template
+from seedbook.render.text import link
 
 Item = TypeVar("Item")
 Entry = Callable[[str, CrossReference, Urls], str]
@@ -56,12 +59,12 @@ def name_urls(book: CrossReference, urls: Urls) -> dict[str, str]:
 def shelf(seeds: Sequence[AnnotatedSeed], project: Project, book_url: str) -> str:
     """The first seeds, for a page of the user's own."""
     urls = Urls(project.directory_urls, book_url)
-    return _cards(seeds[:_SEEDS_AT_HOME], project, urls, more=len(seeds) > _SEEDS_AT_HOME and len(seeds))
+    return _cards(seeds[:_SEEDS_AT_HOME], project, urls, total=len(seeds))
 
 
-def _cards(seeds: Sequence[AnnotatedSeed], project: Project, urls: Urls, more: int = 0) -> str:
-    folder = project.seeds_dir.name
-    return template("shelf.html").render(seeds=seeds, more=more, folder=folder, urls=urls, note_text=note_text)
+def _cards(seeds: Sequence[AnnotatedSeed], project: Project, urls: Urls, total: int = 0) -> str:
+    folder = os.path.relpath(project.seeds_dir, project.root)
+    return template("shelf.html").render(seeds=seeds, total=total, folder=folder, urls=urls, note_text=note_text)
 
 
 def plan_indexes(seeds: Sequence[AnnotatedSeed], book: CrossReference, project: Project) -> Iterator[PlannedPage]:
@@ -99,27 +102,32 @@ def _symbol(name: str, book: CrossReference, urls: Urls) -> str:
     declarations = book.declared[name]
     declaring = {each.excerpt.id for each, _ in declarations}
     uses = [(each, each.names[name]) for each in book.used.get(name, ()) if each.excerpt.id not in declaring]
-    sorts = sorted({"const or var" if found.keyword == "value" else found.keyword for _, found in declarations})
+    sorts = sorted({_sort_of(found) for _, found in declarations[:_MOST_LINKS]})
     declared = _links([(each, found.line) for each, found in declarations], urls, f"sym:{name} case:yes")
     return (
-        f'<div id="s-{escape(name)}"><dt><code>{escape(name)}</code> <small>{", ".join(sorts)}</small></dt>'
+        f'<div id="s-{escape(name)}"><dt><code>{escape(name)}</code> <small>{escape(", ".join(sorts))}</small></dt>'
         f"<dd><b>Declared in</b> {declared}</dd>"
         + (f"<dd><b>Used in</b> {_links(uses, urls, f'{name} case:yes in:code')}</dd>" if uses else "")
         + "</div>"
     )
 
 
+def _sort_of(declaration: Declaration) -> str:
+    if declaration.keyword == "method":
+        return f"method of {declaration.owner}"
+    return "const or var" if declaration.keyword == "value" else declaration.keyword
+
+
 def _package(path: str, book: CrossReference, urls: Urls) -> str:
     url, code = documentation_url(path), f"<code>{escape(path)}</code>"
-    name = f'<a href="{escape(url)}">{code}</a>' if url else code
+    name = link(url, code) if url else code
     return f"<div><dt>{name}</dt><dd>{_links(book.packages[path], urls, f'{path} in:code')}</dd></div>"
 
 
 def _links(places: Sequence[tuple[AnnotatedExcerpt, int]], urls: Urls, query: str) -> str:
     links = [
-        f'<a href="{urls.excerpt(each.excerpt.id, (line, line))}">{escape(each.title)}</a>'
-        for each, line in places[:_MOST_LINKS]
+        link(urls.excerpt(each.excerpt.id, (line, line)), escape(each.title)) for each, line in places[:_MOST_LINKS]
     ]
     if len(places) > _MOST_LINKS:
-        links.append(f'<a href="{escape(urls.search(query))}">and {len(places) - _MOST_LINKS:,} more</a>')
+        links.append(link(urls.search(query), f"and {len(places) - _MOST_LINKS:,} more"))
     return " · ".join(links)

@@ -1,5 +1,6 @@
 """Notes as HTML. Raw HTML stays text, and an image stays a link, so that a page asks nothing of another host."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -9,28 +10,33 @@ from markupsafe import Markup
 
 from seedbook.render.text import as_text, link, with_links
 
-_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+# Anything else, such as `plan.md`, names a file beside the notes, which is not on the site.
+_ADDRESS = re.compile(r"[a-zA-Z][\w+.-]*:|/|#|\.\./\.\./")
+MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
 
 
 @lru_cache(maxsize=1 << 12)
 def note_html(markdown: str) -> Markup:
-    blocks = _MARKDOWN.parse(markdown)
+    blocks = MARKDOWN.parse(markdown)
     for block in blocks:
         if block.type in ("heading_open", "heading_close"):
             # A note's headings are no part of the page's outline.
             block.tag, block.attrs = "p", {"class": "sb-note-heading"} if block.nesting > 0 else {}
         _link_addresses(block.children or ())
-    return Markup(_MARKDOWN.renderer.render(blocks, _MARKDOWN.options, {}).strip())
+    return Markup(MARKDOWN.renderer.render(blocks, MARKDOWN.options, {}).strip())
 
 
 def _link_addresses(inline: Sequence[Token]) -> None:
     in_link = False
     for token in inline:
         in_link = token.type == "link_open" or (in_link and token.type != "link_close")
-        if token.type == "image":
+        if token.type == "link_open" and not _ADDRESS.match(str(token.attrs["href"])):
+            token.attrs = {"title": token.attrs["href"]}
+        elif token.type == "image":
             source = str(token.attrs["src"])
             label = as_text(token.content or source)
-            token.type, token.content = "html_inline", label if in_link else link(source, label)
+            token.type = "html_inline"
+            token.content = link(source, label) if _ADDRESS.match(source) and not in_link else label
         elif token.type == "text" and not in_link:
             token.type, token.content = "html_inline", with_links(token.content)
 

@@ -1,0 +1,63 @@
+"""Titles from the words of a comment or a text, which never name a person."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from textwrap import shorten
+
+from seedbook.annotate.kinds import GIT_SIGNATURE, LICENCE
+from seedbook.annotate.names import is_compound
+from seedbook.model import Excerpt
+
+_WIDTH = 64
+_MOST_ITEMS = 3
+_LINES_READ, _COLUMNS_READ = 40, 400
+
+_MARKUP = re.compile(r"\]\([^()\s]*\)|https?://\S+|<[^<>]*>|[\[\]`*]")
+_LEADER = re.compile(r"^[\s/*#>|+=-]+|^\s*\d+\.\s")
+_SENTENCE_END = re.compile(r"(?<=\w\w|\.\d)\. ")
+_PERSONAL = re.compile(
+    r"copyright(?! [a-z]{3})|©|\(c\) |thanks|\w@\w|(?:author|contact|maintainer|owner)s?:|the \w+ authors"
+    r"|(?:written|contributed|created|off|reviewed|authored)[ -]by",
+    re.IGNORECASE,
+)
+_HANDLE = re.compile(r"(?<=[A-Z]{3}) ?\([^()]*\)|(?:\bby )?@[\w-]+")
+
+
+def title_of_prose(excerpt: Excerpt, kind: str) -> str:
+    if kind == "git author line" and (signature := GIT_SIGNATURE.search(excerpt.text)):
+        return f"Git author line, {datetime.fromtimestamp(int(signature[1]), UTC):%Y-%m-%d}"
+    if LICENCE.search(excerpt.text):
+        return "Licence text"
+    heads = (line[:_COLUMNS_READ] for line in excerpt.lines[:_LINES_READ])
+    lines = [line for line in heads if not _PERSONAL.search(_MARKUP.sub("", line))]
+    if kind == "comment":
+        names = Counter(word for line in lines for word in re.findall(r"\w+", _words(line)) if is_compound(word))
+        if names:
+            return listed("Comment on", (name for name, _ in names.most_common(2)))
+    headings = [line for line in lines if excerpt.language == "markdown" and line.startswith("#")]
+    # What stands above a changelog's first entry is the tail of another.
+    entries = [line for line in lines if kind == "changelog" and line.startswith(("-", "*", "+"))]
+    for words in map(_words, headings + entries + lines):
+        if re.search(r"\w\w", words):
+            return clipped(_SENTENCE_END.split(words)[0])
+    return f"{kind.capitalize()} “{clipped(excerpt.text)}”" if len(lines) == len(excerpt.lines) else kind.capitalize()
+
+
+def _words(line: str) -> str:
+    return _HANDLE.sub("", _MARKUP.sub("", _LEADER.sub("", line))).strip()
+
+
+def listed(lead: str, items: Iterable[str]) -> str:
+    first, *rest = list(dict.fromkeys(items))[:_MOST_ITEMS]
+    title = f"{lead} {clipped(first)}".lstrip()
+    for item in rest:
+        if len(longer := f"{title}, {item}") <= _WIDTH:
+            title = longer
+    return title
+
+
+def clipped(text: str) -> str:
+    by_word = shorten(text[:_COLUMNS_READ], _WIDTH, placeholder="…")
+    return by_word if by_word != "…" else text[: _WIDTH - 1] + "…"
