@@ -11,6 +11,8 @@ CODE, IN_COMMENT, IN_STRING = Opening.CODE, Opening.COMMENT, Opening.RAW_STRING
 
 GO = [
     ("x := 1", CODE),
+    ("go run(ctx)", CODE),
+    ("return -x", CODE),
     ("still a comment, for now\n*/\nvar x int", IN_COMMENT),
     ("*/\n\npackage p", IN_COMMENT),
     (" * Unless required by applicable law\n * or agreed to in writing\n */", IN_COMMENT),
@@ -52,6 +54,9 @@ def test_where_go_starts(text, opening, line_end):
         ("| Flag | Default |\n|---|---|", "markdown"),
         ("A. Person <a@example.org> 1700000000 +0100", "text"),
         ("We talked about this on Monday, and agreed to wait.", "text"),
+        ("go test ./...", "text"),
+        ("make build\n./run.sh", "text"),
+        ("kubectl apply -f pod.yaml", "text"),
         ("kind: Pod\nmetadata:\n  name: web", "text"),
     ],
 )

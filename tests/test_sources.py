@@ -136,3 +136,25 @@ def test_a_missing_folder_is_an_error(tmp_path):
 def test_a_line_of_generated_code_is_within_the_limit(tmp_path):
     line = 'var data = "' + "\\x00" * 50_000 + '"'
     assert texts(read_seed(tmp_path, line)) == [line]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "first"),
+    [
+        ("dump.txt", "x++\n" * 20_001, 1),
+        ("grep.txt", "".join(f"a.go:{number}:x++\n" for number in range(1, 20_002)), 1),
+        ("file.go", "package a\nfunc f() {\n" + "x++\n" * 19_999 + "}", 2),
+        ("article.md", "```go\n" + "x++\n" * 20_001 + "```", 2),
+    ],
+    ids=["dump", "grep", "go", "markdown"],
+)
+def test_an_excerpt_of_too_many_lines_comes_in_parts(tmp_path, name, text, first):
+    seed = read_seed(tmp_path, text, name)
+    rest = first + 20_000
+    assert [excerpt.seed_lines for excerpt in seed.excerpts[-2:]] == [(first, rest - 1), (rest, rest)]
+    assert [(gap.line, gap.cut) for gap in seed.gaps] == [(rest, True)]
+
+
+def test_an_excerpt_of_too_many_characters_comes_in_parts(tmp_path):
+    seed = read_seed(tmp_path, "```go\n" + ("x" * 500_000 + "\n") * 9, "article.md")
+    assert [len(excerpt.lines) for excerpt in seed.excerpts] == [4, 4, 1]

@@ -148,6 +148,16 @@ def test_headings_become_titles_and_no_prose_is_lost(tmp_path):
     ]
 
 
+def test_a_section_without_a_fence_stays_out_of_the_next(tmp_path):
+    text = "## Aim\nSpeed.\n## One\n```\na()\n```\n## Questions\nNone.\n## Two\nBoth.\n### Command\n```\nb()\n```"
+    seed = read_seed(tmp_path, text, "review.md")
+    assert seed.introduction == "## Aim\nSpeed."
+    assert [(excerpt.title, [note.markdown for note in excerpt.notes]) for excerpt in seed.excerpts] == [
+        ("One", ["## Questions\nNone."]),
+        ("Command", ["## Two\nBoth."]),
+    ]
+
+
 def test_several_top_headings_title_their_fences(tmp_path):
     seed = read_seed(tmp_path, "# One\n```go\na()\n```\n# Two\n```go\nb()", "two.md")
     assert (seed.title, [excerpt.title for excerpt in seed.excerpts]) == (None, ["One", "Two"])

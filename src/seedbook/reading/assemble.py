@@ -16,6 +16,8 @@ from seedbook.reading.sources import Source
 from seedbook.splitting.cuts import find_gaps
 from seedbook.splitting.language import language_of
 
+_AT_THE_LIMIT = "the excerpt above is as large as one may be"
+
 
 def assemble(
     source: Source, problems: Problems, forges: Mapping[str, str], checkout_cuts: Mapping[int, bool] | None = None
@@ -80,13 +82,17 @@ def _whole(source: Source) -> Piece:
     return Piece(source.lines, range(1, len(source.lines) + 1))
 
 
-def _noted(settled: Mapping[int, bool]) -> tuple[Gap, ...]:
-    return tuple(
-        Gap(line, cut, doubtful=False, reasons=(), settled_by="notes") for line, cut in sorted(settled.items())
-    )
+def _noted(settled: Mapping[int, bool]) -> list[Gap]:
+    return [Gap(line, cut, doubtful=False, reasons=(), settled_by="notes") for line, cut in settled.items()]
 
 
-def _seed(source: Source, shape: Shape, pieces: Iterable[Piece], gaps: tuple[Gap, ...]) -> Seed:
+def _seed(source: Source, shape: Shape, pieces: Iterable[Piece], gaps: Iterable[Gap]) -> Seed:
+    gap_at = {gap.line: gap for gap in gaps}
+    parts: list[Piece] = []
+    for piece in pieces:
+        first, *rest = piece.within_limits()
+        parts += first, *rest
+        gap_at |= {part.places[0]: Gap(part.places[0], True, False, (_AT_THE_LIMIT,)) for part in rest}
     excerpts = tuple(
         Excerpt(
             id=excerpt_id(piece.lines),
@@ -99,6 +105,6 @@ def _seed(source: Source, shape: Shape, pieces: Iterable[Piece], gaps: tuple[Gap
             title=piece.title,
             notes=tuple(map(Note, piece.notes)),
         )
-        for piece in pieces
+        for piece in parts
     )
-    return Seed(source.name, shape, source.lines, excerpts, gaps)
+    return Seed(source.name, shape, source.lines, excerpts, tuple(gap_at[line] for line in sorted(gap_at)))

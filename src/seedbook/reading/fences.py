@@ -41,19 +41,28 @@ def read_fences(lines: Sequence[str]) -> Article:
             continue
         notes = [prose(start, block.start)]
         if headings:
-            # What stands above the next heading still speaks of the section that it ends.
-            above = prose(start, headings[0].start)
+            # Whatever stands above this block's own headings follows the block before.
+            own = _outermost_parent(headings)
+            above = prose(start, own.start)
             if pieces:
                 pieces[-1] = _with_note(pieces[-1], above)
             else:
                 introduction = above
-            notes = [prose(headings[0].start, headings[-1].start), prose(headings[-1].stop, block.start)]
+            notes = [prose(own.start, headings[-1].start), prose(headings[-1].stop, block.start)]
         piece = _piece(block, _plain(headings[-1]) if headings else None)
         pieces.append(_with_note(piece, "\n\n".join(filter(None, notes))))
         headings, start = [], block.stop
     if pieces:
         pieces[-1] = _with_note(pieces[-1], prose(start, len(lines)))
     return Article(_plain(title) if title else None, introduction, pieces)
+
+
+def _outermost_parent(headings: Sequence[Block]) -> Block:
+    """The first of those headings at the end of which each is a part of the one before."""
+    index = len(headings) - 1
+    while index and headings[index - 1].token.tag < headings[index].token.tag:
+        index -= 1
+    return headings[index]
 
 
 def _is_heading(block: Block) -> bool:

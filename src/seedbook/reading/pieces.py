@@ -6,6 +6,10 @@ from itertools import pairwise
 
 from seedbook.model import Origin
 
+# An excerpt is one page, which a browser must be able to open.
+MAX_EXCERPT_LINES = 20_000
+MAX_EXCERPT_CHARACTERS = 2_000_000
+
 
 @dataclass(frozen=True, slots=True)
 class Piece:
@@ -25,6 +29,17 @@ class Piece:
             if filled := [index for index in range(start, stop) if self.lines[index].strip()]:
                 yield rest._part(filled[0], filled[-1] + 1)
                 rest = replace(self, title=None, notes=())
+
+    def within_limits(self) -> Iterator["Piece"]:
+        """Its parts, each as long as an excerpt may be."""
+        starts = [0]
+        characters = 0
+        for index, line in enumerate(self.lines):
+            characters += len(line)
+            if index - starts[-1] == MAX_EXCERPT_LINES or characters > MAX_EXCERPT_CHARACTERS:
+                starts.append(index)
+                characters = len(line)
+        return self.cut_before(starts[1:]) if starts[1:] else iter([self])
 
     def _part(self, start: int, stop: int) -> "Piece":
         origin = self.origin

@@ -15,6 +15,12 @@ _MARKDOWN = re.compile(
     )""",
     re.VERBOSE,
 )
+_COMMAND = re.compile(
+    r"""(?:go|make|git|cd)\ (?!func\b)[\w/-]++(?:\ |$) | \./\w
+    | (?!(?:return|case|if|for|switch)\ )(?:\w[\w.:/=-]*+\ )++(?:--?[a-z]|\./)   # words, then a flag or a path
+    """,
+    re.VERBOSE,
+)
 
 
 def is_markdown(line: str) -> bool:
@@ -27,7 +33,7 @@ def language_of(lines: Sequence[str]) -> str:
     reading = likeliest_reading(lines)
     if is_all_inside(reading):
         return _without_code(lines)
-    foreign = sum(not is_go(line) for line in reading.masked)
+    foreign = sum(not is_go(line) or bool(_COMMAND.match(line)) for line in reading.masked)
     suspect = foreign or any(line.startswith("```") for line in lines)
     if suspect and any(map(is_markdown, lines)) and not any(line.endswith("*/") for line in lines):
         return "markdown"

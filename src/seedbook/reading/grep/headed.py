@@ -1,12 +1,11 @@
 """Output whose lines do not name their file: it stands above them as a heading, or there was only one."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
 from seedbook.reading.grep.hits import (
-    NUMBER,
+    NUMBERED,
     PATH,
     SEPARATOR,
     Hit,
@@ -18,7 +17,6 @@ from seedbook.reading.grep.hits import (
 )
 from seedbook.reading.languages import language_of_path
 
-_NUMBERED = re.compile(rf"({NUMBER})([-:=\0])(.*)")
 _LONGEST_LIKELY_HUNK = 21
 """Ten lines of context."""
 
@@ -26,7 +24,7 @@ _LONGEST_LIKELY_HUNK = 21
 def numbered(rows: Sequence[Row]) -> tuple[list[Hit], set[int]]:
     """`3:text` and `2-context`. Gives the hits, and the places of the headings."""
     filled = [(place, line) for place, line in rows if not is_separator(line)]
-    found = [_NUMBERED.fullmatch(line) for _, line in filled]
+    found = [NUMBERED.fullmatch(line) for _, line in filled]
     numbers = [0, *(int(match[1]) if match else 0 for match in found), 0]
     hits, headings, label = [], set(), None
     for index, ((place, line), match) in enumerate(zip(filled, found, strict=True)):

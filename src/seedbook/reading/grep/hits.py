@@ -9,6 +9,8 @@ Row = tuple[int, str]
 
 NUMBER = r"[1-9][0-9]{0,8}"
 SEPARATOR = "--"
+NUMBERED = re.compile(rf"({NUMBER})([-:=\0])(.*)")
+"""A line's number, the mark that tells a match from context, and its text."""
 
 # Real paths may hold more than this, but a line of code seldom holds so little.
 _PLAIN_PATH = r'(?![/*]/|\s)(?:(?!// |://)[^\x00-\x1f"`{}<>|*?;]){1,400}'

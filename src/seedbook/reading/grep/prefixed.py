@@ -8,24 +8,33 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
-from seedbook.reading.grep.hits import NUMBER, PATH, Hit, Row, has_separator, is_file_name, is_like_path, is_separator
+from seedbook.reading.grep.hits import (
+    NUMBER,
+    NUMBERED,
+    PATH,
+    Hit,
+    Row,
+    has_separator,
+    is_file_name,
+    is_like_path,
+    is_separator,
+)
 from seedbook.reading.languages import language_of_path
 
-_NUMBERED = re.compile(rf"(?=(([-:=])({NUMBER})\2))")
-_UNNUMBERED = re.compile(r"(?=(([-:=])()))")
-_AFTER_NUL = re.compile(rf"({NUMBER})([-:=\0])(.*)")
+_NUMBERED_MARK = re.compile(rf"(?=(([-:=])({NUMBER})\2))")
+_BARE_MARK = re.compile(r"(?=(([-:=])()))")
 
 _Reading = tuple[str, re.Match[str]]
 
 
 def numbered(rows: Sequence[Row]) -> list[Hit]:
-    hits = _read(rows, _NUMBERED)
+    hits = _read(rows, _NUMBERED_MARK)
     return hits if any(map(is_like_path, _labels(hits))) or has_separator(rows) else []
 
 
 def unnumbered(rows: Sequence[Row]) -> list[Hit]:
     """`name:value` is common in any text, so it takes separators, or names that are mostly those of source files."""
-    hits = _read(rows, _UNNUMBERED)
+    hits = _read(rows, _BARE_MARK)
     labels = _labels(hits)
     sources = [label for label in labels if language_of_path(label.strip('"'))]
     return hits if 2 * len(sources) >= len(labels) or has_separator(rows) else []
@@ -37,7 +46,7 @@ def nul_separated(rows: Sequence[Row]) -> list[Hit]:
     labels = {label for _, label, _ in parts}
     if not all(map(PATH.fullmatch, labels)) or not any(map(is_like_path, labels)):
         return []
-    found = [match for _, _, rest in parts if (match := _AFTER_NUL.fullmatch(rest))]
+    found = [match for _, _, rest in parts if (match := NUMBERED.fullmatch(rest))]
     if len(found) < len(parts):
         return [Hit(place, label, None, rest, True) for place, label, rest in parts]
     return [
