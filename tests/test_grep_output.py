@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 from provision import find_ripgrep
-from seed_files import filled, kept_lines, read_seed, texts
+from seed_files import filled, kept_lines, read_folder, read_seed, texts
 from sites import Site
 
 from seedbook.model import Origin
@@ -205,6 +205,24 @@ def test_files_without_an_extension(tmp_path):
     assert found(seed) == [("run", (1, 2), "one\ntwo"), ("run", (9, 9), "nine")]
 
 
+def test_a_heading_without_an_extension(tmp_path):
+    seed = read_seed(tmp_path, "hack/update\none\n--\na.go\ntwo\n")
+    assert found(seed) == [("a.go", (), "two"), ("hack/update", (), "one")]
+
+
+def test_output_in_a_fence(search, tmp_path):
+    seed = read_seed(tmp_path, b"## Uses\n```\n" + search("git grep -n -C2 needle") + b"```\n", "review.md")
+    assert found(seed) == expected(HUNKS, numbered=True)
+    assert [excerpt.title for excerpt in seed.excerpts[:2]] == ["Uses", None]
+    assert all(seed.lines[each.seed_lines[0] - 1].endswith(each.lines[0]) for each in seed.excerpts)
+
+
+def test_output_of_two_forms_in_one_seed_is_a_warning(search, tmp_path):
+    output = search("git grep -n -C2 needle a.go") + search("rg -nH --heading -C2 needle a.go")
+    _, problems = read_folder(tmp_path, {"mixed.txt": output})
+    assert ["looks like search output" in warning for warning in problems.warnings] == [True]
+
+
 def test_output_cut_short_before_its_last_match(tmp_path):
     seed = read_seed(tmp_path, "a.go:1:one\n--\nb-1-c.go-8-two\n")
     assert found(seed) == [("a.go", (1, 1), "one"), ("b-1-c.go", (8, 8), "two")]
@@ -216,6 +234,7 @@ def test_output_cut_short_before_its_last_match(tmp_path):
         '1: "one",\n2: "two",',
         "key:value\nother:thing",
         "10:30:01 started\n\nfunc a() {}",
+        "10:15:21 INFO start\n10:16:37 INFO done",
         "2024-01-02 started\n2024-01-03 stopped",
         "a.go:3:5: undefined: x\nb.go:9:1: missing return",
         "a.go: reads it\nb.go: writes it",

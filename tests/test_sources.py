@@ -158,3 +158,10 @@ def test_an_excerpt_of_too_many_lines_comes_in_parts(tmp_path, name, text, first
 def test_an_excerpt_of_too_many_characters_comes_in_parts(tmp_path):
     seed = read_seed(tmp_path, "```go\n" + ("x" * 500_000 + "\n") * 9, "article.md")
     assert [len(excerpt.lines) for excerpt in seed.excerpts] == [4, 4, 1]
+
+
+@pytest.mark.parametrize("dash", ["–", "”"], ids=["also Windows-1252", "not Windows-1252"])
+def test_one_stray_byte_among_utf_8_is_named_and_garbles_nothing(tmp_path, dash):
+    seeds, problems = read_folder(tmp_path, {"mixed.txt": f"// a {dash} café\n".encode() + b"// Ren\xe9\n"})
+    assert seeds == []
+    assert ["mixed.txt:2: this line is not UTF-8" in error for error in problems.errors] == [True]

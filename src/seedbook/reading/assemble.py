@@ -9,13 +9,14 @@ from seedbook.problems import Problems
 from seedbook.reading.attach import attach_notes
 from seedbook.reading.declarations import declaration_starts
 from seedbook.reading.fences import read_fences
-from seedbook.reading.grep.reader import read_grep
+from seedbook.reading.grep.reader import leaves_prefixes, read_grep
 from seedbook.reading.pieces import Piece
 from seedbook.reading.settling import settled_cuts
 from seedbook.reading.sources import Source
 from seedbook.splitting.cuts import find_gaps
 from seedbook.splitting.language import language_of
 
+_UNREAD_SEARCH = "this looks like search output, but not all of one form, so its prefixes stay in the code; divide it"
 _AT_THE_LIMIT = "the excerpt above is as large as one may be"
 
 
@@ -42,9 +43,10 @@ def _split(source: Source, problems: Problems, checkout_cuts: Mapping[int, bool]
     if suffix in (".md", ".markdown") and (article := read_fences(source.lines)).pieces:
         seed = _marked(source, "markdown", article.pieces, problems)
         return replace(seed, title=article.title, introduction=article.introduction)
-    if hunks := read_grep(source.lines):
-        return _marked(source, "grep", hunks, problems)
-    return _dump(source, problems, checkout_cuts)
+    hunks = read_grep(source.lines)
+    if leaves_prefixes(source.lines, hunks):
+        problems.warn(source.path, _UNREAD_SEARCH)
+    return _marked(source, "grep", hunks, problems) if hunks else _dump(source, problems, checkout_cuts)
 
 
 def _dump(source: Source, problems: Problems, by_checkout: Mapping[int, bool]) -> Seed:

@@ -7,10 +7,12 @@ from functools import partial
 
 from markdown_it import MarkdownIt
 
+from seedbook.reading.grep.reader import read_grep
 from seedbook.reading.languages import language_of_fence
 from seedbook.reading.pieces import Piece
 from seedbook.reading.prose import Block, Document, block_parser
 
+_LANGUAGES_OF_OUTPUT = (None, "text", "console", "go")
 _PARSER = block_parser()
 _INLINE_PARSER = MarkdownIt("commonmark", {"html": False})
 _FRONT_MATTER = re.compile(r"\s*---\s*?\n[\w-]+:.*?\n---(?=\s)", re.DOTALL)
@@ -49,8 +51,9 @@ def read_fences(lines: Sequence[str]) -> Article:
             else:
                 introduction = above
             notes = [prose(own.start, headings[-1].start), prose(headings[-1].stop, block.start)]
-        piece = _piece(block, _plain(headings[-1]) if headings else None)
-        pieces.append(_with_note(piece, "\n\n".join(filter(None, notes))))
+        first, *rest = _pieces(block)
+        first = replace(first, title=_plain(headings[-1]) if headings else None)
+        pieces += _with_note(first, "\n\n".join(filter(None, notes))), *rest
         headings, start = [], block.stop
     if pieces:
         pieces[-1] = _with_note(pieces[-1], prose(start, len(lines)))
@@ -73,11 +76,16 @@ def _is_code(block: Block) -> bool:
     return block.token.type == "fence" and bool(block.text.strip())
 
 
-def _piece(fence: Block, title: str | None) -> Piece:
+def _pieces(fence: Block) -> list[Piece]:
+    """One, unless the fence holds search output."""
     code = fence.text.split("\n")
     first = fence.start + 2
-    (piece,) = Piece(code, range(first, first + len(code)), language_of_fence(fence.token.info)).cut_before([])
-    return replace(piece, title=title)
+    language = language_of_fence(fence.token.info)
+    hunks = read_grep(code) if language in _LANGUAGES_OF_OUTPUT else []
+    # Other output may look like a search, and only a path with a line number shows that it is one.
+    if any(hunk.origin and hunk.origin.lines for hunk in hunks):
+        return [replace(hunk, places=[first + place - 1 for place in hunk.places]) for hunk in hunks]
+    return list(Piece(code, range(first, first + len(code)), language).cut_before([]))
 
 
 def _with_note(piece: Piece, markdown: str) -> Piece:

@@ -12,6 +12,7 @@ BINARY = "this is a binary file, or text in an encoding other than UTF-8, UTF-16
 
 # Converting a file to CRLF twice doubles its CRs, and joining files leaves their BOMs at the start of a line.
 _LINE_END = re.compile(r"(?:\r\r\n|\r\n|\r|\n)\ufeff?")
+_STRAY_BYTE = re.compile("[\udc80-\udcff]")
 
 
 def read_lines(path: Path) -> tuple[str, ...]:
@@ -23,7 +24,10 @@ def read_lines(path: Path) -> tuple[str, ...]:
         raise SeedbookError(describe(path, f"cannot be read: {error.strerror}")) from error
     if len(data) > MAX_FILE_BYTES:
         raise SeedbookError(describe(path, f"larger than the limit of {MAX_FILE_BYTES // 10**6} MB; divide it"))
-    if (decoded := decode(data)) is None:
+    decoded = decode(data)
+    if (not decoded or decoded[1] == "cp1252") and (line := _stray_line(data)):
+        raise SeedbookError(describe(path, "this line is not UTF-8, as the rest of the file is", line))
+    if decoded is None:
         raise SeedbookError(describe(path, BINARY))
     lines = split_lines(decoded[0])
     for number, line in enumerate(lines, 1):
@@ -31,6 +35,15 @@ def read_lines(path: Path) -> tuple[str, ...]:
             cause = f"this line is longer than the limit of {MAX_LINE_LENGTH:,} characters"
             raise SeedbookError(describe(path, cause, number))
     return lines
+
+
+def _stray_line(data: bytes) -> int | None:
+    """The first line that is not UTF-8 in a file that mostly is. Read as Windows-1252, the others would be garbled."""
+    text = data.decode(errors="surrogateescape")
+    strays = len(text) - len(data.decode(errors="ignore"))
+    others = len(text) - len(data.decode("ascii", errors="ignore")) - strays
+    stray = _STRAY_BYTE.search(text)
+    return len(split_lines(text[: stray.end()])) if stray and others >= strays else None
 
 
 def split_lines(text: str) -> tuple[str, ...]:

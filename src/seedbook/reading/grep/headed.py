@@ -1,5 +1,6 @@
 """Output whose lines do not name their file: it stands above them as a heading, or there was only one."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
@@ -17,6 +18,8 @@ from seedbook.reading.grep.hits import (
 )
 from seedbook.reading.languages import language_of_path
 
+_TIME_OF_DAY = re.compile(r"[012]?[0-9]:[0-5][0-9]:[0-5][0-9][ .,]")
+_BARE_PATH = re.compile(r"[\w.:-]+(?:/[\w.-]+)+")
 _LONGEST_LIKELY_HUNK = 21
 """Ten lines of context."""
 
@@ -24,6 +27,8 @@ _LONGEST_LIKELY_HUNK = 21
 def numbered(rows: Sequence[Row]) -> tuple[list[Hit], set[int]]:
     """`3:text` and `2-context`. Gives the hits, and the places of the headings."""
     filled = [(place, line) for place, line in rows if not is_separator(line)]
+    if all(_TIME_OF_DAY.match(line) for _, line in filled):
+        return [], set()
     found = [NUMBERED.fullmatch(line) for _, line in filled]
     numbers = [0, *(int(match[1]) if match else 0 for match in found), 0]
     hits, headings, label = [], set(), None
@@ -66,8 +71,10 @@ def _is_lone_hunk(heading: str, hunk: Sequence[Hit]) -> bool:
 
 
 def is_heading(line: str) -> bool:
-    """`a.go` and `testdata/a.golden` can be, and `s.mu` cannot."""
+    """`a.go`, `testdata/a.golden` and `hack/update` can be, and `s.mu` cannot."""
     line = line.rstrip()
+    if _BARE_PATH.fullmatch(line):
+        return True
     return is_file_name(line) and (("/" in line and " " not in line) or language_of_path(line.strip('"')) is not None)
 
 

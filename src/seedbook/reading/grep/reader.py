@@ -18,6 +18,7 @@ _BINARY_FILE = re.compile(
 _COMMAND = re.compile(r"(?:\S*[$%]|PS [^>]*>) (?:git grep|[ef]?grep|rg) ")
 _COMPLAINT = re.compile(r"(?:[ef]?grep|rg): ")
 _COLUMN = re.compile(rf"({NUMBER})[:\0]")
+_MARKED = re.compile(rf"(?:\S.{{0,200}}?[-:])?{NUMBER}[-:]")
 _REVISION = re.compile(r'([^\s:./\\"][^\s:"]+):(?![0-9]+:)(.+)')
 _COMMIT = re.compile(r"[0-9a-f]{7,64}")
 
@@ -36,6 +37,14 @@ def read_grep(lines: Sequence[str]) -> list[Piece]:
     labels = {hunk[0].label for hunk in hunks} - {None}
     has_revisions = all(label and _REVISION.fullmatch(label) for label in labels)
     return [part for hunk in hunks for part in _piece(hunk, has_revisions).cut_before([])]
+
+
+def leaves_prefixes(lines: Sequence[str], pieces: Sequence[Piece]) -> bool:
+    """Whether the lines have separators, and most still start with a number or a path and a number after reading."""
+    if not any(map(is_separator, lines)):
+        return False
+    kept = [line for piece in pieces for line in piece.lines] or lines
+    return 2 * sum(bool(_MARKED.match(line)) for line in kept) > len(kept) and not any(each.origin for each in pieces)
 
 
 def _rows(lines: Sequence[str]) -> list[Row]:
