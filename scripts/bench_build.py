@@ -14,6 +14,8 @@ from pathlib import Path
 from urllib.error import URLError
 from urllib.request import urlopen
 
+from measuring import measure
+
 EXCERPTS_PER_SEED = 11
 PATIENCE = 300
 PLAIN_CONFIG = """\
@@ -25,21 +27,9 @@ markdown_extensions: [pymdownx.highlight, pymdownx.superfences]
 """
 
 
-def timed(*arguments: object, cwd: Path | None = None) -> tuple[float, float]:
-    """Run Python, and give its wall seconds and peak megabytes."""
-    start = time.monotonic()
-    with tempfile.TemporaryFile() as log:
-        process = subprocess.Popen([sys.executable, *map(str, arguments)], cwd=cwd, stdout=log, stderr=log)
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            log.seek(0)
-            sys.exit(log.read().decode())
-    return time.monotonic() - start, usage.ru_maxrss / 1024
-
-
 def make_project(tree: Path, size: int, root: Path) -> Path:
-    timed("-m", "seedbook", "init", root)
-    timed(Path(__file__).with_name("make_seeds.py"), tree, root, "--seeds", round(size / EXCERPTS_PER_SEED))
+    measure("-m", "seedbook", "init", root)
+    measure(Path(__file__).with_name("make_seeds.py"), tree, root, "--seeds", round(size / EXCERPTS_PER_SEED))
     return root
 
 
@@ -48,7 +38,8 @@ def cold_build(root: Path) -> tuple[float, float]:
         shutil.rmtree(root / output, ignore_errors=True)
     (root / "seedbook.lock").unlink(missing_ok=True)
     os.sync()
-    return timed("-m", "seedbook", "build", cwd=root)
+    cost = measure("-m", "seedbook", "build", cwd=root)
+    return cost.seconds, cost.megabytes
 
 
 def plain_build(book: Path, root: Path) -> float:
@@ -61,7 +52,12 @@ def plain_build(book: Path, root: Path) -> float:
         page = f"# {excerpt['title']}\n\n``````{excerpt['language']}\n{excerpt['text']}\n``````\n"
         (root / f"docs/e/{excerpt['id']}.md").write_text(page, "utf-8")
     os.sync()
-    return timed("-m", "mkdocs", "build", cwd=root)[0] + timed("-m", "pagefind", "--site", "site", cwd=root)[0]
+    return sum(measure("-m", *step, cwd=root).seconds for step in (["mkdocs", "build"], ["pagefind", "--site", "site"]))
+
+
+def free_address() -> str:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return f"127.0.0.1:{probe.getsockname()[1]}"
 
 
 def wait_for(url: str, text: str) -> None:
@@ -79,10 +75,7 @@ def wait_for(url: str, text: str) -> None:
 
 def save_to_page(root: Path, edits: int) -> float:
     """Median seconds from saving a seed until the preview serves the edit."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        address = f"127.0.0.1:{probe.getsockname()[1]}"
-    seed = min((root / "seeds").iterdir())
+    address, seed = free_address(), min((root / "seeds").iterdir())
     original, url, waits = seed.read_text("utf-8"), f"http://{address}/book/s/{seed.stem}/", []
     command = [sys.executable, "-m", "seedbook", "serve", "--dev-addr", address]
     with subprocess.Popen(command, cwd=root, stderr=subprocess.DEVNULL) as server:

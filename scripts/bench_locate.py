@@ -10,7 +10,6 @@ the checkout is that other tree, which does not hold them.
 
 import argparse
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -19,6 +18,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from measuring import measure
 
 MAKE_SEEDS = Path(__file__).with_name("make_seeds.py")
 SEEDBOOK = (sys.executable, "-m", "seedbook")
@@ -53,15 +54,8 @@ def make_site(tree: Path, site: Path, style: str, excerpts: int, random: int) ->
 
 
 def run_seedbook(site: Path, *arguments: str | Path) -> Run:
-    with tempfile.TemporaryFile() as output:
-        started = time.perf_counter()
-        process = subprocess.Popen([*SEEDBOOK, *arguments, "--json"], cwd=site, stdout=output)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - started
-        if status:
-            sys.exit(f"seedbook {arguments[0]} failed")
-        output.seek(0)
-        return Run(json.load(output), seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
+    cost = measure("-m", "seedbook", *arguments, "--json", cwd=site)
+    return Run(json.loads(cost.output), cost.seconds, cost.megabytes)
 
 
 def place_in_seed(item: Item) -> tuple[str, int, int]:

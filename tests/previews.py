@@ -1,19 +1,16 @@
 """A running preview."""
 
 import signal
-import socket
 import subprocess
 from contextlib import contextmanager
 
-from bench_build import wait_for
+from bench_build import free_address, wait_for
 
 
 @contextmanager
 def preview(program, root):
     """The URL that `program serve` listens at, and the file that its log goes to."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        address = f"127.0.0.1:{probe.getsockname()[1]}"
+    address = free_address()
     log = root.parent / "preview.log"
     with log.open("w") as stream:
         server = subprocess.Popen([program, "serve", "-a", address], cwd=root, stdout=stream, stderr=stream)

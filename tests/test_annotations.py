@@ -30,6 +30,7 @@ def annotate(*texts, language="go", facts=None, glossary=None):
         ("func (b *Budget[T]) Take(n int) {\n}", "Budget.Take", "declaration", []),
         ("\treturn nil\n}\n\nfunc drain() {", "func drain", "statements", ["starts inside a function", "function not closed"]),
         ("\tq.Forget(key)\n\tq.Done(key)\n}\n\nfunc drain() {", "Calls q.Forget, above func drain", "statements", ["starts inside a function", "function not closed"]),
+        ('func f() {\n\tlog("gave up after...\n}', "func f", "declaration", []),
         ("type A int\n\ntype B struct {", "type A", "declaration", ["struct not closed"]),
         ("    func (s *S) Do() {\n        go x()\n    }", "S.Do", "declaration", []),
         ('\t\tname:  "web",\n\t\timage: "nginx:latest",', "Literal with image, name", "literal", ["starts and ends inside a composite literal"]),

@@ -12,11 +12,11 @@ from seedbook.bookfolder import read_file, refuse_foreign, write_folder
 from seedbook.library import Library
 from seedbook.links.history import updated
 from seedbook.links.lock import read_lock, would_change, write_lock
+from seedbook.phrases import counted
 from seedbook.problems import Problems, SeedbookError, describe
 from seedbook.progress import with_progress
 from seedbook.project import Project
 from seedbook.render.book import Plan, plan_book
-from seedbook.render.page import counted
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,7 @@ def _candidates(each: AnnotatedExcerpt) -> list[str]:
     body = [line for number, line in enumerate(each.tokens, 1) if number not in imported]
     words = [PurePosixPath(origin.path).name, origin.path] if origin else []
     words += [f"{words[0]}:{origin.lines[0]}"] if origin and origin.lines else []
-    words += (clipped(text) for line in body for kind, text in line if kind == NAME)
+    words += (clipped(text) for line in body for kind, text in line if kind == NAME and len(text) > 1)
     if outline.declarations and outline.declarations[0].line > 1:
         words += reversed(_WORD.findall(each.excerpt.lines[outline.declarations[0].line - 2]))
     words += map(shown_name, outline.imports)

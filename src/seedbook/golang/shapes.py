@@ -7,7 +7,7 @@ a statement holds, `F` func, `T` struct or interface, and operators as they are 
 import re
 from dataclasses import dataclass
 
-from seedbook.tokens import BUILTIN, COMMENT, KEYWORD, NAME, NUMBER, SPACE, STRING, TYPE, TokenLine
+from seedbook.tokens import BUILTIN, COMMENT, KEYWORD, NAME, NUMBER, SPACE, STRING, SYMBOL, TYPE, Token, TokenLine
 
 _LETTERS = {NAME: "n", TYPE: "n", BUILTIN: "n", STRING: "s", NUMBER: "0", KEYWORD: "K"}
 _KEYWORDS = {"func": "F", "struct": "T", "interface": "T"}
@@ -41,6 +41,10 @@ def code_lines(tokens: tuple[TokenLine, ...]) -> list[CodeLine]:
     lines = []
     for number, line in enumerate(tokens, 1):
         code = [token for token in line if token.kind != SPACE and token.kind != COMMENT]
+        if code and code[-1].text.endswith("..."):
+            # The search cut this line short, and its closing brackets with it.
+            opened = sum((token.text == "(") - (token.text == ")") for token in code)
+            code += [Token(SYMBOL, ")")] * opened
         if code:
             shape = "".join([_letter(*token) for token in code])
             aligned = shape.startswith("n=") and any(text[:2] == "  " for _, text in line[1:3])

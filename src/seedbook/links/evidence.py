@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from seedbook.golang.opening import LICENCE
 from seedbook.links.lock import Entry, line_hash, unpadded
 
 Bag = Counter[str]
@@ -29,7 +30,6 @@ _STOCK = re.compile(
     r'^(?:import +)?(?:[\w.]+ +)?"[\w./~-]+" *(?://.*)?$'
     r"|^package \w+|^func (?:main|init)\(\)|^// ?(?:\+|go:)"
     r"|^defer [\w.]+\(\)$|^[\w.]+\.(?:R?Lock|R?Unlock|Helper|Parallel)\(\)$"
-    r"|\b(?:Licensed?|LICENSE|Copyright|WARRANTIES|applicable law|is governed by)\b"
 )
 _DECLARATION = re.compile(r"(?:func|type) ")
 
@@ -61,7 +61,7 @@ def _weight(line: str, holders: int) -> float:
     line = line.strip()
     if _BARE_WORDS.issuperset(_WORD.findall(line)):
         return 0.0
-    if _STOCK.search(line):
+    if _STOCK.search(line) or LICENCE.search(line):
         return _STOCK_WEIGHT
     if holders >= _WIDESPREAD:
         return _WIDESPREAD_WEIGHT

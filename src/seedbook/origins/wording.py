@@ -4,15 +4,14 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
+from seedbook.golang.opening import LICENCE
+
 _WORD = re.compile(r"\w+")
 _EVERYWHERE = frozenset(
     _WORD.findall(
         """break case const continue default defer else for func go if interface map range return struct switch type
         var bool byte error false int len nil string true err ok i _ 0"""
     )
-)
-_LEGAL_NOTICE = re.compile(
-    r"copyright|\blicen[sc]e[ds]?\b|warrant(?:y|ies)|hereby granted|redistribution|code generated", re.IGNORECASE
 )
 _PREAMBLE = re.compile(r'\s*(?:package \w+|import \(|(?:import )?(?:[\w.]+ )?"[^"]*"|//go:build .*|// \+build .*)\s*')
 _DECLARATION = re.compile(r"(?:func|type) (?!main\(|init\()")
@@ -26,8 +25,12 @@ def words(lines: Iterable[str]) -> set[str]:
 def telling_word_count(lines: Sequence[str]) -> int:
     """How many words there are, less the licence, package clause and imports that unrelated files share."""
     paragraphs = (list(paragraph) for _, paragraph in groupby(lines, lambda line: not line.strip()))
-    own = (paragraph for paragraph in paragraphs if not any(map(_LEGAL_NOTICE.search, paragraph)))
+    own = (paragraph for paragraph in paragraphs if not any(map(_is_notice, paragraph)))
     return len(words(line for paragraph in own for line in paragraph if not _PREAMBLE.fullmatch(line)))
+
+
+def _is_notice(line: str) -> bool:
+    return bool(LICENCE.search(line)) or "Code generated" in line
 
 
 def is_whole_declaration(lines: Sequence[str]) -> bool:

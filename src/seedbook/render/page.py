@@ -11,6 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from jinja2.ext import Extension
 
 from seedbook.model import LineRange
+from seedbook.phrases import counted, line_span
 
 _PLAIN_NAME = re.compile(r"([a-z0-9]+(?:[_-][a-z0-9]+)*)\.txt")
 _LONGEST_SLUG = 60
@@ -66,10 +67,6 @@ def seed_folder(name: str, part: int = 1) -> str:
     return f"s/{slug}/" if part == 1 else f"s/{slug}--p{part}/"
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 class _WithoutLayout(Extension):
     """Drops the line breaks and indentation that are only there for a template's reader."""
 
@@ -84,7 +81,7 @@ _TEMPLATES = Environment(
     extensions=[_WithoutLayout],
     auto_reload=False,
 )
-_TEMPLATES.filters.update(counted=counted, line_fragment=line_fragment)
+_TEMPLATES.filters.update(counted=counted, line_span=line_span, line_fragment=line_fragment)
 
 
 def template(name: str) -> Template:
