@@ -95,7 +95,7 @@ def grep_seconds(truth: Truth, site: Path, repository: Path, most: int) -> float
     return (time.perf_counter() - started) * len(truth) / len(terms)
 
 
-def measure(style: str, scratch: Path, args: argparse.Namespace) -> dict[str, str]:
+def figures(style: str, scratch: Path, args: argparse.Namespace) -> dict[str, str]:
     site, repository = scratch / style, scratch / "tree"
     truth = make_site(repository, site, style, args.excerpts, args.random)
     split = run_seedbook(site, "split", *sorted((site / "seeds").iterdir()))
@@ -132,7 +132,7 @@ def main() -> None:
         make_repository(args.tree, scratch / "tree")
         if args.other:
             make_repository(args.other, scratch / "other")
-        search, pasted = (measure(style, scratch, args) for style in EXCERPTS_IN_A_SEED)
+        search, pasted = (figures(style, scratch, args) for style in EXCERPTS_IN_A_SEED)
     print("| | `search` | `pasted` |\n|---|---|---|")
     for row in search:
         print(f"| {row} | {search[row]} | {pasted[row]} |")
