@@ -7,26 +7,17 @@ TREE is a tree of Go source, from which the seeds are cut.
 
 import argparse
 import json
-import os
 import random
-import subprocess
-import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
 from itertools import cycle, product, repeat
 from pathlib import Path
 
 from make_seeds import Tree, pasted_windows, read_tree
+from measuring import Cost, measure
 
 SIZES = (1_000_000, 10_000_000)
-
-
-@dataclass(frozen=True)
-class Cost:
-    seconds: float
-    megabytes: float
 
 
 def windows(tree: Tree) -> Iterator[tuple[str, int, list[str]]]:
@@ -82,14 +73,6 @@ KINDS: dict[str, tuple[str, Callable[[Tree], Iterator[str]]]] = {
 }
 
 
-def seedbook(folder: Path, *arguments: str) -> Cost:
-    process = subprocess.Popen([sys.executable, "-m", "seedbook", *arguments], cwd=folder, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"seedbook {' '.join(arguments)} failed")
-    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
-
-
 def write_seeds(tree_root: Path, kinds: Iterable[str], scratch: Path) -> None:
     tree = read_tree(tree_root, random.Random(1))
     for kind, size in product(kinds, SIZES):
@@ -103,11 +86,11 @@ def write_seeds(tree_root: Path, kinds: Iterable[str], scratch: Path) -> None:
                     break
 
 
-def measure(site: Path, command: str) -> Cost:
+def cost(site: Path, command: str) -> Cost:
     if command == "split":
-        return seedbook(site, "split", "seeds")
-    seedbook(site, "init")
-    return seedbook(site, "build")
+        return measure("-m", "seedbook", "split", "seeds", cwd=site)
+    measure("-m", "seedbook", "init", cwd=site)
+    return measure("-m", "seedbook", "build", cwd=site)
 
 
 def main() -> None:
@@ -124,8 +107,8 @@ def main() -> None:
         with ProcessPoolExecutor(1) as writer:
             writer.submit(write_seeds, args.tree, args.only, Path(scratch)).result()
         for kind in args.only:
-            small, large = (measure(Path(scratch, f"{kind}-{size}"), command) for size in SIZES)
-            time = f"{small.seconds:.1f} | {large.seconds:.1f} | {large.seconds / small.seconds:.1f}"
+            small, large = (cost(Path(scratch, f"{kind}-{size}"), command) for size in SIZES)
+            time = f"{small.cpu_seconds:.1f} | {large.cpu_seconds:.1f} | {large.cpu_seconds / small.cpu_seconds:.1f}"
             memory = f"{small.megabytes:.0f} | {large.megabytes:.0f} | {large.megabytes / small.megabytes:.1f}"
             print(f"| `{command}` | {kind} | {time} | {memory} |", flush=True)
 

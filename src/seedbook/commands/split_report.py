@@ -9,11 +9,11 @@ from rich.style import Style
 from seedbook import tokens
 from seedbook.annotate.model import AnnotatedExcerpt, AnnotatedSeed
 from seedbook.model import Gap, Origin, Seed
+from seedbook.phrases import counted, line_span
 from seedbook.problems import printable
 from seedbook.reading.quotes import Quotable
 from seedbook.reading.settling import settling_line
 from seedbook.reading.sources import NOTES_SUFFIX
-from seedbook.render.page import counted
 
 MOST_OFFERS = 200
 """Each offer to settle a doubt searches the whole seed."""
@@ -47,8 +47,7 @@ def report(annotated: AnnotatedSeed, path: Path) -> Iterator[list[Segment]]:
 
 def _heading(annotated: AnnotatedExcerpt) -> list[Segment]:
     excerpt = annotated.excerpt
-    first, last = excerpt.seed_lines
-    facts = [f"line {first}" if first == last else f"lines {first}-{last}", excerpt.language, excerpt.id]
+    facts = [line_span(excerpt.seed_lines), excerpt.language, excerpt.id]
     if excerpt.origin:
         facts.append(f"from {_place(excerpt.origin)}")
     if excerpt.notes:

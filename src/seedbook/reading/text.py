@@ -25,8 +25,8 @@ def read_lines(path: Path) -> tuple[str, ...]:
     if len(data) > MAX_FILE_BYTES:
         raise SeedbookError(describe(path, f"larger than the limit of {MAX_FILE_BYTES // 10**6} MB; divide it"))
     decoded = decode(data)
-    if (not decoded or decoded[1] == "cp1252") and (line := _stray_line(data)):
-        raise SeedbookError(describe(path, "this line is not UTF-8, as the rest of the file is", line))
+    if (not decoded or decoded[1] == "cp1252") and (stray := _stray_line(data)):
+        raise SeedbookError(describe(path, "this line is not UTF-8, as the rest of the file is", stray))
     if decoded is None:
         raise SeedbookError(describe(path, BINARY))
     lines = split_lines(decoded[0])

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 
 from seedbook.model import Origin
+from seedbook.origins.forges import COMMIT
 from seedbook.reading.grep import headed, prefixed, ripgrep_json
 from seedbook.reading.grep.hits import NUMBER, PATH, Hit, Row, has_separator, is_prose, is_separator
 from seedbook.reading.languages import language_of_path
@@ -20,7 +21,6 @@ _COMPLAINT = re.compile(r"(?:[ef]?grep|rg): ")
 _COLUMN = re.compile(rf"({NUMBER})[:\0]")
 _MARKED = re.compile(rf"(?:\S.{{0,200}}?[-:])?{NUMBER}[-:]")
 _REVISION = re.compile(r'([^\s:./\\"][^\s:"]+):(?![0-9]+:)(.+)')
-_COMMIT = re.compile(r"[0-9a-f]{7,64}")
 
 _MOST_STRAYS = 0.1
 """The share of lines that may lack a mark."""
@@ -131,7 +131,7 @@ def _piece(hunk: list[Hit], has_revisions: bool) -> Piece:
     origin = Origin(
         path=_unquoted(path).removeprefix("./"),
         lines=(first.number, first.number + len(hunk) - 1) if first.number else None,
-        commit=revision if _COMMIT.fullmatch(revision) else None,
+        commit=revision if COMMIT.fullmatch(revision) else None,
     )
     return Piece(lines, places, language_of_path(origin.path), origin)
 
