@@ -167,3 +167,10 @@ def test_under_a_sub_path_even_a_dead_link_keeps_its_styles_and_links(site, host
     assert page.eval_on_selector(".md-header", "header => getComputedStyle(header).position") == "sticky"
     page.get_by_role("link", name="Browse the seeds").click()
     page.wait_for_url(f"{url}book/")
+
+
+def test_many_seeds_keep_their_order_and_their_warnings(site):
+    seeds = {f"seeds/{number:02}.txt": f"var only{number} int" for number in range(40)}
+    done = site.write({**seeds, "seeds/31.txt.notes.md": "## Lost\n\n> nowhere\n"}).seedbook("build")
+    assert [(f"seeds/{each['seed']}", each["text"]) for each in site.excerpts()] == list(seeds.items())
+    assert done.stderr.startswith("warning: seeds/31.txt.notes.md:3: ")

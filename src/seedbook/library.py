@@ -1,11 +1,14 @@
 """Reads and annotates the seeds of a project."""
 
+from functools import partial
+
 from seedbook.annotate.glossary import load_glossary
 from seedbook.annotate.model import AnnotatedSeed
 from seedbook.annotate.seeds import annotate_seed
 from seedbook.links.lock import Lock
 from seedbook.model import Seed
 from seedbook.origins.stored import assemble_located
+from seedbook.parallel import mapped_ahead
 from seedbook.problems import Problems
 from seedbook.progress import with_progress
 from seedbook.project import DEFAULT_SEEDS, Project
@@ -25,6 +28,11 @@ def read_seeds(project: Project, lock: Lock, problems: Problems) -> list[Seed]:
     return seeds
 
 
+def _split(lock: Lock, project: Project, source: Source) -> tuple[Seed, Problems]:
+    found = Problems()
+    return assemble_located(source, lock, found, project.forges), found
+
+
 class Library:
     """Remembers the seeds of its last reading, so that a preview works again only on those that changed."""
 
@@ -37,12 +45,12 @@ class Library:
         glossary = load_glossary(project.glossary)
         settings = (glossary, project.forges, lock.located)
         known = self._known if settings == self._settings else {}
-        current = {}
-        for source in with_progress(sources, "Reading seeds"):
-            if source not in known:
-                found = Problems()
-                known[source] = annotate_seed(assemble_located(source, lock, found, project.forges), glossary), found
-            _, found = current[source] = known[source]
+        changed = [source for source in sources if source not in known]
+        with mapped_ahead(partial(_split, lock, project), changed) as seeds:
+            for source, (seed, found) in zip(with_progress(changed, "Reading seeds"), seeds, strict=True):
+                known[source] = annotate_seed(seed, glossary), found
+        current = {source: known[source] for source in sources}
+        for _, found in current.values():
             problems.errors += found.errors
             problems.warnings += found.warnings
         self._settings, self._known = settings, current

@@ -7,18 +7,20 @@ from seedbook.render.page import Page
 
 PAGE_FILE = "index.md"
 
-# Markdown expands tabs, reads blank lines as the end of a block, and drops some control characters.
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f]")
+_PRINTED = bytes(range(0x20, 0x100))
 _FRONT_MATTER = re.compile(rb"---\ntitle: \"(.*)\"\ndescription: \"(.*)\"\n.*\n.*\n---\n")
 
 
 def page_file(page: Page) -> bytes:
-    body = _CONTROL.sub(lambda match: f"&#{ord(match[0])};", page.body).replace("\t", "&#9;").replace("\n", "&#10;")
-    return (
-        f'---\ntitle: "{_field(page.title)}"\ndescription: "{_field(page.description)}"\n'
-        f"hide: [navigation, toc]\nsearch: {{exclude: true}}\n---\n"
-        f'<div class="sb-page">{body}</div>\n'
-    ).encode()
+    body = page.body.encode()
+    # Markdown expands tabs, reads blank lines as the end of a block, and drops some control characters.
+    for code in set(body.translate(None, _PRINTED)):
+        body = body.replace(bytes([code]), b"&#%d;" % code)
+    front_matter = (
+        f'title: "{_field(page.title)}"\ndescription: "{_field(page.description)}"\n'
+        "hide: [navigation, toc]\nsearch: {exclude: true}"
+    )
+    return b'---\n%b\n---\n<div class="sb-page">%b</div>\n' % (front_matter.encode(), body)
 
 
 def parts_of(content: bytes) -> tuple[bytes, bytes, bytes]:
