@@ -67,7 +67,7 @@ def accuracy(seeds: Sequence[Labelled], split: Callable[[list[str]], set[int]]) 
 
 def cuts_row(seeds: Seeds) -> Row:
     row = {}
-    for style in STYLES:
+    for style in seeds:
         row[f"`{style}`"] = accuracy(seeds[style], splitter)
         row[f"`{style}`, every blank line"] = accuracy(seeds[style], every_blank_line)
     files = list(
@@ -76,6 +76,8 @@ def cuts_row(seeds: Seeds) -> Row:
         )
     )
     row["One file stays whole"] = percent(not splitter(list(lines)) for lines in files[: 2 * len(seeds["pasted"])])
+    runs = [seed.excerpts()[0] for seed in seeds["declarations"] if len(seed.windows) == 1]
+    row["Its declarations alone do"] = percent(not splitter(lines) for lines in runs)
     return row
 
 

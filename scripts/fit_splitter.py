@@ -11,9 +11,10 @@ import math
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 
-from labelled import STYLES, Labelled, labelled_seeds
+from labelled import Labelled, labelled_seeds
 
 from seedbook import splitting
 from seedbook.splitting.blocks import read_blocks
@@ -46,13 +47,17 @@ def word_shares(projects: Sequence[Sequence[Labelled]]) -> dict[str, float]:
 
 
 def examples_in(seed: Labelled, rng: random.Random) -> Iterator[Example]:
-    """Some people leave a wider space between excerpts, though not always."""
+    """Some people leave a wider space between excerpts, and some start a declaration's body with a blank line."""
     widening = rng.choice((0.7, 1)) if rng.random() < 0.04 else 0
+    airing = 0.5 if rng.random() < 0.1 else 0
     lines: list[str] = []
     starts = set()
     for excerpt in seed.excerpts():
         starts.add(len(lines) + 1)
-        lines += [*excerpt, *[""] * (1 + (rng.random() < widening))]
+        for line, following in pairwise(excerpt):
+            airy = following and line.startswith(("func", "type")) and line.endswith("{") and rng.random() < airing
+            lines += [line, ""] if airy else [line]
+        lines += [excerpt[-1], *[""] * (1 + (rng.random() < widening))]
     blocks = read_blocks(lines)
     survey = Survey(blocks)
     for gap, block in enumerate(blocks[1:], 1):
@@ -95,7 +100,7 @@ def main() -> None:
     projects = [labelled_seeds(tree, args.seeds, rng) for tree in args.trees]
     write("common_words.json", word_shares([project["pasted"] for project in projects]))
     common_words.cache_clear()
-    seeds = [seed for project in projects for style in STYLES for seed in project[style]]
+    seeds = [seed for project in projects for style in project.values() for seed in style]
     write("weights.json", fit([example for seed in seeds for example in examples_in(seed, rng)], rng))
 
 

@@ -7,7 +7,10 @@ from typing import NamedTuple
 import make_seeds
 from make_seeds import Tree, Window
 
+from seedbook.reading.declarations import declaration_starts
+
 STYLES = ("search", "pasted")
+"""Those that cut code anywhere. A third, `declarations`, does not."""
 
 
 class Labelled(NamedTuple):
@@ -33,4 +36,17 @@ def labelled_seeds(root: Path, count: int, rng: random.Random) -> dict[str, list
         found = make_seeds.search_windows(tree, {term: terms[term]}, rng)
         seeds["search"].append(Labelled(tree, list(filter(None, found)), term))
         seeds["pasted"].append(Labelled(tree, list(filter(None, make_seeds.pasted_windows(tree, rng))), None))
+    starts = {path: lines for path in tree if path.endswith(".go") and (lines := declaration_starts(tree[path]))}
+    seeds["declarations"] = [Labelled(tree, declaration_windows(tree, starts, rng), None) for _ in range(count)]
     return seeds
+
+
+def declaration_windows(tree: Tree, starts: dict[str, list[int]], rng: random.Random) -> list[Window]:
+    """What a person selects: a declaration or a few from each of several files, or else many from one."""
+    counts = rng.choices((1, 1, 1, 2, 3), k=rng.randint(2, 12)) if rng.random() < 0.8 else [rng.randint(3, 12)]
+    windows = []
+    for path, count in zip(rng.choices(sorted(starts), k=len(counts)), counts, strict=True):
+        edges = [*starts[path], len(tree[path]) + 1]
+        first = rng.randrange(max(1, len(edges) - count))
+        windows.append(make_seeds.trimmed(tree, path, edges[first] - 1, edges[first : first + count + 1][-1] - 1))
+    return list(filter(None, windows))

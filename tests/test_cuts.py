@@ -174,6 +174,7 @@ def test_a_cut_names_its_reason(above, below, reason):
         "switch kind {\ncase ticking:\n\tstopClock(kind)\n\ncase stopped:\n\tstartClock(kind)\n}",
         "\tconfig := `\nretry:\n  budget: 3\n\nretry:\n  budget: 4\n`\n\tparse(config)",
         "limitations under the License.\n*/\n\npackage clock",
+        "// Wind winds.\nfunc (c *Clock) Wind(key *Key,\n\tturns int) error {\n\n\tif turns > 0 {\n\t\tc.wind(key, turns)",
     ],
 )
 def test_code_that_runs_on_is_not_cut(text):
@@ -181,9 +182,20 @@ def test_code_that_runs_on_is_not_cut(text):
 
 
 def test_a_close_call_is_doubtful_and_tells_both_sides():
-    gap = gap_between("func Area(r Radius) Size {\n\treturn r * r\n}", "func Greet(who Person) {\n\twave(who)\n}")
+    gap = gap_between(
+        "func Area(r Radius) Size {\n\treturn r * r\n}", "func Greet(who Person) {\n\twave(who)\n\trest()"
+    )
     assert gap.doubtful
     assert gap.reasons[-1].startswith("but ")
+
+
+def test_whole_functions_of_different_files_come_apart_and_none_is_torn():
+    functions = [
+        "func parsePort(address string) int {\n\t_, port := splitHost(address)\n\n\treturn atoi(port)\n}",
+        "func (c *Canvas) Fill(colour RGBA) {\n\n\tdraw.Draw(c.image, c.bounds, colour)\n}",
+        "func median(samples []float64) float64 {\n\tsort.Float64s(samples)\n\treturn samples[len(samples)/2]\n}",
+    ]
+    assert cuts("\n\n".join(functions).split("\n")) == [7, 12]
 
 
 def test_wider_spaces_mark_the_cuts():

@@ -2,7 +2,7 @@ import random
 
 import bench_split
 import fit_splitter
-from labelled import Labelled
+from labelled import Labelled, declaration_windows
 from make_seeds import Window
 
 TREE = {"a.go": ["\tone()", "", "\ttwo()"], "b.go": ["three()"], "c.go": ["four()"]}
@@ -30,3 +30,10 @@ def test_fitting_finds_the_odds_and_drops_rare_phrases():
 def test_one_projects_jargon_is_no_common_word():
     other = Labelled({"d.go": ["three(jargon)"]}, [Window("d.go", 0, 1)], term=None)
     assert set(fit_splitter.word_shares([[SEED], [other]])) == {"three"}
+
+
+def test_selected_declarations_are_whole():
+    tree = {"a.go": ["package a", "", "func a() {", "}", "", "func b() {", "}", ""]}
+    rng = random.Random(0)
+    windows = {window for _ in range(20) for window in declaration_windows(tree, {"a.go": [3, 6]}, rng)}
+    assert windows == {Window("a.go", 2, 4), Window("a.go", 5, 7), Window("a.go", 2, 7)}

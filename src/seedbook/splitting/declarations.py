@@ -1,9 +1,9 @@
 """Evidence at a gap between top-level declarations."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from seedbook.splitting.blocks import Line
+from seedbook.splitting.blocks import Block, Line, Medium, opens
 from seedbook.splitting.kinds import CLOSERS, DECLARATIONS, Kind, declared_name
 from seedbook.splitting.layout import Sides, level_of
 from seedbook.splitting.vocabulary import names_in, parts_in
@@ -18,6 +18,27 @@ _TESTING = re.compile(
     r"|Test[A-Z]\w*+\()|\(t[,)]"
 )
 _WORKING = re.compile(r"^return .*\b(?:err|nil|Errorf)\b|^func (?:\([^()]*+\) )?[A-Z]", re.MULTILINE)
+_MOST_TORN = 0.04
+"""In a dump of whole declarations, this share of the gaps may still be mistaken for a tear."""
+
+
+def is_all_declarations(blocks: Sequence[Block], breaks: Iterable[int]) -> bool:
+    """A person selects whole declarations, whereas a search cuts anywhere, and whole files have headers."""
+    if not (starts_declaration(blocks[0]) and _ends_declaration(blocks[-1])):
+        return False
+    torn = sum(not (_ends_declaration(blocks[gap - 1]) and starts_declaration(blocks[gap])) for gap in breaks)
+    has_header = any(line.kind is Kind.PACKAGE for block in blocks for line in block.lines)
+    return torn <= _MOST_TORN * len(blocks) and not has_header
+
+
+def starts_declaration(block: Block) -> bool:
+    first = block.lines[0]
+    return block.opening is Medium.CODE and not first.indent and first.kind in (*DECLARATIONS, Kind.COMMENT)
+
+
+def _ends_declaration(block: Block) -> bool:
+    last = block.lines[-1]
+    return block.closing is Medium.CODE and not last.indent and bool(last.code) and not opens(last)
 
 
 def purpose_evidence(sides: Sides) -> Iterator[str]:
@@ -25,7 +46,7 @@ def purpose_evidence(sides: Sides) -> Iterator[str]:
     codes = ["\n".join(line.code for line in lines) for lines in sides]
     tests = [bool(_TESTING.search(code)) for code in codes]
     if all(tests):
-        yield "both sides are test code"
+        yield "test code stands not far above and below"
     elif any(tests):
         order = "follows test code" if tests[0] else "is followed by test code"
         place = "in one function, " if level_of(sides.below) else ""

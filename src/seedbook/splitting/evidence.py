@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from seedbook.splitting.blocks import Block, Medium
+from seedbook.splitting.blocks import Block, Medium, opens
 from seedbook.splitting.declarations import (
     declaration_evidence,
     declared_twice,
+    is_all_declarations,
     purpose_evidence,
     repeats_last_declaration,
+    starts_declaration,
 )
 from seedbook.splitting.kinds import Kind
 from seedbook.splitting.layout import Sides, balance, first_code, level_of, runs_on, step
@@ -45,6 +47,8 @@ _BEFORE_IMPORTS = (Kind.PACKAGE, Kind.IMPORT, Kind.END_OF_GROUP)
 _SCRAP = 2
 _NEAR, _FAR = 4, 25
 """How many lines on each side of a gap are compared, rounded up to whole blocks."""
+_LEAST_AIRY = 0.02
+"""The share of gaps that must follow an opening bracket for that to be a habit."""
 
 
 class Evidence(NamedTuple):
@@ -73,6 +77,10 @@ class Survey:
         self._vocabularies = vocabularies(blocks, stretches)
         wide = sum(_space(before, after) > 1 for before, after in pairwise(blocks))
         self._spacious = wide > max(1, len(self._conflicts) / 2)
+        # Some authors, and some generators, start most blocks with a blank line.
+        airy = sum(opens(block.lines[-1]) and gap not in self._conflicts for gap, block in enumerate(blocks[:-1], 1))
+        self._airy = airy > max(1, len(blocks) * _LEAST_AIRY)
+        self._tidy = is_all_declarations(blocks, self._conflicts)
 
     def assume_cut(self, gap: int) -> None:
         """From now on no evidence is sought past this gap, as none is past a conflict."""
@@ -91,16 +99,23 @@ class Survey:
     def evidence(self, gap: int) -> Evidence:
         before, after = self._blocks[gap - 1 : gap + 1]
         facts = [_BASE_RATE]
+        if self._tidy:
+            between = starts_declaration(after) and not before.lines[-1].indent
+            facts.append("the seed is made of whole declarations" if between else "a cut would tear a declaration")
         if gap in self._conflicts:
             return Evidence([*facts, CONFLICT, *self._conflicts[gap]], {})
         if _space(before, after) == 1 and self._spacious:
             facts.append("one blank line stands here, and several elsewhere")
+        if opens(before.lines[-1]) and self._airy:
+            facts.append("other blocks in the seed open with a blank line too")
         far, near = self.reach(gap), self.reach(gap, _NEAR)
         sides = Sides(
             [line for index in far.above for line in reversed(self._blocks[index].lines)],
             [line for index in far.below for line in self._blocks[index].lines],
         )
         subject, fit = _fit(before, after, sides)
+        if self._tidy and subject == "declarations":
+            subject = "whole declarations"
         measures: dict[str, float] = {}
         for vocabulary in self._vocabularies if subject else ():
             measures.update(vocabulary.measures(*far, f"the {subject}"))
@@ -189,11 +204,3 @@ def _common_ground(sides: Sides) -> Iterator[str]:
     upper, lower = ({line.text for line in lines if not line.code and len(line.text) > 25} for lines in sides)
     if upper & lower:
         yield "a comment is repeated"
-
-
-def _reach(blocks: Sequence[Block], indexes: range, lines: int) -> range:
-    for count, index in enumerate(indexes, 1):
-        lines -= len(blocks[index].lines)
-        if lines <= 0:
-            return indexes[:count]
-    return indexes

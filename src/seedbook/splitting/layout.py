@@ -84,6 +84,15 @@ def outer(lines: Sequence[Line], level: int) -> int | None:
     return None
 
 
+def opener_of(above: Sequence[Line], level: int) -> Line | None:
+    """The line that opens the block at this level. The end of a wrapped signature stands as deep as the body."""
+    index = outer(above, level)
+    for line in above[:index]:
+        if line.indent == level and line.code.endswith(" {") and balance(line) <= 0 and not outdented(line):
+            return line._replace(kind=Kind.FUNCTION, indent=level - 1)
+    return None if index is None else above[index]
+
+
 def scope_opened_by(opener: Line) -> Scope | None:
     if opener.code.endswith("struct {"):
         return Scope.STRUCT

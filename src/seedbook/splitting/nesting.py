@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from seedbook.splitting.blocks import Line, opens, outdented
 from seedbook.splitting.kinds import Kind
-from seedbook.splitting.layout import Scope, Sides, closes, first_code, outer, scope_of, scope_opened_by
+from seedbook.splitting.layout import Scope, Sides, closes, first_code, opener_of, outer, scope_of, scope_opened_by
 
 _BRACKETED = re.compile(r"\([^()]*+\)|\{[^{}]*+\}")
 _LOCAL = re.compile(r"(?<![\w.])[a-z]\w*+")
@@ -23,8 +23,8 @@ _LOOKALIKES = (
 
 
 def scopes(sides: Sides, level: int) -> tuple[Scope, Scope]:
-    opener = outer(sides.above, level)
-    opened = None if opener is None else scope_opened_by(sides.above[opener])
+    opener = opener_of(sides.above, level)
+    opened = scope_opened_by(opener) if opener else None
     return opened or scope_of(sides.above, level), scope_of(sides.below, level)
 
 
@@ -32,10 +32,10 @@ def nesting_conflicts(sides: Sides, level: int) -> Iterator[str]:
     upper, lower = scopes(sides, level)
     if upper is not lower and Scope.UNKNOWN not in (upper, lower) and {upper, lower} not in _LOOKALIKES:
         yield "the two sides stand in different sorts of block"
-    opener, closer = outer(sides.above, level), outer(sides.below, level)
-    if opener is not None and closer is not None and not closes(sides.above[opener], sides.below[closer]):
+    opener, closer = opener_of(sides.above, level), outer(sides.below, level)
+    if opener and closer is not None and not closes(opener, sides.below[closer]):
         yield "the block that is open above is not the one closed below"
-    if upper is Scope.STRUCT and _fields(sides.above[:opener], level) & _fields(sides.below[:closer], level):
+    if upper is Scope.STRUCT and _fields(sides.above, level) & _fields(sides.below, level):
         yield "a field is repeated"
     last, code = first_code(sides.above), first_code(sides.below)
     if last and code and last.kind is Kind.RETURN and last.indent == level and not opens(last) and not outdented(code):
@@ -43,7 +43,8 @@ def nesting_conflicts(sides: Sides, level: int) -> Iterator[str]:
 
 
 def _fields(lines: Sequence[Line], level: int) -> set[str]:
-    return {line.code.split()[0] for line in lines if line.kind is Kind.FIELD and line.indent == level} - {"_"}
+    inside = lines[: outer(lines, level)]
+    return {line.code.split()[0] for line in inside if line.kind is Kind.FIELD and line.indent == level} - {"_"}
 
 
 def nesting_evidence(sides: Sides, level: int) -> Iterator[str]:
