@@ -174,7 +174,7 @@ def test_a_cut_names_its_reason(above, below, reason):
         "switch kind {\ncase ticking:\n\tstopClock(kind)\n\ncase stopped:\n\tstartClock(kind)\n}",
         "\tconfig := `\nretry:\n  budget: 3\n\nretry:\n  budget: 4\n`\n\tparse(config)",
         "limitations under the License.\n*/\n\npackage clock",
-        "// Wind winds.\nfunc (c *Clock) Wind(key *Key,\n\tturns int) error {\n\n\tif turns > 0 {\n\t\tc.wind(key, turns)",
+        "// Wind.\nfunc (c *Clock) Wind(key *Key,\n\tturns int) error {\n\n\tif turns > 0 {\n\t\tc.wind(key, turns)",
     ],
 )
 def test_code_that_runs_on_is_not_cut(text):
