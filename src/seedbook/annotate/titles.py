@@ -23,10 +23,11 @@ def derive_title(excerpt: Excerpt, tokens: tuple[TokenLine, ...], outline: Outli
         return title_of_prose(excerpt, kind)
     found = subjects(outline, len(tokens))
     declared = listed("", (each.label for each in found)) if found else _header_or_assertion(excerpt, outline)
+    is_tail = is_mostly_a_tail(outline, len(tokens))
     enclosing = excerpt.facts.enclosing if excerpt.facts else None
     if enclosing and enclosing not in (each.label for each in outline.declarations):
-        return f"End of {enclosing}, then {declared}" if declared else f"In {enclosing}"
-    if is_mostly_a_tail(outline, len(tokens)) and (uses := _references(tokens[: found[0].line - 1], outline, term)):
+        return f"End of {enclosing}, then {declared}" if declared and not is_tail else f"In {enclosing}"
+    if is_tail and (uses := _references(tokens[: found[0].line - 1], outline, term)):
         return f"{uses[0]} {clipped(uses[1][0])}, above {found[0].label}"
     return declared or _title_of_code(excerpt, tokens, outline, kind, term) or title_of_prose(excerpt, kind)
 
