@@ -12,7 +12,8 @@ from seedbook.library import Library
 from seedbook.links.lock import read_lock
 from seedbook.problems import Problems
 
-NAMES = ("case", "in", "seed", "kind", "lang", "path", "sym")
+SETTINGS = ("case:yes", "case:no", "in:code", "in:notes")
+NAMES = ("seed", "kind", "lang", "path", "sym")
 
 
 def nfc(text):
@@ -20,7 +21,7 @@ def nfc(text):
 
 
 def folded(text):
-    return nfc(text).lower().replace("ς", "σ")
+    return nfc(text).lower()
 
 
 def as_read(markdown):
@@ -35,6 +36,10 @@ def words(query):
         if pattern := re.match(r"/(?!\*)((?:\\.|[^/\\])+)/(\s|$)", query):
             yield False, "/", pattern[1]
             query = query[pattern.end() :]
+            continue
+        if (word := query.split()[0]) in (*SETTINGS, '""'):
+            yield (False, *word.split(":")) if word in SETTINGS else (False, None, word)
+            query = query.removeprefix(word)
             continue
         negated = query[0] == "-" and (query[1:2].isalpha() or query[1:2] == '"')
         query = query[negated:]
@@ -54,11 +59,12 @@ class Oracle:
             for annotated in seed.excerpts:
                 excerpt, origin = annotated.excerpt, annotated.excerpt.origin
                 known = self.book[excerpt.id]
-                known.setdefault("code", list(excerpt.lines))
+                known["code"] += excerpt.lines
                 known["notes"] += [line for note in excerpt.notes for line in as_read(note.markdown)]
                 known["path"] += [origin.path] if origin else []
                 known["labels"] += [annotated.title, *known["path"]]
-                known["labels"] += [origin.repo.split("/", 3)[3]] if origin and origin.repo else []
+                known["labels"] += [origin.repo.split("://")[1]] if origin and origin.repo else []
+                known["labels"] += [origin.commit] if origin and origin.commit else []
                 known["seed"].append(excerpt.seed)
                 known["kind"].append(annotated.kind)
                 known["lang"].append(excerpt.language)

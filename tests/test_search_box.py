@@ -14,7 +14,7 @@ from seedbook.identity import excerpt_id
 DRAIN = "// Spends it.\n\nfunc drainRetryBudget() {}"
 TAG = 'type row struct {\n\tID string `yaml:"shardKey"`\n}'
 LOOP = "for {\n\tselect {}\n}"
-SIGNS = 'x := <-ch + -1 // --flag /api/v1/ go:build a / b /* why */ "kind:" <img src=x onerror=alert(1)>'
+SIGNS = 'x := <-ch + -1 + "" // min:3 lowercase:on --flag /api/v1/ go:build a / b /* why */ "kind:" <img src=x onerror=alert(1)>'
 RUNAWAY = "// " + "a" * 60 + "!"
 LONG = f"// {'before ' * 100}needle{' after' * 100}"
 PART, COMMENT, USE, TITLED, DECLARED = RANKED = (
@@ -24,6 +24,7 @@ PART, COMMENT, USE, TITLED, DECLARED = RANKED = (
     "func four() {}",
     "type Quota int",
 )
+SCATTERED, PASTED = "func wait(limit int) {\n\tif ready {}\n}", "if waited > limits {}"
 EXPIRED, RENEWED = "// lease expired", "// lease renewed"
 NOTES = """# Ranking
 
@@ -33,7 +34,7 @@ All about precedence.
 
 > func four
 
-Origin: https://github.com/acme/widgets/blob/main/limits/check.go
+Origin: https://github.com/acme/widgets/blob/0123456789abcdef0123456789abcdef01234567/limits/check.go
 
 > four()
 
@@ -41,7 +42,8 @@ A *wrapped*
 `remark` here.
 """
 FILES = {
-    "seeds/a.md": fenced(DRAIN, TAG, LOOP, SIGNS, RUNAWAY, LONG, TITLED),
+    "seeds/a.md": fenced(DRAIN, TAG, LOOP, SIGNS, RUNAWAY, LONG, TITLED, SCATTERED, PASTED),
+    "seeds/indented.md": fenced(LOOP.replace("\t", "    ")),
     "seeds/expired.txt": EXPIRED,
     "seeds/renewed.txt": RENEWED,
     "seeds/ranked.md": fenced(*RANKED),
@@ -72,6 +74,8 @@ def copy(small, tmp_path):
 
 
 def type_in(page, query):
+    # Until a page has loaded, the browser may still move the focus to its fragment.
+    page.wait_for_load_state()
     page.keyboard.press("/")
     page.keyboard.type(query)
     page.wait_for_selector(FINISHED)
@@ -99,6 +103,11 @@ def test_queries_find_exactly_these(page, url):
             query: [SIGNS]
             for query in ["-1", "--flag", "<-ch", "/api/v1/", "go:build", "/* why */", '"kind:"', "ch / go:"]
         },
+        **{query: [SIGNS] for query in ["in:3", "case:on", '""', '""kind:""']},
+        '"  select"': [LOOP],
+        "in:code /^ +select/": [LOOP],
+        "github.com/acme 0123456789ab": [TITLED],
+        "https": [],
         "sym:quota": [DECLARED],
         "sym:row.id": [TAG],
         "sym:print": [],
@@ -122,9 +131,8 @@ def test_a_bad_query_says_what_is_wrong(page, url):
     expected = {
         "/(/": "unterminated group",
         "/[a/": "unterminated character class",
-        "case:maybe x": "case:yes or case:no",
-        "in:title x": "in:code or in:notes",
-        "-in:code x": "in:code or in:notes",
+        "/\\p{Han}/": "invalid property name",
+        "-in:code x": "in:code cannot be negated",
         "seed: x": "seed: needs a value",
         "case:yes": "Add something to look for",
         "x" * 1001: "at most 1000 characters",
@@ -132,8 +140,22 @@ def test_a_bad_query_says_what_is_wrong(page, url):
     open_search(page, url)
     for message, answer in zip(expected.values(), ask(page, expected), strict=True):
         assert message in answer
-    ask(page, ["lang:cobol"])
-    expect(page.locator("[data-total]")).to_contain_text("lang: can be go")
+
+
+def test_a_search_that_finds_nothing_says_what_may_be_meant(page, url):
+    expected = {
+        "lang:cobol": "lang: can be go",
+        "case:maybe x": "write case:yes",
+        "in:title x": "in:code or in:notes",
+        "/lease/i": "takes no flags",
+        "lease -/expired/": "cannot be negated",
+        "/[[:alpha:]]ease/": "JavaScript's",
+        "“lease expired”": "straight quotes",
+    }
+    open_search(page, url)
+    for query, advice in expected.items():
+        assert ask(page, [query]) == [[]]
+        expect(page.locator("[data-total]")).to_contain_text(advice)
 
 
 def test_ranking(page, url):
@@ -141,6 +163,7 @@ def test_ranking(page, url):
     for answer in ask(page, ["quota", "/quota/"]):
         assert answer[:2] == [id_of(DECLARED), id_of(TITLED)]
         assert answer[-1] == id_of(PART)
+    assert ask(page, ["wait if", "if wait"]) == [[id_of(SCATTERED), id_of(PASTED)], [id_of(PASTED), id_of(SCATTERED)]]
 
 
 def test_a_runaway_pattern_is_stopped_while_the_page_answers(page, url):
@@ -209,6 +232,18 @@ def test_a_result_on_the_same_page_closes_the_results(page, url):
     type_in(page, "retrybudget")
     page.click(".sb-hit-line")
     expect(page.locator("#L3[data-selected]")).to_be_visible()
+    expect(page.locator(".sb-search-dropdown")).to_be_hidden()
+    page.go_back()
+    expect(page.locator("[data-excerpt]")).to_be_visible()
+
+
+def test_tab_passes_the_examples_by_and_arrows_reach_them(page, url):
+    page.goto(f"{url}guide/")
+    page.focus(BOX)
+    page.keyboard.press("ArrowDown")
+    expect(page.locator(".sb-search-help button").first).to_be_focused()
+    page.focus(BOX)
+    page.keyboard.press("Tab")
     expect(page.locator(".sb-search-dropdown")).to_be_hidden()
 
 
@@ -281,6 +316,8 @@ def test_zensical_has_this_box_and_no_other(page, copy, host):
     page.keyboard.type("retrybudget")
     expect(page.locator("[data-excerpt]")).to_have_count(1)
     expect(page.locator(".md-search, dialog, input[name=search]")).to_have_count(0)
+    box, header = (page.locator(part).bounding_box() for part in (BOX, ".md-header__inner"))
+    assert header["x"] + header["width"] - box["x"] - box["width"] < 40
 
 
 @pytest.mark.parametrize(("width", "scheme"), [(1366, "default"), (360, "slate")])

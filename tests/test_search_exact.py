@@ -4,6 +4,7 @@ import random
 import re
 
 import pytest
+from playwright.sync_api import expect
 from search_oracle import Oracle
 from searching import ask, fenced, open_search
 from sites import REPOSITORY, hosted, new_site
@@ -137,12 +138,23 @@ def test_the_best_result_comes_first_from_the_last_shard_and_all_can_be_reached(
     assert answer[:1] == oracle.find("sym:shared")
 
 
+def test_back_returns_to_the_result_that_was_opened(page, large):
+    open_search(page, large[1], "shared")
+    ask(page, [None])
+    far_down = page.locator(".sb-hit-head").nth(100)
+    far_down.click()
+    page.wait_for_url("**/e/**")
+    page.go_back()
+    expect(far_down).to_be_focused()
+    expect(far_down).to_be_in_viewport()
+
+
 @pytest.mark.parametrize(
     ("query", "marked"),
     [
         ("kelvin", ["kelvin"]),
         ("İzmir", ["İzmir"]),
-        ("οδοσ", ["ΟΔΟΣ", "οδος", "ΟΔΟΣ"]),
+        ("οδος", ["ΟΔΟΣ", "οδος"]),
         ("after", ["after"]),
         ("/\\p{Script=Hangul}+/", ["한국어"]),
     ],

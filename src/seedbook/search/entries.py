@@ -4,16 +4,15 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, NotRequired, TypedDict
-from urllib.parse import urlsplit
 
 import yaml
 from markdown.extensions.toc import slugify, unique
 
 from seedbook.annotate.model import AnnotatedExcerpt, AnnotatedSeed
-from seedbook.model import Note
+from seedbook.model import Note, Origin
 from seedbook.project import DocPage
 from seedbook.render.page import line_fragment
-from seedbook.search.prose import NOTES, PAGES, prose_lines
+from seedbook.search.prose import PAGES, prose_lines
 from seedbook.tokens import COLOURED, TokenLine
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?\n)(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
@@ -35,6 +34,8 @@ class Entry(TypedDict):
     url: NotRequired[str]
     id: NotRequired[str]
     code: NotRequired[str]
+    respaced: NotRequired[str]
+    """The lines that a later occurrence has with other white space around them."""
     colours: NotRequired[str]
     origins: NotRequired[str]
     seedTitle: NotRequired[str]
@@ -52,20 +53,21 @@ def excerpt_entry(occurrences: Sequence[Occurrence]) -> Entry:
     everywhere = [occurrence.annotated for occurrence in occurrences]
     excerpts = [annotated.excerpt for annotated in everywhere]
     origins = [excerpt.origin for excerpt in excerpts if excerpt.origin]
-    paths = [origin.path for origin in origins]
+    shown = set(first.excerpt.lines)
     notes = dict.fromkeys(note for excerpt in excerpts for note in excerpt.notes)
-    prose = [(line.text, _anchor(note)) for note in notes for line in prose_lines(note.markdown, NOTES)]
+    prose = [(line.text, _anchor(note)) for note in notes for line in prose_lines(note.markdown)]
     return {
         "id": first.excerpt.id,
         "titles": _distinct(annotated.title for annotated in everywhere),
         "code": _nfc(first.excerpt.text),
+        "respaced": _distinct(line for excerpt in excerpts[1:] for line in excerpt.lines if line not in shown),
         "colours": "\n".join(map(_colours, first.tokens)),
         "prose": _nfc("\n".join(text for text, _ in prose)),
         "anchors": [anchor for _, anchor in prose],
-        "origins": _distinct([*paths, *(_repository_name(origin.repo) for origin in origins if origin.repo)]),
+        "origins": _distinct(fact for origin in origins for fact in _facts(origin)),
         "seedTitle": seed_title,
         "seed": _distinct(excerpt.seed for excerpt in excerpts),
-        "path": _distinct(paths),
+        "path": _distinct(origin.path for origin in origins),
         "kind": _distinct(annotated.kind for annotated in everywhere),
         "lang": _distinct(excerpt.language for excerpt in excerpts),
         "symbols": [(_nfc(each.full_name), each.line, each.keyword == "field") for each in first.outline.declarations],
@@ -76,7 +78,7 @@ def seed_entry(seed: AnnotatedSeed, url: str) -> Entry | None:
     """What a person wrote about a whole seed, if anything."""
     if not (seed.seed.title or seed.seed.introduction):
         return None
-    prose = "\n".join(line.text for line in prose_lines(seed.seed.introduction, NOTES))
+    prose = "\n".join(line.text for line in prose_lines(seed.seed.introduction))
     return {"url": url, "titles": _nfc(seed.title), "prose": _nfc(prose), "anchors": []}
 
 
@@ -108,7 +110,7 @@ def page_entry(page: DocPage) -> Entry | None:
 
 def searched_text(entry: Entry) -> str:
     """Everything that a term or a filter can match."""
-    texts = (entry.get(key, "") for key in ("code", "prose", "titles", "origins", "seed", "kind", "lang"))
+    texts = (entry.get(key, "") for key in ("code", "respaced", "prose", "titles", "origins", "seed", "kind", "lang"))
     return "\n".join([*map(str, texts), *(name for name, _, _ in entry.get("symbols", ()))])
 
 
@@ -138,9 +140,9 @@ def _width(text: str) -> int:
     return len(text) if text.isascii() else len(_nfc(text).encode("utf-16-le", "replace")) // 2
 
 
-def _repository_name(url: str) -> str:
-    """Without its host, or a search for the import `github.com/` would find every excerpt."""
-    return urlsplit(url).path.strip("/")
+def _facts(origin: Origin) -> Iterable[str]:
+    """The repository has no scheme, or a search for `http` would find every excerpt."""
+    return filter(None, (origin.path, (origin.repo or "").split("://")[-1], origin.commit))
 
 
 def _anchor(note: Note) -> str:

@@ -7,8 +7,10 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
 
-NOTES = MarkdownIt("js-default")
+from seedbook.render.markdown import MARKDOWN
+
 PAGES = MarkdownIt("js-default", {"html": True})
+"""For the site's own pages, where HTML is markup. In notes it is text."""
 
 
 class ProseLine(NamedTuple):
@@ -16,7 +18,7 @@ class ProseLine(NamedTuple):
     is_heading: bool = False
 
 
-def prose_lines(markdown: str, parser: MarkdownIt) -> Iterator[ProseLine]:
+def prose_lines(markdown: str, parser: MarkdownIt = MARKDOWN) -> Iterator[ProseLine]:
     """A paragraph is one line, so that a phrase is found however its source was wrapped."""
     previous = ""
     for token in parser.parse(markdown):

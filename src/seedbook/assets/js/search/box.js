@@ -43,9 +43,11 @@ export class SearchBox {
     };
     this.#panel.element.onclick = (event) => {
       this.#updateUrl();
-      // When a result is a line of this very page, the dropdown would hide it.
       const link = /** @type {Element} */ (event.target).closest("a");
-      if (link?.pathname === location.pathname) setTimeout(() => this.#close());
+      const opened = link?.closest("li")?.dataset.excerpt;
+      if (opened) history.replaceState({ ...history.state, opened: [this.#input.value, opened] }, "");
+      // When a result is a line of this very page, the dropdown would hide it. The URL stays, for Back.
+      if (link?.pathname === location.pathname) setTimeout(() => this.#setOpen(false));
     };
     addEventListener("keydown", (event) => this.#onKey(event), { capture: true });
     for (const type of ["pointerdown", "focusin"]) {
@@ -63,7 +65,8 @@ export class SearchBox {
     this.#input.value = queryInUrl();
     this.#setOpen(Boolean(this.#input.value));
     if (!this.#isShowing()) return this.#panel.clear();
-    this.#panel.show(this.#input.value);
+    const [query, opened] = history.state?.opened ?? [];
+    this.#panel.show(this.#input.value, query === this.#input.value ? opened : undefined);
     if (!this.#input.value) this.#input.focus({ preventScroll: true });
   }
 

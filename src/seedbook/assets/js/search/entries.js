@@ -41,6 +41,7 @@ export function searchedTexts(entry, query) {
 function textsOf(stored, convert) {
   return {
     code: convert(stored.code ?? ""),
+    respaced: convert(stored.respaced ?? ""),
     prose: convert(stored.prose ?? ""),
     titles: convert(stored.titles ?? ""),
     origins: convert(stored.origins ?? ""),

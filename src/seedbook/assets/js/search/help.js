@@ -14,7 +14,9 @@ const EXAMPLES = [
 /** @param {(query: string) => void} onChoose */
 export function syntaxHelp(onChoose) {
   const items = EXAMPLES.map(([query, meaning]) => {
-    const button = element("button", { type: "button" }, element("code", {}, query), " ", element("span", {}, meaning));
+    // The arrow keys reach these. As Tab stops they would stand in the way on every page.
+    const button = element("button", { type: "button", tabindex: "-1" });
+    button.append(element("code", {}, query), " ", element("span", {}, meaning));
     button.onclick = () => onChoose(query);
     return element("li", {}, button);
   });

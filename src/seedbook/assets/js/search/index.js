@@ -7,7 +7,7 @@ import { SearchError } from "./query.js";
 /** @typedef {{ format: number, shards: string[], slices: string[], kind: string[], lang: string[] }} Manifest */
 
 const FORMAT = 1;
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = 30_000;
 /** So few shards cost less than asking the table which of them to skip. */
 const FEW_SHARDS = 4;
 

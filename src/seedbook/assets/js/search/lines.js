@@ -24,7 +24,8 @@ const PREVIEW = 2;
 export function chooseLines(hit, query) {
   const [title, ...otherTitles] = linesOf("titles", hit, query);
   const [code, prose] = [linesOf("code", hit, query), linesOf("prose", hit, query)];
-  const matching = [...code, ...prose, ...otherTitles, ...linesOf("origins", hit, query)].filter(isMatch);
+  const respaced = code.some(isMatch) ? [] : linesOf("respaced", hit, query);
+  const matching = [...code, ...respaced, ...prose, ...otherTitles, ...linesOf("origins", hit, query)].filter(isMatch);
 
   const byMerit = matching.toSorted((a, b) => merit(b) - merit(a));
   const answered = new Set();
@@ -46,7 +47,10 @@ function isMatch(line) {
   return line.answers.size > 0;
 }
 
-/** @param {Line} line */
+/**
+ * Code first; then the line that answers most of the query; then a whole word; then a declaration.
+ * @param {Line} line
+ */
 function merit({ field, text, marks, answers, declares }) {
   const whole = marks.some(([start, end]) => isWholeWord(text, start, end));
   return (field === "code" ? 1000 : 0) + 4 * answers.size + 2 * Number(whole) + Number(declares);

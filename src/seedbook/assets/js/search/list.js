@@ -24,18 +24,26 @@ export class HitList {
     this.hits = [];
     const title = element("h2", { class: "sb-search-heading" }, heading);
     this.element = element("section", { hidden: "" }, title, this.#list, this.#more);
-    this.#more.onclick = () => {
-      const next = this.limit;
-      this.limit += this.#step();
-      this.#render();
-      this.#list.children[next].querySelector("a")?.focus();
-    };
+    this.#more.onclick = () => this.#goTo(this.limit);
   }
 
   /** @param {Hit[]} hits in the book's order, which settles ties */
   show(hits) {
     this.hits = hits.sort((a, b) => b.score - a.score);
     this.#render();
+  }
+
+  /** @param {string} id */
+  reveal(id) {
+    const position = this.hits.findIndex((hit) => hit.entry.id === id);
+    if (position >= 0) this.#goTo(position);
+  }
+
+  /** @param {number} position */
+  #goTo(position) {
+    while (this.limit <= position) this.limit += this.#step();
+    this.#render();
+    this.#list.children[position].querySelector("a")?.focus();
   }
 
   /** The list at least doubles, so that the last of thousands is a few presses away. */

@@ -12,6 +12,7 @@ import { fold, holdsWholeWord } from "./text.js";
 
 /** What a term scores where it stands. In code and titles, any whole word outweighs any part of one. */
 const WEIGHT = { wholeWord: 4, declaration: 6, title: 5, field: 4, code: 3, wordInProse: 2, prose: 1 };
+const BEST_WEIGHT = WEIGHT.wholeWord + WEIGHT.declaration;
 
 /**
  * Tests all but the patterns.
@@ -65,6 +66,7 @@ export function scoreOf(entry, query, needles, spans) {
   const texts = searchedTexts(entry, query);
   let score = 0;
   for (const needle of needles) score += weigh(texts, needle);
+  if (query.pasted && texts.code.includes(query.pasted)) score += needles.length * BEST_WEIGHT;
   for (const [{ text }] of spans) score += text ? weigh(entry.folded, fold(text)) : 0;
   return score;
 }

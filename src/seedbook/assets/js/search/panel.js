@@ -1,6 +1,7 @@
 // The status line and what stands under it: results, an error or the syntax.
 import { element } from "../site.js";
 import { syntaxHelp } from "./help.js";
+import { hintsFor } from "./hints.js";
 import { LoadError } from "./index.js";
 import { HitList } from "./list.js";
 import { parseQuery, SearchError } from "./query.js";
@@ -30,14 +31,15 @@ export class Panel {
     this.#body.replaceChildren();
   }
 
-  /** @param {string} typed */
-  async show(typed) {
+  /** @param {string} typed @param {string} [opened] the ID of a result to return to */
+  async show(typed, opened) {
     this.clear();
     const { signal } = this.#running = new AbortController();
     try {
       const query = parseQuery(typed);
-      if (query) await this.#find(query, signal);
-      else this.#teach();
+      if (!query) return this.#teach();
+      const excerpts = await this.#find(typed, query, signal);
+      if (opened) excerpts.reveal(opened);
     } catch (error) {
       if (!signal.aborted) this.#fail(error, typed);
     }
@@ -48,8 +50,8 @@ export class Panel {
     this.#body.append(syntaxHelp(this.onChoose));
   }
 
-  /** @param {import("./query.js").Query} query @param {AbortSignal} signal */
-  async #find(query, signal) {
+  /** @param {string} typed @param {import("./query.js").Query} query @param {AbortSignal} signal */
+  async #find(typed, query, signal) {
     const excerpts = new HitList("Excerpts", FIRST_EXCERPTS, query);
     const pages = new HitList("Other pages", FIRST_PAGES, query);
     this.#status.textContent = "Searching…";
@@ -73,9 +75,10 @@ export class Panel {
     const { hits, manifest } = await search(query, signal, drawSoon).finally(() => clearTimeout(timer));
     signal.throwIfAborted();
     draw(hits);
-    this.#status.textContent = summary(excerpts.hits.length, pages.hits.length) +
-      (hits.length ? "" : hint(query, manifest));
+    const hints = excerpts.hits.length ? [] : hintsFor(typed, query, manifest);
+    this.#status.textContent = [summary(excerpts.hits.length, pages.hits.length), ...hints].join(" ");
     this.#status.dataset.total = String(excerpts.hits.length);
+    return excerpts;
   }
 
   /** @param {unknown} error @param {string} typed */
@@ -95,14 +98,4 @@ function summary(excerpts, pages) {
   /** @param {number} count @param {string} noun */
   const counted = (count, noun) => `${count || "No"} ${noun}${count === 1 ? "" : "s"}`;
   return `${counted(excerpts, "excerpt")}${pages ? ` and ${counted(pages, "other page")}` : ""} found.`;
-}
-
-/**
- * The values that a filter can take in this book, which a reader has no other way to learn.
- * @param {import("./query.js").Query} query @param {import("./index.js").Manifest} manifest
- */
-function hint(query, manifest) {
-  const used = (/** @type {string} */ name) => query.filters.some((filter) => filter.name === name);
-  const listed = /** @type {const} */ (["kind", "lang"]).filter(used);
-  return listed.map((name) => ` Here ${name}: can be ${manifest[name].join(", ")}.`).join("");
 }

@@ -7,7 +7,7 @@ import { chooseLines } from "./lines.js";
 /** A long line is cut to this many characters, and starts at most this far before its first match. */
 const [WIDTH, LEAD] = [220, 70];
 const [PLAIN, MARKED] = ["x", "*"];
-const LABELS = { prose: "note", titles: "title", origins: "origin" };
+const LABELS = { respaced: "copy", prose: "note", titles: "title", origins: "origin" };
 
 /**
  * @param {import("./search.js").Hit} hit

@@ -4,12 +4,9 @@
 
 const WORD_CHARACTER = /[\p{L}\p{N}_]/u;
 
-/**
- * Lower-cases. A sigma gets one form, since which of the two it takes depends on what follows it.
- * @param {string} text
- */
+/** @param {string} text */
 export function fold(text) {
-  return text.toLowerCase().replaceAll("ς", "σ");
+  return text.toLowerCase();
 }
 
 /** @param {string} text @param {number} at */
