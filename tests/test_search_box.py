@@ -14,7 +14,8 @@ from seedbook.identity import excerpt_id
 DRAIN = "// Spends it.\n\nfunc drainRetryBudget() {}"
 TAG = 'type row struct {\n\tID string `yaml:"shardKey"`\n}'
 LOOP = "for {\n\tselect {}\n}"
-SIGNS = 'x := <-ch + -1 + "" // min:3 lowercase:on --flag /api/v1/ go:build a / b /* why */ "kind:" <img src=x onerror=alert(1)>'
+SIGNS = 'x := <-ch + -1 + "" // min:3 lowercase:on --flag /api/v1/ go:build a / b /* why */ "kind:"'
+SIGNS += " <img src=x onerror=alert(1)>"
 RUNAWAY = "// " + "a" * 60 + "!"
 LONG = f"// {'before ' * 100}needle{' after' * 100}"
 PART, COMMENT, USE, TITLED, DECLARED = RANKED = (

@@ -155,6 +155,7 @@ def test_back_returns_to_the_result_that_was_opened(page, large):
         ("kelvin", ["kelvin"]),
         ("İzmir", ["İzmir"]),
         ("οδος", ["ΟΔΟΣ", "οδος"]),
+        ("/ΟΔΟΣ/", ["ΟΔΟΣ", "οδος", "ΟΔΟΣ"]),
         ("after", ["after"]),
         ("/\\p{Script=Hangul}+/", ["한국어"]),
     ],
