@@ -8,6 +8,7 @@ import sys
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +19,7 @@ from bench_search_sites import build_sites, choose_terms
 from playwright.sync_api import Browser, Page, sync_playwright
 from provision import find_chromium
 
+SIZES = [1_000, 10_000, 30_000]
 TARGET_SIZE = 10_000
 COLD_TERMS, WARM_TERMS = 5, 15
 WARM = "Warm query to final count, median, ms"
@@ -135,19 +137,21 @@ def report(samples: Samples, engines: list[Engine], kinds: list[str]) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tree", type=Path, help="a tree of Go source, such as $(go env GOROOT)/src")
-    parser.add_argument("--excerpts", type=int, nargs="+", default=[TARGET_SIZE], metavar="N", help="sizes to measure")
+    parser.add_argument("--excerpts", type=int, nargs="+", default=SIZES, metavar="N", help="sizes to measure")
     parser.add_argument("--work", type=Path, help="keep the built sites in this folder, and reuse those in it")
-    parser.add_argument("--no-material", action="store_true", help="leave out Material's search, which is slow")
     options = parser.parse_args()
-    engines = [SEEDBOOK, PAGEFIND] if options.no_material else [SEEDBOOK, PAGEFIND, MATERIAL]
 
     missed = False
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
+        roots = {size: (options.work or Path(scratch)).resolve() / str(size) for size in options.excerpts}
+        # All the sites are built before anything is timed.
+        with ThreadPoolExecutor() as pool:
+            books = list(pool.map(lambda size: build_sites(options.tree.resolve(), size, roots[size]), roots))
         flags = ["--enable-blink-features=ForceEagerMeasureMemory"]
         browser = playwright.chromium.launch(executable_path=find_chromium(), args=flags)
-        for size in options.excerpts:
-            root = (options.work or Path(scratch)).resolve() / str(size)
-            excerpts = build_sites(options.tree.resolve(), size, root)
+        for (size, root), excerpts in zip(roots.items(), books, strict=True):
+            # Past the target's size, Material's search would take minutes over its five starts.
+            engines = [SEEDBOOK, PAGEFIND, MATERIAL] if size <= TARGET_SIZE else [SEEDBOOK, PAGEFIND]
             terms = choose_terms(excerpts, WARM_TERMS)
             print(f"\n{len(excerpts):,} distinct excerpts, Chromium {browser.version}\n", flush=True)
             with hosting(root / "site") as host:

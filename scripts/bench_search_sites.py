@@ -5,10 +5,10 @@ import json
 import random
 import re
 import shutil
-import subprocess
-import sys
 from collections import Counter
 from pathlib import Path
+
+from measuring import measure
 
 EXCERPTS_PER_SEED = 10.7
 MATERIAL_CONFIG = "site_name: Material\ntheme: {name: material, font: false}\nplugins: [search]\n"
@@ -18,20 +18,14 @@ PAGEFIND_MOUNT = """<div id="pagefind"></div>
 Excerpts = list[dict[str, str]]
 
 
-def python(*arguments: object, cwd: Path | None = None) -> None:
-    done = subprocess.run([sys.executable, *map(str, arguments)], cwd=cwd, capture_output=True, text=True, check=False)
-    if done.returncode:
-        sys.exit(done.stdout + done.stderr)
-
-
 def build_sites(tree: Path, size: int, root: Path) -> Excerpts:
     """Fill root/site, unless an earlier run did, and give the distinct excerpts."""
     site, finished = root / "site", root / "finished"
     if not finished.exists():
         if not (root / "mkdocs.yml").exists():
-            python("-m", "seedbook", "init", root)
-        python(Path(__file__).with_name("make_seeds.py"), tree, root, "--seeds", round(size / EXCERPTS_PER_SEED))
-        python("-m", "seedbook", "build", cwd=root)
+            measure("-m", "seedbook", "init", root)
+        measure(Path(__file__).with_name("make_seeds.py"), tree, root, "--seeds", round(size / EXCERPTS_PER_SEED))
+        measure("-m", "seedbook", "build", cwd=root)
     listed = json.loads((site / "book/excerpts.json").read_text("utf-8"))
     excerpts = list({excerpt["id"]: excerpt for excerpt in listed}.values())
     if not finished.exists():
@@ -48,7 +42,7 @@ def add_pagefind(excerpts: Excerpts, root: Path) -> None:
     for excerpt in excerpts:
         body = f"<h1>{html.escape(excerpt['title'])}</h1><pre>{html.escape(excerpt['text'])}</pre>"
         (pages / f"{excerpt['id']}.html").write_text(f'<html lang="en"><body>{body}</body></html>', "utf-8")
-    python("-m", "pagefind", "--site", pages, "--output-path", root / "site/pagefind")
+    measure("-m", "pagefind", "--site", pages, "--output-path", root / "site/pagefind")
     shutil.rmtree(pages)
     page = (root / "site/book/search/index.html").read_text("utf-8")
     page = page.replace('<div id="sb-search-page"></div>', PAGEFIND_MOUNT)
@@ -61,7 +55,7 @@ def add_material(excerpts: Excerpts, root: Path) -> None:
     (project / "docs").mkdir(parents=True, exist_ok=True)
     (project / "docs/index.md").write_text("# Search\n", "utf-8")
     (project / "mkdocs.yml").write_text(MATERIAL_CONFIG, "utf-8")
-    python("-m", "mkdocs", "build", "--site-dir", root / "site/material", cwd=project)
+    measure("-m", "mkdocs", "build", "--site-dir", root / "site/material", cwd=project)
     index_path = root / "site/material/search/search_index.json"
     index = json.loads(index_path.read_text("utf-8"))
     index["docs"] = [
