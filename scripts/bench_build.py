@@ -17,7 +17,7 @@ from urllib.request import urlopen
 from measuring import measure
 
 EXCERPTS_PER_SEED = 11
-PATIENCE = 300
+PATIENCE = 120
 PLAIN_CONFIG = """\
 site_name: Plain
 theme: {name: material, font: false}

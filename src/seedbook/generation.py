@@ -6,12 +6,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
+from operator import call
 
 from seedbook.annotate.model import AnnotatedSeed
 from seedbook.bookfolder import read_file, refuse_foreign, write_folder
 from seedbook.library import Library
 from seedbook.links.history import updated
 from seedbook.links.lock import read_lock, would_change, write_lock
+from seedbook.parallel import mapped_ahead
 from seedbook.phrases import counted
 from seedbook.problems import Problems, SeedbookError, describe
 from seedbook.progress import with_progress
@@ -58,8 +60,11 @@ def generate_book(
                 raise SeedbookError(describe(project.lock_path, cause))
             # The lock comes first: no page may be published that it does not know.
             write_lock(project.lock_path, lock)
-        files = ((name, plan[name]()) for name in with_progress(plan, "Writing pages"))
-        write_folder(project.book_dir, chain([(".gitignore", b"*\n")], files))
+        with mapped_ahead(call, list(plan.values()), batch=64) as contents:
+            files = zip(with_progress(plan, "Writing pages"), contents, strict=True)
+            write_folder(project.book_dir, chain([(".gitignore", b"*\n")], files))
+        # The process ends with this build, so the collector never needs to walk what it has made.
+        gc.freeze()
     written: Plan = {name: partial(read_file, f"{project.book_dir}/{name}") for name in plan}
     return Generated(written, seeds, problems.warnings, lock_changed)
 

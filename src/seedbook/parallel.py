@@ -1,4 +1,4 @@
-"""Works ahead on spare cores, while this process uses the results in order."""
+"""Works ahead on other cores, while this process uses the results in order."""
 
 import multiprocessing
 import os
@@ -12,20 +12,20 @@ from typing import Any, TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_FEWEST_ITEMS = 16
-_MOST_WORKERS = 2
+_FEWEST_BATCHES = 4
+_WORKERS = 2  # more would wait for this process, and each takes memory
 _inherited: tuple[Callable[[Any], Any], Sequence[Any]]
 
 
 @contextmanager
-def mapped_ahead(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Iterator[Result]]:
+def mapped_ahead(work: Callable[[Item], Result], items: Sequence[Item], batch: int) -> Iterator[Iterator[Result]]:
     """Like `map`. Workers are forked, so that they start at once, which is safe only on Linux and with one thread."""
-    workers = min((os.cpu_count() or 1) - 1, _MOST_WORKERS)
-    if sys.platform != "linux" or threading.active_count() > 1 or not workers or len(items) < _FEWEST_ITEMS:
+    cores = os.cpu_count() or 1
+    if sys.platform != "linux" or threading.active_count() > 1 or cores == 1 or len(items) < _FEWEST_BATCHES * batch:
         yield map(work, items)
         return
-    with multiprocessing.get_context("fork").Pool(workers, _start_worker, (work, items)) as pool:
-        yield pool.imap(_work_on, range(len(items)), chunksize=4)
+    with multiprocessing.get_context("fork").Pool(_WORKERS, _start_worker, (work, items)) as pool:
+        yield pool.imap(_work_on, range(len(items)), chunksize=batch)
 
 
 def _start_worker(work: Callable[[Any], Any], items: Sequence[Any]) -> None:

@@ -36,24 +36,26 @@ class Token(NamedTuple):
 
 TokenLine = tuple[Token, ...]
 
-shared_token = lru_cache(maxsize=1 << 17)(Token)
-"""Code repeats itself: sharing equal tokens keeps a large book in little memory."""
-
 
 @cache
 def _kind(token_type: pygments._TokenType) -> str:
     return next((kind for parent, kind in _KINDS if pygments.is_token_subtype(token_type, parent)), PLAIN)
 
 
+@lru_cache(maxsize=1 << 17)
+def _shared_token(token_type: pygments._TokenType, text: str) -> Token:
+    """Code repeats itself: sharing equal tokens keeps a large book in little memory."""
+    return Token(_kind(token_type), text)
+
+
 def by_line(stream: Iterable[tuple[int, pygments._TokenType, str]]) -> tuple[TokenLine, ...]:
     lines: list[list[Token]] = [[]]
     for _, token_type, text in stream:
-        kind = _kind(token_type)
         if "\n" in text:
             first, *rest = text.split("\n")
             if first:
-                lines[-1].append(shared_token(kind, first))
-            lines += ([shared_token(kind, part)] if part else [] for part in rest)
+                lines[-1].append(_shared_token(token_type, first))
+            lines += [[_shared_token(token_type, part)] if part else [] for part in rest]
         elif text:
-            lines[-1].append(shared_token(kind, text))
+            lines[-1].append(_shared_token(token_type, text))
     return tuple(map(tuple, lines))

@@ -59,5 +59,7 @@ def listed(lead: str, items: Iterable[str]) -> str:
 
 
 def clipped(text: str) -> str:
+    if len(text) <= _WIDTH:
+        return " ".join(text.split())
     by_word = shorten(text[:_COLUMNS_READ], _WIDTH, placeholder="…")
     return by_word if by_word != "…" else text[: _WIDTH - 1] + "…"

@@ -1,12 +1,15 @@
 """The MkDocs plugin: generates the book, hands its files to MkDocs, and stamps its pages."""
 
+import gc
 import logging
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
+from jinja2 import Environment
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.livereload import LiveReloadServer
@@ -20,10 +23,11 @@ from seedbook.bookfolder import write_file, written_files
 from seedbook.engine.frame import STAND_IN, STAND_IN_FILE, Frame, StampedFile, can_be_stamped, with_open_graph
 from seedbook.engine.notfound import helpful_not_found
 from seedbook.engine.options import Options, own_pages, project_of
-from seedbook.engine.preview import LivePages, is_served, published_url
+from seedbook.engine.preview import CompiledTemplates, LivePages, is_served, published_url, watch_all_but_the_book
 from seedbook.engine.wiring import pages_in, wire_in
 from seedbook.generation import Generated, generate_book
 from seedbook.library import Library
+from seedbook.parallel import mapped_ahead
 from seedbook.problems import SeedbookError, describe_os_error
 from seedbook.project import BOOK, Project
 from seedbook.render.book import Plan
@@ -59,6 +63,7 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
 
     def __init__(self) -> None:
         self._library = Library()
+        self._templates = CompiledTemplates()
         self._previewing = False
         self._live: LivePages | None = None
         self._stamped: Plan = {}
@@ -135,6 +140,9 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         book_url = get_relative_url(f"{BOOK}/", page.url)
         return html.replace(SHELF_MARKER, shelf(self.generated.seeds, self._project, book_url))
 
+    def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
+        env.bytecode_cache = env.bytecode_cache or self._templates
+
     def on_template_context(self, context: dict[str, object], /, *, template_name: str, config: MkDocsConfig) -> None:  # type: ignore[override]
         """Keeps the stand-in out of the sitemap."""
         pages = context["pages"]
@@ -160,14 +168,18 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         if self._live:
             self._live.show(self._frame, self._stamped)
         else:
-            with _reported():
-                for name, content in self._stamped.items():
-                    path = f"{config.site_dir}/{BOOK}/{name.removesuffix('.md')}.html"
-                    write_file(path, self._frame.around(name, content()))
+            with _reported(), mapped_ahead(partial(self._stamp, config.site_dir), list(self._stamped), 64) as written:
+                list(written)
         log.info(f"seedbook: {self.generated.summary}")
+
+    def _stamp(self, site_dir: str, name: str) -> None:
+        page = self._frame.around(name, self._stamped[name]())
+        write_file(f"{site_dir}/{BOOK}/{name.removesuffix('.md')}.html", page)
 
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: object) -> LiveReloadServer:
         self._project.seeds_dir.mkdir(exist_ok=True)
+        gc.freeze()  # most of what the first build made lasts, and need not be walked during each later one
+        watch_all_but_the_book(server, self._project)
         self._live = LivePages(server)
         self._live.watch(self._project)
         return server

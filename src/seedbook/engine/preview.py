@@ -1,17 +1,23 @@
 """What keeps a preview quick at any size: after its first build, a page is rendered only when it is asked for."""
 
+import os
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 from wsgiref.types import StartResponse, WSGIEnvironment
 
+from jinja2.bccache import Bucket, BytecodeCache
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.livereload import LiveReloadServer
 from mkdocs.utils.yaml import get_yaml_loader, yaml_load
+from watchdog.observers.polling import PollingObserverVFS
 
 from seedbook.engine.frame import Frame
 from seedbook.project import BOOK, Project
 from seedbook.render.book import Plan
 from seedbook.render.pagefile import PAGE_FILE
+
+_POLLING_SECONDS = 0.2
 
 
 def is_served(config: MkDocsConfig) -> bool:
@@ -24,6 +30,32 @@ def published_url(config: MkDocsConfig) -> str | None:
     with Path(config.config_file_path).open("rb") as stream:
         url = yaml_load(stream, get_yaml_loader(config=config)).get("site_url")
     return f"{url.rstrip('/')}/" if url else None
+
+
+def watch_all_but_the_book(server: LiveReloadServer, project: Project) -> None:
+    """The server polls every file under docs/, which for a large book is slow, and slows its builds."""
+    book = str(project.book_dir)
+    watched = list(Counter(server._watched_paths).elements())
+    for path in watched:
+        server.unwatch(path)
+    server.observer = PollingObserverVFS(  # type: ignore[assignment]
+        os.stat, lambda folder: iter(()) if folder == book else os.scandir(folder), polling_interval=_POLLING_SECONDS
+    )
+    for path in watched:
+        server.watch(path)
+
+
+class CompiledTemplates(BytecodeCache):
+    """Saves each build of a preview from compiling the theme again. Jinja notices a template that was edited."""
+
+    def __init__(self) -> None:
+        self._compiled: dict[str, bytes] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.bytecode_from_string(self._compiled.get(bucket.key, b""))
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._compiled[bucket.key] = bucket.bytecode_to_string()
 
 
 class LivePages:

@@ -1,14 +1,19 @@
 """Pygments' Go lexer, taught that a fragment may start or end inside a comment or a raw string."""
 
+import re
 from collections.abc import Sequence
 from typing import ClassVar
 
-from pygments.lexer import inherit
+from pygments.lexer import inherit, words
 from pygments.lexers.go import GoLexer
-from pygments.token import Comment, Name, Number, Punctuation, String, Whitespace
+from pygments.token import Comment, Name, Number, Operator, Punctuation, String, Whitespace
 
 from seedbook.model import Opening
 from seedbook.tokens import TokenLine, by_line
+
+_PATTERNS = [" ".join(rule[0].words) if isinstance(rule[0], words) else rule[0] for rule in GoLexer.tokens["root"]]
+_SPECIAL_WORDS = "|".join(sorted(set(re.findall(r"[a-z]\w+", " ".join(_PATTERNS)))))
+"""Every word that a rule of Pygments may treat as more than a name."""
 
 
 class FragmentLexer(GoLexer):
@@ -18,6 +23,8 @@ class FragmentLexer(GoLexer):
             (r"\s+", Whitespace),
             (r"[(){}\[\],;]|\.(?![.\d])", Punctuation),
             (r"(?:[a-z]*[A-Z_]|[a-z]{12})\w*|(?<=[\w)\]]\.)[^\W\d]\w*", Name.Other),
+            (rf"(?!(?:{_SPECIAL_WORDS})\b)[a-z]\w*", Name.Other),
+            (r":=|[=!]=?|[*:](?!=)", Operator),
             # As in Go's own scanner: these run to the end of the input, and a quoted string to the end of its line.
             (r"/\*[\s\S]*?(?:\*/|\Z)", Comment.Multiline),
             (r"`[^`]*`?", String.Backtick),

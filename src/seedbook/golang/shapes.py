@@ -6,6 +6,7 @@ a statement holds, `F` func, `T` struct or interface, and operators as they are 
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from seedbook.tokens import BUILTIN, COMMENT, KEYWORD, NAME, NUMBER, SPACE, STRING, SYMBOL, TYPE, Token, TokenLine
 
@@ -46,13 +47,15 @@ def code_lines(tokens: tuple[TokenLine, ...]) -> list[CodeLine]:
             opened = sum((token.text == "(") - (token.text == ")") for token in code)
             code += [Token(SYMBOL, ")")] * opened
         if code:
-            shape = "".join([_letter(*token) for token in code])
+            shape = "".join(map(_letter, code))
             aligned = shape.startswith("n=") and any(text[:2] == "  " for _, text in line[1:3])
             lines.append(CodeLine(number, [text for _, text in code], shape, line[0].text[0].isspace(), aligned))
     return lines
 
 
-def _letter(kind: str, text: str) -> str:
+@lru_cache(maxsize=1 << 14)
+def _letter(token: Token) -> str:
+    kind, text = token
     if kind in _LETTERS:
         return _KEYWORDS.get(text, "K") if kind == KEYWORD else _LETTERS[kind]
     return text if len(text) == 1 else _OPERATORS.get(text, "+")
