@@ -60,9 +60,9 @@ def generate_book(
                 raise SeedbookError(describe(project.lock_path, cause))
             # The lock comes first: no page may be published that it does not know.
             write_lock(project.lock_path, lock)
-        with mapped_ahead(call, list(plan.values()), batch=64) as contents:
-            files = zip(with_progress(plan, "Writing pages"), contents, strict=True)
-            write_folder(project.book_dir, chain([(".gitignore", b"*\n")], files))
+        contents = mapped_ahead(call, list(plan.values()), batch=64)
+        files = zip(with_progress(plan, "Writing pages"), contents, strict=True)
+        write_folder(project.book_dir, chain([(".gitignore", b"*\n")], files))
         # The process ends with this build, so the collector never needs to walk what it has made.
         gc.freeze()
     written: Plan = {name: partial(read_file, f"{project.book_dir}/{name}") for name in plan}

@@ -46,9 +46,9 @@ class Library:
         settings = (glossary, project.forges, lock.located)
         known = self._known if settings == self._settings else {}
         changed = [source for source in sources if source not in known]
-        with mapped_ahead(partial(_split, lock, project), changed, batch=4) as seeds:
-            for source, (seed, found) in zip(with_progress(changed, "Reading seeds"), seeds, strict=True):
-                known[source] = annotate_seed(seed, glossary), found
+        seeds = mapped_ahead(partial(_split, lock, project), changed, batch=4)
+        for source, (seed, found) in zip(with_progress(changed, "Reading seeds"), seeds, strict=True):
+            known[source] = annotate_seed(seed, glossary), found
         current = {source: known[source] for source in sources}
         for _, found in current.values():
             problems.errors += found.errors

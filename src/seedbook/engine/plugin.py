@@ -168,8 +168,8 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         if self._live:
             self._live.show(self._frame, self._stamped)
         else:
-            with _reported(), mapped_ahead(partial(self._stamp, config.site_dir), list(self._stamped), 64) as written:
-                list(written)
+            with _reported():
+                list(mapped_ahead(partial(self._stamp, config.site_dir), list(self._stamped), batch=64))
         log.info(f"seedbook: {self.generated.summary}")
 
     def _stamp(self, site_dir: str, name: str) -> None:
