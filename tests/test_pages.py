@@ -128,7 +128,7 @@ def test_pages_meet_wcag_aa_and_ask_nothing_of_other_hosts(page, own_url, folder
     if size:
         page.set_viewport_size(size)
     excerpts = [folder_of("000", 72) + "#L1-L10", folder_of("002", 52), "book/s/001_2a0417d640572a72/"]
-    for folder in ["", "book/", "book/symbols/", "book/packages/", "manual/reference/", "missing/", *excerpts]:
+    for folder in ["", "book/", "book/symbols/", "book/packages/", "manual/benchmarks/", "missing/", *excerpts]:
         page.goto(own_url + folder)
         violations = Axe().run(page, options=WCAG_AA).response["violations"]
         assert [(each["id"], node["html"]) for each in violations for node in each["nodes"]] == [], folder
