@@ -66,7 +66,7 @@ class LivePages:
 
     def __init__(self, server: LiveReloadServer) -> None:
         self._server = server
-        self._shown: tuple[Frame, Plan] | None = None
+        self._shown: tuple[Frame | None, Plan] = None, {}
         server.set_app(self._answer)
 
     def watch(self, project: Project) -> None:
@@ -78,18 +78,18 @@ class LivePages:
         self._shown = frame, pages
 
     def _answer(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        server = self._server
+        server, book = self._server, f"{self._server.mount_path}{BOOK}/"
         path = environ["PATH_INFO"].encode("latin-1").decode(errors="ignore")
-        folder = path.removeprefix(f"{server.mount_path}{BOOK}/").removesuffix("index.html")
-        if path.startswith(f"{server.mount_path}{BOOK}/"):
-            with server._epoch_cond:
-                server._epoch_cond.wait_for(lambda: server._visible_epoch == server._wanted_epoch)
-                epoch, shown = server._visible_epoch, self._shown
-            if shown and (name := folder + PAGE_FILE) in shown[1]:
-                frame, pages = shown
-                start_response("200 OK", [("Content-Type", "text/html; charset=utf-8")])
-                return [server._inject_js_into_html(frame.around(name, pages[name]()), epoch)]  # type: ignore[no-untyped-call]
-            if shown and f"{folder}/{PAGE_FILE}" in shown[1]:
-                start_response("302 Found", [("Location", f"{path.rpartition('/')[2]}/")])
-                return []
+        if not path.startswith(book):
+            return server.serve_request(environ, start_response)
+        with server._epoch_cond:
+            server._epoch_cond.wait_for(lambda: server._visible_epoch == server._wanted_epoch)
+            epoch, (frame, pages) = server._visible_epoch, self._shown
+        folder = path.removeprefix(book).removesuffix("index.html")
+        if frame and (name := folder + PAGE_FILE) in pages:
+            start_response("200 OK", [("Content-Type", "text/html; charset=utf-8")])
+            return [server._inject_js_into_html(frame.around(name, pages[name]()), epoch)]  # type: ignore[no-untyped-call]
+        if f"{folder}/{PAGE_FILE}" in pages:
+            start_response("302 Found", [("Location", f"{path.rpartition('/')[2]}/")])
+            return []
         return server.serve_request(environ, start_response)

@@ -9,6 +9,10 @@ from seedbook.golang.packages import documentation_url
 from seedbook.render.text import as_text, link, with_links
 from seedbook.tokens import COLOURED, NAME, STRING, Token
 
+_NOTHING = Token("", "")
+_SELDOM_REPEATED = 40
+"""Characters: a token this long is not worth keeping."""
+
 
 class _TokenHtml(dict[Token, str]):
     """Renders each distinct token once."""
@@ -18,7 +22,7 @@ class _TokenHtml(dict[Token, str]):
 
     def __missing__(self, token: Token) -> str:
         html = self.render(token, as_text)
-        if len(token.text) < 40:
+        if len(token.text) < _SELDOM_REPEATED:
             self[token] = html
         return html
 
@@ -67,9 +71,6 @@ def _without_indent(line: tuple[Token, ...]) -> tuple[Token, ...]:
         if rest := text.lstrip(" \t"):
             return (_NOTHING,) * place + (line[place] if rest == text else Token(kind, rest),) + line[place + 1 :]
     return ()
-
-
-_NOTHING = Token("", "")
 
 
 def _with_marks(term: re.Pattern[str], text: str) -> str:
