@@ -1,8 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
-SCRIPTS := $(shell find src scripts -name '*.js')
+ASSETS := src/seedbook/assets
+SCRIPTS := $(shell find $(ASSETS)/js scripts -name '*.js')
+BUNDLE := $(BIN)/deno bundle --quiet --minify --format iife --platform browser $(ASSETS)/js/main.js $(ASSETS)/js/find-root.js
 
-.PHONY: build serve test lint
+.PHONY: build serve test lint bundle
 
 build: .venv/.build
 	$(BIN)/python scripts/build.py --strict
@@ -20,8 +22,14 @@ lint: .venv/.test
 	$(BIN)/ruff format --check src scripts tests
 	$(BIN)/deno lint
 	$(BIN)/deno fmt --check --quiet $(SCRIPTS)
+	$(BIN)/lint-imports --no-logo
 	$(BIN)/mypy
 	$(BIN)/deno check --quiet $(SCRIPTS)
+	$(BUNDLE) --outdir .venv/bundled
+	@diff -rq .venv/bundled $(ASSETS)/bundled || { echo 'The scripts have changed: run `make bundle`.'; exit 1; }
+
+bundle: .venv/.test
+	$(BUNDLE) --outdir $(ASSETS)/bundled
 
 .venv/.build: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv

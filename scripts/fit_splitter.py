@@ -14,8 +14,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 
-from labelled import Labelled, labelled_seeds
-
+from scripts.labelled import Labelled, labelled_seeds
 from seedbook import splitting
 from seedbook.splitting.blocks import read_blocks
 from seedbook.splitting.evidence import Survey

@@ -4,9 +4,8 @@ import random
 from pathlib import Path
 from typing import NamedTuple
 
-import make_seeds
-from make_seeds import Tree, Window
-
+from scripts import make_seeds
+from scripts.make_seeds import Tree, Window
 from seedbook.reading.declarations import declaration_starts
 
 STYLES = ("search", "pasted")

@@ -4,8 +4,9 @@ from contextlib import ExitStack
 import pytest
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
-from provision import find_chromium
 from sites import REPOSITORY, Site, hosted, new_site
+
+from scripts.provision import find_chromium
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")

@@ -4,7 +4,7 @@ from importlib import import_module
 
 import click
 
-from seedbook.problems import SeedbookError, describe_os_error
+from seedbook.core.problems import SeedbookError, describe_os_error
 
 COMMANDS = ("init", "serve", "build", "generate", "split", "check", "locate", "drift")
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from seedbook.core.model import Excerpt, Opening
+from seedbook.core.tokens import COMMENT, STRING, TokenLine
 from seedbook.golang.outline import Outline
-from seedbook.model import Excerpt, Opening
-from seedbook.tokens import COMMENT, STRING, TokenLine
 
 _TEXT_BLOCKS = {Opening.COMMENT: "block comment", Opening.RAW_STRING: "raw string"}
 

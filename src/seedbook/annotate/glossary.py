@@ -9,9 +9,9 @@ from pathlib import Path
 import yaml
 
 from seedbook.annotate.model import Idiom
-from seedbook.files import decode
-from seedbook.problems import SeedbookError, describe
-from seedbook.tokens import COMMENT, STRING, TokenLine
+from seedbook.core.files import decode
+from seedbook.core.problems import SeedbookError, describe
+from seedbook.core.tokens import COMMENT, STRING, TokenLine
 
 _PLACES = {"code": None, "comment": COMMENT, "string": STRING}
 _REQUIRED = ("name", "pattern", "text")

@@ -7,9 +7,9 @@ from pygments.lexer import Lexer
 from pygments.lexers import find_lexer_class_by_name
 from pygments.util import ClassNotFound
 
+from seedbook.core.model import Opening
+from seedbook.core.tokens import PLAIN, Token, TokenLine, by_line
 from seedbook.golang.lexer import lex_go
-from seedbook.model import Opening
-from seedbook.tokens import PLAIN, Token, TokenLine, by_line
 
 # Some of Pygments' lexers take quadratic time on long input. Ours for Go does not.
 _LONGEST_LINE = 2_000

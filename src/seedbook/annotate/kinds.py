@@ -3,9 +3,9 @@
 import re
 
 from seedbook.annotate.subjects import is_mostly_a_tail, subjects
+from seedbook.core.model import Excerpt, Opening
 from seedbook.golang.blocks import Block
 from seedbook.golang.outline import Outline
-from seedbook.model import Excerpt, Opening
 
 GIT_SIGNATURE = re.compile(r"<[^<>\n]*> (\d{9,10}) ([-+]\d{4})\s*$")
 LICENCE = re.compile(

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from seedbook.core.model import Excerpt, LineRange, Seed
+from seedbook.core.tokens import TokenLine
 from seedbook.golang.outline import Outline
-from seedbook.model import Excerpt, LineRange, Seed
-from seedbook.tokens import TokenLine
 
 
 @dataclass(frozen=True, slots=True)

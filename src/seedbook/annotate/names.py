@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
 from seedbook.annotate.model import QualifiedName
+from seedbook.core.tokens import NAME, TokenLine
 from seedbook.golang.outline import Outline
 from seedbook.golang.packages import packages_by_name
-from seedbook.tokens import NAME, TokenLine
 
 _COMPOUND = re.compile(r"[a-z0-9][A-Z_]")
 _SHORTEST_COMPOUND = 7

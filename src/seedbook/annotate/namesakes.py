@@ -8,8 +8,8 @@ from pathlib import PurePosixPath
 
 from seedbook.annotate.model import AnnotatedExcerpt
 from seedbook.annotate.prose_titles import clipped
+from seedbook.core.tokens import NAME
 from seedbook.golang.packages import shown_name
-from seedbook.tokens import NAME
 
 _WORD = re.compile(r"[^\W\d]\w{1,40}")
 

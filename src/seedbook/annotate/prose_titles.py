@@ -8,7 +8,7 @@ from textwrap import shorten
 
 from seedbook.annotate.kinds import GIT_SIGNATURE, LICENCE
 from seedbook.annotate.names import is_compound
-from seedbook.model import Excerpt
+from seedbook.core.model import Excerpt
 
 _WIDTH = 64
 _MOST_ITEMS = 3

@@ -12,10 +12,10 @@ from seedbook.annotate.names import names_used, qualified_names
 from seedbook.annotate.namesakes import with_distinct_titles
 from seedbook.annotate.similar import fingerprint
 from seedbook.annotate.titles import derive_title
+from seedbook.core.model import Excerpt, Opening, Seed
 from seedbook.golang.opening import opening_of
 from seedbook.golang.outline import Outline, outline_of
 from seedbook.golang.packages import packages_by_name
-from seedbook.model import Excerpt, Opening, Seed
 from seedbook.splitting.term import search_term
 
 _SERIAL_NAME = re.compile(r"[\da-f_.-]*\d[\da-f_.-]*", re.IGNORECASE)

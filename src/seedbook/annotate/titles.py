@@ -6,11 +6,11 @@ from collections import Counter
 from seedbook.annotate.kinds import TEST_CASE
 from seedbook.annotate.prose_titles import clipped, listed, title_of_prose
 from seedbook.annotate.subjects import is_mostly_a_tail, subjects
+from seedbook.core.model import Excerpt
+from seedbook.core.tokens import NAME, SYMBOL, TokenLine
 from seedbook.golang.blocks import Block
 from seedbook.golang.outline import Outline
 from seedbook.golang.packages import shown_name
-from seedbook.model import Excerpt
-from seedbook.tokens import NAME, SYMBOL, TokenLine
 
 _ASSERTION = re.compile(r"^var _ +([\w.]+) += +(?:&|\(\*|new\()?([\w.]+)", re.MULTILINE)
 _DOC_COMMENT = re.compile(r"^// ([A-Za-z][a-z0-9]*+[A-Z]\w*) [a-z]", re.MULTILINE)

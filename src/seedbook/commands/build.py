@@ -4,8 +4,8 @@ from pathlib import Path
 import click
 
 from seedbook.commands.terminal import config_option, locked_option, strict_option
+from seedbook.core.problems import describe
 from seedbook.engine.runs import build_site
-from seedbook.problems import describe
 
 
 @click.command()

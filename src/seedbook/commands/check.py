@@ -7,14 +7,14 @@ from pathlib import Path
 
 import click
 
+from seedbook.build.library import read_seeds
 from seedbook.commands.terminal import config_option, json_option, print_json, print_warnings
+from seedbook.core.problems import Problems, SeedbookError, describe, printable
 from seedbook.engine.options import load_project
-from seedbook.library import read_seeds
 from seedbook.links.fates import Fate, Status, fates_of, judge
 from seedbook.links.history import updated
-from seedbook.links.lock import read_lock, would_change
 from seedbook.links.reviews import Review, documents, read_review
-from seedbook.problems import Problems, SeedbookError, describe, printable
+from seedbook.store.lock import read_lock, would_change
 
 _COLOURS: dict[Status, str] = {"ok": "green", "moved": "cyan", "changed": "yellow", "gone": "red", "unknown": "red"}
 

@@ -7,15 +7,15 @@ from typing import get_args
 
 import click
 
+from seedbook.build.library import read_seeds
 from seedbook.commands.terminal import config_option, json_option, print_json, print_warnings
+from seedbook.core.model import Excerpt
+from seedbook.core.problems import Problems, describe, printable
 from seedbook.engine.options import load_project
-from seedbook.library import read_seeds
-from seedbook.links.lock import read_lock
-from seedbook.model import Excerpt
 from seedbook.origins.checkout import open_checkout
 from seedbook.origins.drifting import Drift, Status, Tracer
 from seedbook.origins.index import place_name
-from seedbook.problems import Problems, describe, printable
+from seedbook.store.lock import read_lock
 
 _NOTHING_LOCATED = "no excerpt was located in this repository; run `seedbook locate --write` on it first"
 _DIFF_COLOURS = {"-": "red", "+": "green"}

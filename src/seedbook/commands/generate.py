@@ -2,11 +2,11 @@ from pathlib import Path
 
 import click
 
+from seedbook.build.library import Library
+from seedbook.build.pipeline import generate_book
 from seedbook.commands.terminal import config_option, locked_option, print_warnings, strict_option
+from seedbook.core.problems import describe
 from seedbook.engine.options import load_project
-from seedbook.generation import generate_book
-from seedbook.library import Library
-from seedbook.problems import describe
 
 
 @click.command()

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from seedbook.problems import printable
+from seedbook.core.problems import printable
 
 _STARTER = files("seedbook") / "starter"
 _FILES = ("mkdocs.yml", "docs/index.md", ".gitignore", ".gitattributes")

@@ -8,17 +8,17 @@ from pathlib import Path
 import click
 
 from seedbook.commands.terminal import config_option, json_option, print_warnings
+from seedbook.core.forges import is_on_a_forge
+from seedbook.core.model import Excerpt, Origin
+from seedbook.core.problems import Problems, printable
+from seedbook.core.project import Project
 from seedbook.engine.options import load_project
 from seedbook.links.history import updated
-from seedbook.links.lock import read_lock, write_lock
-from seedbook.model import Excerpt, Origin
 from seedbook.origins.checkout import UNREADABLE, Checkout, open_checkout
-from seedbook.origins.forges import is_on_a_forge
 from seedbook.origins.index import place_name
 from seedbook.origins.locating import Findings, Locator
-from seedbook.problems import Problems, printable
-from seedbook.project import Project
 from seedbook.reading.sources import read_sources
+from seedbook.store.lock import read_lock, write_lock
 
 MOST_LISTED = 30
 """The end of a licence stands in every file, and would bury the rest of the report."""

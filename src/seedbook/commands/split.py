@@ -13,7 +13,7 @@ from seedbook.annotate.model import as_json as excerpt_as_json
 from seedbook.annotate.seeds import annotate_seed
 from seedbook.commands.split_report import report
 from seedbook.commands.terminal import json_option, print_json, print_warnings
-from seedbook.problems import Problems
+from seedbook.core.problems import Problems
 from seedbook.reading.assemble import assemble
 from seedbook.reading.sources import Source, is_notes, read_source, read_sources, seed_of
 

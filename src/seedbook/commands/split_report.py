@@ -6,11 +6,11 @@ from pathlib import Path
 from rich.segment import Segment
 from rich.style import Style
 
-from seedbook import tokens
 from seedbook.annotate.model import AnnotatedExcerpt, AnnotatedSeed
-from seedbook.model import Gap, Origin, Seed
-from seedbook.phrases import counted, line_span
-from seedbook.problems import printable
+from seedbook.core import tokens
+from seedbook.core.model import Gap, Origin, Seed
+from seedbook.core.phrases import counted, line_span
+from seedbook.core.problems import printable
 from seedbook.reading.quotes import Quotable
 from seedbook.reading.settling import settling_line
 from seedbook.reading.sources import NOTES_SUFFIX

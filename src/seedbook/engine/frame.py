@@ -6,7 +6,7 @@ from html import escape
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, InclusionLevel
 
-from seedbook.project import BOOK
+from seedbook.core.project import BOOK
 from seedbook.render.page import Page
 from seedbook.render.pagefile import PAGE_FILE, page_file, parts_of
 

@@ -3,9 +3,10 @@
 import re
 from urllib.parse import urlsplit
 
-from seedbook.project import BOOK, Project
-from seedbook.render import bundle
-from seedbook.render.page import Urls, template
+from seedbook.core.project import BOOK, Project
+from seedbook.core.urls import Urls
+from seedbook.render import assets
+from seedbook.render.page import template
 
 _FROM_ROOT = re.compile(r'\b(href|src)="/(?!/)')
 
@@ -16,5 +17,5 @@ def helpful_not_found(html: str, site_url: str | None, project: Project) -> str:
     if site_url:
         return html
     # MkDocs assumes the host's root. Without site_url only the browser can find out where the site stands.
-    finder = f'<head><base href="/"><script>{bundle.script("find-root.js")}</script>'
+    finder = f'<head><base href="/"><script>{assets.script("find-root.js")}</script>'
     return _FROM_ROOT.sub(r'\1="./', html).replace("<head>", finder, 1)

@@ -10,10 +10,10 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import MkDocsException
 from mkdocs.structure.files import File, Files, set_exclusions
 
+from seedbook.core.forges import FORGE_KINDS
+from seedbook.core.problems import SeedbookError, describe
+from seedbook.core.project import BOOK, DEFAULT_SEEDS, DocPage, Project
 from seedbook.engine.messages import collected_errors
-from seedbook.origins.forges import FORGE_KINDS
-from seedbook.problems import SeedbookError, describe
-from seedbook.project import BOOK, DEFAULT_SEEDS, DocPage, Project
 
 PLUGIN = "seedbook"
 

@@ -19,21 +19,21 @@ from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url
 
-from seedbook.bookfolder import write_file, written_files
+from seedbook.build.folder import write_file, written_files
+from seedbook.build.library import Library
+from seedbook.build.pipeline import Generated, generate_book
+from seedbook.build.workers import mapped_ahead
+from seedbook.core.problems import SeedbookError, describe_os_error
+from seedbook.core.project import BOOK, Project
 from seedbook.engine.frame import STAND_IN, STAND_IN_FILE, Frame, StampedFile, can_be_stamped, with_open_graph
 from seedbook.engine.notfound import helpful_not_found
 from seedbook.engine.options import Options, own_pages, project_of
 from seedbook.engine.preview import CompiledTemplates, LivePages, is_served, published_url, watch_all_but_the_book
 from seedbook.engine.wiring import pages_in, wire_in
-from seedbook.generation import Generated, generate_book
-from seedbook.library import Library
-from seedbook.parallel import mapped_ahead
-from seedbook.problems import SeedbookError, describe_os_error
-from seedbook.project import BOOK, Project
 from seedbook.render.book import Plan
 from seedbook.render.indexes import shelf
 from seedbook.render.pagefile import PAGE_FILE, parts_of
-from seedbook.search.index import index_files
+from seedbook.render.search.index import index_files
 
 SHELF_MARKER = "<!-- seedbook: seeds -->"
 

@@ -12,8 +12,8 @@ from mkdocs.livereload import LiveReloadServer
 from mkdocs.utils.yaml import get_yaml_loader, yaml_load
 from watchdog.observers.polling import PollingObserverVFS
 
+from seedbook.core.project import BOOK, Project
 from seedbook.engine.frame import Frame
-from seedbook.project import BOOK, Project
 from seedbook.render.book import Plan
 from seedbook.render.pagefile import PAGE_FILE
 

@@ -6,11 +6,11 @@ from pathlib import Path
 from mkdocs.commands import build, serve
 from mkdocs.exceptions import Abort
 
+from seedbook.build.pipeline import Generated
+from seedbook.core.problems import SeedbookError, describe
 from seedbook.engine.messages import show_log
 from seedbook.engine.options import PLUGIN, load_config
 from seedbook.engine.plugin import SeedbookPlugin
-from seedbook.generation import Generated
-from seedbook.problems import SeedbookError, describe
 
 
 def build_site(config_file: Path, *, strict: bool, locked: bool, offline: bool) -> tuple[Generated, Path]:

@@ -2,7 +2,7 @@
 
 from mkdocs.config.defaults import MkDocsConfig
 
-from seedbook.project import BOOK
+from seedbook.core.project import BOOK
 from seedbook.render.book import SCRIPT, STYLESHEET
 
 FRONT_PAGES = {

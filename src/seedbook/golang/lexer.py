@@ -8,8 +8,8 @@ from pygments.lexer import inherit, words
 from pygments.lexers.go import GoLexer
 from pygments.token import Comment, Name, Number, Operator, Punctuation, String, Whitespace
 
-from seedbook.model import Opening
-from seedbook.tokens import TokenLine, by_line
+from seedbook.core.model import Opening
+from seedbook.core.tokens import TokenLine, by_line
 
 _PATTERNS = [" ".join(rule[0].words) if isinstance(rule[0], words) else rule[0] for rule in GoLexer.tokens["root"]]
 _SPECIAL_WORDS = "|".join(sorted(set(re.findall(r"[a-z]\w+", " ".join(_PATTERNS)))))

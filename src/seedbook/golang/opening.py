@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from seedbook.model import Opening
+from seedbook.core.model import Opening
 
 CARRIED = "\0"
 """Starts a masked line that begins inside a block comment or a raw string."""

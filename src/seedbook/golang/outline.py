@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from seedbook.core.model import Opening
+from seedbook.core.tokens import TokenLine
 from seedbook.golang import shapes
 from seedbook.golang.blocks import Block, Nesting, Open, follow_brackets, receiver_end
 from seedbook.golang.shapes import CodeLine, code_lines
-from seedbook.model import Opening
-from seedbook.tokens import TokenLine
 
 _NAMES = re.compile(r"n(?:,n)*")
 _GROUP_KEYWORDS = {Block.CONST: "const", Block.VAR: "var", Block.TYPES: "type", Block.VALUES: "value"}

@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from seedbook.tokens import BUILTIN, COMMENT, KEYWORD, NAME, NUMBER, SPACE, STRING, SYMBOL, TYPE, Token, TokenLine
+from seedbook.core.tokens import BUILTIN, COMMENT, KEYWORD, NAME, NUMBER, SPACE, STRING, SYMBOL, TYPE, Token, TokenLine
 
 _LETTERS = {NAME: "n", TYPE: "n", BUILTIN: "n", STRING: "s", NUMBER: "0", KEYWORD: "K"}
 _KEYWORDS = {"func": "F", "struct": "T", "interface": "T"}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import tree_sitter_go
 from tree_sitter import Language, Node, Parser, Tree
 
-from seedbook.model import LineRange, Opening
+from seedbook.core.model import LineRange, Opening
 
 _GO = Language(tree_sitter_go.language())
 _OPENINGS = {

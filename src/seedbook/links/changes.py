@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from seedbook.links.evidence import Bag
-from seedbook.links.lock import Entry, Run, line_hash, unpadded
+from seedbook.store.lock import Entry, Run, line_hash, unpadded
 
 _BLANK = line_hash("")
 _RARE = 8

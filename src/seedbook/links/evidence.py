@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from seedbook.golang.opening import LICENCE
-from seedbook.links.lock import Entry, line_hash, unpadded
+from seedbook.store.lock import Entry, line_hash, unpadded
 
 Bag = Counter[str]
 """Hashes of lines."""

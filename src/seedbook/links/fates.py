@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from seedbook.links.lock import Entry, Lock, Run
+from seedbook.core.model import LineRange
 from seedbook.links.runs import equal_parts, followed, widened
-from seedbook.model import LineRange
+from seedbook.store.lock import Entry, Lock, Run
 
 Status = Literal["ok", "moved", "changed", "gone", "unknown"]
 

@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
-from seedbook.links.lock import Entry, Lock, Run, in_file_order, line_hash
+from seedbook.core.model import Seed
 from seedbook.links.successors import find_successors
-from seedbook.model import Seed
+from seedbook.store.lock import Entry, Lock, Run, in_file_order, line_hash
 
 
 def updated(lock: Lock, seeds: Sequence[Seed]) -> Lock:

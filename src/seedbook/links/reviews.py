@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from seedbook.files import write_atomically
-from seedbook.model import LineRange
-from seedbook.problems import SeedbookError, describe
-from seedbook.project import BOOK
-from seedbook.render.page import line_fragment
+from seedbook.core.files import write_atomically
+from seedbook.core.model import LineRange
+from seedbook.core.problems import SeedbookError, describe
+from seedbook.core.project import BOOK
+from seedbook.core.urls import line_fragment
 
 SUFFIXES = (".md", ".markdown", ".mdx", ".txt", ".html", ".htm", ".rst", ".adoc")
 

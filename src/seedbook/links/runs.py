@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import groupby
 
-from seedbook.links.lock import Run
+from seedbook.store.lock import Run
 
 Lines = Sequence[Hashable]
 

@@ -14,8 +14,8 @@ from functools import cache
 
 from seedbook.links.changes import Change, candidates, changes_in
 from seedbook.links.evidence import TELLING, Bag, Scale
-from seedbook.links.lock import Entry, Run
 from seedbook.links.runs import align
+from seedbook.store.lock import Entry, Run
 
 SHARE_IN_PLACE = 1 / 3
 """Of the smaller excerpt's weight. It lets one of three lines, or a short function's signature, carry an edit."""

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from seedbook.files import decode
-from seedbook.origins.forges import is_on_a_forge, same_address
-from seedbook.origins.git import MAX_FILE_MEGABYTES, Repository
-from seedbook.origins.located import Located
-from seedbook.problems import SeedbookError, describe
-from seedbook.project import Project
+from seedbook.core.files import decode
+from seedbook.core.forges import is_on_a_forge, same_address
+from seedbook.core.problems import SeedbookError, describe
+from seedbook.core.project import Project
+from seedbook.git.repository import MAX_FILE_MEGABYTES, Repository
+from seedbook.store.located import Located
 
 UNREADABLE = f"larger than {MAX_FILE_MEGABYTES} MB, or not fetched into this partial clone"
 _BINARY_PROBE = 8000

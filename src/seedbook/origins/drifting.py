@@ -7,14 +7,14 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import Literal
 
-from seedbook.identity import canonical
-from seedbook.model import Excerpt, LineRange
+from seedbook.core.identity import canonical
+from seedbook.core.model import Excerpt, LineRange
+from seedbook.core.problems import SeedbookError, describe
+from seedbook.core.project import Project
 from seedbook.origins.checkout import UNREADABLE, Checkout
 from seedbook.origins.index import LineIndex, Match
-from seedbook.origins.located import Located
 from seedbook.origins.wording import share_kept, words
-from seedbook.problems import SeedbookError, describe
-from seedbook.project import Project
+from seedbook.store.located import Located
 
 Status = Literal["same", "moved", "changed", "gone"]
 

@@ -4,13 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
+from seedbook.core.model import FileFacts, LineRange
+from seedbook.core.progress import with_progress
 from seedbook.golang.outline import Import
 from seedbook.golang.packages import packages_by_name
 from seedbook.golang.wholefile import GoFile, read_go_file
-from seedbook.model import FileFacts, LineRange
 from seedbook.origins.checkout import Checkout
 from seedbook.origins.index import Match
-from seedbook.progress import with_progress
 
 _QUALIFIER = re.compile(r"(?<![\w.])(\w+)\.\w|\.\.\.(\w+)\.\w")
 _NAMERS = ("parameter_declaration", "variadic_parameter_declaration", "var_spec", "const_spec", "expression_list")

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from seedbook.identity import canonical, excerpt_id
-from seedbook.links.lock import digest
-from seedbook.model import LineRange
-from seedbook.origins.located import Footprint, Located
+from seedbook.core.identity import canonical, excerpt_id
+from seedbook.core.model import LineRange
+from seedbook.store.located import Footprint, Located
+from seedbook.store.lock import digest
 
 NEIGHBOURING_LINES = 4
 

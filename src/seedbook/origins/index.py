@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from itertools import compress, count, islice, repeat
 from operator import itemgetter
 
-from seedbook.identity import canonical
-from seedbook.model import LineRange, Origin
+from seedbook.core.identity import canonical
+from seedbook.core.model import LineRange, Origin
+from seedbook.core.progress import with_progress
 from seedbook.origins.checkout import Checkout
-from seedbook.progress import with_progress
 
 _OTHER = 0
 """The code of every line that no excerpt holds, and of the end of a file."""

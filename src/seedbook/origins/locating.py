@@ -5,20 +5,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from seedbook.links.lock import Lock
-from seedbook.model import Excerpt, LineRange, Origin, Seed
+from seedbook.core.model import Excerpt, LineRange, Origin, Seed
+from seedbook.core.problems import Problems
+from seedbook.core.progress import with_progress
 from seedbook.origins.checkout import Checkout
 from seedbook.origins.facts import facts_of
 from seedbook.origins.footprints import Span, cuts_of, footprint_of
 from seedbook.origins.index import LineIndex, Match, place_name
-from seedbook.origins.located import Footprint, Located
 from seedbook.origins.recut import Recutter
 from seedbook.origins.stored import agrees, assemble_with_cuts, claims_origin
 from seedbook.origins.wording import telling_word_count
-from seedbook.problems import Problems
-from seedbook.progress import with_progress
 from seedbook.reading.assemble import assemble
 from seedbook.reading.sources import Source
+from seedbook.store.located import Footprint, Located
+from seedbook.store.lock import Lock
 
 _NOTES_CUT = "the notes cut here, and win, but the checkout holds the lines on both sides together"
 _NOTES_JOIN = "the notes forbid a cut here, and win, but in the checkout the two sides do not stand together"

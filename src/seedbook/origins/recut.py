@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from seedbook.model import Gap, LineRange, Seed
+from seedbook.core.model import Gap, LineRange, Seed
 from seedbook.origins.checkout import Checkout
 from seedbook.origins.index import LineIndex
 from seedbook.origins.wording import is_whole_declaration, share_kept, telling_word_count

@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from seedbook.links.lock import Lock
-from seedbook.model import Excerpt, Origin, Seed
+from seedbook.core.forges import same_address
+from seedbook.core.model import Excerpt, Origin, Seed
+from seedbook.core.problems import Problems
 from seedbook.origins.footprints import Footprints, cuts_of, without_overlaps
-from seedbook.origins.forges import same_address
-from seedbook.origins.located import Located
-from seedbook.problems import Problems
 from seedbook.reading.assemble import assemble
 from seedbook.reading.languages import language_of_path
 from seedbook.reading.sources import Source
+from seedbook.store.located import Located
+from seedbook.store.lock import Lock
 
 _latest = Footprints({})
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from seedbook.identity import excerpt_id
-from seedbook.model import Excerpt, Gap, Note, Origin, Seed, Shape
-from seedbook.problems import Problems
+from seedbook.core.identity import excerpt_id
+from seedbook.core.model import Excerpt, Gap, Note, Origin, Seed, Shape
+from seedbook.core.problems import Problems
 from seedbook.reading.attach import attach_notes
 from seedbook.reading.declarations import declaration_starts
 from seedbook.reading.fences import read_fences

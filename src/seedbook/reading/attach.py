@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from seedbook.model import Excerpt, Note
-from seedbook.origins.forges import parse_origin
-from seedbook.problems import Problems
+from seedbook.core.forges import parse_origin
+from seedbook.core.model import Excerpt, Note
+from seedbook.core.problems import Problems
 from seedbook.reading.notes import Notes, Remark, Section
 from seedbook.reading.quotes import Quotable, Quote, mismatch
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from seedbook.core.model import Opening
 from seedbook.golang.wholefile import read_go_file
-from seedbook.model import Opening
 
 
 def declaration_starts(lines: Sequence[str]) -> list[int] | None:

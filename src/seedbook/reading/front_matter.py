@@ -7,7 +7,7 @@ from pathlib import Path
 
 import yaml
 
-from seedbook.problems import Problems, SeedbookError, describe
+from seedbook.core.problems import Problems, SeedbookError, describe
 from seedbook.reading.quotes import Quote
 from seedbook.reading.text import encodable
 

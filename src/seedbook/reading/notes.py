@@ -8,7 +8,7 @@ from pathlib import Path
 
 from markdown_it.rules_block import StateBlock
 
-from seedbook.problems import Problems, SeedbookError
+from seedbook.core.problems import Problems, SeedbookError
 from seedbook.reading.front_matter import CutRule, parse_front_matter
 from seedbook.reading.prose import Block, Document, block_parser
 from seedbook.reading.quotes import Quote

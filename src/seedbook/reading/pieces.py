@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from seedbook.model import Origin
+from seedbook.core.model import Origin
 
 # An excerpt is one page, which a browser must be able to open.
 MAX_EXCERPT_LINES = 20_000

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from seedbook.identity import canonical
+from seedbook.core.identity import canonical
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import yaml
 
-from seedbook.problems import Problems
+from seedbook.core.problems import Problems
 from seedbook.reading.front_matter import CUT_KEYS
 from seedbook.reading.notes import Notes
 from seedbook.reading.pieces import Piece

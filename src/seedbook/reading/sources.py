@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from seedbook.problems import Problems, SeedbookError
+from seedbook.core.problems import Problems, SeedbookError
 from seedbook.reading.grep.reader import read_grep
 from seedbook.reading.notes import Notes, parse_notes
 from seedbook.reading.text import BINARY, encodable, read_lines

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from seedbook.files import decode
-from seedbook.problems import SeedbookError, describe
+from seedbook.core.files import decode
+from seedbook.core.problems import SeedbookError, describe
 
 MAX_FILE_BYTES = 25_000_000
 MAX_LINE_LENGTH = 1_000_000

@@ -5,18 +5,19 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain
 
-from seedbook.annotate.crossref import cross_reference
 from seedbook.annotate.model import AnnotatedSeed, as_json
-from seedbook.links.lock import Lock
-from seedbook.project import Project
-from seedbook.render import bundle
+from seedbook.book.crossref import cross_reference
+from seedbook.core.project import Project
+from seedbook.core.urls import Urls
+from seedbook.render import assets
 from seedbook.render.chapters import Chapters
 from seedbook.render.forwarding import forwarding_pages
 from seedbook.render.indexes import name_urls, plan_indexes
-from seedbook.render.page import Page, Urls
+from seedbook.render.page import Page
 from seedbook.render.pagefile import PAGE_FILE, page_file
-from seedbook.search.index import index_files
-from seedbook.search.page import BODY as SEARCH_BODY
+from seedbook.render.search.index import index_files
+from seedbook.render.search.page import BODY as SEARCH_BODY
+from seedbook.store.lock import Lock
 
 STYLESHEET = "assets/seedbook.css"
 SCRIPT = "assets/seedbook.js"
@@ -48,5 +49,5 @@ def _data_and_assets(seeds: Sequence[AnnotatedSeed], project: Project) -> Iterat
     excerpts = (json.dumps(as_json(each)) for seed in seeds for each in seed.excerpts)
     yield "excerpts.json", ("[\n" + ",\n".join(excerpts) + "\n]\n").encode()
     settings = json.dumps({"siteUrl": project.site_url, "directoryUrls": project.directory_urls})
-    yield SCRIPT, f"globalThis.seedbookSettings = {settings};\n{bundle.script('main.js')}".encode()
-    yield STYLESHEET, bundle.stylesheet().encode()
+    yield SCRIPT, f"globalThis.seedbookSettings = {settings};\n{assets.script('main.js')}".encode()
+    yield STYLESHEET, assets.stylesheet().encode()

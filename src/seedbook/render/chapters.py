@@ -11,17 +11,18 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from seedbook.annotate.crossref import CrossReference, Occurrence
 from seedbook.annotate.model import AnnotatedExcerpt, AnnotatedSeed
+from seedbook.book.crossref import CrossReference, Occurrence
+from seedbook.core.forges import permalink
+from seedbook.core.phrases import counted
+from seedbook.core.project import Project
+from seedbook.core.urls import Urls, seed_folder
 from seedbook.golang.packages import documentation_url
-from seedbook.origins.forges import permalink
-from seedbook.phrases import counted
-from seedbook.project import Project
 from seedbook.render.code import CodeRenderer
 from seedbook.render.difference import difference
 from seedbook.render.listing import Row, line_bodies, numbered, rows_of
 from seedbook.render.markdown import note_html, note_text
-from seedbook.render.page import Page, PlannedPage, Urls, seed_folder, template
+from seedbook.render.page import Page, PlannedPage, template
 
 _MOST_EXCERPTS_IN_A_PART = 50
 _MOST_CHARACTERS_IN_A_PART = 400_000

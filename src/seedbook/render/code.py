@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from seedbook.annotate.model import AnnotatedExcerpt
+from seedbook.core.tokens import COLOURED, NAME, STRING, Token
 from seedbook.golang.packages import documentation_url
 from seedbook.render.text import as_text, link, with_links
-from seedbook.tokens import COLOURED, NAME, STRING, Token
 
 _NOTHING = Token("", "")
 _SELDOM_REPEATED = 40

@@ -4,9 +4,10 @@ import json
 from collections.abc import Iterator, Sequence
 
 from seedbook.annotate.model import AnnotatedSeed
+from seedbook.core.urls import Urls
 from seedbook.links.fates import fates_of
-from seedbook.links.lock import Lock
-from seedbook.render.page import Page, Urls, template
+from seedbook.render.page import Page, template
+from seedbook.store.lock import Lock
 
 
 def forwarding_pages(lock: Lock, seeds: Sequence[AnnotatedSeed], urls: Urls) -> Iterator[Page]:

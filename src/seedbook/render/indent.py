@@ -1,7 +1,7 @@
 """How far each line is indented for the eye. The text keeps its own white space."""
 
 from seedbook.annotate.model import AnnotatedExcerpt
-from seedbook.tokens import COMMENT, SPACE, SYMBOL
+from seedbook.core.tokens import COMMENT, SPACE, SYMBOL
 
 TAB = 4
 

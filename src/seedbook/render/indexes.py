@@ -6,14 +6,15 @@ from functools import partial
 from html import escape
 from typing import TypeVar
 
-from seedbook.annotate.crossref import CrossReference
 from seedbook.annotate.model import AnnotatedExcerpt, AnnotatedSeed
 from seedbook.annotate.names import is_compound
+from seedbook.book.crossref import CrossReference
+from seedbook.core.project import Project
+from seedbook.core.urls import Urls
 from seedbook.golang.outline import Declaration
 from seedbook.golang.packages import documentation_url
-from seedbook.project import Project
 from seedbook.render.markdown import note_text
-from seedbook.render.page import Page, PlannedPage, Urls, template
+from seedbook.render.page import Page, PlannedPage, template
 from seedbook.render.text import link
 
 Item = TypeVar("Item")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from seedbook.annotate.model import AnnotatedExcerpt, Idiom
-from seedbook.model import LineRange
+from seedbook.core.model import LineRange
 from seedbook.render.indent import shown_indents
 from seedbook.render.markdown import note_html
 

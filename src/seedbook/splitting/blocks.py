@@ -6,8 +6,8 @@ from enum import StrEnum
 from itertools import pairwise
 from typing import NamedTuple
 
+from seedbook.core.model import Opening
 from seedbook.golang.opening import CARRIED, RARITY, read_as
-from seedbook.model import Opening
 from seedbook.splitting.kinds import CLOSERS, Kind, kind_of
 from seedbook.splitting.language import is_markdown
 

@@ -6,8 +6,8 @@ from functools import cache
 from importlib.resources import files
 from itertools import islice, pairwise
 
+from seedbook.core.model import Gap
 from seedbook.golang.opening import is_whole_file
-from seedbook.model import Gap
 from seedbook.splitting.blocks import Block, block_spans, read_blocks
 from seedbook.splitting.evidence import BACKGROUND, CONFLICT, Evidence, Survey
 from seedbook.splitting.lengths import rescore

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection, Sequence
 
-from seedbook.model import Origin
-from seedbook.origins.forges import COMMIT
+from seedbook.core.forges import COMMIT
+from seedbook.core.model import Origin
 from seedbook.reading.grep import headed, prefixed, ripgrep_json
 from seedbook.reading.grep.hits import NUMBER, PATH, Hit, Row, has_separator, is_prose, is_separator
 from seedbook.reading.languages import language_of_path

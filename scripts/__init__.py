@@ -1,0 +1,1 @@
+"""Tools for working on seedbook. Run one from the repository's root: `python -m scripts.NAME`."""

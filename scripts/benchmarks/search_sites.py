@@ -1,0 +1,86 @@
+"""The same excerpts behind three search engines, and the terms to look for, for bench_search.py."""
+
+import html
+import json
+import random
+import re
+import shutil
+from collections import Counter
+from pathlib import Path
+
+from scripts.benchmarks.measuring import measure
+
+EXCERPTS_PER_SEED = 10.7
+MATERIAL_CONFIG = "site_name: Material\ntheme: {name: material, font: false}\nplugins: [search]\n"
+PAGEFIND_MOUNT = """<div id="pagefind"></div>
+<script type="module">import * as pagefind from "/pagefind/pagefind.js"; bench.mountPagefind(pagefind);</script>"""
+
+Excerpts = list[dict[str, str]]
+
+
+def build_sites(tree: Path, size: int, root: Path) -> Excerpts:
+    """Fill root/site, unless an earlier run did, and give the distinct excerpts."""
+    site, finished = root / "site", root / "finished"
+    if not finished.exists():
+        if not (root / "mkdocs.yml").exists():
+            measure("-m", "seedbook", "init", root)
+        measure(
+            Path(__file__).parent.with_name("make_seeds.py"), tree, root, "--seeds", round(size / EXCERPTS_PER_SEED)
+        )
+        measure("-m", "seedbook", "build", cwd=root)
+    listed = json.loads((site / "book/excerpts.json").read_text("utf-8"))
+    excerpts = list({excerpt["id"]: excerpt for excerpt in listed}.values())
+    if not finished.exists():
+        add_pagefind(excerpts, root)
+        add_material(excerpts, root)
+        finished.touch()
+    return excerpts
+
+
+def add_pagefind(excerpts: Excerpts, root: Path) -> None:
+    """Pagefind indexes just titles and code, and runs in a copy of seedbook's search page."""
+    pages = root / "pagefind-pages"
+    pages.mkdir(exist_ok=True)
+    for excerpt in excerpts:
+        body = f"<h1>{html.escape(excerpt['title'])}</h1><pre>{html.escape(excerpt['text'])}</pre>"
+        (pages / f"{excerpt['id']}.html").write_text(f'<html lang="en"><body>{body}</body></html>', "utf-8")
+    measure("-m", "pagefind", "--site", pages, "--output-path", root / "site/pagefind")
+    shutil.rmtree(pages)
+    page = (root / "site/book/search/index.html").read_text("utf-8")
+    page = page.replace('<div id="sb-search-page"></div>', PAGEFIND_MOUNT)
+    (root / "site/book/search/pagefind.html").write_text(page, "utf-8")
+
+
+def add_material(excerpts: Excerpts, root: Path) -> None:
+    """A stock Material page, with the excerpts put into the index that its plugin wrote."""
+    project = root / "material"
+    (project / "docs").mkdir(parents=True, exist_ok=True)
+    (project / "docs/index.md").write_text("# Search\n", "utf-8")
+    (project / "mkdocs.yml").write_text(MATERIAL_CONFIG, "utf-8")
+    measure("-m", "mkdocs", "build", "--site-dir", root / "site/material", cwd=project)
+    index_path = root / "site/material/search/search_index.json"
+    index = json.loads(index_path.read_text("utf-8"))
+    index["docs"] = [
+        {
+            "location": f"{excerpt['id']}/",
+            "title": html.escape(excerpt["title"]),
+            "text": f"<pre><code>{html.escape(excerpt['text'], quote=False)}</code></pre>",
+        }
+        for excerpt in excerpts
+    ]
+    index_path.write_text(json.dumps(index, separators=(",", ":")), "utf-8")
+
+
+def choose_terms(excerpts: Excerpts, count: int) -> dict[str, list[str]]:
+    """Rare words are in at most 3 excerpts, common ones among the 40 commonest; absent ones join two real words."""
+    rng = random.Random(1)
+    everything = "\n".join(f"{excerpt['title']}\n{excerpt['text']}" for excerpt in excerpts).lower()
+    spread = Counter(word for each in excerpts for word in sorted(set(re.findall(r"\b[A-Za-z]{4,20}\b", each["text"]))))
+    ranked = [word for word, _ in spread.most_common()]
+    rare = [word for word in ranked if spread[word] <= 3 and len(word) >= 8]
+    joined = (rng.choice(ranked[:500]) + rng.choice(ranked[:500]).capitalize() for _ in range(10 * count))
+    return {
+        "rare": rng.sample(rare, count),
+        "common": rng.sample(ranked[:40], count),
+        "absent": [word for word in joined if word.lower() not in everything][:count],
+    }

@@ -1,0 +1,1 @@
+(()=>{function e(o){let t=new XMLHttpRequest;return t.open("HEAD",`${location.origin}${o}book/assets/seedbook.css`,!1),t.send(),t.status===200}if(location.protocol.startsWith("http")){let o=location.pathname.split("/").slice(0,-1),t=o.map((n,s)=>`${o.slice(0,s+1).join("/")}/`);document.querySelector("base")?.setAttribute("href",location.origin+(t.findLast(e)??"/"))}})();

@@ -1,0 +1,1 @@
+"""The immutable Book: all that pages may show."""

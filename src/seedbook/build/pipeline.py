@@ -1,0 +1,79 @@
+"""From seeds to the book's folder and the lock. Every way of building comes through here."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from operator import call
+
+from seedbook.annotate.model import AnnotatedSeed
+from seedbook.build.folder import read_file, refuse_foreign, write_folder
+from seedbook.build.library import Library
+from seedbook.build.workers import mapped_ahead
+from seedbook.core.phrases import counted
+from seedbook.core.problems import Problems, SeedbookError, describe
+from seedbook.core.progress import with_progress
+from seedbook.core.project import Project
+from seedbook.links.history import updated
+from seedbook.render.book import Plan, plan_book
+from seedbook.store.lock import read_lock, would_change, write_lock
+
+
+@dataclass(frozen=True)
+class Generated:
+    files: Plan
+    seeds: list[AnnotatedSeed]
+    warnings: list[str]
+    lock_changed: bool
+
+    @property
+    def summary(self) -> str:
+        excerpts = sum(len(seed.excerpts) for seed in self.seeds)
+        doubtful = sum(gap.doubtful for seed in self.seeds for gap in seed.seed.gaps)
+        details = [f"{counted(excerpts, 'excerpt')} from {counted(len(self.seeds), 'seed')}"]
+        details += [f"{counted(doubtful, 'doubtful place')} (see `seedbook split`)"] if doubtful else []
+        details += [counted(len(self.warnings), "warning")] if self.warnings else []
+        details += ["seedbook.lock updated"] if self.lock_changed else []
+        return ", ".join(details)
+
+
+def generate_book(
+    project: Project, library: Library, *, strict: bool = False, locked: bool = False, preview: bool = False
+) -> Generated:
+    """Nothing is written until all input has been read, and nothing at all for a preview."""
+    with _without_cycle_collection():
+        problems = Problems()
+        refuse_foreign(project.book_dir)
+        lock = read_lock(project.lock_path)
+        seeds = library.read(project, lock, problems)
+        problems.stop_on_errors(strict=strict)
+        lock = updated(lock, [seed.seed for seed in seeds])
+        plan = plan_book(seeds, lock, project)
+        if preview:
+            return Generated(plan, seeds, problems.warnings, lock_changed=False)
+
+        if lock_changed := would_change(project.lock_path, lock):
+            if locked:
+                cause = "out of date, and --locked forbids changing it; build without --locked, then commit it"
+                raise SeedbookError(describe(project.lock_path, cause))
+            # The lock comes first: no page may be published that it does not know.
+            write_lock(project.lock_path, lock)
+        contents = mapped_ahead(call, list(plan.values()), batch=64)
+        files = zip(with_progress(plan, "Writing pages"), contents, strict=True)
+        write_folder(project.book_dir, chain([(".gitignore", b"*\n")], files))
+        # The process ends with this build, so the collector never needs to walk what it has made.
+        gc.freeze()
+    written: Plan = {name: partial(read_file, f"{project.book_dir}/{name}") for name in plan}
+    return Generated(written, seeds, problems.warnings, lock_changed)
+
+
+@contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """A book is millions of small tuples with no cycles, which the collector would walk again and again."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()

@@ -1,0 +1,1 @@
+"""The plain data and small tools that every stage shares."""

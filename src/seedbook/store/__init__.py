@@ -1,0 +1,1 @@
+"""The formats that a site commits beside its seeds."""

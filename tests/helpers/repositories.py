@@ -1,0 +1,130 @@
+"""Small git repositories, and a site whose `locate` and `drift` run in this process."""
+
+import json
+import os
+import subprocess
+
+from click.testing import CliRunner
+from sites import Site
+
+from seedbook.build.library import read_seeds
+from seedbook.cli import main
+from seedbook.core.problems import Problems
+from seedbook.engine.options import load_project
+from seedbook.store.lock import read_lock
+
+HEADER = """\
+// Copyright 2024 The Budget Authors. All rights reserved.
+// Use of this source code is governed by a license that can be found in the LICENSE file.
+
+package retry
+"""
+TAKE = """\
+// Take spends one token, and waits for a refill if none is left.
+func (b *Budget) Take(ctx context.Context) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+
+	for b.tokens == 0 {
+		time.Sleep(b.interval)
+	}
+
+	b.tokens--
+	return ctx.Err()
+}
+"""
+REFILL = """\
+// refill grants whatever was earned since the previous tick.
+func refill(bucket *Bucket, elapsed Duration) {
+	bucket.level = min(bucket.capacity, bucket.level+earned(elapsed))
+}
+"""
+JITTER = """\
+// jitter spreads simultaneous callers over half of their delay.
+func jitter(delay float64, source Random) float64 {
+	return delay/2 + source.Float64()*delay/2
+}
+"""
+PARSE = """\
+// parseHeader reads Retry-After, given either as seconds or as an HTTP date.
+func parseHeader(response *Response) (Moment, bool) {
+	return decodeMoment(response.Header.Get("Retry-After"))
+}
+"""
+
+
+def joined(*pieces):
+    return "\n".join(pieces)
+
+
+def go_file(*pieces):
+    """The first piece starts at line 6."""
+    return joined(HEADER, *pieces)
+
+
+class Repo(Site):
+    def __init__(self, root, files=None, remote=None):
+        super().__init__(root)
+        if files is not None:
+            root.mkdir(parents=True, exist_ok=True)
+            self.git("init", "-q", "-b", "main")
+            self.commit(files)
+        if remote:
+            self.git("remote", "add", "origin", remote)
+
+    def git(self, *arguments):
+        settings = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "PATH": os.environ["PATH"]}
+        command = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.com", *map(str, arguments)]
+        done = subprocess.run(command, cwd=self.root, env=settings, capture_output=True, text=True, check=True)
+        return done.stdout.strip()
+
+    def commit(self, files):
+        self.write(files).git("add", "-A")
+        self.git("commit", "-q", "--allow-empty", "-m", f"Change {self.root.name}")
+        return self.head
+
+    def clone(self, name, *flags):
+        self.git("clone", "-q", *flags, self.root.as_uri(), self.root.parent / name)
+        return Repo(self.root.parent / name)
+
+    @property
+    def head(self):
+        return self.git("rev-parse", "HEAD")
+
+
+class Book(Site):
+    def __init__(self, root, seeds):
+        super().__init__(root)
+        self.write({"mkdocs.yml": "site_name: Review\ntheme: material\nplugins: [seedbook]\n", "docs/index.md": "# Hi"})
+        self.write({f"seeds/{name}": content for name, content in seeds.items()})
+
+    def run(self, command, *arguments, status=0):
+        arguments = [str(argument.root if isinstance(argument, Repo) else argument) for argument in arguments]
+        done = CliRunner().invoke(
+            main, [command, "-f", str(self.root / "mkdocs.yml"), *arguments], catch_exceptions=False
+        )
+        assert done.exit_code == status, done.output
+        return done
+
+    def locate(self, *arguments):
+        return json.loads(self.run("locate", *arguments, "--json").stdout)
+
+    def places(self, *arguments):
+        """For each excerpt, its matches as `path:first-last`."""
+        found = self.locate(*arguments)
+        return [["{}:{}-{}".format(match["path"], *match["lines"]) for match in item["matches"]] for item in found]
+
+    def drift(self, *arguments, status=0):
+        return json.loads(self.run("drift", *arguments, "--json", status=status).stdout)
+
+    def read(self):
+        """The excerpts as a build would read them."""
+        project = load_project(self.root / "mkdocs.yml")
+        return [e for seed in read_seeds(project, read_lock(project.lock_path), Problems()) for e in seed.excerpts]
+
+    def paths(self):
+        return [excerpt.origin and excerpt.origin.path for excerpt in self.read()]
+
+    @property
+    def lock(self):
+        return (self.root / "seedbook.lock").read_text("utf-8")
