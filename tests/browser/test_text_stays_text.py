@@ -6,13 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seedbook.annotate.seeds import annotate_seed
+from seedbook.book.book import bind_book
 from seedbook.core.identity import excerpt_id
 from seedbook.core.model import Excerpt, Note, Origin, Seed
 from seedbook.core.project import Project
 from seedbook.links.history import updated
-from seedbook.render.book import plan_book
 from seedbook.render.markdown import note_html
-from seedbook.render.pagefile import parts_of
+from seedbook.render.page import parts_of
+from seedbook.render.plan import plan_book
 from seedbook.store.lock import Lock
 
 PIECES = [
@@ -32,7 +33,8 @@ def test_any_text_in_any_place(tmp_path_factory, first, rest, language, text, ti
     excerpt = Excerpt(excerpt_id(lines), text, (1, len(lines)), lines, language, Origin(text), title=title, notes=notes)
     seed = Seed(text, "dump", lines, (excerpt,), title=title, introduction=text, notes_by=text)
     root = tmp_path_factory.getbasetemp()
-    plan = plan_book([annotate_seed(seed)], updated(Lock(), [seed]), Project(root, root / "seeds", root / "docs"))
+    project = Project(root, root / "seeds", root / "docs")
+    plan = plan_book(bind_book([annotate_seed(seed)], updated(Lock(), [seed]), project))
 
     pages = {name: parts_of(content()) for name, content in plan.items() if name.endswith(".md")}
     for title_html, description, body in pages.values():

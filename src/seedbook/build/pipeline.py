@@ -8,7 +8,7 @@ from functools import partial
 from itertools import chain
 from operator import call
 
-from seedbook.annotate.model import AnnotatedSeed
+from seedbook.book.book import Book, bind_book
 from seedbook.build.folder import read_file, refuse_foreign, write_folder
 from seedbook.build.library import Library
 from seedbook.build.workers import mapped_ahead
@@ -17,22 +17,22 @@ from seedbook.core.problems import Problems, SeedbookError, describe
 from seedbook.core.progress import with_progress
 from seedbook.core.project import Project
 from seedbook.links.history import updated
-from seedbook.render.book import Plan, plan_book
+from seedbook.render.plan import Plan, plan_book
 from seedbook.store.lock import read_lock, would_change, write_lock
 
 
 @dataclass(frozen=True)
 class Generated:
     files: Plan
-    seeds: list[AnnotatedSeed]
+    book: Book
     warnings: list[str]
     lock_changed: bool
 
     @property
     def summary(self) -> str:
-        excerpts = sum(len(seed.excerpts) for seed in self.seeds)
-        doubtful = sum(gap.doubtful for seed in self.seeds for gap in seed.seed.gaps)
-        details = [f"{counted(excerpts, 'excerpt')} from {counted(len(self.seeds), 'seed')}"]
+        excerpts = sum(len(seed.excerpts) for seed in self.book.seeds)
+        doubtful = sum(gap.doubtful for seed in self.book.seeds for gap in seed.seed.gaps)
+        details = [f"{counted(excerpts, 'excerpt')} from {counted(len(self.book.seeds), 'seed')}"]
         details += [f"{counted(doubtful, 'doubtful place')} (see `seedbook split`)"] if doubtful else []
         details += [counted(len(self.warnings), "warning")] if self.warnings else []
         details += ["seedbook.lock updated"] if self.lock_changed else []
@@ -50,9 +50,10 @@ def generate_book(
         seeds = library.read(project, lock, problems)
         problems.stop_on_errors(strict=strict)
         lock = updated(lock, [seed.seed for seed in seeds])
-        plan = plan_book(seeds, lock, project)
+        book = bind_book(seeds, lock, project)
+        plan = plan_book(book)
         if preview:
-            return Generated(plan, seeds, problems.warnings, lock_changed=False)
+            return Generated(plan, book, problems.warnings, lock_changed=False)
 
         if lock_changed := would_change(project.lock_path, lock):
             if locked:
@@ -66,7 +67,7 @@ def generate_book(
         # The process ends with this build, so the collector never needs to walk what it has made.
         gc.freeze()
     written: Plan = {name: partial(read_file, f"{project.book_dir}/{name}") for name in plan}
-    return Generated(written, seeds, problems.warnings, lock_changed)
+    return Generated(written, book, problems.warnings, lock_changed)
 
 
 @contextmanager

@@ -7,8 +7,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, InclusionLevel
 
 from seedbook.core.project import BOOK
-from seedbook.render.page import Page
-from seedbook.render.pagefile import PAGE_FILE, page_file, parts_of
+from seedbook.render.page import PAGE_FILE, Page, page_file, parts_of
 
 # As deep as every stamped page, so that the theme's relative links suit them all.
 _FOLDER = "seedbook-stand-in/page/"

@@ -25,14 +25,15 @@ from seedbook.build.pipeline import Generated, generate_book
 from seedbook.build.workers import mapped_ahead
 from seedbook.core.problems import SeedbookError, describe_os_error
 from seedbook.core.project import BOOK, Project
+from seedbook.core.urls import Urls
 from seedbook.engine.frame import STAND_IN, STAND_IN_FILE, Frame, StampedFile, can_be_stamped, with_open_graph
 from seedbook.engine.notfound import helpful_not_found
 from seedbook.engine.options import Options, own_pages, project_of
 from seedbook.engine.preview import CompiledTemplates, LivePages, is_served, published_url, watch_all_but_the_book
 from seedbook.engine.wiring import pages_in, wire_in
-from seedbook.render.book import Plan
 from seedbook.render.indexes import shelf
-from seedbook.render.pagefile import PAGE_FILE, parts_of
+from seedbook.render.page import PAGE_FILE, parts_of
+from seedbook.render.plan import Plan
 from seedbook.render.search.index import index_files
 
 SHELF_MARKER = "<!-- seedbook: seeds -->"
@@ -119,7 +120,7 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
                 if file.src_uri.startswith(f"{BOOK}/search/"):
                     files.remove(file)
             with _reported():
-                for name, content in index_files(self.generated.seeds, replace(self._project, pages=pages)):
+                for name, content in index_files(self.generated.book.seeds, replace(self._project, pages=pages)):
                     files.append(_static_file(name, content, config))
 
     def _themed_page(self, uri: str, content: bytes, config: MkDocsConfig, inclusion: InclusionLevel) -> File:
@@ -137,8 +138,8 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
             return self._bodies[page.file.src_uri]
         if SHELF_MARKER not in html:
             return html
-        book_url = get_relative_url(f"{BOOK}/", page.url)
-        return html.replace(SHELF_MARKER, shelf(self.generated.seeds, self._project, book_url))
+        urls = Urls(self._project.directory_urls, get_relative_url(f"{BOOK}/", page.url))
+        return html.replace(SHELF_MARKER, shelf(self.generated.book, urls))
 
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         env.bytecode_cache = env.bytecode_cache or self._templates

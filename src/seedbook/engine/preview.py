@@ -14,8 +14,8 @@ from watchdog.observers.polling import PollingObserverVFS
 
 from seedbook.core.project import BOOK, Project
 from seedbook.engine.frame import Frame
-from seedbook.render.book import Plan
-from seedbook.render.pagefile import PAGE_FILE
+from seedbook.render.page import PAGE_FILE
+from seedbook.render.plan import Plan
 
 _POLLING_SECONDS = 0.2
 

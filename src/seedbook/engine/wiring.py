@@ -3,7 +3,7 @@
 from mkdocs.config.defaults import MkDocsConfig
 
 from seedbook.core.project import BOOK
-from seedbook.render.book import SCRIPT, STYLESHEET
+from seedbook.render.plan import SCRIPT, STYLESHEET
 
 FRONT_PAGES = {
     "Seeds": f"{BOOK}/index.md",

@@ -1,81 +1,50 @@
-"""An excerpt's lines as HTML: coloured, linked, and with the seed's search term marked."""
+"""A line of code as HTML. Its colours, links and marks are spans until here."""
 
-import re
-from collections.abc import Callable, Mapping
+from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 
-from seedbook.annotate.model import AnnotatedExcerpt
-from seedbook.core.tokens import COLOURED, NAME, STRING, Token
-from seedbook.golang.packages import documentation_url
-from seedbook.render.text import as_text, link, with_links
-
-_NOTHING = Token("", "")
-_SELDOM_REPEATED = 40
-"""Characters: a token this long is not worth keeping."""
+from seedbook.core.tokens import COLOURED, TokenLine
+from seedbook.render.text import as_text, with_links
 
 
-class _TokenHtml(dict[Token, str]):
-    """Renders each distinct token once."""
+class Span(NamedTuple):
+    """Characters of a line, and the tags that go around them."""
 
-    def __init__(self, name_urls: Mapping[str, str]) -> None:
-        self.name_urls = name_urls
-
-    def __missing__(self, token: Token) -> str:
-        html = self.render(token, as_text)
-        if len(token.text) < _SELDOM_REPEATED:
-            self[token] = html
-        return html
-
-    def render(self, token: Token, text_html: Callable[[str], str]) -> str:
-        kind, text = token
-        if kind == NAME and text in self.name_urls:
-            return link(self.name_urls[text], text_html(text))
-        html = with_links(text, text_html) if "://" in text else text_html(text)
-        return f'<span class="{kind}">{html}</span>' if kind in COLOURED else html
+    start: int
+    end: int
+    opening: str
+    closing: str
 
 
-class CodeRenderer:
-    def __init__(self, name_urls: Mapping[str, str]) -> None:
-        self._go = _TokenHtml(name_urls)
-        self._other = _TokenHtml({})
-
-    def lines(self, annotated: AnnotatedExcerpt, term: str | None) -> list[str]:
-        """Each line without its indentation."""
-        html_of = self._go if annotated.excerpt.language == "go" else self._other
-        pattern = re.compile(re.escape(term), re.IGNORECASE) if term else None
-        marked = partial(_with_marks, pattern) if pattern else as_text
-
-        rows = [_without_indent(line) for line in annotated.tokens]
-        parts = [
-            [html_of.render(token, marked) if pattern.search(token.text) else html_of[token] for token in row]
-            if pattern and pattern.search(text)
-            else [html_of[token] for token in row]
-            for row, text in zip(rows, annotated.excerpt.lines, strict=True)
-        ]
-        for spec in annotated.outline.imports:
-            row = rows[spec.line - 1]
-            place = next(place for place, token in enumerate(row) if token.kind == STRING)
-            if url := documentation_url(spec.path):
-                parts[spec.line - 1][place] = f'<span class="{STRING}">{link(url, marked(row[place].text))}</span>'
-        for name in annotated.qualified:
-            if url := documentation_url(name.package):
-                row = rows[name.line - 1]
-                html = link(f"{url}#{name.name}", marked(f"{row[name.place].text}.{name.name}"))
-                parts[name.line - 1][name.place : name.place + 3] = [html, "", ""]
-        return ["".join(row) for row in parts]
+def code_html(tokens: TokenLine, start: int = 0, links: Sequence[Span] = (), marks: Sequence[Span] = ()) -> str:
+    """The line from `start` on. Links cover whole tokens, marks any characters, and neither overlaps its own sort."""
+    starts, ends = {link.start: link for link in links}, {link.end: link for link in links}
+    parts = []
+    end = 0
+    for kind, text in tokens:
+        at, end = end, end + len(text)
+        if at < start:
+            if end <= start:
+                continue
+            text, at = text[start - at :], start
+        first, last = starts.get(at), ends.get(end)
+        if "://" in text and not first:
+            html = with_links(text, partial(_marked, at=at, marks=marks))
+        else:
+            html = _marked(text, 0, at, marks) if marks else text if text.isalnum() else as_text(text)
+        if first or last:
+            html = f"{first.opening if first else ''}{html}{last.closing if last else ''}"
+        parts.append(f'<span class="{kind}">{html}</span>' if kind in COLOURED else html)
+    return "".join(parts)
 
 
-def _without_indent(line: tuple[Token, ...]) -> tuple[Token, ...]:
-    """The same number of tokens, so that their places still hold."""
-    for place, (kind, text) in enumerate(line):
-        if rest := text.lstrip(" \t"):
-            return (_NOTHING,) * place + (line[place] if rest == text else Token(kind, rest),) + line[place + 1 :]
-    return ()
-
-
-def _with_marks(term: re.Pattern[str], text: str) -> str:
-    parts, done = [], 0
-    for match in term.finditer(text):
-        parts.append(f"{as_text(text[done : match.start()])}<mark>{as_text(match[0])}</mark>")
-        done = match.end()
+def _marked(text: str, offset: int, at: int, marks: Sequence[Span]) -> str:
+    parts: list[str] = []
+    done = 0
+    for mark in marks:
+        start, end = max(mark.start - at - offset, 0), min(mark.end - at - offset, len(text))
+        if start < end:
+            parts += as_text(text[done:start]), mark.opening, as_text(text[start:end]), mark.closing
+            done = end
     return "".join(parts) + as_text(text[done:])

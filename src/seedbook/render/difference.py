@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
-from functools import lru_cache
 from itertools import takewhile
 from operator import eq
 
@@ -20,7 +19,6 @@ DifferenceRow = tuple[str, Markup]
 """`del` for a line of this excerpt or `ins` for one of the other, and the line."""
 
 
-@lru_cache(maxsize=1 << 12)
 def difference(ours: tuple[str, ...], theirs: tuple[str, ...]) -> tuple[list[DifferenceRow], bool]:
     """The first lines that differ, and whether they are all."""
     old, new = ([line.strip() for line in lines] for lines in (ours, theirs))

@@ -1,22 +1,20 @@
 """The pages of excerpts that have left the book. They say what happened, and a script takes the reader on."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from seedbook.annotate.model import AnnotatedSeed
+from seedbook.book.book import Book
 from seedbook.core.urls import Urls
-from seedbook.links.fates import fates_of
-from seedbook.render.page import Page, template
-from seedbook.store.lock import Lock
+from seedbook.render.page import Page
+from seedbook.render.templating import filled
 
 
-def forwarding_pages(lock: Lock, seeds: Sequence[AnnotatedSeed], urls: Urls) -> Iterator[Page]:
-    """The lock must be up to date with the seeds."""
-    if not any(entry.former for entry in lock.entries):
-        return
+def forwarding_pages(book: Book) -> Iterator[Page]:
+    """A page for each former excerpt."""
+    seeds, urls = book.seeds, Urls(book.project.directory_urls)
     seed_titles = {seed.seed.name: seed.title for seed in seeds}
     titles = {shown.excerpt.id: shown.title for seed in reversed(seeds) for shown in reversed(seed.excerpts)}
-    for id_, fate in sorted(fates_of(lock).items()):
+    for id_, fate in sorted(book.fates.items()):
         if not fate.entry.former:
             continue
         if fate.successors:
@@ -24,7 +22,8 @@ def forwarding_pages(lock: Lock, seeds: Sequence[AnnotatedSeed], urls: Urls) -> 
         else:
             title, description = "This excerpt is gone", "It was removed from the book, and nothing took its place."
         route = {"id": id_, "length": len(fate.entry.hashes), "successors": fate.successors, "runs": fate.runs}
-        body = template("forwarding.html").render(
+        body = filled(
+            "forwarding.html",
             title=title,
             fate=fate,
             route=json.dumps(route, separators=(",", ":")),

@@ -1,17 +1,39 @@
-"""Lays out an excerpt's lines in rows, each with the notes that belong beside it."""
+"""Any lines of an excerpt as HTML, each with the notes that belong beside it."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections import defaultdict
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
+from html import escape
 
 from markupsafe import Markup
 
 from seedbook.annotate.model import AnnotatedExcerpt, Idiom
+from seedbook.book.book import Book, Occurrence
+from seedbook.core.forges import permalink
 from seedbook.core.model import LineRange
+from seedbook.core.urls import Urls
+from seedbook.render.code import Span, code_html
 from seedbook.render.indent import shown_indents
 from seedbook.render.markdown import note_html
+from seedbook.render.templating import filled
 
 _LINES_PER_ROW = 200
 """A browser skips the layout of rows that are far off screen, so a huge excerpt needs many."""
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """Which lines of an excerpt a page shows, and how."""
+
+    lines: LineRange | None = None
+    """None for all."""
+    prefix: str = ""
+    """Starts every element's id. Only the excerpt's own page has none."""
+    cited: Container[int] = ()
+    """The lines that an embed is for."""
+    explained: Container[str] = ()
+    """The idioms that the page has explained already."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,41 +54,54 @@ class Row:
     rest: Markup
 
 
-def line_bodies(annotated: AnnotatedExcerpt, code: Sequence[str]) -> list[str]:
-    """What follows `<code id=…` on each line. It is the same on the excerpt's page and on its seed's."""
-    bodies = []
-    for text, html, columns in zip(annotated.excerpt.lines, code, shown_indents(annotated), strict=True):
-        indent = text[: len(text) - len(text.lstrip(" \t"))]
-        style = f' style="--indent:{columns}"' if columns else ""
-        hidden = f'<span class="sb-indent">{indent}</span>' if indent else ""
-        bodies.append(f' class="sb-text"{style}>{hidden}{html}</code></div>')
-    return bodies
+def excerpt_html(book: Book, here: Occurrence, urls: Urls, view: View) -> Markup:
+    """An occurrence's code and notes, for the page that `urls` start from."""
+    annotated, excerpt = here.annotated, here.excerpt
+    first, last = view.lines or (1, len(excerpt.lines))
+    page_url = urls.excerpt(excerpt.id) if view.prefix else ""
+    lines = list(_lines(book, here, urls, view, page_url, range(first, last + 1)))
+    idioms = [idiom for idiom in annotated.idioms if idiom.name not in view.explained]
+    return filled(
+        "listing.html",
+        annotated=annotated,
+        rows=_rows(annotated, lines, first, idioms),
+        origin_url=excerpt.origin and permalink(excerpt.origin, book.project.forges),
+        page_url=page_url,
+        omitted=len(excerpt.lines) - len(lines),
+    )
 
 
-def numbered(annotated: AnnotatedExcerpt, bodies: Sequence[str], page_url: str = "", id_prefix: str = "") -> list[str]:
-    origin = annotated.excerpt.origin
+def _lines(book: Book, here: Occurrence, urls: Urls, view: View, page_url: str, numbers: range) -> Iterator[str]:
+    annotated, origin = here.annotated, here.excerpt.origin
     # Upstream numbers are shown only where they are known to run line for line.
-    offset = origin.lines[0] - 1 if origin and origin.lines and _length(origin.lines) == len(annotated.tokens) else None
-    return [
-        f'<div class="sb-line">{"" if offset is None else _upstream(offset + n)}'
-        f'<a class="sb-number" href="{page_url}#L{n}" data-line="{n}" aria-label="Line {n}"></a>'
-        f'<code id="{id_prefix}L{n}"{body}'
-        for n, body in enumerate(bodies, 1)
-    ]
+    is_numbered = origin and origin.lines and origin.lines[1] - origin.lines[0] + 1 == len(annotated.tokens)
+    offset = origin.lines[0] - 1 if is_numbered and origin and origin.lines else None
+    term = here.seed.term and re.compile(re.escape(here.seed.term), re.IGNORECASE)
+    links = defaultdict(list)
+    for link in book.names.links(annotated):
+        url = link.to if "://" in link.to else urls.book + link.to
+        links[link.line].append(Span(link.start, link.end, f'<a href="{escape(url)}">', "</a>"))
+    indents = shown_indents(annotated)
+    for n in numbers:
+        text = annotated.excerpt.lines[n - 1]
+        indent = text[: len(text) - len(text.lstrip(" \t"))]
+        marks = [Span(*match.span(), "<mark>", "</mark>") for match in term.finditer(text)] if term else ()
+        upstream = "" if offset is None else f'<span class="sb-upstream">{offset + n}</span>'
+        style = f' style="--indent:{indents[n - 1]}"' if indents[n - 1] else ""
+        hidden = f'<span class="sb-indent">{indent}</span>' if indent else ""
+        yield (
+            f'<div class="sb-line">{upstream}'
+            f'<a class="sb-number" href="{page_url}#L{n}" data-line="{n}" aria-label="Line {n}"></a>'
+            f'<code id="{view.prefix}L{n}" class="sb-text"{style}{" data-cited" * (n in view.cited)}>{hidden}'
+            f"{code_html(annotated.tokens[n - 1], len(indent), links[n], marks)}</code></div>"
+        )
 
 
-def _length(lines: LineRange) -> int:
-    return lines[1] - lines[0] + 1
-
-
-def _upstream(number: int) -> str:
-    return f'<span class="sb-upstream">{number}</span>'
-
-
-def rows_of(annotated: AnnotatedExcerpt, lines: Sequence[str], idioms: Sequence[Idiom]) -> list[Row]:
+def _rows(annotated: AnnotatedExcerpt, lines: Sequence[str], first: int, idioms: Sequence[Idiom]) -> list[Row]:
     remarks = [Remark(note.lines, note_html(note.markdown)) for note in annotated.excerpt.notes if note.lines]
     remarks += (Remark(idiom.lines, note_html(idiom.markdown), idiom.name) for idiom in idioms)
-    groups = list(_overlapping(sorted((r for r in remarks if r.lines[0] <= len(lines)), key=lambda r: r.lines[0])))
+    shown = (each for each in remarks if each.lines[0] < first + len(lines) and each.lines[1] >= first)
+    groups = list(_overlapping(sorted(shown, key=lambda each: each.lines[0]), first - 1))
     if not groups or groups[0][0] > 0:
         groups.insert(0, (0, 0, []))
 
@@ -78,12 +113,12 @@ def rows_of(annotated: AnnotatedExcerpt, lines: Sequence[str], idioms: Sequence[
     return rows
 
 
-def _overlapping(remarks: Sequence[Remark]) -> Iterator[tuple[int, int, list[Remark]]]:
+def _overlapping(remarks: Sequence[Remark], skipped: int) -> Iterator[tuple[int, int, list[Remark]]]:
     """Remarks that share lines, with the slice of lines that they cover."""
     start, stop = 0, 0
     group: list[Remark] = []
     for remark in remarks:
-        first, last = remark.lines
+        first, last = (max(1, line - skipped) for line in remark.lines)
         if first > stop:
             if group:
                 yield start, stop, group

@@ -1,18 +1,20 @@
-"""A page of the book, and the templates that fill it."""
+"""A page of the book, and its file: front matter and one line of HTML, which Markdown passes through untouched."""
 
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from html import escape
 
-from jinja2 import Environment, PackageLoader, StrictUndefined, Template
-from jinja2.ext import Extension
+PAGE_FILE = "index.md"
 
-from seedbook.core.phrases import counted, line_span
-from seedbook.core.urls import line_fragment
+_PRINTED = bytes(range(0x20, 0x100))
+_FRONT_MATTER = re.compile(rb"---\ntitle: \"(.*)\"\ndescription: \"(.*)\"\n.*\n.*\n---\n")
 
 
 @dataclass(frozen=True, slots=True)
 class Page:
+    """What the theme wraps."""
+
     folder: str
     """Under book/, with its closing slash: `e/ID/`."""
     title: str
@@ -26,22 +28,27 @@ PlannedPage = tuple[str, Callable[[], Page]]
 """A page's folder, and how to render it. A preview renders only the pages that are asked for."""
 
 
-class _WithoutLayout(Extension):
-    """Drops the line breaks and indentation that are only there for a template's reader."""
-
-    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
-        return re.sub(r"\n\s*", " ", re.sub(r"(?:(?<=>)|(?<=[%#]\}))\n\s*(?=<|\{[%#])", "", source.strip()))
-
-
-_TEMPLATES = Environment(
-    loader=PackageLoader("seedbook.render"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    extensions=[_WithoutLayout],
-    auto_reload=False,
-)
-_TEMPLATES.filters.update(counted=counted, line_span=line_span, line_fragment=line_fragment)
+def page_file(page: Page) -> bytes:
+    """The page as a Markdown file."""
+    body = page.body.encode()
+    # Markdown expands tabs, reads blank lines as the end of a block, and drops some control characters.
+    for code in set(body.translate(None, _PRINTED)):
+        body = body.replace(bytes([code]), b"&#%d;" % code)
+    front_matter = (
+        f'title: "{_field(page.title)}"\ndescription: "{_field(page.description)}"\n'
+        "hide: [navigation, toc]\nsearch: {exclude: true}"
+    )
+    return b'---\n%b\n---\n<div class="sb-page">%b</div>\n' % (front_matter.encode(), body)
 
 
-def template(name: str) -> Template:
-    return _TEMPLATES.get_template(name)
+def parts_of(content: bytes) -> tuple[bytes, bytes, bytes]:
+    """The title, description and body of a page file, all as HTML."""
+    front = _FRONT_MATTER.match(content)
+    assert front, "page_file wrote this"
+    return front[1], front[2], content[front.end() :]
+
+
+def _field(text: str) -> str:
+    """Text for the front matter, escaped: themes put it into their HTML as it is."""
+    printable = text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
+    return escape(printable).replace("\\", "&#92;")

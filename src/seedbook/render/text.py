@@ -10,19 +10,21 @@ _REST_OF_HOST = re.compile(r"[.:]?[%${@]")
 
 
 def as_text(text: str) -> str:
+    """The text, escaped for an element's content."""
     return escape(text, quote=False)
 
 
-def with_links(text: str, render: Callable[[str], str] = as_text) -> str:
-    """A URL that is a format string, or that was cut short, leads nowhere and stays plain."""
+def with_links(text: str, render: Callable[[str, int], str] = lambda part, _: as_text(part)) -> str:
+    """The text with its URLs as links, but for format strings and those cut short. `render` gets parts and offsets."""
     parts, done = [], 0
     for match in _URL.finditer(text):
         if not _INCOMPLETE.search(match[0]) and not _REST_OF_HOST.match(text, match.end()):
             url = match[0].rstrip(".,;:!?*")
-            parts += [render(text[done : match.start()]), link(url, render(url))]
+            parts += [render(text[done : match.start()], done), link(url, render(url, match.start()))]
             done = match.start() + len(url)
-    return "".join(parts) + render(text[done:])
+    return "".join(parts) + render(text[done:], done)
 
 
 def link(url: str, html: str) -> str:
+    """A link around some HTML."""
     return f'<a href="{escape(url)}">{html}</a>'

@@ -6,18 +6,15 @@ from functools import partial
 from itertools import chain
 
 from seedbook.annotate.model import AnnotatedSeed, as_json
-from seedbook.book.crossref import cross_reference
+from seedbook.book.book import Book
 from seedbook.core.project import Project
-from seedbook.core.urls import Urls
 from seedbook.render import assets
 from seedbook.render.chapters import Chapters
 from seedbook.render.forwarding import forwarding_pages
-from seedbook.render.indexes import name_urls, plan_indexes
-from seedbook.render.page import Page
-from seedbook.render.pagefile import PAGE_FILE, page_file
+from seedbook.render.indexes import plan_indexes
+from seedbook.render.page import PAGE_FILE, Page, page_file
 from seedbook.render.search.index import index_files
 from seedbook.render.search.page import BODY as SEARCH_BODY
-from seedbook.store.lock import Lock
 
 STYLESHEET = "assets/seedbook.css"
 SCRIPT = "assets/seedbook.js"
@@ -27,14 +24,14 @@ Plan = dict[str, Callable[[], bytes]]
 """Each path under book/, and how to make its content. A large book is never held whole."""
 
 
-def plan_book(seeds: Sequence[AnnotatedSeed], lock: Lock, project: Project) -> Plan:
-    book, urls = cross_reference(seeds), Urls(project.directory_urls)
-    chapters = Chapters(seeds, book, name_urls(book, urls), project)
-    pages = chain(chapters.plan(), plan_indexes(seeds, book, project))
+def plan_book(book: Book) -> Plan:
+    """Every file of the book. A page is rendered only when its content is asked for."""
+    seeds, project = book.seeds, book.project
+    pages = chain(Chapters(book).plan(), plan_indexes(book))
     plan: Plan = {folder + PAGE_FILE: partial(_rendered, render) for folder, render in pages}
 
     search = Page("search/", "Search", "Search the excerpts for any exact text.", SEARCH_BODY)
-    for page in chain(forwarding_pages(lock, seeds, urls), [search]):
+    for page in chain(forwarding_pages(book), [search]):
         plan[page.folder + PAGE_FILE] = partial(page_file, page)
     for name, content in chain(index_files(seeds, project), _data_and_assets(seeds, project)):
         plan[name] = partial(bytes, content)

@@ -1,0 +1,74 @@
+"""The Book: the annotated seeds, and what only all of them together tell."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from seedbook.annotate.model import AnnotatedExcerpt, AnnotatedSeed
+from seedbook.annotate.similar import near_duplicates
+from seedbook.book.names import Names
+from seedbook.core.identity import canonical
+from seedbook.core.model import Excerpt
+from seedbook.core.problems import SeedbookError, describe
+from seedbook.core.project import Project
+from seedbook.links.fates import Fate, fates_of
+from seedbook.store.lock import Lock
+
+
+class Occurrence(NamedTuple):
+    """One place where an excerpt stands: a seed, and an index among its excerpts."""
+
+    seed: AnnotatedSeed
+    place: int
+
+    @property
+    def annotated(self) -> AnnotatedExcerpt:
+        return self.seed.excerpts[self.place]
+
+    @property
+    def excerpt(self) -> Excerpt:
+        return self.annotated.excerpt
+
+
+@dataclass(frozen=True)
+class Book:
+    """All that pages may show. Rendering reads nothing else."""
+
+    project: Project
+    seeds: Sequence[AnnotatedSeed]
+    occurrences: Mapping[str, Sequence[Occurrence]]
+    """By ID, in the book's order."""
+    names: Names
+    alike: Mapping[str, Sequence[AnnotatedExcerpt]]
+    """By ID, its near-duplicates."""
+    fates: Mapping[str, Fate]
+    """What became of each ID that was ever published."""
+
+
+def bind_book(seeds: Sequence[AnnotatedSeed], lock: Lock, project: Project) -> Book:
+    """Makes the Book. The lock must be up to date with the seeds."""
+    occurrences: dict[str, list[Occurrence]] = defaultdict(list)
+    for seed in seeds:
+        for place, each in enumerate(seed.excerpts):
+            occurrences[each.excerpt.id].append(Occurrence(seed, place))
+    first = {id_: _the_one_text(found) for id_, found in occurrences.items()}
+    alike = near_duplicates({id_: each.fingerprint for id_, each in first.items()})
+    return Book(
+        project=project,
+        seeds=tuple(seeds),
+        occurrences=dict(occurrences),
+        names=Names(first.values(), project),
+        alike={id_: [first[other] for other in others] for id_, others in alike.items()},
+        fates=fates_of(lock),
+    )
+
+
+def _the_one_text(occurrences: Sequence[Occurrence]) -> AnnotatedExcerpt:
+    """The first of an ID's occurrences. Two texts with one ID are an error."""
+    first = occurrences[0].annotated
+    for other in (occurrence.excerpt for occurrence in occurrences[1:]):
+        if list(map(canonical, other.lines)) != list(map(canonical, first.excerpt.lines)):
+            cause = f"this excerpt has the same ID as a different one in {first.excerpt.seed}; cut either elsewhere"
+            raise SeedbookError(describe(other.seed, cause, other.seed_lines[0]))
+    return first

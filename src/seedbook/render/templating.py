@@ -1,0 +1,41 @@
+"""The templates of the book's pages."""
+
+import re
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2.ext import Extension
+from markupsafe import Markup
+
+from seedbook.core.forges import permalink
+from seedbook.core.phrases import counted, line_span
+from seedbook.core.urls import line_fragment
+from seedbook.render.markdown import note_html, note_text
+
+
+class _WithoutLayout(Extension):
+    """Drops the line breaks and indentation that are only there for a template's reader."""
+
+    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
+        return re.sub(r"\n\s*", " ", re.sub(r"(?:(?<=>)|(?<=[%#]\}))\n\s*(?=<|\{[%#])", "", source.strip()))
+
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("seedbook.render"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    extensions=[_WithoutLayout],
+    auto_reload=False,
+)
+_TEMPLATES.filters.update(
+    counted=counted,
+    line_span=line_span,
+    line_fragment=line_fragment,
+    note_html=note_html,
+    note_text=note_text,
+    permalink=permalink,
+)
+
+
+def filled(template: str, **values: object) -> Markup:
+    """A file of templates/, filled with these values."""
+    return Markup(_TEMPLATES.get_template(template).render(values))
