@@ -8,7 +8,8 @@ from histories import as_markdown, edited, function
 from sites import REPOSITORY, new_site
 
 from seedbook.core.identity import excerpt_id
-from seedbook.links.reviews import read_review
+from seedbook.core.urls import book_links
+from seedbook.links.documents import read_document
 
 KEPT, OLD, DELETED = map(function, ["kept", "old", "deleted"])
 NEW = ["// Documented.", *edited(OLD, 5)]
@@ -47,14 +48,13 @@ def book(tmp_path_factory):
 )
 def test_a_link_is_found_wherever_it_stands(tmp_path, before, link, after, lines):
     (tmp_path / "review").write_bytes(f"\ufeffone\r\ntwo\r{before}{link}{after}\n".encode())
-    assert [(found.line, found.url, found.lines) for found in read_review(tmp_path / "review").links()] == [
-        (3, link, lines)
-    ]
+    document = read_document(tmp_path / "review")
+    found = [(document.line_at(start), each.url, each.lines) for start, each in book_links(document.text)]
+    assert found == [(3, link, lines)]
 
 
-def test_other_paths_are_left_alone(tmp_path):
-    (tmp_path / "review").write_text(f"/notebook/e/{ID}/ /my-book/e/{ID}/ /book/s/{ID}/ `book/e/ID/`")
-    assert list(read_review(tmp_path / "review").links()) == []
+def test_other_paths_are_left_alone():
+    assert list(book_links(f"/notebook/e/{ID}/ /my-book/e/{ID}/ /book/s/{ID}/ `book/e/ID/`")) == []
 
 
 def test_each_link_gets_its_status_from_the_seeds_as_they_are(book, tmp_path):
@@ -101,9 +101,8 @@ def test_fix_changes_no_other_byte_in_any_encoding(book, tmp_path):
     assert "build and commit it" in done.stderr
 
 
-def test_a_link_inside_a_redirect_is_fixed_in_its_own_spelling(tmp_path):
-    (review := tmp_path / "review").write_text(f"https://a.example/url?q=https://b.example/book/e/{ID}/%23L2-L3&sa=D")
-    [link] = read_review(review).links()
+def test_a_link_inside_a_redirect_is_fixed_in_its_own_spelling():
+    [(_, link)] = book_links(f"https://a.example/url?q=https://b.example/book/e/{ID}/%23L2-L3&sa=D")
     assert (link.lines, link.leading_to("new", (4, 5))) == ((2, 3), "https://b.example/book/e/new/%23L4-L5")
 
 
@@ -117,7 +116,9 @@ def test_a_folder_is_searched_for_documents_but_not_the_book_itself(book):
 def test_unreadable_files_are_named_and_the_rest_checked(book, tmp_path):
     (tmp_path / "good.md").write_text(url(KEPT))
     (tmp_path / "review.docx").write_bytes(b"PK\3\4\0\0")
-    done = book.seedbook("check", *(tmp_path / name for name in ("lost.md", "review.docx", "good.md")), status=1)
+    (tmp_path / "loop.md").symlink_to("loop.md")
+    done = book.seedbook("check", tmp_path / "lost.md", tmp_path / "review.docx", tmp_path, status=1)
+    assert "loop.md: Too many levels of symbolic links" in done.stderr
     assert "1 ok" in done.stdout
     assert "lost.md: No such file" in done.stderr
     assert "review.docx: is not text" in done.stderr

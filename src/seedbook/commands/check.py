@@ -10,10 +10,11 @@ import click
 from seedbook.build.library import read_seeds
 from seedbook.commands.terminal import config_option, json_option, print_json, print_warnings
 from seedbook.core.problems import Problems, SeedbookError, describe, printable
+from seedbook.core.urls import book_links
 from seedbook.engine.options import load_project
+from seedbook.links.documents import Document, documents, read_document
 from seedbook.links.fates import Fate, Status, fates_of, judge
 from seedbook.links.history import updated
-from seedbook.links.reviews import Review, documents, read_review
 from seedbook.store.lock import read_lock, would_change
 
 _COLOURS: dict[Status, str] = {"ok": "green", "moved": "cyan", "changed": "yellow", "gone": "red", "unknown": "red"}
@@ -47,7 +48,7 @@ def check(paths: tuple[Path, ...], fix: bool, as_json: bool, config_file: Path) 
     findings = []
     for path in documents(paths):
         try:
-            findings += _check(read_review(path), fates, fix=fix)
+            findings += _check(read_document(path), fates, fix=fix)
         except SeedbookError as error:
             problems.errors += error.args
         except OSError as error:
@@ -69,12 +70,16 @@ def check(paths: tuple[Path, ...], fix: bool, as_json: bool, config_file: Path) 
         raise click.exceptions.Exit(1)
 
 
-def _check(review: Review, fates: Mapping[str, Fate], *, fix: bool) -> list[Finding]:
-    verdicts = {link: judge(fates.get(link.id), link.lines) for link in review.links()}
-    moved = {link: link.leading_to(*verdict.moved_to) for link, verdict in verdicts.items() if verdict.moved_to}
-    if fix and moved:
-        review.rewrite(moved)
-    return [Finding(str(review.path), link.line, link.url, v.status, moved.get(link)) for link, v in verdicts.items()]
+def _check(document: Document, fates: Mapping[str, Fate], *, fix: bool) -> list[Finding]:
+    findings, changes = [], []
+    for start, link in book_links(document.text):
+        verdict = judge(fates.get(link.id), link.lines)
+        new_url = verdict.moved_to and link.leading_to(*verdict.moved_to)
+        findings.append(Finding(str(document.path), document.line_at(start), link.url, verdict.status, new_url))
+        changes += [(start, link.url, new_url)] if new_url else []
+    if fix and changes:
+        document.rewrite(changes)
+    return findings
 
 
 def _report(finding: Finding) -> str:

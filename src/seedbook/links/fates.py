@@ -14,6 +14,8 @@ Status = Literal["ok", "moved", "changed", "gone", "unknown"]
 
 @dataclass(frozen=True, slots=True)
 class Fate:
+    """Where the lines of an excerpt that was published stand today."""
+
     entry: Entry
     successors: tuple[str, ...] = ()
     """Excerpts in the book today; the one with the most of its lines first."""
@@ -23,12 +25,14 @@ class Fate:
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
+    """What became of a link."""
+
     status: Status
     moved_to: tuple[str, LineRange] | None = None
 
 
 def judge(fate: Fate | None, lines: LineRange | None) -> Verdict:
-    """What became of a link. assets/js/links/forward.js does the same."""
+    """Judges a link to some lines, or to all. assets/js/links/forward.js does the same."""
     if fate is None:
         return Verdict("unknown")
     first, last = lines or (1, len(fate.entry.hashes))
@@ -43,7 +47,7 @@ def judge(fate: Fate | None, lines: LineRange | None) -> Verdict:
 
 
 def fates_of(lock: Lock) -> dict[str, Fate]:
-    """By ID, from a lock that is up to date."""
+    """The fate of every ID, from a lock that is up to date."""
     entries = {entry.id: entry for entry in lock.entries}
     entries |= {entry.id: entry for entry in lock.entries if not entry.former}  # one occurrence may outlast another
     predecessors = Counter(id_ for entry in entries.values() for id_ in {run.successor for run in entry.became})

@@ -9,6 +9,7 @@ from seedbook.store.lock import Entry, Lock, Run, in_file_order, line_hash
 
 
 def updated(lock: Lock, seeds: Sequence[Seed]) -> Lock:
+    """The lock with today's excerpts, and with the successors of those that have left the book."""
     excerpts = [excerpt for seed in seeds for excerpt in seed.excerpts]
     present = [Entry(e.id, e.seed, tuple(map(line_hash, e.lines))) for e in excerpts]
     texts = {excerpt.id: excerpt.lines for excerpt in excerpts}

@@ -10,7 +10,10 @@ Lines = Sequence[Hashable]
 
 
 def align(old: Lines, new: Lines, successor: str) -> list[Run]:
-    """Among repeated lines, difflib's longest match can mislead it, so matching both ends first is tried as well."""
+    """The runs of equal lines, in order.
+
+    Among repeated lines, difflib's longest match can mislead it, so matching both ends first is tried as well.
+    """
     head = _equal_start(old, new)
     tail = _equal_start(old[head:][::-1], new[head:][::-1])
     runs = _diff(old, new, successor, 0)

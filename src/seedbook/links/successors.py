@@ -8,14 +8,15 @@ misleads nobody.
 """
 
 import math
-from collections import Counter
-from collections.abc import Hashable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache
+from itertools import groupby
 
-from seedbook.links.changes import Change, candidates, changes_in
 from seedbook.links.evidence import TELLING, Bag, Scale
 from seedbook.links.runs import align
-from seedbook.store.lock import Entry, Run
+from seedbook.store.lock import Entry, Run, line_hash, unpadded
 
 SHARE_IN_PLACE = 1 / 3
 """Of the smaller excerpt's weight. It lets one of three lines, or a short function's signature, carry an edit."""
@@ -29,6 +30,34 @@ LONG_STOCK = 4
 """So many lines identify even a block of imports, if it is otherwise unchanged."""
 _REORDERINGS = 4
 """How many groups of lines that changed their order are followed. Each costs another diff."""
+_BLANK = line_hash("")
+_RARE = 8
+"""A line that more arrivals hold than this suggests none of them, which keeps the search linear."""
+_NEARBY = range(-2, 3)
+"""How far an excerpt may shift among other changed ones, and still be compared for its place alone."""
+
+
+@dataclass(eq=False)
+class Change:
+    """An excerpt that left a place or came to one."""
+
+    entry: Entry
+    places: dict[Hashable, int]
+    """Its distance from the nearest unchanged excerpt, or end of the seed, on either side."""
+    hashes: list[str] = field(init=False)
+    lines: Bag = field(init=False)
+    """Those that are not blank."""
+    unexplained: Bag = field(init=False)
+    """Those of them that no other change has accounted for yet."""
+    unaligned: list[Hashable] = field(init=False)
+    """All its lines in order, with a placeholder for each that is in a run."""
+    runs: list[Run] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.hashes = unpadded(self.entry.hashes)
+        self.lines = Counter(line for line in self.hashes if line != _BLANK)
+        self.unexplained = self.lines.copy()
+        self.unaligned = list(self.hashes)
 
 
 def find_successors(
@@ -36,7 +65,7 @@ def find_successors(
 ) -> dict[str, list[Run]]:
     """Where the lines went of each excerpt that has just left the book, or that left earlier with no successor."""
     stood = [entry for entry in past if not entry.former]
-    departures, arrivals = changes_in(stood, present), changes_in(present, stood)
+    departures, arrivals = _changes_in(stood, present), _changes_in(present, stood)
     if not arrivals:
         return {}
     gone = [entry for entry in past if entry.former and not entry.became and entry.id not in texts]
@@ -45,8 +74,8 @@ def find_successors(
         return {}
     new_lines = (zip(new.hashes, texts[new.entry.id], strict=True) for new in arrivals)
     scale = Scale(present, {line: text for pairs in new_lines for line, text in pairs})
-    judge = Judge(past, scale)
-    for old, new in sorted(candidates(departures, arrivals), key=lambda pair: judge.rank(*pair)):
+    judge = _Judge(past, scale)
+    for old, new in sorted(_candidates(departures, arrivals), key=lambda pair: judge.rank(*pair)):
         if judge.continues(old, new):
             _join(old, new, scale)
     found: dict[str, list[Run]] = {}
@@ -56,8 +85,48 @@ def find_successors(
     return found
 
 
-class Judge:
-    """In these methods, `fresh` is the lines that a pair shares and that no likelier pair has used up."""
+def _changes_in(these: Sequence[Entry], others: Sequence[Entry]) -> list[Change]:
+    """The entries that have no counterpart among the others. Moving an excerpt is no change."""
+    in_book = Counter(entry.id for entry in these) - Counter(entry.id for entry in others)
+    in_seed = Counter((entry.id, entry.seed) for entry in these) - Counter((entry.id, entry.seed) for entry in others)
+    other_seeds = {entry.seed for entry in others}
+    seeds = defaultdict(list)
+    for entry in these:
+        seeds[entry.seed].append(entry)
+    changes = []
+    for name, entries in seeds.items():
+        # A seed that lacks a namesake may have been renamed: its size stands in for its name.
+        edge = name if name in other_seeds else len(entries)
+        anchors: list[Hashable] = [edge, *(entry.id for entry in entries), edge]
+        changed = [entry.id in in_book and (entry.id, name) in in_seed for entry in entries]
+        for is_changed, indexes in groupby(range(len(entries)), changed.__getitem__):
+            if is_changed:
+                stretch = list(indexes)
+                first, last = stretch[0], stretch[-1]
+                after, before = ("after", anchors[first]), ("before", anchors[last + 2])
+                changes += [Change(entries[index], {after: index - first, before: last - index}) for index in stretch]
+    return changes
+
+
+def _candidates(departures: Sequence[Change], arrivals: Sequence[Change]) -> Iterator[tuple[Change, Change]]:
+    """Pairs that stand in about the same place or share a rare line."""
+    index: dict[Hashable, list[Change]] = defaultdict(list)
+    for new in arrivals:
+        for key in (*new.lines, *new.places.items()):
+            index[key].append(new)
+    for old in departures:
+        nearby = [(place, distance + step) for place, distance in old.places.items() for step in _NEARBY]
+        groups = (index.get(key, ()) for key in (*nearby, *old.lines))
+        yield from (
+            (old, new) for new in dict.fromkeys(new for group in groups if len(group) <= _RARE for new in group)
+        )
+
+
+class _Judge:
+    """Ranks pairs, and says whether the new excerpt continues the old.
+
+    `fresh` is the lines that a pair shares and that no likelier pair has used up.
+    """
 
     def __init__(self, past: Sequence[Entry], scale: Scale) -> None:
         self._published = {entry.id for entry in past}

@@ -1,18 +1,4 @@
-// What every script needs to know about the site that it runs in.
-
-/** The URL of `book/`, found from this script's own, so that any sub-path and file:// work. */
-export const bookUrl = new URL("..", /** @type {HTMLScriptElement} */ (document.currentScript).src);
-
-/** @type {{ siteUrl: string | null, directoryUrls: boolean }} */
-export const settings = Reflect.get(globalThis, "seedbookSettings");
-
-/**
- * The URL of a page of the book.
- * @param {string} folder relative to `book/`, with its closing slash
- */
-export function pageUrl(folder) {
-  return new URL(folder + (settings.directoryUrls && location.protocol !== "file:" ? "" : "index.html"), bookUrl);
-}
+// What every script needs in order to put something on a page.
 
 /**
  * Runs `mount` for this page, and for each later one that Material's instant navigation swaps in.

@@ -1,11 +1,11 @@
 // The buttons that copy an excerpt, a link or a citation.
 import { element } from "../site.js";
-import { citation, isLocal, linkTo } from "./citation.js";
+import { publishedUrl } from "../urls.js";
+import { citation, isLocal } from "./citation.js";
 import { copy } from "./clipboard.js";
-import { isPartial, textOf } from "./excerpt.js";
-import { inWords } from "./ranges.js";
+import { inWords, isPartial, textOf } from "./excerpt.js";
 
-/** @typedef {import("./ranges.js").Lines} Lines */
+/** @typedef {import("../urls.js").Lines} Lines */
 
 const BRIEF_MS = 2500;
 const WARNING_MS = 10000;
@@ -45,7 +45,7 @@ export function selectionBar(excerpt, lines, clear) {
  * @param {Lines | null} lines
  */
 function citeButtons(excerpt, lines) {
-  const url = () => linkTo(excerpt, lines);
+  const url = () => publishedUrl(excerpt.dataset.id ?? "", lines);
   const citeAs = (/** @type {string} */ text, /** @type {string} */ done) =>
     copyAndTell(
       text,

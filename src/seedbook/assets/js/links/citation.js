@@ -1,20 +1,8 @@
 // The link and the Markdown that cite an excerpt, or some of its lines.
-import { pageUrl, settings } from "../site.js";
-import { linesOf, textOf } from "./excerpt.js";
-import { fragment, inWords } from "./ranges.js";
+import { publishedUrl } from "../urls.js";
+import { inWords, linesOf, textOf } from "./excerpt.js";
 
-/** @typedef {import("./ranges.js").Lines} Lines */
-
-/**
- * @param {HTMLElement} excerpt
- * @param {Lines | null} lines
- */
-export function linkTo(excerpt, lines) {
-  const folder = `e/${excerpt.dataset.id}/`;
-  const url = settings.siteUrl ? new URL(`${settings.siteUrl.replace(/\/$/, "")}/book/${folder}`) : pageUrl(folder);
-  if (lines) url.hash = fragment(lines);
-  return url;
-}
+/** @typedef {import("../urls.js").Lines} Lines */
 
 /** @param {URL} url */
 export function isLocal(url) {
@@ -29,7 +17,8 @@ export function citation(excerpt, lines) {
   const code = textOf(excerpt, lines);
   const fence = "`".repeat((code.match(/`+/g) ?? []).reduce((most, ticks) => Math.max(most, ticks.length + 1), 3));
   const language = (excerpt.dataset.language ?? "").replace(/[^\w+#.-]/g, "");
-  const heading = [link(excerpt.dataset.title ?? "", linkTo(excerpt, lines).href), lines && inWords(lines)];
+  const { id = "", title = "" } = excerpt.dataset;
+  const heading = [link(title, publishedUrl(id, lines).href), lines && inWords(lines)];
   return `${
     [...heading, originOf(excerpt, lines)].filter(Boolean).join(", ")
   }:\n\n${fence}${language}\n${code}\n${fence}\n`;

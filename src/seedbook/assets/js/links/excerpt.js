@@ -26,8 +26,13 @@ export function numbersOf(excerpt) {
 
 /**
  * @param {HTMLElement} excerpt
- * @param {import("./ranges.js").Lines | null} lines all of them, if null
+ * @param {import("../urls.js").Lines | null} lines all of them, if null
  */
 export function textOf(excerpt, lines = null) {
   return linesOf(excerpt).slice(lines ? lines[0] - 1 : 0, lines?.[1]).map((line) => line.textContent).join("\n");
+}
+
+/** @param {import("../urls.js").Lines} lines */
+export function inWords([first, last]) {
+  return first === last ? `line ${first}` : `lines ${first}–${last}`;
 }

@@ -1,9 +1,8 @@
 // Takes the reader from a former excerpt's page to its successor.
-import { pageUrl } from "../site.js";
+import { excerptUrl, parseFragment } from "../urls.js";
 import { arrivalHash, arrivalQuery, unknownLinesNotice } from "./notices.js";
-import { parseFragment } from "./ranges.js";
 
-/** @typedef {import("./ranges.js").Lines} Lines */
+/** @typedef {import("../urls.js").Lines} Lines */
 /** @typedef {[successor: string, oldFirst: number, newFirst: number, length: number]} Run */
 /** @typedef {{ id: string, length: number, successors: string[], runs: Run[] }} Route */
 
@@ -25,7 +24,7 @@ export function forward(page) {
   const [successor, numbers] = [...survivors].sort((a, b) => b[1].length - a[1].length)[0] ??
     [nearest(first, route), []];
   const kept = asRanges(numbers);
-  const url = pageUrl(`e/${successor}/`);
+  const url = excerptUrl(successor);
   const status = whole ? "moved" : "changed";
   url.search = arrivalQuery({ from: route.id, status, cited, kept, parted: survivors.size > 1 });
   url.hash = arrivalHash(kept);

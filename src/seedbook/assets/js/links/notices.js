@@ -1,8 +1,9 @@
 // Tells the reader when a link does not lead to exactly what it was made for.
-import { element, pageUrl } from "../site.js";
-import { fragment, inWords, parseFragment } from "./ranges.js";
+import { element } from "../site.js";
+import { excerptUrl, fragment, parseFragment } from "../urls.js";
+import { inWords } from "./excerpt.js";
 
-/** @typedef {import("./ranges.js").Lines} Lines */
+/** @typedef {import("../urls.js").Lines} Lines */
 
 /**
  * How the reader came to a successor. It travels in the query, so a reload keeps it.
@@ -49,7 +50,7 @@ export function readArrival() {
 export function arrivalNotice({ from, status, cited, kept, parted }) {
   const details = element(
     "a",
-    { href: `${pageUrl(`e/${from}/`)}?stay${cited ? `#${fragment(cited)}` : ""}` },
+    { href: `${excerptUrl(from)}?stay${cited ? `#${fragment(cited)}` : ""}` },
     "See where each line went",
   );
   if (status === "moved") {

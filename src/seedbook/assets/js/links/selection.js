@@ -1,11 +1,10 @@
 // Which lines are selected. The address and the page always say the same.
-import { pageUrl } from "../site.js";
+import { between, excerptUrl, fragment, parseFragment } from "../urls.js";
 import { selectionBar } from "./buttons.js";
 import { excerptAround, isPartial, linesOf, numbersOf } from "./excerpt.js";
 import { arrivalNotice, readArrival, removeNotice, unknownLinesNotice } from "./notices.js";
-import { between, fragment, parseFragment } from "./ranges.js";
 
-/** @typedef {import("./ranges.js").Lines} Lines */
+/** @typedef {import("../urls.js").Lines} Lines */
 
 /** @type {{ excerpt: HTMLElement, anchor: number, lines: Lines } | null} */
 let selected = null;
@@ -45,7 +44,7 @@ export function showAddress() {
   if (!excerpt) return;
   const lines = linesOf(excerpt);
   if (asked && (asked.lines[0] < 1 || asked.lines[1] > lines.length)) {
-    if (isPartial(excerpt)) return location.replace(`${pageUrl(`e/${excerpt.dataset.id}/`)}#${fragment(asked.lines)}`);
+    if (isPartial(excerpt)) return location.replace(excerptUrl(excerpt.dataset.id ?? "", asked.lines));
     excerpt.before(unknownLinesNotice(asked.lines, lines.length));
     return excerpt.previousElementSibling?.scrollIntoView({ block: "center" });
   }

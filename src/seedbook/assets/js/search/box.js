@@ -1,5 +1,6 @@
 // The box in the header. Its panel drops down from it, except on book/search/, where it is the page.
-import { element, pageUrl } from "../site.js";
+import { element } from "../site.js";
+import { searchUrl } from "../urls.js";
 import { Panel } from "./panel.js";
 
 const STOPS = "section:not([hidden]) .sb-hit-head, :not([hidden]) > button:not([hidden])";
@@ -39,7 +40,7 @@ export class SearchBox {
       event.preventDefault();
       this.#updateUrl();
       if (this.#onSearchPage) this.#move(1);
-      else location.assign(withQuery(pageUrl("search/"), this.#input.value));
+      else location.assign(withQuery(searchUrl(), this.#input.value));
     };
     this.#panel.element.onclick = (event) => {
       this.#updateUrl();

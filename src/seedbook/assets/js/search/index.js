@@ -1,5 +1,5 @@
 // Loads the index that search/index.py writes, a part at a time.
-import { bookUrl } from "../site.js";
+import { indexFileUrl } from "../urls.js";
 import { readShard } from "./entries.js";
 import { probe, probeRounds } from "./grams.js";
 import { SearchError } from "./query.js";
@@ -30,7 +30,7 @@ function loadScript(path) {
     };
     const timer = setTimeout(settle, PATIENCE_MS);
     script.onload = script.onerror = settle;
-    script.src = new URL(`search/${path}`, bookUrl).href;
+    script.src = indexFileUrl(path).href;
     document.head.append(script);
   });
 }

@@ -1,5 +1,6 @@
 // The markup of one result.
-import { bookUrl, element, pageUrl } from "../site.js";
+import { element } from "../site.js";
+import { excerptUrl, sitePageUrl } from "../urls.js";
 import { chooseLines } from "./lines.js";
 
 /** @typedef {import("./lines.js").Line} Line */
@@ -16,7 +17,7 @@ const LABELS = { respaced: "copy", prose: "note", titles: "title", origins: "ori
 export function resultItem(hit, query) {
   const { entry } = hit;
   const { title, shown, best, more } = chooseLines(hit, query);
-  const address = (entry.id ? pageUrl(`e/${entry.id}/`) : otherPageUrl(entry.url)).href;
+  const address = (entry.id ? excerptUrl(entry.id) : sitePageUrl(entry.url)).href;
   /** @param {Line | undefined} line */
   const linkTo = (line) => {
     const anchor = line?.field === "code" ? `L${line.at + 1}` : line?.field === "prose" && entry.anchors[line.at];
@@ -51,12 +52,6 @@ export function resultItem(hit, query) {
     element("div", { class: "sb-code sb-hit-lines" }, ...shown.map(row)),
     more ? element("div", { class: "sb-hit-facts" }, `${more} more matching ${more > 1 ? "lines" : "line"}`) : "",
   );
-}
-
-/** @param {string} url relative to the site's root */
-function otherPageUrl(url) {
-  const page = new URL(`../${url}`, bookUrl);
-  return page.protocol === "file:" && page.pathname.endsWith("/") ? new URL("index.html", page) : page;
 }
 
 /** @param {import("./entries.js").Entry} entry */

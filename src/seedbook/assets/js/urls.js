@@ -1,0 +1,80 @@
+// The book's URLs. core/urls.py is their only other home.
+
+/** @typedef {[first: number, last: number]} Lines */
+
+/** The URL of `book/`, found from this script's own, so that any sub-path and file:// work. */
+const bookUrl = new URL("..", /** @type {HTMLScriptElement} */ (document.currentScript).src);
+
+/** @type {{ siteUrl: string | null, directoryUrls: boolean }} */
+const settings = Reflect.get(globalThis, "seedbookSettings");
+
+/**
+ * The URL of an excerpt's page in this copy of the site.
+ * @param {string} id
+ * @param {Lines | null} lines
+ */
+export function excerptUrl(id, lines = null) {
+  return bookPage(`e/${id}/`, lines);
+}
+
+/**
+ * The URL to cite an excerpt by: under `site_url`, where that is set.
+ * @param {string} id
+ * @param {Lines | null} lines
+ */
+export function publishedUrl(id, lines) {
+  if (!settings.siteUrl) return excerptUrl(id, lines);
+  return new URL(`${settings.siteUrl.replace(/\/$/, "")}/book/e/${id}/${lines ? `#${fragment(lines)}` : ""}`);
+}
+
+export function searchUrl() {
+  return bookPage("search/");
+}
+
+/** @param {string} name of a file of the search index */
+export function indexFileUrl(name) {
+  return new URL(`search/${name}`, bookUrl);
+}
+
+/** @param {string} url of one of the site's own pages, relative to its root */
+export function sitePageUrl(url) {
+  const page = new URL(`../${url}`, bookUrl);
+  return page.protocol === "file:" && page.pathname.endsWith("/") ? new URL("index.html", page) : page;
+}
+
+/**
+ * `L3` or `L3-L7`.
+ * @param {Lines} lines
+ */
+export function fragment([first, last]) {
+  return first === last ? `L${first}` : `L${first}-L${last}`;
+}
+
+/**
+ * Reads `#L3`, `#L3-L7` and, on a page with several excerpts, `#PREFIX-L3-L7`.
+ * @param {string} hash
+ * @returns {{ prefix: string, lines: Lines } | null}
+ */
+export function parseFragment(hash) {
+  const match = /^#([^L]+-)?L(\d{1,15})(?:-L?(\d{1,15}))?$/.exec(hash);
+  return match && { prefix: match[1] ?? "", lines: between(Number(match[2]), Number(match[3] ?? match[2])) };
+}
+
+/**
+ * The lines from one to another, in either order.
+ * @param {number} one
+ * @param {number} other
+ * @returns {Lines}
+ */
+export function between(one, other) {
+  return [Math.min(one, other), Math.max(one, other)];
+}
+
+/**
+ * @param {string} folder relative to `book/`, with its closing slash
+ * @param {Lines | null} lines
+ */
+function bookPage(folder, lines = null) {
+  const file = settings.directoryUrls && location.protocol !== "file:" ? "" : "index.html";
+  return new URL(folder + file + (lines ? `#${fragment(lines)}` : ""), bookUrl);
+}

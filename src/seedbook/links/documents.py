@@ -1,0 +1,72 @@
+"""Finds, reads and rewrites the documents that `check` is given."""
+
+import codecs
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from seedbook.core.files import write_atomically
+from seedbook.core.problems import SeedbookError, describe
+from seedbook.core.project import BOOK
+
+SUFFIXES = (".md", ".markdown", ".mdx", ".txt", ".html", ".htm", ".rst", ".adoc")
+
+_LINE_END = re.compile(r"\r\n?|\n")
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    path: Path
+    text: str
+    codec: str
+
+    def line_at(self, offset: int) -> int:
+        return len(_LINE_END.findall(self.text, 0, offset)) + 1
+
+    def rewrite(self, changes: Iterable[tuple[int, str, str]]) -> None:
+        """Saves the file with each change made: an offset, the text there and what replaces it."""
+        pieces, done = [], 0
+        for start, old, new in sorted(changes):
+            pieces += [self.text[done:start], new]
+            done = start + len(old)
+        write_atomically(self.path, "".join([*pieces, self.text[done:]]).encode(self.codec, "surrogateescape"))
+
+
+def read_document(path: Path) -> Document:
+    """Reads a text file in any encoding. Links are ASCII, so other bytes stay undecoded and come back as they were."""
+    data = path.read_bytes()
+    codec = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}.get(data[:2], "utf-8")
+    try:
+        text = data.decode(codec, "surrogateescape")
+    except UnicodeError:
+        text = None
+    if text is None or "\0" in text:
+        raise SeedbookError(describe(path, "is not text: save it as Markdown, text or HTML, in UTF-8"))
+    return Document(path, text, codec)
+
+
+def documents(paths: Iterable[Path]) -> list[Path]:
+    """The files, and the documents in the folders, each once."""
+    found: dict[str, Path] = {}
+    for path in paths:
+        for file in _documents_in(path) if path.is_dir() else [path]:
+            found.setdefault(os.path.realpath(file), file)
+    return list(found.values())
+
+
+def _documents_in(folder: Path) -> Iterator[Path]:
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith(".") or _is_generated(path):
+            continue
+        if path.is_dir() and not path.is_symlink():
+            yield from _documents_in(path)
+        elif path.suffix.lower() in SUFFIXES and (path.is_file() or path.is_symlink()) and not path.is_dir():
+            yield path
+
+
+def _is_generated(path: Path) -> bool:
+    """Whether it is the book, or a site that was built from it."""
+    book = path / BOOK if (path / "sitemap.xml").exists() else path
+    return book.name == BOOK and (book / "excerpts.json").exists()
