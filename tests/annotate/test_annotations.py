@@ -14,13 +14,15 @@ from seedbook.core.problems import SeedbookError
 from seedbook.golang.packages import documentation_url
 from seedbook.render.difference import difference
 
+GLOSSARY = load_glossary()
+
 
 def annotate(*texts, language="go", facts=None, glossary=None):
     excerpts = [
         Excerpt(excerpt_id(lines), "a.md", (place + 1, place + 1), lines, language, facts=facts)
         for place, lines in enumerate(tuple(text.split("\n")) for text in texts)
     ]
-    return annotate_seed(Seed("a.md", "markdown", (), tuple(excerpts)), glossary).excerpts
+    return annotate_seed(Seed("a.md", "markdown", (), tuple(excerpts)), glossary or GLOSSARY).excerpts
 
 
 @pytest.mark.parametrize(
@@ -91,7 +93,7 @@ def test_a_dumps_first_line_is_not_top_level_for_having_lost_its_indent():
     def outline(text):
         lines = tuple(text.split("\n"))
         seed = Seed("a.txt", "dump", lines, (Excerpt(excerpt_id(lines), "a.txt", (1, len(lines)), lines, "go"),))
-        return annotate_seed(seed).excerpts[0].outline
+        return annotate_seed(seed, GLOSSARY).excerpts[0].outline
 
     assert outline("var errs []error\n\tfor range xs {\n\t}").declarations == ()
     assert [each.name for each in outline("var errs = []error{\n\tnil,\n}").declarations] == ["errs"]
@@ -162,6 +164,7 @@ def test_a_glossary_adds_replaces_and_silences(tmp_path):
     ("content", "cause"),
     [
         ("name: a", "a glossary is a YAML list"),
+        pytest.param("- " * 5000, "a glossary is a YAML list", id="nested"),
         ("- [", "not valid YAML"),
         ("- {name: a, text: b}", "entry 1: `pattern` is missing"),
         ("- {name: a, text: b, pattern: '('}", "no regular expression"),

@@ -10,6 +10,7 @@ from seedbook.book.book import bind_book
 from seedbook.core.identity import excerpt_id
 from seedbook.core.model import Excerpt, Note, Origin, Seed
 from seedbook.core.project import Project
+from seedbook.core.urls import Urls
 from seedbook.links.history import updated
 from seedbook.render.markdown import note_html
 from seedbook.render.page import parts_of
@@ -34,7 +35,7 @@ def test_any_text_in_any_place(tmp_path_factory, first, rest, language, text, ti
     seed = Seed(text, "dump", lines, (excerpt,), title=title, introduction=text, notes_by=text)
     root = tmp_path_factory.getbasetemp()
     project = Project(root, root / "seeds", root / "docs")
-    plan = plan_book(bind_book([annotate_seed(seed)], updated(Lock(), [seed]), project))
+    plan = plan_book(bind_book([annotate_seed(seed, ())], updated(Lock(), [seed]), project))
 
     pages = {name: parts_of(content()) for name, content in plan.items() if name.endswith(".md")}
     for title_html, description, body in pages.values():
@@ -77,5 +78,6 @@ def test_markup_in_every_place_through_a_whole_build(site, host, page):
         ("https://a.example/%s", "<p>https://a.example/%s</p>"),
     ],
 )
-def test_notes_are_markdown_without_html_or_requests(markdown, html):
-    assert note_html(markdown) == html
+def test_notes_are_markdown_without_html_or_requests(tmp_path, markdown, html):
+    book = bind_book([], Lock(), Project(tmp_path, tmp_path / "seeds", tmp_path / "docs"))
+    assert note_html(markdown, book, Urls(True)) == html

@@ -81,7 +81,7 @@ def test_a_locale_without_the_seeds_characters(folder, monkeypatch):
 
 
 def shown(seed):
-    return "".join(segment.text for part in report(annotate_seed(seed), Path("a.txt")) for segment in part)
+    return "".join(segment.text for part in report(annotate_seed(seed, ()), Path("a.txt")) for segment in part)
 
 
 def test_every_line_and_every_cut_with_its_reasons_is_shown(tmp_path):

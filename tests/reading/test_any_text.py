@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from seed_files import filled, kept_lines, read_folder
 
-from seedbook.reading.text import split_lines
+from seedbook.reading.lines import split_lines
 
 SYNTAX = [
     *("\n", "\n", "\n\n", "\r\n", "\t", " ", "{", "}", "(", ")", "`", '"', "/*", "*/", "//", "\\", "\f", "\x85", "x"),

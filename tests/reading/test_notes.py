@@ -6,8 +6,8 @@ from seed_files import read_folder, read_seed
 from seedbook.core.model import Note, Origin
 from seedbook.core.problems import Problems
 from seedbook.reading.assemble import assemble
-from seedbook.reading.quotes import Quotable
-from seedbook.reading.settling import settling_line
+from seedbook.reading.notes.apply import settling_line
+from seedbook.reading.notes.quotes import Quotable
 from seedbook.reading.sources import read_sources
 
 DRAIN = """\

@@ -8,8 +8,8 @@ from sites import REPOSITORY
 
 from seedbook.core.files import decode
 from seedbook.core.problems import Problems
+from seedbook.reading.lines import MAX_FILE_BYTES, MAX_LINE_LENGTH
 from seedbook.reading.sources import read_sources
-from seedbook.reading.text import MAX_FILE_BYTES, MAX_LINE_LENGTH
 
 CODE = "func a() {}\n"
 SAMPLES = {

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 import yaml
@@ -20,6 +19,8 @@ _OPTIONAL = ("in", "kind")
 
 @dataclass(frozen=True)
 class Entry:
+    """An idiom, and how to recognise it."""
+
     name: str
     pattern: re.Pattern[str]
     text: str
@@ -32,14 +33,9 @@ class Entry:
 Glossary = tuple[Entry, ...]
 
 
-@cache
-def _built_in() -> Glossary:
-    return _read(Path(__file__).with_name("glossary.yml"))
-
-
 def load_glossary(extension: Path | None = None) -> Glossary:
-    """An entry of the extension replaces the built-in one of the same name."""
-    entries = _built_in() + (_read(extension) if extension else ())
+    """seedbook's entries and those of this file, which replace any of the same name. Raises SeedbookError."""
+    entries = _read(Path(__file__).with_name("glossary.yml")) + (_read(extension) if extension else ())
     return tuple({entry.name: entry for entry in entries}.values())
 
 
@@ -49,13 +45,15 @@ def _read(path: Path) -> Glossary:
         records = yaml.load(decoded[0], yaml.BaseLoader) or [] if decoded else None
     except yaml.YAMLError as error:
         raise SeedbookError(describe(path, f"not valid YAML: {' '.join(str(error).split())}")) from error
+    except RecursionError:
+        records = None
     if not isinstance(records, list):
         raise SeedbookError(describe(path, "a glossary is a YAML list of entries, each with name, pattern and text"))
     entries = []
     for number, record in enumerate(records, 1):
         try:
             entries.append(_entry(record))
-        except (ValueError, OverflowError, re.error) as error:
+        except (ValueError, OverflowError, RecursionError, re.error) as error:
             cause = error if isinstance(error, ValueError) else f"its pattern is no regular expression: {error}"
             raise SeedbookError(describe(path, f"entry {number}: {cause}")) from error
     return tuple(entries)

@@ -16,6 +16,8 @@ class Idiom:
     markdown: str
     lines: LineRange
     kind: str | None
+    basic: bool = False
+    """Whether it explains basic Go, which a page shows only on demand."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ import re
 from pathlib import PurePosixPath
 
 from seedbook.annotate.cutoffs import cut_offs
-from seedbook.annotate.glossary import Glossary, idioms_in, load_glossary
+from seedbook.annotate.glossary import Glossary, idioms_in
 from seedbook.annotate.highlight import highlight
 from seedbook.annotate.kinds import kind_of
 from seedbook.annotate.model import AnnotatedExcerpt, AnnotatedSeed
@@ -21,8 +21,7 @@ from seedbook.splitting.term import search_term
 _SERIAL_NAME = re.compile(r"[\da-f_.-]*\d[\da-f_.-]*", re.IGNORECASE)
 
 
-def annotate_seed(seed: Seed, glossary: Glossary | None = None) -> AnnotatedSeed:
-    glossary = load_glossary() if glossary is None else glossary
+def annotate_seed(seed: Seed, glossary: Glossary) -> AnnotatedSeed:
     term = search_term([each.lines for each in seed.excerpts]) if seed.shape in ("dump", "grep") else None
     excerpts: list[AnnotatedExcerpt] = []
     packages: dict[str, str] = {}

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from seedbook.annotate.model import AnnotatedExcerpt, AnnotatedSeed
@@ -44,6 +44,8 @@ class Book:
     """By ID, its near-duplicates."""
     fates: Mapping[str, Fate]
     """What became of each ID that was ever published."""
+    notes_html: dict[str, str] = field(default_factory=dict, compare=False)
+    """`note_html` keeps what it has made here, since a glossary's texts stand on nearly every page."""
 
 
 def bind_book(seeds: Sequence[AnnotatedSeed], lock: Lock, project: Project) -> Book:

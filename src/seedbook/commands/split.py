@@ -9,6 +9,7 @@ import click
 from rich.console import Console
 from rich.segment import Segments
 
+from seedbook.annotate.glossary import load_glossary
 from seedbook.annotate.model import as_json as excerpt_as_json
 from seedbook.annotate.seeds import annotate_seed
 from seedbook.commands.split_report import report
@@ -31,7 +32,8 @@ def split(paths: tuple[Path, ...], as_json: bool) -> None:
     seeds = [assemble(source, problems, forges={}) for source in sources]
     print_warnings(problems.warnings)
     problems.stop_on_errors()
-    annotated = map(annotate_seed, seeds)
+    glossary = load_glossary()
+    annotated = (annotate_seed(seed, glossary) for seed in seeds)
     if as_json:
         print_json(excerpt_as_json(excerpt) for seed in annotated for excerpt in seed.excerpts)
         return

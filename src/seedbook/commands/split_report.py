@@ -11,8 +11,8 @@ from seedbook.core import tokens
 from seedbook.core.model import Gap, Origin, Seed
 from seedbook.core.phrases import counted, line_span
 from seedbook.core.problems import printable
-from seedbook.reading.quotes import Quotable
-from seedbook.reading.settling import settling_line
+from seedbook.reading.notes.apply import settling_line
+from seedbook.reading.notes.quotes import Quotable
 from seedbook.reading.sources import NOTES_SUFFIX
 
 MOST_OFFERS = 200

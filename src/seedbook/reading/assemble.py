@@ -6,12 +6,11 @@ from dataclasses import replace
 from seedbook.core.identity import excerpt_id
 from seedbook.core.model import Excerpt, Gap, Note, Origin, Seed, Shape
 from seedbook.core.problems import Problems
-from seedbook.reading.attach import attach_notes
 from seedbook.reading.declarations import declaration_starts
 from seedbook.reading.fences import read_fences
 from seedbook.reading.grep.reader import leaves_prefixes, read_grep
+from seedbook.reading.notes.apply import attach_notes, settled_cuts
 from seedbook.reading.pieces import Piece
-from seedbook.reading.settling import settled_cuts
 from seedbook.reading.sources import Source
 from seedbook.splitting.cuts import find_gaps
 from seedbook.splitting.language import language_of

@@ -1,33 +1,34 @@
 """A Markdown seed: each fenced block is an excerpt, and the prose around it is kept as notes."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 from markdown_it import MarkdownIt
 
+from seedbook.core.front_matter import front_matter
+from seedbook.reading.document import Document, Element, block_parser
 from seedbook.reading.grep.reader import read_grep
 from seedbook.reading.languages import language_of_fence
 from seedbook.reading.pieces import Piece
-from seedbook.reading.prose import Block, Document, block_parser
 
 _LANGUAGES_OF_OUTPUT = (None, "text", "console", "go")
 _PARSER = block_parser()
 _INLINE_PARSER = MarkdownIt("commonmark", {"html": False})
-_FRONT_MATTER = re.compile(r"\s*---\s*?\n[\w-]+:.*?\n---(?=\s)", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
 class Article:
+    """What a Markdown seed holds."""
+
     title: str | None
     introduction: str
     pieces: list[Piece]
 
 
 def read_fences(lines: Sequence[str]) -> Article:
-    front_matter = _FRONT_MATTER.match("\n".join(lines))
-    document = Document(_PARSER, lines, front_matter[0].count("\n") + 1 if front_matter else 0)
+    """The document's code, with its prose. It has no pieces if it has no code."""
+    document = Document(_PARSER, lines, front_matter(lines).length)
     marks = [block for block in document.blocks() if _is_heading(block) or _is_code(block)]
     tops = [block for block in marks if block.token.tag == "h1"]
     title = marks.pop(0) if len(tops) == 1 and tops[0] is marks[0] else None
@@ -35,7 +36,7 @@ def read_fences(lines: Sequence[str]) -> Article:
 
     introduction = ""
     pieces: list[Piece] = []
-    headings: list[Block] = []
+    headings: list[Element] = []
     start = 0
     for block in marks:
         if _is_heading(block):
@@ -60,7 +61,7 @@ def read_fences(lines: Sequence[str]) -> Article:
     return Article(_plain(title) if title else None, introduction, pieces)
 
 
-def _outermost_parent(headings: Sequence[Block]) -> Block:
+def _outermost_parent(headings: Sequence[Element]) -> Element:
     """The first of those headings at the end of which each is a part of the one before."""
     index = len(headings) - 1
     while index and headings[index - 1].token.tag < headings[index].token.tag:
@@ -68,15 +69,15 @@ def _outermost_parent(headings: Sequence[Block]) -> Block:
     return headings[index]
 
 
-def _is_heading(block: Block) -> bool:
+def _is_heading(block: Element) -> bool:
     return block.token.type == "heading_open" and block.token.level == 0
 
 
-def _is_code(block: Block) -> bool:
+def _is_code(block: Element) -> bool:
     return block.token.type == "fence" and bool(block.text.strip())
 
 
-def _pieces(fence: Block) -> list[Piece]:
+def _pieces(fence: Element) -> list[Piece]:
     """One, unless the fence holds search output."""
     code = fence.text.split("\n")
     first = fence.start + 2
@@ -92,6 +93,6 @@ def _with_note(piece: Piece, markdown: str) -> Piece:
     return replace(piece, notes=(*piece.notes, markdown)) if markdown else piece
 
 
-def _plain(heading: Block) -> str | None:
+def _plain(heading: Element) -> str | None:
     (inline,) = _INLINE_PARSER.parseInline(" ".join(heading.text.split()))
     return "".join(token.content for token in inline.children or []) or None

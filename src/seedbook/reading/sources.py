@@ -7,8 +7,8 @@ from pathlib import Path
 
 from seedbook.core.problems import Problems, SeedbookError
 from seedbook.reading.grep.reader import read_grep
-from seedbook.reading.notes import Notes, parse_notes
-from seedbook.reading.text import BINARY, encodable, read_lines
+from seedbook.reading.lines import BINARY, encodable, read_lines
+from seedbook.reading.notes.parse import Notes, parse_notes
 
 NOTES_SUFFIX = ".notes.md"
 
@@ -30,6 +30,7 @@ class Source:
 
 
 def read_sources(seeds_dir: Path, problems: Problems) -> list[Source]:
+    """The seeds in this folder and below, by name. Any that cannot be read are among the problems."""
     files = list(_files_under(seeds_dir, problems))
     seeds = {encodable(path.relative_to(seeds_dir).as_posix()): path for path in files if not is_notes(path)}
     notes = {seed_of(path): path for path in files if is_notes(path)}
@@ -46,10 +47,12 @@ def read_source(path: Path, problems: Problems) -> Source | None:
 
 
 def is_notes(path: Path) -> bool:
+    """Whether the name is that of a notes file."""
     return path.name.lower().endswith(NOTES_SUFFIX)
 
 
 def seed_of(notes: Path) -> Path:
+    """The seed that these notes are for."""
     return notes.parent / notes.name[: -len(NOTES_SUFFIX)]
 
 

@@ -8,7 +8,6 @@ from html import escape
 
 from markupsafe import Markup
 
-from seedbook.annotate.model import AnnotatedExcerpt, Idiom
 from seedbook.book.book import Book, Occurrence
 from seedbook.core.forges import permalink
 from seedbook.core.model import LineRange
@@ -61,10 +60,12 @@ def excerpt_html(book: Book, here: Occurrence, urls: Urls, view: View) -> Markup
     page_url = urls.excerpt(excerpt.id) if view.prefix else ""
     lines = list(_lines(book, here, urls, view, page_url, range(first, last + 1)))
     idioms = [idiom for idiom in annotated.idioms if idiom.name not in view.explained]
+    remarks = [Remark(n.lines, note_html(n.markdown, book, urls, excerpt)) for n in excerpt.notes if n.lines]
+    remarks += (Remark(idiom.lines, note_html(idiom.markdown, book, urls), idiom.name) for idiom in idioms)
     return filled(
         "listing.html",
         annotated=annotated,
-        rows=_rows(annotated, lines, first, idioms),
+        rows=_rows(remarks, lines, first),
         origin_url=excerpt.origin and permalink(excerpt.origin, book.project.forges),
         page_url=page_url,
         omitted=len(excerpt.lines) - len(lines),
@@ -97,9 +98,7 @@ def _lines(book: Book, here: Occurrence, urls: Urls, view: View, page_url: str, 
         )
 
 
-def _rows(annotated: AnnotatedExcerpt, lines: Sequence[str], first: int, idioms: Sequence[Idiom]) -> list[Row]:
-    remarks = [Remark(note.lines, note_html(note.markdown)) for note in annotated.excerpt.notes if note.lines]
-    remarks += (Remark(idiom.lines, note_html(idiom.markdown), idiom.name) for idiom in idioms)
+def _rows(remarks: Sequence[Remark], lines: Sequence[str], first: int) -> list[Row]:
     shown = (each for each in remarks if each.lines[0] < first + len(lines) and each.lines[1] >= first)
     groups = list(_overlapping(sorted(shown, key=lambda each: each.lines[0]), first - 1))
     if not groups or groups[0][0] > 0:

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
 
+from seedbook.book.book import Book
+from seedbook.core.model import Excerpt, Seed
+from seedbook.core.urls import Urls
 from seedbook.render.text import as_text, link, with_links
 
 # Anything else, such as `plan.md`, names a file beside the notes, which is not on the site.
@@ -15,15 +17,21 @@ _ADDRESS = re.compile(r"[a-zA-Z][\w+.-]*:|/|#|\.\./\.\./")
 MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
 
 
-@lru_cache(maxsize=1 << 12)
-def note_html(markdown: str) -> Markup:
+def note_html(markdown: str, book: Book, urls: Urls, about: Excerpt | Seed | None = None) -> Markup:
+    """A note on an excerpt, a seed's introduction or else a glossary's text, for the page that `urls` start from."""
+    if markdown not in book.notes_html:
+        book.notes_html[markdown] = _html(markdown)
+    return Markup(book.notes_html[markdown])
+
+
+def _html(markdown: str) -> str:
     blocks = MARKDOWN.parse(markdown)
     for block in blocks:
         if block.type in ("heading_open", "heading_close"):
             # A note's headings are no part of the page's outline.
             block.tag, block.attrs = "p", {"class": "sb-note-heading"} if block.nesting > 0 else {}
         _link_addresses(block.children or ())
-    return Markup(MARKDOWN.renderer.render(blocks, MARKDOWN.options, {}).strip())
+    return str(MARKDOWN.renderer.render(blocks, MARKDOWN.options, {})).strip()
 
 
 def _link_addresses(inline: Sequence[Token]) -> None:
@@ -43,4 +51,4 @@ def _link_addresses(inline: Sequence[Token]) -> None:
 
 def note_text(markdown: str) -> str:
     """The first paragraph without its markup."""
-    return str(Markup(note_html(markdown).partition("</p>")[0]).striptags())
+    return str(Markup(_html(markdown).partition("</p>")[0]).striptags())

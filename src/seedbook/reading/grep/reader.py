@@ -8,8 +8,8 @@ from seedbook.core.model import Origin
 from seedbook.reading.grep import headed, prefixed, ripgrep_json
 from seedbook.reading.grep.hits import NUMBER, PATH, Hit, Row, has_separator, is_prose, is_separator
 from seedbook.reading.languages import language_of_path
+from seedbook.reading.lines import encodable
 from seedbook.reading.pieces import Piece
-from seedbook.reading.text import encodable
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 _COLOURED_MATCH = re.compile(r"\x1b\[01;31m\x1b\[K|\x1b\[1;31m[^\x1b]*\x1b\[m|\x1b\[0m\x1b\[1m\x1b\[31m")

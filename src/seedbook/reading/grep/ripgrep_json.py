@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from seedbook.reading.grep.hits import Hit, Row
-from seedbook.reading.text import encodable, split_lines
+from seedbook.reading.lines import encodable, split_lines
 
 
 class _Event(NamedTuple):

@@ -5,17 +5,16 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, NotRequired, TypedDict
 
-import yaml
 from markdown.extensions.toc import slugify, unique
 
 from seedbook.annotate.model import AnnotatedExcerpt, AnnotatedSeed
+from seedbook.core.front_matter import front_matter
 from seedbook.core.model import Note, Origin
 from seedbook.core.project import DocPage
 from seedbook.core.tokens import COLOURED, TokenLine
 from seedbook.core.urls import line_fragment
 from seedbook.render.search.prose import PAGES, prose_lines
 
-_FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?\n)(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
 _HEADING_ID = re.compile(r" +\{:? *#([^\s}]+)[^}]*\}$")
 
 
@@ -84,7 +83,9 @@ def seed_entry(seed: AnnotatedSeed, url: str) -> Entry | None:
 
 def page_entry(page: DocPage) -> Entry | None:
     """None for a page that asks not to be found."""
-    meta, markdown = _split_front_matter(page.path.read_text("utf-8-sig", "replace"))
+    source = page.path.read_text("utf-8-sig", "replace").split("\n")
+    front = front_matter(source)
+    meta, markdown = front.values(), "\n".join(source[front.length :])
     if isinstance(search := meta.get("search"), dict) and search.get("exclude"):
         return None
     titles = [str(meta["title"])] if meta.get("title") else []
@@ -112,16 +113,6 @@ def searched_text(entry: Entry) -> str:
     """Everything that a term or a filter can match."""
     texts = (entry.get(key, "") for key in ("code", "respaced", "prose", "titles", "origins", "seed", "kind", "lang"))
     return "\n".join([*map(str, texts), *(name for name, _, _ in entry.get("symbols", ()))])
-
-
-def _split_front_matter(text: str) -> tuple[dict[str, object], str]:
-    """As in MkDocs, a block that is not a YAML mapping is part of the page."""
-    block = _FRONT_MATTER.match(text)
-    try:
-        meta = block and yaml.safe_load(block[1])
-    except (yaml.YAMLError, ValueError):
-        meta = None
-    return (meta, text[block.end() :]) if block and isinstance(meta, dict) else ({}, text)
 
 
 def _colours(line: TokenLine) -> str:

@@ -1,4 +1,4 @@
-"""Notes point at code by quoting it, so that they survive edits elsewhere in the seed."""
+"""Finds quoted code. Notes point at code by quoting it, so that they survive edits elsewhere in the seed."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
@@ -10,6 +10,8 @@ from seedbook.core.identity import canonical
 
 @dataclass(frozen=True, slots=True)
 class Quote:
+    """Code as notes quote it."""
+
     parts: tuple[str, ...]
     """Each is a part of one line, and they stand on consecutive lines."""
     line: int
@@ -17,6 +19,7 @@ class Quote:
 
     @classmethod
     def of(cls, lines: Iterable[str], line: int) -> "Quote":
+        """The quote of these lines, without their indentation and the blank ones around them."""
         return cls(tuple("\n".join(map(_comparable, lines)).strip().split("\n")), line)
 
     def __str__(self) -> str:
@@ -46,6 +49,7 @@ class Quotable:
         return starts
 
     def matches(self, parts: Sequence[str], start: int) -> bool:
+        """Whether the quote starts at the line with this index."""
         if not 0 <= start <= len(self.lines) - len(parts):
             return False
         return all(part in self.lines[at] if part else not self.lines[at] for at, part in enumerate(parts, start))

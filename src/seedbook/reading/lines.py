@@ -16,7 +16,7 @@ _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 
 
 def read_lines(path: Path) -> tuple[str, ...]:
-    """Raises SeedbookError for a file that cannot be read as text."""
+    """The file's lines. Raises SeedbookError if it cannot be read as text."""
     try:
         with path.open("rb") as stream:
             data = stream.read(MAX_FILE_BYTES + 1)
@@ -47,11 +47,11 @@ def _stray_line(data: bytes) -> int | None:
 
 
 def split_lines(text: str) -> tuple[str, ...]:
-    """Unlike str.splitlines, this keeps form feeds and Unicode's separators inside their line, as editors do."""
+    """The text's lines. As in an editor, form feeds and Unicode's separators end none."""
     lines = _LINE_END.split(text)
     return tuple(lines if lines[-1] else lines[:-1])
 
 
 def encodable(text: str) -> str:
-    """Spell out the bytes of a file name that are not UTF-8, and any other lone surrogate."""
+    """The text with its lone surrogates spelt out, such as the bytes of a file name that are not UTF-8."""
     return text.encode(errors="backslashreplace").decode().replace("\\udc", "\\x")

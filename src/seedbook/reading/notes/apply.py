@@ -1,18 +1,60 @@
-"""Gives each excerpt the title, origin and notes that were written for it."""
+"""Applies notes to their seed: first its cuts, then each excerpt's title, origin and notes."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+
+import yaml
 
 from seedbook.core.forges import parse_origin
 from seedbook.core.model import Excerpt, Note
 from seedbook.core.problems import Problems
-from seedbook.reading.notes import Notes, Remark, Section
-from seedbook.reading.quotes import Quotable, Quote, mismatch
+from seedbook.reading.notes.parse import CUT_KEYS, Notes, Remark, Section
+from seedbook.reading.notes.quotes import Quotable, Quote, mismatch
+from seedbook.reading.pieces import Piece
+
+_MOST_LINES = 8
+_MOST_CHARACTERS = 100
+
+
+def settled_cuts(notes: Notes | None, pieces: Sequence[Piece], problems: Problems) -> dict[int, bool]:
+    """The seed's lines where the notes force or forbid a cut, and whether there is one before each."""
+    if not notes or not notes.rules:
+        return {}
+    quotable = Quotable([line for piece in pieces for line in piece.lines])
+    places = [place for piece in pieces for place in piece.places]
+    settled: dict[int, bool] = {}
+    for rule in notes.rules:
+        found = [places[index] for index in quotable.find(rule.quote.parts)]
+        if rule.occurrence:
+            found = found[rule.occurrence - 1 : rule.occurrence]
+        if len(found) != 1:
+            problems.warn(notes.path, mismatch(rule.quote, found, "the seed"), rule.quote.line)
+        elif settled.setdefault(found[0], rule.cut) != rule.cut:
+            problems.warn(notes.path, f"the cut before {rule.quote} is both forced and forbidden", rule.quote.line)
+    return settled
+
+
+def settling_line(seed: Quotable, line: int, cut: bool) -> str:
+    """The line of front matter that forces or forbids a cut before this line of a dump, and no other."""
+    key = next(key for key, forces in CUT_KEYS.items() if forces == cut)
+    parts = [text[:_MOST_CHARACTERS].rstrip() for text in seed.lines[line - 1 : line - 1 + _MOST_LINES]]
+    found = seed.find(parts[:1])
+    rivals = [start for start in found if start != line - 1]
+    for length in range(1, len(parts) + 1):
+        if not any(seed.matches(parts[:length], start) for start in rivals) and parts[length - 1]:
+            return f"{key}: [{_as_yaml(parts[:length])}]"
+    return f"{key}: [{{text: {_as_yaml(parts[:1])}, occurrence: {found.index(line - 1) + 1}}}]"
+
+
+def _as_yaml(parts: Sequence[str]) -> str:
+    return yaml.safe_dump("\n".join(parts), default_style='"', allow_unicode=True, width=sys.maxsize).rstrip()
 
 
 def attach_notes(
     notes: Notes, excerpts: Sequence[Excerpt], problems: Problems, forges: Mapping[str, str]
 ) -> list[Excerpt]:
+    """The excerpts, with what was written for each. What fits none is among the problems."""
     noted = list(excerpts)
     quotable = Quotable([line for excerpt in excerpts for line in excerpt.lines])
     owners = [index for index, excerpt in enumerate(excerpts) for _ in excerpt.lines]

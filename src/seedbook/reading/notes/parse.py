@@ -6,16 +6,30 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import yaml
 from markdown_it.rules_block import StateBlock
 
-from seedbook.core.problems import Problems, SeedbookError
-from seedbook.reading.front_matter import CutRule, parse_front_matter
-from seedbook.reading.prose import Block, Document, block_parser
-from seedbook.reading.quotes import Quote
+from seedbook.core.front_matter import BrokenFrontMatter, FrontMatter, strict_front_matter
+from seedbook.core.problems import Problems
+from seedbook.reading.document import Document, Element, block_parser
+from seedbook.reading.lines import encodable
+from seedbook.reading.notes.quotes import Quote
+
+CUT_KEYS = {"cut_before": True, "no_cut_before": False}
 
 _PASTED_HEADING = re.compile(r"^(#+)\xa0")
 """With a no-break space, Markdown would not take it for one."""
 _ORIGIN = re.compile(r" {0,3}Origin:\s*(\S.*)")
+
+
+@dataclass(frozen=True, slots=True)
+class CutRule:
+    """A cut that is forced or forbidden before a quote."""
+
+    quote: Quote
+    cut: bool
+    occurrence: int | None = None
+    """Which of the quote's matches is meant, from 1, where no quote can tell them apart."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +55,8 @@ class Section:
 
 @dataclass(frozen=True, slots=True)
 class Notes:
+    """A notes file."""
+
     path: Path
     by: str | None
     rules: tuple[CutRule, ...]
@@ -67,14 +83,15 @@ _PARSER.block.ruler.at("blockquote", _literal_quote, {"alt": ["paragraph", "refe
 
 
 def parse_notes(path: Path, lines: Sequence[str], problems: Problems) -> Notes | None:
-    """None if the file is broken, which is then among the problems."""
+    """The notes in these lines; None if they are broken, which is then among the problems."""
     try:
-        front = parse_front_matter(path, lines, problems)
-    except SeedbookError as error:
-        problems.errors.extend(error.args)
+        front = strict_front_matter(lines)
+        by, rules = _settings(path, front, problems)
+    except BrokenFrontMatter as error:
+        problems.error(path, *error.args)
         return None
     document = Document(_PARSER, [_PASTED_HEADING.sub(r"\1 ", line) for line in lines], front.length)
-    groups: list[list[Block]] = [[]]
+    groups: list[list[Element]] = [[]]
     for block in document.blocks():
         if block.token.level == 0:
             if block.token.type == "fence" and block.text.count("\n") == block.stop - block.start - 1:
@@ -86,12 +103,10 @@ def parse_notes(path: Path, lines: Sequence[str], problems: Problems) -> Notes |
     title = next((block for block in groups[0] if block.token.tag == "h1"), None)
     introduction = document.prose(0, stops[0], without=[title.start] if title else [])
     sections = [_section(path, document, *group, problems) for group in zip(groups[1:], stops[1:], strict=True)]
-    return Notes(
-        path, front.by, front.rules, (title and title.text) or None, introduction, tuple(filter(None, sections))
-    )
+    return Notes(path, by, rules, (title and title.text) or None, introduction, tuple(filter(None, sections)))
 
 
-def _section(path: Path, document: Document, blocks: list[Block], stop: int, problems: Problems) -> Section | None:
+def _section(path: Path, document: Document, blocks: list[Element], stop: int, problems: Problems) -> Section | None:
     heading, lines = blocks[0], document.lines
     quotes = [block for block in blocks if block.token.type == "quote"]
     if not quotes:
@@ -119,3 +134,38 @@ def _section(path: Path, document: Document, blocks: list[Block], stop: int, pro
     markdown = "\n\n".join(filter(None, [prose(heading.stop, quotes[0].start), first.markdown]))
     origin = next(iter(origins.values()), None)
     return Section(heading.start + 1, heading.text, first.quote, markdown, tuple(later), origin)
+
+
+def _settings(path: Path, front: FrontMatter, problems: Problems) -> tuple[str | None, tuple[CutRule, ...]]:
+    by = None
+    rules: list[CutRule] = []
+    for key, value in front.nodes():
+        name = _text(key, "a setting's name must be text")
+        if name == "by":
+            by = _text(value, "by must be one piece of text").strip() or None
+        elif name in CUT_KEYS:
+            items = value.value if isinstance(value, yaml.SequenceNode) else [value] if value.value else []
+            rules += (_rule(item, name) for item in items)
+        else:
+            problems.warn(path, f"{name} is not a setting; there are by, {' and '.join(CUT_KEYS)}", _line(key))
+    return by, tuple(rules)
+
+
+def _rule(item: yaml.Node, name: str) -> CutRule:
+    usage = f'{name} takes a list of quotes, each "TEXT" or {{text: "TEXT", occurrence: NUMBER}}'
+    if not isinstance(item, yaml.MappingNode):
+        return CutRule(Quote.of(_text(item, usage).split("\n"), _line(item)), CUT_KEYS[name])
+    fields = {_text(key, usage): _text(value, usage) for key, value in item.value}
+    if fields.keys() != {"text", "occurrence"} or not re.fullmatch(r"[1-9][0-9]{0,8}", fields["occurrence"]):
+        raise BrokenFrontMatter(usage, _line(item))
+    return CutRule(Quote.of(fields["text"].split("\n"), _line(item)), CUT_KEYS[name], int(fields["occurrence"]))
+
+
+def _text(node: yaml.Node, otherwise: str) -> str:
+    if not isinstance(node, yaml.ScalarNode):
+        raise BrokenFrontMatter(otherwise, _line(node))
+    return encodable(node.value)
+
+
+def _line(node: yaml.Node) -> int:
+    return int(node.start_mark.line) + 1

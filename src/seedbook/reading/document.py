@@ -14,7 +14,9 @@ _LABEL = re.compile(r"\[([^\[\]]+)\]")
 
 
 @dataclass(frozen=True, slots=True)
-class Block:
+class Element:
+    """A block of Markdown, such as a heading or a fence."""
+
     start: int
     stop: int
     """It takes lines[start:stop]."""
@@ -24,10 +26,13 @@ class Block:
 
 
 def block_parser() -> MarkdownIt:
+    """A parser that finds blocks and leaves their text alone."""
     return MarkdownIt("commonmark", {"html": False}).disable(["inline", "text_join"])
 
 
 class Document:
+    """A parsed Markdown file."""
+
     def __init__(self, parser: MarkdownIt, lines: Sequence[str], skip: int) -> None:
         """The first `skip` lines are not Markdown."""
         self.lines = [""] * skip + list(lines[skip:])
@@ -36,11 +41,12 @@ class Document:
         self._definitions = {label: range(*link["map"]) for label, link in found.get("references", {}).items()}
         self._defining = {at for lines in self._definitions.values() for at in lines}
 
-    def blocks(self) -> Iterator[Block]:
+    def blocks(self) -> Iterator[Element]:
+        """Every block, in order, nested ones included."""
         for index, token in enumerate(self._tokens):
             if token.map:
                 holder = self._tokens[index + 1] if token.type == "heading_open" else token
-                yield Block(token.map[0], token.map[1], token, holder.content)
+                yield Element(token.map[0], token.map[1], token, holder.content)
 
     def prose(self, start: int, stop: int, without: Container[int] = ()) -> str:
         """These lines as Markdown that stands alone: it takes along the definitions of the links that it uses."""

@@ -1,0 +1,63 @@
+"""The block of settings at the top of a Markdown file: of notes, of a seed, or of one of the site's pages."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import yaml
+
+_SETTING = re.compile(r"\s*[\w-]+:")
+
+
+class BrokenFrontMatter(Exception):
+    """Its arguments are the cause, and the file's line if that is known."""
+
+
+class FrontMatter(NamedTuple):
+    """The YAML between two lines of `---`."""
+
+    length: int = 0
+    """How many lines of the file it takes; 0 if there is none."""
+    source: str = ""
+    """Blank lines stand in for those above it, so that YAML's line numbers are the file's."""
+
+    def nodes(self) -> list[tuple[yaml.Node, yaml.Node]]:
+        """Each name and value, with its line and its text as typed, even if repeated. Raises BrokenFrontMatter."""
+        try:
+            root = yaml.compose(self.source, yaml.SafeLoader)
+        except yaml.MarkedYAMLError as error:
+            line = error.problem_mark and error.problem_mark.line + 1
+            raise BrokenFrontMatter(f"the front matter is not valid YAML: {error.problem}", line) from error
+        except (yaml.YAMLError, ValueError, RecursionError) as error:
+            raise BrokenFrontMatter(f"the front matter is not valid YAML: {str(error).splitlines()[0]}") from error
+        if root is not None and not isinstance(root, yaml.MappingNode):
+            raise BrokenFrontMatter("the front matter must be lines of `name: value`", root.start_mark.line + 1)
+        return root.value if root else []
+
+    def values(self) -> dict[str, object]:
+        """The settings; none if they cannot be read."""
+        try:
+            values = yaml.safe_load(self.source)
+        except (yaml.YAMLError, ValueError, RecursionError):
+            return {}
+        return values if isinstance(values, dict) else {}
+
+
+def strict_front_matter(lines: Sequence[str]) -> FrontMatter:
+    """All that a first line of `---` opens. Raises BrokenFrontMatter if nothing closes it."""
+    start = next((index for index, line in enumerate(lines) if line.strip()), None)
+    if start is None or lines[start].strip() != "---":
+        return FrontMatter()
+    end = next((index for index in range(start + 1, len(lines)) if lines[index].rstrip() in ("---", "...")), None)
+    if end is None:
+        raise BrokenFrontMatter("the front matter is never closed by a line of ---", start + 1)
+    return FrontMatter(end + 1, "\n" * (start + 1) + "\n".join(lines[start + 1 : end]))
+
+
+def front_matter(lines: Sequence[str]) -> FrontMatter:
+    """A document's front matter. A block that holds no settings is none: the document starts with a rule."""
+    try:
+        block = strict_front_matter(lines)
+    except BrokenFrontMatter:
+        return FrontMatter()
+    return block if _SETTING.match(block.source) or block.values() else FrontMatter()
