@@ -72,7 +72,7 @@ def test_editing_an_excerpt_drops_only_what_was_stored_for_it(book, repo):
     book.locate(repo, "--write")
     book.write({"seeds/a.txt": SEED.replace("half", "a third")}).run("generate")
     assert book.paths() == ["a.go", None, "c.go"]
-    assert "b.go" not in book.lock
+    assert [line.split()[0] for line in book.lock.splitlines() if "b.go" in line] == ["former"]
 
 
 def test_a_located_excerpt_does_not_break_up_a_longer_one_in_another_seed(book, tmp_path):
@@ -158,7 +158,7 @@ def test_the_whole_file_tells_the_declaration_the_imports_and_the_opening(book, 
 
     assert all(fact in book.lock for fact in ("Budget.Wait", "yaml.v3"))
     book.write({"seeds/a.txt": REFILL}).run("generate")
-    assert not any(fact in book.lock for fact in ("Budget.Wait", "yaml.v3", "a.go"))
+    assert not any(fact in book.lock for fact in ("Budget.Wait", "yaml.v3"))
 
 
 def test_a_variable_above_the_excerpt_hides_the_package_of_its_name(book, tmp_path):

@@ -76,6 +76,12 @@ def parse_origin(text: str, forges: Mapping[str, str]) -> Origin:
     return Origin(unquote(url.netloc + url.path).rstrip("/"), lines, url=url.geturl())
 
 
+def parse_permalink(url: str, forges: Mapping[str, str]) -> Origin | None:
+    """What a link to a file names, if it is pinned to a commit. The hash may be abbreviated."""
+    origin = parse_origin(url, forges)
+    return origin if origin.commit else None
+
+
 def permalink(origin: Origin, forges: Mapping[str, str]) -> str | None:
     """The link that a person wrote, or else one pinned to the commit if the forge is known."""
     url = _split(origin.url or origin.repo or "")

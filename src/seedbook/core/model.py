@@ -1,13 +1,21 @@
 """The plain data that reading hands to every later stage."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import Literal
+from functools import partial
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from seedbook.core.upstream import Synced
 
 LineRange = tuple[int, int]
 """First and last line, from 1, inclusive."""
 
 Shape = Literal["dump", "grep", "go", "markdown"]
+
+_LINE_FRAGMENT = re.compile(r"#(L|lines-)\d+(?:C\d+)?(?:(-L|-|:)\d+(?:C\d+)?)?$")
 
 
 class Opening(StrEnum):
@@ -26,6 +34,16 @@ class Origin:
     repo: str | None = None
     url: str | None = None
     """The link as a person wrote it, which may name a tag or a forge that we do not know."""
+
+    def at(self, lines: LineRange | None) -> "Origin":
+        """Other lines of the same file. A written link keeps its spelling, and follows them."""
+        return replace(self, lines=lines, url=self.url and _LINE_FRAGMENT.sub(partial(_respelt, lines), self.url))
+
+
+def _respelt(lines: LineRange | None, fragment: re.Match[str]) -> str:
+    if lines is None:
+        return ""
+    return f"#{fragment[1]}{lines[0]}" + (f"{fragment[2]}{lines[1]}" if fragment[2] and lines[1] > lines[0] else "")
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,10 +79,28 @@ class Excerpt:
     title: str | None = None
     """Only a title that a person wrote."""
     notes: tuple[Note, ...] = ()
+    synced: "Synced | None" = None
 
     @property
     def text(self) -> str:
         return "\n".join(self.lines)
+
+    def numbers(self) -> Sequence[int | None] | None:
+        """Upstream's number for each line. None unless the origin is known to run line for line."""
+        first, last = (self.origin and self.origin.lines) or (1, 0)
+        return range(first, last + 1) if last - first + 1 == len(self.lines) else None
+
+    def origin_of(self, lines: LineRange) -> Origin | None:
+        """Where these lines came from: without line numbers, if theirs are not known."""
+        known = [number for number in (self.numbers() or ())[lines[0] - 1 : lines[1]] if number]
+        return self.origin and self.origin.at((known[0], known[-1]) if known else None)
+
+    def lines_at(self, upstream: LineRange) -> LineRange | None:
+        """Its own numbers for these lines of its origin's file, if it holds them all."""
+        numbers = self.numbers() or ()
+        if upstream[0] not in numbers or upstream[1] not in numbers:
+            return None
+        return numbers.index(upstream[0]) + 1, numbers.index(upstream[1]) + 1
 
 
 @dataclass(frozen=True, slots=True)

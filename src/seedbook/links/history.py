@@ -28,7 +28,9 @@ def updated(lock: Lock, seeds: Sequence[Seed]) -> Lock:
         for entry in lock.entries
     ]
     located = {id_: facts for id_, facts in lock.located.items() if id_ in texts}
-    return Lock(in_file_order(_interleaved(past, present, heirs)), located)
+    origins = {**lock.former_origins, **{id_: facts.origin for id_, facts in lock.located.items() if facts.origin}}
+    former_origins = {id_: origin for id_, origin in origins.items() if id_ not in texts}
+    return Lock(in_file_order(_interleaved(past, present, heirs)), located, former_origins)
 
 
 def _by_line(runs: set[Run]) -> tuple[Run, ...]:

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from seedbook.core.files import decode, write_atomically
 from seedbook.core.identity import ID_LENGTH, canonical
+from seedbook.core.model import Origin
 from seedbook.core.problems import SeedbookError, describe
 from seedbook.store.located import Located
 
@@ -58,6 +59,11 @@ class Entry(NamedTuple):
 class Lock:
     entries: tuple[Entry, ...] = ()
     located: Mapping[str, Located] = field(default_factory=dict)
+    former_origins: Mapping[str, Origin] = field(default_factory=dict)
+
+    def former_origin(self, id_: str) -> Origin | None:
+        """Where an excerpt that has left the book came from."""
+        return self.former_origins.get(id_)
 
 
 def digest(text: str) -> str:
@@ -85,6 +91,7 @@ def read_lock(path: Path) -> Lock:
     places: list[tuple[int, Entry]] = []
     hashes: dict[str, tuple[str, ...]] = {}
     located: dict[str, Located] = {}
+    origins: dict[str, Origin] = {}
     for number, line in lines[1:-1]:
         try:
             match _RECORD.fullmatch(line) and line.split(" ", 2):
@@ -93,7 +100,9 @@ def read_lock(path: Path) -> Lock:
                 case ["located", id_, value]:
                     located[id_] = Located.from_record(json.loads(value))
                 case ["excerpt" | "former" as kind, id_, value]:
-                    places.append((number, _entry(id_, json.loads(value), former=kind == "former")))
+                    places.append((number, _entry(id_, place := json.loads(value), former=kind == "former")))
+                    if "origin" in place and (origin := Located.from_record(place["origin"]).origin):
+                        origins[id_] = origin
                 case None if line in (_HEADER[-1], _END):
                     pass  # two branches each began the lock, and both sides were kept
                 case _:
@@ -105,7 +114,7 @@ def read_lock(path: Path) -> Lock:
     for number, entry in places:
         if entry.id not in hashes or any(run.old + run.length - 1 > len(hashes[entry.id]) for run in entry.became):
             raise _damaged(path, f"the record of {entry.id} is incomplete", number)
-    return Lock(tuple(entry._replace(hashes=hashes[entry.id]) for _, entry in places), located)
+    return Lock(tuple(entry._replace(hashes=hashes[entry.id]) for _, entry in places), located, origins)
 
 
 def would_change(path: Path, lock: Lock) -> bool:
@@ -138,7 +147,9 @@ def _format(lock: Lock) -> Iterator[str]:
     for shelf in range(_SHELVES):
         yield f"# {shelf:02x}"
         for entry in shelves[shelf]:
-            place = {"seed": entry.seed, "became": entry.became} if entry.became else {"seed": entry.seed}
+            place: dict[str, object] = {"seed": entry.seed} | ({"became": entry.became} if entry.became else {})
+            if entry.former and (origin := lock.former_origin(entry.id)):
+                place["origin"] = Located(origin.commit or "", origin.repo, None, origin.path, origin.lines).to_record()
             yield f"{'former' if entry.former else 'excerpt'} {entry.id} {json.dumps(place)}"
             if entry.id in located and not entry.former:
                 yield f"located {entry.id} {json.dumps(located.pop(entry.id).to_record(), sort_keys=True)}"
