@@ -20,6 +20,7 @@ theme:
       toggle: {icon: material/weather-sunny, name: Switch to light}
 
 markdown_extensions:
+  - seedbook
   - pymdownx.superfences: {preserve_tabs: true}
 
 validation:
@@ -35,6 +36,7 @@ extra_javascript: [book/assets/seedbook.js]
 
 nav:
   - Home: index.md
+  - Reviews: book/reviews/index.md
   - Seeds: book/index.md
   - Symbols: book/symbols/index.md
   - Packages: book/packages/index.md

@@ -1,8 +1,8 @@
 """Selecting, copying and citing lines, in a browser."""
 
 import pytest
+from cmarkgfm import github_flavored_markdown_to_html as on_github
 from histories import as_markdown, function
-from markdown_it import MarkdownIt
 from playwright.sync_api import expect
 from sites import hosted, new_site
 
@@ -129,10 +129,10 @@ def test_a_word_or_a_note_is_copied_as_it_was_selected(page, book):
 
 def test_a_citation_renders_as_title_link_origin_and_lines(page, book):
     page.goto(f"{book}e/{ID}/#L2-L4")
-    assert MarkdownIt().render(press(page, "Copy citation")) == (
-        f'<p><a href="{book}e/{ID}/#L2-L4">Run [all] *of* &lt;it&gt;</a>, lines 2–4, '
+    assert on_github(press(page, "Copy citation")) == (
+        f'<p><a href="{book}e/{ID}/#L2-L4">Run [all] *of* &lt;it&gt;</a>, '
         f'from <a href="{ORIGIN}#L41-L43">budget.go:41-43</a>:</p>\n'
-        '<pre><code class="language-go">' + "\n".join(CODE[1:4]) + "\n</code></pre>\n"
+        '<pre lang="go"><code>' + "\n".join(CODE[1:4]) + "\n</code></pre>\n"
     )
     expect(page.locator(".sb-toast")).to_contain_text("only on this computer")
     page.goto(f"{book}e/{ID}/")

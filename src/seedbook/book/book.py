@@ -2,17 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from seedbook.annotate.model import AnnotatedExcerpt, AnnotatedSeed
 from seedbook.annotate.similar import near_duplicates
 from seedbook.book.names import Names
+from seedbook.book.quotes import TellingLines
+from seedbook.book.reviews import Reviews, read_review
 from seedbook.core.identity import canonical
 from seedbook.core.model import Excerpt
 from seedbook.core.problems import SeedbookError, describe
 from seedbook.core.project import Project
+from seedbook.links.citations import Citations
 from seedbook.links.fates import Fate, fates_of
+from seedbook.links.pages import RenderedPage
 from seedbook.store.lock import Lock
 
 
@@ -44,6 +48,11 @@ class Book:
     """By ID, its near-duplicates."""
     fates: Mapping[str, Fate]
     """What became of each ID that was ever published."""
+    reviews: Reviews = field(default_factory=Reviews)
+    """Empty until the site's own pages have been rendered."""
+    unpublished: Sequence[str] = ()
+    """The IDs that only a preview has shown."""
+    telling_lines: TellingLines = field(default_factory=TellingLines, compare=False)
     notes_html: dict[str, str] = field(default_factory=dict, compare=False)
     """`note_html` keeps what it has made here, since a glossary's texts stand on nearly every page."""
 
@@ -64,6 +73,13 @@ def bind_book(seeds: Sequence[AnnotatedSeed], lock: Lock, project: Project) -> B
         alike={id_: [first[other] for other in others] for id_, others in alike.items()},
         fates=fates_of(lock),
     )
+
+
+def with_reviews(book: Book, pages: Sequence[RenderedPage]) -> Book:
+    """The book with the citations in these pages of its site."""
+    excerpts = (each.excerpt for seed in book.seeds for each in seed.excerpts)
+    citations = Citations(excerpts, book.fates, book.project.forges)
+    return replace(book, reviews=Reviews(read_review(page, citations) for page in pages))
 
 
 def _the_one_text(occurrences: Sequence[Occurrence]) -> AnnotatedExcerpt:

@@ -1,14 +1,14 @@
 """From seeds to the book's folder and the lock. Every way of building comes through here."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 from operator import call
 
-from seedbook.book.book import Book, bind_book
+from seedbook.book.book import Book, bind_book, with_reviews
 from seedbook.build.folder import read_file, refuse_foreign, write_folder
 from seedbook.build.library import Library
 from seedbook.build.workers import mapped_ahead
@@ -17,6 +17,7 @@ from seedbook.core.problems import Problems, SeedbookError, describe
 from seedbook.core.progress import with_progress
 from seedbook.core.project import Project
 from seedbook.links.history import updated
+from seedbook.links.pages import RenderedPage
 from seedbook.render.plan import Plan, plan_book
 from seedbook.store.lock import read_lock, would_change, write_lock
 
@@ -40,7 +41,13 @@ class Generated:
 
 
 def generate_book(
-    project: Project, library: Library, *, strict: bool = False, locked: bool = False, preview: bool = False
+    project: Project,
+    library: Library,
+    pages: Sequence[RenderedPage] = (),
+    *,
+    strict: bool = False,
+    locked: bool = False,
+    preview: bool = False,
 ) -> Generated:
     """Nothing is written until all input has been read, and nothing at all for a preview."""
     with _without_cycle_collection():
@@ -49,8 +56,10 @@ def generate_book(
         lock = read_lock(project.lock_path)
         seeds = library.read(project, lock, problems)
         problems.stop_on_errors(strict=strict)
+        published = {entry.id for entry in lock.entries if not entry.former}
         lock = updated(lock, [seed.seed for seed in seeds])
-        book = bind_book(seeds, lock, project)
+        book = with_reviews(bind_book(seeds, lock, project), pages)
+        book = replace(book, unpublished=sorted(book.occurrences.keys() - published) if preview else ())
         plan = plan_book(book)
         if preview:
             return Generated(plan, book, problems.warnings, lock_changed=False)

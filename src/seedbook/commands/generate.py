@@ -6,7 +6,8 @@ from seedbook.build.library import Library
 from seedbook.build.pipeline import generate_book
 from seedbook.commands.terminal import config_option, locked_option, print_warnings, strict_option
 from seedbook.core.problems import describe
-from seedbook.engine.options import load_project
+from seedbook.engine.options import load_config, project_of
+from seedbook.engine.reviews import rendered_pages
 
 
 @click.command()
@@ -15,7 +16,8 @@ from seedbook.engine.options import load_project
 @config_option
 def generate(strict: bool, locked: bool, config_file: Path) -> None:
     """Write docs/book/ and the lock, for another engine to build."""
-    project = load_project(config_file)
-    generated = generate_book(project, Library(), strict=strict, locked=locked)
+    config = load_config(config_file)
+    project = project_of(config, config.site_url)
+    generated = generate_book(project, Library(), rendered_pages(project, config), strict=strict, locked=locked)
     print_warnings(generated.warnings)
     click.echo(describe(project.book_dir, generated.summary))

@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from seedbook.core.model import LineRange
 from seedbook.core.project import BOOK
@@ -12,15 +12,21 @@ from seedbook.core.project import BOOK
 ENTRIES_PER_PAGE = 400
 """Of the symbols or the packages."""
 
+REVIEWS_PAGE = "reviews/"
+
 _PLAIN_NAME = re.compile(r"([a-z0-9]+(?:[_-][a-z0-9]+)*)\.txt")
 _LONGEST_SLUG = 60
+_SEED_PAGE = re.compile(rf"{BOOK}/s/[\w-]+/(index\.html)?\#")
 _EXCERPT_PATH = re.compile(
     rf"""
-    (?<![^\W_]) (?<![^\W_][-_.])                       # not notebook/ or my-book/
-    {BOOK}/e/ (?P<id> [0-9A-Za-z]{{4,}} )              # a mistyped ID is found too, and reported
-    (?P<page> (?: / (?:index\.(?:html|md))? )? (?: \? [\w%&;=+,.-]* (?: [\w=] | (?=\#) ) )? )
-    (?P<fragment>                                      # %23 in a link that a redirector wraps
-        (?: \# | %23 ) L (?P<first> [0-9]{{1,15}} ) (?: -L? (?P<last> [0-9]{{1,15}} ) )? (?! -?[0-9A-Za-z] )
+    (?: (?<![^\W_]) (?<![^\W_][-_.]) {BOOK}/e/          # not notebook/ or my-book/
+      | (?P<among_others>                              # the address bar, on a seed's page or in an embed
+            {BOOK}/s/[\w-]+/ (?:index\.html)? \# (?=[0-9a-f]{{12}}\b) | \# (?=[0-9a-f]{{12}}-e[0-9]+-L[0-9]) ) )
+    (?P<id> [0-9A-Za-z]{{4,}} )                        # a mistyped ID is found too, and reported
+    (?P<page> (?(among_others) (?:-e?[0-9]+)?
+      | (?: / (?:index\.(?:html|md))? )? (?: \? [\w%&;=+,.-]* (?: [\w=] | (?=\#) ) )? ) )
+    (?P<fragment> (?(among_others) - | (?: \# | %23 ) )  # %23 in a link that a redirector wraps
+        L (?P<first> [0-9]{{1,15}} ) (?: -L? (?P<last> [0-9]{{1,15}} ) )? (?! -?[0-9A-Za-z] )
       | \#[\w-]+
       |
     )
@@ -52,6 +58,13 @@ class Urls:
 
     def seed(self, name: str, part: int = 1) -> str:
         return self.page(seed_folder(name, part))
+
+    def reviews(self) -> str:
+        return self.page(REVIEWS_PAGE)
+
+    def site_page(self, url: str, anchor: str = "") -> str:
+        """One of the site's own pages, by its URL from the site's root."""
+        return f"{self.book}../{url.removeprefix('./')}" + (f"#{quote(anchor)}" if anchor else "")
 
     def search(self, query: str = "") -> str:
         return self.page("search/") + (f"?{urlencode({'q': query})}" if query else "")
@@ -95,9 +108,16 @@ class BookLink:
     def url(self) -> str:
         return self.prefix + self.id + self.page + self.fragment
 
+    @property
+    def is_relative(self) -> bool:
+        """Whether it is the address of an excerpt's own page, written without a host."""
+        return self.prefix.endswith("/") and not re.match(r"[a-zA-Z][\w+.-]*:|//", self.prefix)
+
     def leading_to(self, id_: str, lines: LineRange) -> str:
-        """The same spelling for another excerpt's lines."""
-        mark = "%23" if self.fragment.startswith("%") else "#"
+        """The same spelling for another excerpt's lines. A seed's page gives way to the excerpt's, which lasts."""
+        if seed_page := _SEED_PAGE.search(self.prefix):
+            return f"{self.prefix[: seed_page.start()]}{BOOK}/e/{id_}/{seed_page[1] or ''}{line_fragment(lines)}"
+        mark = self.fragment.partition("L")[0] if self.lines else "#"
         return self.prefix + id_ + self.page + line_fragment(lines).replace("#", mark)
 
 

@@ -17,7 +17,6 @@ from mkdocs.plugins import BasePlugin, event_priority
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
-from mkdocs.utils import get_relative_url
 
 from seedbook.build.folder import write_file, written_files
 from seedbook.build.library import Library
@@ -25,18 +24,15 @@ from seedbook.build.pipeline import Generated, generate_book
 from seedbook.build.workers import mapped_ahead
 from seedbook.core.problems import SeedbookError, describe_os_error
 from seedbook.core.project import BOOK, Project
-from seedbook.core.urls import Urls
 from seedbook.engine.frame import STAND_IN, STAND_IN_FILE, Frame, StampedFile, can_be_stamped, with_open_graph
 from seedbook.engine.notfound import helpful_not_found
 from seedbook.engine.options import Options, own_pages, project_of
 from seedbook.engine.preview import CompiledTemplates, LivePages, is_served, published_url, watch_all_but_the_book
+from seedbook.engine.reviews import embed_citations, list_reviews
 from seedbook.engine.wiring import pages_in, wire_in
-from seedbook.render.indexes import shelf
 from seedbook.render.page import PAGE_FILE, parts_of
-from seedbook.render.plan import Plan
+from seedbook.render.plan import Plan, plan_cited
 from seedbook.render.search.index import index_files
-
-SHELF_MARKER = "<!-- seedbook: seeds -->"
 
 log = logging.getLogger("mkdocs.plugins.seedbook")
 
@@ -80,7 +76,7 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         self._previewing |= is_served(config)
         with _reported():
             self._project = project_of(config, published_url(config) if self._previewing else config.site_url)
-        wire_in(config)
+        wire_in(config, self._project)
         if self._live:
             self._live.watch(self._project)
 
@@ -110,6 +106,7 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
                 files.append(self._themed_page(uri, content(), config, listed))
             else:
                 files.append(_static_file(name, content(), config))
+        list_reviews(files, config)
         return files
 
     @event_priority(-100)
@@ -136,13 +133,17 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
                 # The sidebar is then the only way to the rest of the site.
                 page.meta["hide"] = ["toc"]
             return self._bodies[page.file.src_uri]
-        if SHELF_MARKER not in html:
-            return html
-        urls = Urls(self._project.directory_urls, get_relative_url(f"{BOOK}/", page.url))
-        return html.replace(SHELF_MARKER, shelf(self.generated.book, urls))
+        return html
 
+    @event_priority(-60)
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
+        """Joins the reviews and the book. Only now has every page been rendered, with its real anchors."""
         env.bytecode_cache = env.bytecode_cache or self._templates
+        for name, content in plan_cited(embed_citations(self.generated.book, files)).items():
+            if name in self._stamped:
+                self._stamped[name] = content
+            elif (file := files.get_file_from_path(f"{BOOK}/{name}")) and file.page:
+                file.page.content = parts_of(content())[2].decode()
 
     def on_template_context(self, context: dict[str, object], /, *, template_name: str, config: MkDocsConfig) -> None:  # type: ignore[override]
         """Keeps the stand-in out of the sitemap."""

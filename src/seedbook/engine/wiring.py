@@ -2,7 +2,10 @@
 
 from mkdocs.config.defaults import MkDocsConfig
 
-from seedbook.core.project import BOOK
+from seedbook.book.reviews import REVIEWS_FOLDER
+from seedbook.core.project import BOOK, Project
+from seedbook.core.urls import REVIEWS_PAGE
+from seedbook.engine.extension import EXTENSION
 from seedbook.render.plan import SCRIPT, STYLESHEET
 
 FRONT_PAGES = {
@@ -12,16 +15,26 @@ FRONT_PAGES = {
     "Search": f"{BOOK}/search/index.md",
 }
 
+_REVIEWS = f"{BOOK}/{REVIEWS_PAGE}index.md"
 _SEARCH_PLUGINS = ("material/search", "search")
 
 
-def wire_in(config: MkDocsConfig) -> None:
+def wire_in(config: MkDocsConfig, project: Project) -> None:
     if f"{BOOK}/{STYLESHEET}" not in config.extra_css:
         config.extra_css.insert(0, f"{BOOK}/{STYLESHEET}")
     if f"{BOOK}/{SCRIPT}" not in map(str, config.extra_javascript):
         config.extra_javascript.append(f"{BOOK}/{SCRIPT}")
     if config.nav and not any(page.startswith(f"{BOOK}/") for page in pages_in(config.nav)):
         config.nav.append({"Seeds": [{title: page} for title, page in FRONT_PAGES.items()]})
+    if EXTENSION not in config.markdown_extensions:
+        config.markdown_extensions.append(EXTENSION)
+    listed, sources = (
+        pages_in(config.nav),
+        (page.path.relative_to(project.docs_dir).as_posix() for page in project.pages),
+    )
+    has_unlisted_reviews = any(source.startswith(REVIEWS_FOLDER) and source not in listed for source in sources)
+    if config.nav and has_unlisted_reviews and _REVIEWS not in listed:
+        config.nav.append({"Reviews": _REVIEWS})
     for name in _SEARCH_PLUGINS:
         _remove_plugin(config, name)
 

@@ -1,10 +1,12 @@
-"""Finds, reads and rewrites the documents that `check` is given."""
+"""Finds, reads and rewrites the documents that hold links."""
 
 import codecs
 import os
 import re
+from bisect import bisect
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from seedbook.core.files import write_atomically
@@ -14,16 +16,33 @@ from seedbook.core.project import BOOK
 SUFFIXES = (".md", ".markdown", ".mdx", ".txt", ".html", ".htm", ".rst", ".adoc")
 
 _LINE_END = re.compile(r"\r\n?|\n")
+_CODE_OR_COMMENT = re.compile(
+    r"""
+      ^ (?: [ \t>] | [-*+][ ] | \d{1,9}[.)][ ] )* (?P<fence> `{3,}+ (?![^\n]*`) | ~{3,}+ )
+        .*? (?: \n [ \t>]* (?P=fence) [`~]* [ \t\r]* $ | \Z )
+    | (?<![`\\]) (?P<ticks> `++ ) (?: (?!\n\s*\n) . )+? (?<!`) (?P=ticks) (?!`)
+    | <!-- .*? (?: --> | \Z )
+    """,
+    re.VERBOSE | re.MULTILINE | re.DOTALL,
+)
+_OPENS_A_BLOCK = re.compile(r"(?:[-*+:]|\d+[.)]|!!!|\?\?\?\+?|===[+!]*|\[\^[^\]]+\]:)\s")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Document:
+    """A text file that may hold links."""
+
     path: Path
     text: str
     codec: str
 
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [end.end() for end in _LINE_END.finditer(self.text)]
+
     def line_at(self, offset: int) -> int:
-        return len(_LINE_END.findall(self.text, 0, offset)) + 1
+        """The number of the line that holds this character."""
+        return bisect(self._line_starts, offset) + 1
 
     def rewrite(self, changes: Iterable[tuple[int, str, str]]) -> None:
         """Saves the file with each change made: an offset, the text there and what replaces it."""
@@ -45,6 +64,25 @@ def read_document(path: Path) -> Document:
     if text is None or "\0" in text:
         raise SeedbookError(describe(path, "is not text: save it as Markdown, text or HTML, in UTF-8"))
     return Document(path, text, codec)
+
+
+def without_code(markdown: str) -> str:
+    """Markdown with its code and comments blanked out. Every other character keeps its offset."""
+    text = _CODE_OR_COMMENT.sub(lambda found: re.sub(r"[^\r\n]", " ", found[0]), markdown)
+    lines, in_paragraph = text.splitlines(keepends=True), False
+    blocks: list[int] = []
+    for index, line in enumerate(lines):
+        content = line.expandtabs(4)
+        indent = len(content) - len(content := content.lstrip())
+        if content and not in_paragraph:
+            blocks = [start for start in blocks if start < indent]
+        # Only past the text of the list items, admonitions and tabs that are open does an indent make code.
+        if content and not in_paragraph and indent >= (blocks[-1] + 8 if blocks else 4):
+            lines[index] = re.sub(r"[^\r\n]", " ", line)
+            continue
+        blocks += [indent] if _OPENS_A_BLOCK.match(content) else []
+        in_paragraph = bool(content) and not content.startswith("#")
+    return "".join(lines)
 
 
 def documents(paths: Iterable[Path]) -> list[Path]:

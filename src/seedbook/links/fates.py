@@ -1,11 +1,11 @@
 """Follows each excerpt that was ever published to those of today. The browser and `check` both read the result."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from seedbook.core.model import LineRange
+from seedbook.core.model import LineRange, Origin
 from seedbook.links.runs import equal_parts, followed, widened
 from seedbook.store.lock import Entry, Lock, Run
 
@@ -21,6 +21,20 @@ class Fate:
     """Excerpts in the book today; the one with the most of its lines first."""
     runs: tuple[Run, ...] = ()
     """Its lines that stand in them, longest first. Runs may overlap."""
+    origin: Origin | None = None
+    """Where a former excerpt came from."""
+
+    @property
+    def origin_line(self) -> int | None:
+        """Upstream's number for its first line, if its origin runs line for line."""
+        lines = self.origin and self.origin.lines
+        return lines[0] if lines and lines[1] - lines[0] + 1 == len(self.entry.hashes) else None
+
+    def origin_of(self, lines: LineRange | None) -> Origin | None:
+        """Where these of its lines came from, as closely as that is known."""
+        if not (self.origin and lines and (start := self.origin_line)):
+            return self.origin
+        return self.origin.at((lines[0] + start - 1, lines[1] + start - 1))
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +60,18 @@ def judge(fate: Fate | None, lines: LineRange | None) -> Verdict:
     return Verdict("changed" if fate.successors else "gone")
 
 
+def survivors(fate: Fate, lines: LineRange) -> tuple[str, tuple[int, ...]]:
+    """The successor that holds the most of these lines, and their numbers there. forward.js does the same."""
+    parts = [(run, range(max(lines[0], run.old), min(lines[1] + 1, run.old + run.length))) for run in fate.runs]
+    held: dict[str, list[int]] = defaultdict(list)
+    placed: set[int] = set()
+    for run, numbers in sorted(parts, key=lambda part: -len(part[1])):
+        held[run.successor] += (number + run.new - run.old for number in numbers if number not in placed)
+        placed.update(numbers)
+    best = max(held, key=lambda id_: len(held[id_])) if placed else fate.successors[0]
+    return best, tuple(sorted(set(held[best])))
+
+
 def fates_of(lock: Lock) -> dict[str, Fate]:
     """The fate of every ID, from a lock that is up to date."""
     entries = {entry.id: entry for entry in lock.entries}
@@ -64,7 +90,7 @@ def fates_of(lock: Lock) -> dict[str, Fate]:
         if entry.id in fates:
             pending.pop()
         elif entry.id in entered:
-            fates[entry.id] = _fate(entry, fates, predecessors)
+            fates[entry.id] = _fate(entry, lock.former_origin(entry.id), fates, predecessors)
         else:
             entered.add(entry.id)
             pending += (
@@ -73,9 +99,20 @@ def fates_of(lock: Lock) -> dict[str, Fate]:
     return fates
 
 
-def _fate(entry: Entry, fates: Mapping[str, Fate], predecessors: Mapping[str, int]) -> Fate:
+def _fate(entry: Entry, origin: Origin | None, fates: Mapping[str, Fate], predecessors: Mapping[str, int]) -> Fate:
     steps = [step for step in entry.became if step.successor in fates]
-    through = filter(None, (followed(step, then) for step in steps for then in fates[step.successor].runs))
+    onward: dict[tuple[str, int], list[Run]] = defaultdict(list)
+    for successor in {step.successor for step in steps}:
+        for then in fates[successor].runs:
+            for stretch in _stretches(then.old, then.length):
+                onward[successor, stretch].append(then)
+    pairs = (
+        (step, then)
+        for step in steps
+        for at in _stretches(step.new, step.length)
+        for then in onward[step.successor, at]
+    )
+    through = filter(None, {followed(step, then) for step, then in pairs})
     runs: set[Run] = set()
     for run in through:
         sides = entry.hashes, fates[run.successor].entry.hashes
@@ -88,7 +125,12 @@ def _fate(entry: Entry, fates: Mapping[str, Fate], predecessors: Mapping[str, in
     edits = (step for step in steps if predecessors[step.successor] == 1 and not _keeps_all(step, entry, fates))
     rewritten = (id_ for step in edits for id_ in fates[step.successor].successors)
     successors = [id_ for id_, _ in held.most_common()] or dict.fromkeys(rewritten)
-    return Fate(entry, tuple(successors), tuple(longest_first))
+    return Fate(entry, tuple(successors), tuple(longest_first), origin)
+
+
+def _stretches(first: int, length: int) -> range:
+    """The stretches of 32 lines that a run touches. Only runs that share one need be compared."""
+    return range(first // 32, (first + length - 1) // 32 + 1)
 
 
 def _keeps_all(step: Run, entry: Entry, fates: Mapping[str, Fate]) -> bool:

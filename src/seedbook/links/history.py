@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from seedbook.core.model import Seed
-from seedbook.links.successors import find_successors
+from seedbook.links.successors import Hunks, find_successors
 from seedbook.store.lock import Entry, Lock, Run, in_file_order, line_hash
 
 
@@ -18,7 +18,12 @@ def updated(lock: Lock, seeds: Sequence[Seed]) -> Lock:
     became: dict[str, set[Run]] = defaultdict(set)
     for entry in lock.entries:
         became[entry.id].update(entry.became)
-    for id_, runs in find_successors(lock.entries, present, texts).items():
+    found = (excerpt for seed in seeds if seed.shape == "grep" for excerpt in seed.excerpts)
+    hunks = Hunks(
+        {excerpt.id: excerpt.origin.path for excerpt in found if excerpt.origin},
+        {id_: facts.origin.path for id_, facts in lock.located.items() if facts.origin},
+    )
+    for id_, runs in find_successors(lock.entries, present, texts, hunks).items():
         became[id_].update(runs)
 
     heirs = {id_: max(sorted(runs), key=lambda run: run.length).successor for id_, runs in became.items() if runs}

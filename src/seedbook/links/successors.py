@@ -13,6 +13,7 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import groupby
+from typing import NamedTuple
 
 from seedbook.links.evidence import TELLING, Bag, Scale
 from seedbook.links.runs import align
@@ -37,6 +38,15 @@ _NEARBY = range(-2, 3)
 """How far an excerpt may shift among other changed ones, and still be compared for its place alone."""
 
 
+class Hunks(NamedTuple):
+    """The paths that tie a hunk of search output to its earlier form, by ID."""
+
+    today: Mapping[str, str]
+    """Of the excerpts that are such hunks."""
+    earlier: Mapping[str, str]
+    """Of any excerpt whose origin the lock has."""
+
+
 @dataclass(eq=False)
 class Change:
     """An excerpt that left a place or came to one."""
@@ -52,6 +62,7 @@ class Change:
     unaligned: list[Hashable] = field(init=False)
     """All its lines in order, with a placeholder for each that is in a run."""
     runs: list[Run] = field(default_factory=list)
+    is_joined: bool = False
 
     def __post_init__(self) -> None:
         self.hashes = unpadded(self.entry.hashes)
@@ -61,7 +72,7 @@ class Change:
 
 
 def find_successors(
-    past: Sequence[Entry], present: Sequence[Entry], texts: Mapping[str, Sequence[str]]
+    past: Sequence[Entry], present: Sequence[Entry], texts: Mapping[str, Sequence[str]], hunks: Hunks
 ) -> dict[str, list[Run]]:
     """Where the lines went of each excerpt that has just left the book, or that left earlier with no successor."""
     stood = [entry for entry in past if not entry.former]
@@ -74,10 +85,15 @@ def find_successors(
         return {}
     new_lines = (zip(new.hashes, texts[new.entry.id], strict=True) for new in arrivals)
     scale = Scale(present, {line: text for pairs in new_lines for line, text in pairs})
-    judge = _Judge(past, scale)
-    for old, new in sorted(_candidates(departures, arrivals), key=lambda pair: judge.rank(*pair)):
-        if judge.continues(old, new):
-            _join(old, new, scale)
+    judge = _Judge(past, scale, hunks)
+    pairs = sorted(_candidates(departures, arrivals), key=lambda pair: judge.rank(*pair))
+    # Weaker claims come in later rounds, when the stronger ones have used up their lines.
+    for has_a_claim in (judge.continues, judge.took_over_lines, judge.is_the_same_hunk):
+        for old, new in pairs:
+            if has_a_claim(old, new):
+                _join(old, new, scale)
+                # The lock names a successor only in a run. One over lines that differ carries none of them.
+                old.runs = old.runs or [Run(new.entry.id, 1, 1, 1)]
     found: dict[str, list[Run]] = {}
     for old in departures:
         if old.runs and old.entry.id not in texts:
@@ -128,7 +144,8 @@ class _Judge:
     `fresh` is the lines that a pair shares and that no likelier pair has used up.
     """
 
-    def __init__(self, past: Sequence[Entry], scale: Scale) -> None:
+    def __init__(self, past: Sequence[Entry], scale: Scale, hunks: Hunks) -> None:
+        self._hunks = hunks
         self._published = {entry.id for entry in past}
         self._stood = {entry.id for entry in past if not entry.former}
         self._descents = {(entry.id, run.successor) for entry in past for run in entry.became}
@@ -155,6 +172,30 @@ class _Judge:
         if new.entry.id in self._stood and not in_place:
             return False  # one more copy of an excerpt that was there all along
         return self._has_a_claim(old, new, fresh) and self._is_edited(old, new, in_place=in_place)
+
+    def took_over_lines(self, old: Change, new: Change) -> bool:
+        """Whether lines that an excerpt's successor lacks went on to this one, as a body does to a new function."""
+        if not old.runs or old.entry.former or new.entry.id in self._stood:
+            return False
+        fresh = _common(old.unexplained, new.unexplained)
+        if old.places.keys().isdisjoint(new.places):
+            return self._scale.telling(fresh) > BEYOND_CHANCE * TELLING
+        return sum(self._scale.weight(line) > 0 for line in fresh) >= BEYOND_CHANCE
+
+    def is_the_same_hunk(self, old: Change, new: Change) -> bool:
+        """Whether a search found the same place again, however much was edited there."""
+        path, earlier = self._hunks.today.get(new.entry.id), self._hunks.earlier.get(old.entry.id)
+        if (
+            old.is_joined
+            or new.is_joined
+            or not path
+            or old.entry.seed != new.entry.seed
+            or new.entry.id in self._stood
+        ):
+            return False
+        is_alike = self._scale.telling(_common(old.unexplained, new.unexplained)) > 0
+        is_in_its_place = old.places == new.places
+        return path == earlier and (is_alike or is_in_its_place) if earlier else is_alike and is_in_its_place
 
     def _is_further_piece(self, new: Change, fresh: Bag) -> bool:
         """Whether an excerpt that already has a successor gave this one most of what is left of it."""
@@ -207,6 +248,7 @@ def _join(old: Change, new: Change, scale: Scale) -> None:
     # Merged excerpts each have their own part of the successor; two branches' forms of one excerpt share it all.
     is_part = old.runs or 2 * fresh.total() >= _common(old.lines, new.lines).total()
     target = new.unaligned if is_part else list[Hashable](new.hashes)
+    old.is_joined = new.is_joined = True
     old.unexplained -= fresh
     new.unexplained -= fresh
     runs = align(old.unaligned, target, new.entry.id)

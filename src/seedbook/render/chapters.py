@@ -19,6 +19,7 @@ from seedbook.render.difference import difference
 from seedbook.render.listing import View, excerpt_html
 from seedbook.render.markdown import note_text
 from seedbook.render.page import Page, PlannedPage
+from seedbook.render.reviews import cited_by_html
 from seedbook.render.templating import filled
 
 _MOST_EXCERPTS_IN_A_PART = 50
@@ -102,7 +103,8 @@ class Chapters:
             book=book,
             here=here,
             url_in_seed=self._url_in_seed(here),
-            code=excerpt_html(book, here, urls, View()),
+            code=excerpt_html(book, here, urls, View(marked=book.reviews.cited_lines(excerpt.id))),
+            cited_by=cited_by_html(book, excerpt.id, urls),
             declarations=[(each, address and urls.book + address) for each, address in declared],
             imports=[(spec, documentation_url(spec.path)) for spec in outline.imports[:_MOST_LISTED]],
             alike=[(each, *difference(excerpt.lines, each.excerpt.lines)) for each in book.alike.get(excerpt.id, ())],

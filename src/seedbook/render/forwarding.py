@@ -24,6 +24,7 @@ def forwarding_pages(book: Book) -> Iterator[Page]:
         route = {"id": id_, "length": len(fate.entry.hashes), "successors": fate.successors, "runs": fate.runs}
         body = filled(
             "forwarding.html",
+            book=book,
             title=title,
             fate=fate,
             route=json.dumps(route, separators=(",", ":")),

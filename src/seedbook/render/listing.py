@@ -31,6 +31,8 @@ class View:
     """Starts every element's id. Only the excerpt's own page has none."""
     cited: Container[int] = ()
     """The lines that an embed is for."""
+    marked: Container[int] = ()
+    """The lines that reviews cite."""
     explained: Container[str] = ()
     """The idioms that the page has explained already."""
 
@@ -68,6 +70,8 @@ def excerpt_html(book: Book, here: Occurrence, urls: Urls, view: View) -> Markup
         rows=_rows(remarks, lines, first),
         origin_url=excerpt.origin and permalink(excerpt.origin, book.project.forges),
         page_url=page_url,
+        view=view,
+        telling_line=book.telling_lines.of(excerpt, here.seed.seed),
         omitted=len(excerpt.lines) - len(lines),
     )
 
@@ -91,7 +95,7 @@ def _lines(book: Book, here: Occurrence, urls: Urls, view: View, page_url: str, 
         style = f' style="--indent:{indents[n - 1]}"' if indents[n - 1] else ""
         hidden = f'<span class="sb-indent">{indent}</span>' if indent else ""
         yield (
-            f'<div class="sb-line">{upstream}'
+            f'<div class="sb-line{" sb-reviewed" * (n in view.marked)}">{upstream}'
             f'<a class="sb-number" href="{page_url}#L{n}" data-line="{n}" aria-label="Line {n}"></a>'
             f'<code id="{view.prefix}L{n}" class="sb-text"{style}{" data-cited" * (n in view.cited)}>{hidden}'
             f"{code_html(annotated.tokens[n - 1], len(indent), links[n], marks)}</code></div>"

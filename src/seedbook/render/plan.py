@@ -1,18 +1,23 @@
 """Every file of the book."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain
 
-from seedbook.annotate.model import AnnotatedSeed, as_json
+from seedbook.annotate.model import as_json
 from seedbook.book.book import Book
-from seedbook.core.project import Project
+from seedbook.book.reviews import Review
+from seedbook.core.identity import ID_LENGTH
+from seedbook.core.urls import REVIEWS_PAGE
+from seedbook.links.pages import additions_file
 from seedbook.render import assets
 from seedbook.render.chapters import Chapters
+from seedbook.render.embeds import additions_to
 from seedbook.render.forwarding import forwarding_pages
 from seedbook.render.indexes import plan_indexes
-from seedbook.render.page import PAGE_FILE, Page, page_file
+from seedbook.render.page import PAGE_FILE, Page, PlannedPage, page_file
+from seedbook.render.reviews import reviews_page
 from seedbook.render.search.index import index_files
 from seedbook.render.search.page import BODY as SEARCH_BODY
 
@@ -30,21 +35,41 @@ def plan_book(book: Book) -> Plan:
     pages = chain(Chapters(book).plan(), plan_indexes(book))
     plan: Plan = {folder + PAGE_FILE: partial(_rendered, render) for folder, render in pages}
 
+    plan[REVIEWS_PAGE + PAGE_FILE] = partial(_rendered, partial(reviews_page, book))
+    for review in (each for each in book.reviews.pages if each.links):
+        plan[additions_file(review.page.source)] = partial(_additions, review, book)
+
     search = Page("search/", "Search", "Search the excerpts for any exact text.", SEARCH_BODY)
     for page in chain(forwarding_pages(book), [search]):
         plan[page.folder + PAGE_FILE] = partial(page_file, page)
-    for name, content in chain(index_files(seeds, project), _data_and_assets(seeds, project)):
+    for name, content in chain(index_files(seeds, project), _data_and_assets(book)):
         plan[name] = partial(bytes, content)
     return plan
+
+
+def plan_cited(book: Book) -> Plan:
+    """The pages that differ once the book knows its reviews."""
+    cited = [page for page in Chapters(book).plan() if page[0][2 : 2 + ID_LENGTH] in book.reviews.backlinks]
+    pages: list[PlannedPage] = [*cited, (REVIEWS_PAGE, partial(reviews_page, book))]
+    return {folder + PAGE_FILE: partial(_rendered, render) for folder, render in pages}
+
+
+def _additions(review: Review, book: Book) -> bytes:
+    """For Zensical, which reads a page's links as relative to its file."""
+    return json.dumps(additions_to(review, book, review.page.source)._asdict()).encode()
 
 
 def _rendered(render: Callable[[], Page]) -> bytes:
     return page_file(render())
 
 
-def _data_and_assets(seeds: Sequence[AnnotatedSeed], project: Project) -> Iterator[tuple[str, bytes]]:
-    excerpts = (json.dumps(as_json(each)) for seed in seeds for each in seed.excerpts)
+def _data_and_assets(book: Book) -> Iterator[tuple[str, bytes]]:
+    excerpts = (json.dumps(as_json(each)) for seed in book.seeds for each in seed.excerpts)
     yield "excerpts.json", ("[\n" + ",\n".join(excerpts) + "\n]\n").encode()
-    settings = json.dumps({"siteUrl": project.site_url, "directoryUrls": project.directory_urls})
-    yield SCRIPT, f"globalThis.seedbookSettings = {settings};\n{assets.script('main.js')}".encode()
+    settings = {
+        "siteUrl": book.project.site_url,
+        "directoryUrls": book.project.directory_urls,
+        "unpublished": book.unpublished,
+    }
+    yield SCRIPT, f"globalThis.seedbookSettings = {json.dumps(settings)};\n{assets.script('main.js')}".encode()
     yield STYLESHEET, assets.stylesheet().encode()

@@ -5,7 +5,7 @@
 /** The URL of `book/`, found from this script's own, so that any sub-path and file:// work. */
 const bookUrl = new URL("..", /** @type {HTMLScriptElement} */ (document.currentScript).src);
 
-/** @type {{ siteUrl: string | null, directoryUrls: boolean }} */
+/** @type {{ siteUrl: string | null, directoryUrls: boolean, unpublished: string[] }} */
 const settings = Reflect.get(globalThis, "seedbookSettings");
 
 /**
@@ -25,6 +25,14 @@ export function excerptUrl(id, lines = null) {
 export function publishedUrl(id, lines) {
   if (!settings.siteUrl) return excerptUrl(id, lines);
   return new URL(`${settings.siteUrl.replace(/\/$/, "")}/book/e/${id}/${lines ? `#${fragment(lines)}` : ""}`);
+}
+
+/**
+ * Whether only a preview has shown this excerpt so far, and no build.
+ * @param {string} id
+ */
+export function isUnpublished(id) {
+  return settings.unpublished.includes(id);
 }
 
 export function searchUrl() {
@@ -58,6 +66,16 @@ export function fragment([first, last]) {
 export function parseFragment(hash) {
   const match = /^#([^L]+-)?L(\d{1,15})(?:-L?(\d{1,15}))?$/.exec(hash);
   return match && { prefix: match[1] ?? "", lines: between(Number(match[2]), Number(match[3] ?? match[2])) };
+}
+
+/**
+ * The excerpt's own address, for one that a page with several gave the address bar: `#ID`, `#ID-L3` or `#ID-e2-L3-L7`.
+ * @param {string} hash
+ */
+export function ownAddress(hash) {
+  const match = /^#([0-9a-f]{12})(?:-e?\d+)?(-L.*)?$/.exec(hash);
+  const isCited = match && (match[2] || /\/book\/s\//.test(location.pathname));
+  return isCited ? excerptUrl(match[1], parseFragment(hash)?.lines) : null;
 }
 
 /**

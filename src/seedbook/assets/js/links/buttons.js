@@ -1,9 +1,9 @@
-// The buttons that copy an excerpt, a link or a citation.
+// The buttons that copy an excerpt, a link, a citation or the start of a note.
 import { element } from "../site.js";
-import { publishedUrl } from "../urls.js";
-import { citation, isLocal } from "./citation.js";
+import { excerptUrl, isUnpublished, publishedUrl } from "../urls.js";
+import { citation, note } from "./citation.js";
 import { copy } from "./clipboard.js";
-import { inWords, isPartial, textOf } from "./excerpt.js";
+import { asRanges, inWords, linesOf, shownLines, textOf, upstreamLines } from "./excerpt.js";
 
 /** @typedef {import("../urls.js").Lines} Lines */
 
@@ -14,50 +14,91 @@ let toastTimer = 0;
 
 /** @param {HTMLElement} excerpt */
 export function addButtons(excerpt) {
-  const copyCode = button("Copy", "Copy the whole excerpt", () => copyAndTell(textOf(excerpt), "Code copied."));
-  const [copyLink, copyCitation] = citeButtons(excerpt, null);
-  const buttons = isPartial(excerpt) ? [copyLink] : [copyCode, copyLink, copyCitation];
+  const [first] = shownLines(excerpt);
+  const cited = asRanges(
+    linesOf(excerpt).flatMap((line, index) => line.hasAttribute("data-cited") ? [first + index] : []),
+  );
+  const isPartial = excerpt.hasAttribute("data-partial");
+  const parts = isPartial && cited.length ? cited : [null];
+  const code = () => parts.map((lines) => textOf(excerpt, lines)).join("\n");
+  const copyCode = button("Copy", "Copy the code", () => copyAndTell(code(), "Code copied."));
+  const [copyLink, copyCitation] = citeButtons(excerpt, parts);
+  const buttons = isPartial && !cited.length ? [copyLink] : [copyCode, copyLink, copyCitation];
   for (const each of [copyLink, copyCitation]) each.classList.add("sb-cite-all");
   excerpt.querySelector(".sb-actions")?.replaceChildren(...buttons);
   if (!toast.isConnected) document.querySelector("main")?.append(toast);
 }
 
 /**
- * Floats over the page, because a long excerpt's own buttons may be out of sight.
+ * The buttons for a selection. They float over the page, because a long excerpt's own may be out of sight.
  * @param {HTMLElement} excerpt
- * @param {Lines} lines
+ * @param {Lines[]} parts
  * @param {() => void} clear
  */
-export function selectionBar(excerpt, lines, clear) {
+export function selectionBar(excerpt, parts, clear) {
   const close = button("×", "Select no lines", clear);
   close.ariaLabel = "Clear the selection";
+  const upstream = parts.map((lines) => upstreamLines(excerpt, lines)).filter((lines) => !!lines);
   return element(
     "div",
     { class: "sb-selection", role: "group", "aria-label": "Selected lines" },
-    element("span", { class: "sb-selection-lines" }, inWords(lines)),
-    ...citeButtons(excerpt, lines),
+    element("span", { class: "sb-selection-lines" }, inWords(...(upstream.length ? upstream : parts))),
+    ...citeButtons(excerpt, parts),
+    button("Copy as note", "Copy a heading and quotes for the notes file", () => copyNote(excerpt, parts)),
     close,
   );
 }
 
 /**
  * @param {HTMLElement} excerpt
- * @param {Lines | null} lines
+ * @param {(Lines | null)[]} parts each gets a link of its own, since a link has no gaps
  */
-function citeButtons(excerpt, lines) {
-  const url = () => publishedUrl(excerpt.dataset.id ?? "", lines);
-  const citeAs = (/** @type {string} */ text, /** @type {string} */ done) =>
-    copyAndTell(
-      text,
-      done,
-      isLocal(url()) ? "The link works only on this computer. To share it, publish the site." : "",
-    );
+function citeButtons(excerpt, parts) {
+  const { id = "" } = excerpt.dataset;
+  const links = () => parts.map((lines) => publishedUrl(id, lines)).join("\n");
+  const citations = () => parts.map((lines) => citation(excerpt, lines)).join("\n");
   return [
-    button("Copy link", "Copy a link that lasts", () => citeAs(url().href, "Link copied.")),
+    button("Copy link", "Copy a link that lasts", () => copyAndTell(links(), "Link copied.", warningFor(id))),
     button("Copy citation", "Copy the link and the code as Markdown", () => {
-      citeAs(citation(excerpt, lines), "Citation copied as Markdown.");
+      copyAndTell(citations(), "Citation copied as Markdown.", warningFor(id));
     }),
   ];
+}
+
+/**
+ * Why a link to this excerpt may not work for others yet.
+ * @param {string} id
+ */
+function warningFor(id) {
+  const { protocol, hostname } = publishedUrl(id, null);
+  if (protocol === "file:" || /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(hostname)) {
+    return "The link works only on this computer. To share it, publish the site.";
+  }
+  return isUnpublished(id)
+    ? "This excerpt is not yet published: build and publish the site before you share the link."
+    : "";
+}
+
+/**
+ * @param {HTMLElement} excerpt
+ * @param {Lines[]} parts
+ */
+async function copyNote(excerpt, parts) {
+  const whole = excerpt.hasAttribute("data-partial") ? await wholeOf(excerpt) : excerpt;
+  if (!whole) return tell("Copy this note on the excerpt’s own page, which has all its lines.", WARNING_MS);
+  const { text, isWider } = note(whole, [parts[0][0], parts[parts.length - 1][1]]);
+  const advice = `Paste it at the end of ${excerpt.dataset.seed}.notes.md, and write under it.`;
+  copyAndTell(text, "Note copied.", advice + (isWider ? " It quotes more lines, so that it matches only once." : ""));
+}
+
+/**
+ * The excerpt as its own page shows it, since a quote must be tried on all the lines. A page on disk cannot fetch.
+ * @param {HTMLElement} excerpt
+ * @returns {Promise<HTMLElement | null>}
+ */
+async function wholeOf(excerpt) {
+  const html = await fetch(excerptUrl(excerpt.dataset.id ?? "")).then((response) => response.text(), () => "");
+  return new DOMParser().parseFromString(html, "text/html").querySelector(".sb-excerpt");
 }
 
 /**
@@ -76,8 +117,16 @@ function button(label, title, action) {
  * @param {string} done
  */
 async function copyAndTell(text, done, warning = "") {
-  const copied = await copy(text);
-  toast.textContent = copied ? `${done} ${warning}`.trim() : "This browser does not let the page copy.";
+  if (await copy(text)) tell(`${done} ${warning}`.trim(), warning ? WARNING_MS : BRIEF_MS);
+  else tell("This browser does not let the page copy.", WARNING_MS);
+}
+
+/**
+ * @param {string} text
+ * @param {number} milliseconds
+ */
+function tell(text, milliseconds) {
+  toast.textContent = text;
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => toast.replaceChildren(), copied && !warning ? BRIEF_MS : WARNING_MS);
+  toastTimer = setTimeout(() => toast.replaceChildren(), milliseconds);
 }

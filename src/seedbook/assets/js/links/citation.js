@@ -1,44 +1,74 @@
-// The link and the Markdown that cite an excerpt, or some of its lines.
+// The Markdown that cites an excerpt's lines in a review, or quotes them in a notes file.
 import { publishedUrl } from "../urls.js";
-import { inWords, linesOf, textOf } from "./excerpt.js";
+import { inWords, shownLines, textOf, upstreamLines } from "./excerpt.js";
 
 /** @typedef {import("../urls.js").Lines} Lines */
 
-/** @param {URL} url */
-export function isLocal(url) {
-  return url.protocol === "file:" || /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(url.hostname);
-}
-
 /**
+ * The link, the origin and the code. `check --fix` knows the words that follow the link.
  * @param {HTMLElement} excerpt
  * @param {Lines | null} lines
  */
 export function citation(excerpt, lines) {
+  const { id = "", title = "", language = "", origin, originUrl } = excerpt.dataset;
   const code = textOf(excerpt, lines);
   const fence = "`".repeat((code.match(/`+/g) ?? []).reduce((most, ticks) => Math.max(most, ticks.length + 1), 3));
-  const language = (excerpt.dataset.language ?? "").replace(/[^\w+#.-]/g, "");
-  const { id = "", title = "" } = excerpt.dataset;
-  const heading = [link(title, publishedUrl(id, lines).href), lines && inWords(lines)];
-  return `${
-    [...heading, originOf(excerpt, lines)].filter(Boolean).join(", ")
-  }:\n\n${fence}${language}\n${code}\n${fence}\n`;
+  const upstream = upstreamLines(excerpt, lines);
+  const heading = [link(title, publishedUrl(id, lines).href)];
+  if (origin && upstream) {
+    const place = `${origin}:${[...new Set(upstream)].join("-")}`;
+    heading.push(`from ${link(place, originUrl && narrowed(originUrl, upstream))}`);
+  } else {
+    if (lines) heading.push(inWords(lines));
+    if (origin) heading.push(`from ${link(origin, originUrl)}`);
+  }
+  return `${heading.join(", ")}:\n\n${fence}${language.replace(/[^\w+#.-]/g, "")}\n${code}\n${fence}\n`;
 }
 
 /**
- * @param {HTMLElement} excerpt
- * @param {Lines | null} lines
+ * A forge's link to a range, pointed at other lines. Each forge's own spelling is kept.
+ * @param {string} url
+ * @param {Lines} lines
  */
-function originOf(excerpt, lines) {
-  const { origin, originLine, originUrl } = excerpt.dataset;
-  if (!origin) return null;
-  if (!originLine) return `from ${link(origin, originUrl)}`;
-  const [first, last] = (lines ?? [1, linesOf(excerpt).length]).map((line) => line + Number(originLine) - 1);
-  // Each forge spells a range in its own way, so its spelling is kept and only the numbers change.
-  const url = originUrl?.replace(
-    /#(L|lines-|)\d+(?:(-L|-|:)\d+)?$/,
+export function narrowed(url, [first, last]) {
+  return url.replace(
+    /#(L|lines-|)\d+(?:C\d+)?(?:(-L|-|:)\d+(?:C\d+)?)?$/,
     (_, start, dash) => `#${start}${first}${dash && last > first ? dash + last : ""}`,
   );
-  return `from ${link(`${origin}:${first}${last > first ? `-${last}` : ""}`, url)}`;
+}
+
+/**
+ * A heading, a quote that picks the excerpt in its seed, and one that picks the lines.
+ * @param {HTMLElement} whole shows all of the excerpt
+ * @param {Lines} lines
+ */
+export function note(whole, lines) {
+  const all = textOf(whole).split("\n").map((line) => line.normalize().replaceAll("\u00a0", " ").trim());
+  let [first, last] = lines;
+  // Lines that stand twice take in their neighbours, until they stand once.
+  while (matches(all, all.slice(first - 1, last)) !== 1 && last - first + 1 < shownLines(whole)[1]) {
+    if (first > 1) first--;
+    else last++;
+  }
+  const quote = (/** @type {string[]} */ parts) => parts.map((part) => `> ${part}`.trimEnd()).join("\n");
+  const { title = "", quote: telling } = whole.dataset;
+  const picking = telling ? [all[Number(telling) - 1]] : all;
+  const text = `\n## ${title}${title.endsWith("#") ? " #" : ""}\n\n${quote(picking)}\n\n${
+    quote(all.slice(first - 1, last))
+  }\n\n`;
+  return { text, isWider: last - first > lines[1] - lines[0] };
+}
+
+/**
+ * In how many places a quote matches, as reading/notes/quotes.py counts them.
+ * @param {string[]} lines
+ * @param {string[]} quoted
+ */
+function matches(lines, quoted) {
+  const parts = quoted.join("\n").trim().split("\n");
+  const fits = (/** @type {string} */ part, /** @type {number} */ at) =>
+    part ? lines[at]?.includes(part) : lines[at] === "";
+  return parts[0] ? lines.filter((_, start) => parts.every((part, index) => fits(part, start + index))).length : 0;
 }
 
 /**

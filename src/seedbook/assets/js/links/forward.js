@@ -1,6 +1,8 @@
 // Takes the reader from a former excerpt's page to its successor.
 import { excerptUrl, parseFragment } from "../urls.js";
-import { arrivalHash, arrivalQuery, unknownLinesNotice } from "./notices.js";
+import { narrowed } from "./citation.js";
+import { asRanges, inWords } from "./excerpt.js";
+import { arrivalHash, arrivalQuery, rememberPermalink, unknownLinesNotice } from "./notices.js";
 
 /** @typedef {import("../urls.js").Lines} Lines */
 /** @typedef {[successor: string, oldFirst: number, newFirst: number, length: number]} Run */
@@ -17,6 +19,7 @@ export function forward(page) {
   const cited = asked && !asked.prefix ? asked.lines : null;
   const [first, last] = cited ?? [1, route.length];
   if (first < 1 || last > route.length) return page.before(unknownLinesNotice([first, last], route.length));
+  const pinned = pinTo(page, [first, last]);
   if (!route.successors.length || new URLSearchParams(location.search).has("stay")) return;
 
   const whole = route.runs.find(([, old, , length]) => old <= first && last < old + length);
@@ -28,7 +31,24 @@ export function forward(page) {
   const status = whole ? "moved" : "changed";
   url.search = arrivalQuery({ from: route.id, status, cited, kept, parted: survivors.size > 1 });
   url.hash = arrivalHash(kept);
+  if (pinned) rememberPermalink(route.id, cited, pinned);
   location.replace(url); // so that Back leads to the review, and not here again
+}
+
+/**
+ * Points the page's permalink, if it has one, at the very lines that were cited, and returns its URL.
+ * @param {HTMLElement} page
+ * @param {Lines} cited
+ */
+function pinTo(page, cited) {
+  const link = /** @type {HTMLAnchorElement | null} */ (page.querySelector("a.sb-pinned"));
+  const { line, path, url } = link?.dataset ?? {};
+  if (link && line && url) {
+    const upstream = /** @type {Lines} */ (cited.map((number) => number + Number(line) - 1));
+    link.href = narrowed(url, upstream);
+    link.textContent = `${path}, ${inWords(upstream)}`;
+  }
+  return link?.href;
 }
 
 /**
@@ -61,18 +81,6 @@ function survivorsOf([first, last], runs) {
 function nearest(line, { runs, successors }) {
   const distance = (/** @type {Run} */ [, old, , length]) => Math.max(old - line, line - (old + length - 1));
   return [...runs].sort((a, b) => distance(a) - distance(b))[0]?.[0] ?? successors[0];
-}
-
-/** @param {number[]} numbers */
-function asRanges(numbers) {
-  /** @type {Lines[]} */
-  const ranges = [];
-  for (const number of [...numbers].sort((a, b) => a - b)) {
-    const latest = ranges.at(-1);
-    if (latest && number <= latest[1] + 1) latest[1] = number;
-    else ranges.push([number, number]);
-  }
-  return ranges;
 }
 
 /** @param {Lines} lines */

@@ -1,5 +1,5 @@
 // Selecting by the line numbers, with a mouse, a finger or the keyboard.
-import { excerptAround, numbersOf } from "./excerpt.js";
+import { excerptAround, numberOf, shownLines } from "./excerpt.js";
 import { clearSelection, putTabStop, select, selectedIn } from "./selection.js";
 
 let touching = false;
@@ -20,9 +20,9 @@ export function onClick(event) {
   if (!at) return;
   event.preventDefault();
   event.stopPropagation(); // Material's instant navigation would follow the link regardless
-  const lines = selectedIn(at.excerpt);
+  const earlier = selectedIn(at.excerpt);
   // A finger has no Shift key, so its second tap ends the range.
-  const extend = event.shiftKey || (touching && lines !== null && lines[0] === lines[1]);
+  const extend = event.shiftKey || (touching && !!earlier?.byReader && earlier.lines[0] === earlier.lines[1]);
   const { top } = at.number.getBoundingClientRect();
   select(at.excerpt, at.line, extend);
   scrollBy(0, at.number.getBoundingClientRect().top - top); // a notice above may have gone
@@ -35,16 +35,16 @@ export function onKeyDown(event) {
   const at = numberAt(event);
   if (!at) return;
   const { excerpt, line } = at;
-  const length = numbersOf(excerpt).length;
-  const step = { ArrowUp: -1, ArrowDown: 1, Home: -length, End: length, Enter: 0, " ": 0 }[event.key];
+  const [first, last] = shownLines(excerpt);
+  const step = { ArrowUp: -1, ArrowDown: 1, Home: -last, End: last, Enter: 0, " ": 0 }[event.key];
   if (step === undefined) return;
   event.preventDefault();
-  const lines = selectedIn(excerpt);
-  const isSelected = lines !== null && lines[0] <= line && line <= lines[1];
+  const lines = selectedIn(excerpt)?.lines;
+  const isSelected = lines && lines[0] <= line && line <= lines[1];
   if (event.key === "Enter" && isSelected && !event.shiftKey) {
     return /** @type {HTMLElement} */ (excerpt.querySelector(".sb-selection button")).focus();
   }
-  const target = Math.min(Math.max(line + step, 1), length);
+  const target = Math.min(Math.max(line + step, first), last);
   if (step && event.shiftKey && !isSelected) select(excerpt, line, false);
   if (!step || event.shiftKey) select(excerpt, target, event.shiftKey);
   focusLine(excerpt, target);
@@ -56,7 +56,7 @@ export function onKeyDown(event) {
  */
 function focusLine(excerpt, line) {
   putTabStop(excerpt, line);
-  numbersOf(excerpt)[line - 1].focus();
+  numberOf(excerpt, line).focus();
 }
 
 /**

@@ -2,6 +2,7 @@
 import { onEveryPage } from "../site.js";
 import { addButtons } from "./buttons.js";
 import { onCopy } from "./clipboard.js";
+import { shownLines } from "./excerpt.js";
 import { forward } from "./forward.js";
 import { onClick, onKeyDown, onMouseDown, onPointerDown } from "./gutter.js";
 import { removeNotice } from "./notices.js";
@@ -20,10 +21,16 @@ onEveryPage(() => {
   shownPath = location.pathname;
   for (const excerpt of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".sb-excerpt"))) {
     addButtons(excerpt);
-    putTabStop(excerpt, 1);
+    putTabStop(excerpt, shownLines(excerpt)[0]);
   }
   followAddress();
 });
+
+// A notice sticks right under the header, whose height depends on the theme's features and on the window.
+const header = document.querySelector(".md-header");
+if (header) {
+  new ResizeObserver(() => document.body.style.setProperty("--sb-header", `${header.clientHeight}px`)).observe(header);
+}
 
 addEventListener("hashchange", followAddress);
 // Material's instant navigation follows a link within the page without that event.

@@ -46,6 +46,24 @@ export function readArrival() {
   return isStale ? null : { from, status, cited, kept, parted: query.has("parted") };
 }
 
+/**
+ * Keeps a permalink for the notice. In the query, anyone could pass off another address as what was cited.
+ * @param {string} from
+ * @param {Lines | null} cited
+ * @param {string} url
+ */
+export function rememberPermalink(from, cited, url) {
+  storage()?.setItem(`seedbook ${from} ${cited}`, url);
+}
+
+function storage() {
+  try {
+    return globalThis.sessionStorage;
+  } catch {
+    return null; // the reader has turned it off
+  }
+}
+
 /** @param {Arrival} arrival */
 export function arrivalNotice({ from, status, cited, kept, parted }) {
   const details = element(
@@ -53,6 +71,8 @@ export function arrivalNotice({ from, status, cited, kept, parted }) {
     { href: `${excerptUrl(from)}?stay${cited ? `#${fragment(cited)}` : ""}` },
     "See where each line went",
   );
+  const pinned = storage()?.getItem(`seedbook ${from} ${cited}`);
+  const asCited = pinned ? [element("a", { href: pinned }, "Read them as they were cited"), ". "] : [];
   if (status === "moved") {
     const text = "The selected lines are the ones that were cited. The excerpt has changed around them. ";
     return notice(status, "These lines have moved.", text, details);
@@ -60,7 +80,7 @@ export function arrivalNotice({ from, status, cited, kept, parted }) {
   const madeFor = `This link was made for ${cited ? `${inWords(cited)} of ` : ""}an earlier form of this excerpt. `;
   const left = kept.length ? "What survives here is selected. " : "Nothing that was cited survives here. ";
   const elsewhere = parted ? "More of it stands in another excerpt. " : "";
-  return notice(status, "The cited lines have changed.", madeFor, left, elsewhere, details);
+  return notice(status, "The cited lines have changed.", madeFor, left, elsewhere, ...asCited, details);
 }
 
 /**

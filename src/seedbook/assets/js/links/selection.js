@@ -1,17 +1,17 @@
 // Which lines are selected. The address and the page always say the same.
-import { between, excerptUrl, fragment, parseFragment } from "../urls.js";
+import { between, fragment, ownAddress, parseFragment } from "../urls.js";
 import { selectionBar } from "./buttons.js";
-import { excerptAround, isPartial, linesOf, numbersOf } from "./excerpt.js";
+import { excerptAround, linesOf, numberOf, numbersOf, prefixOf, shownLines, within } from "./excerpt.js";
 import { arrivalNotice, readArrival, removeNotice, unknownLinesNotice } from "./notices.js";
 
 /** @typedef {import("../urls.js").Lines} Lines */
 
-/** @type {{ excerpt: HTMLElement, anchor: number, lines: Lines } | null} */
+/** @type {{ excerpt: HTMLElement, anchor: number, lines: Lines, byReader: boolean } | null} */
 let selected = null;
 
 /** @param {HTMLElement} excerpt */
 export function selectedIn(excerpt) {
-  return selected?.excerpt === excerpt ? selected.lines : null;
+  return selected?.excerpt === excerpt ? selected : null;
 }
 
 /**
@@ -20,40 +20,48 @@ export function selectedIn(excerpt) {
  * @param {boolean} extend whether to select everything from the line that was chosen first
  */
 export function select(excerpt, line, extend) {
-  const anchor = extend && selected?.excerpt === excerpt ? selected.anchor : line;
+  const anchor = (extend && selectedIn(excerpt)?.anchor) || line;
   const lines = between(anchor, line);
-  const prefix = linesOf(excerpt)[0].id.replace(/L1$/, "");
-  setAddress(`#${prefix}${fragment(lines)}`);
+  const prefix = prefixOf(excerpt);
+  // The page of a repeated text does not last, so its address gives way to the excerpt's.
+  const page = prefix ? "" : numberOf(excerpt, line).getAttribute("href")?.split("#")[0];
+  setAddress(`${page || location.pathname}#${prefix}${fragment(lines)}`);
   unmark();
-  mark(excerpt, lines, anchor);
+  selected = { excerpt, anchor, lines, byReader: true };
+  mark(excerpt, [lines], anchor);
 }
 
 export function clearSelection() {
   if (!selected) return;
   const { excerpt, anchor } = selected;
-  if (document.activeElement?.closest(".sb-selection")) numbersOf(excerpt)[anchor - 1].focus({ preventScroll: true });
-  setAddress("");
+  if (document.activeElement?.closest(".sb-selection")) numberOf(excerpt, anchor).focus({ preventScroll: true });
+  setAddress(location.pathname);
   unmark();
 }
 
-/** Marks and shows the lines that the address names. */
+/** Marks and shows the lines that the address names. If this page no longer has them, their own says why. */
 export function showAddress() {
   unmark();
   const asked = parseFragment(location.hash);
-  const excerpt = excerptAround(document.getElementById(`${asked?.prefix ?? ""}L1`));
+  const excerpt = excerptAround(document.querySelector(`.sb-text[id^="${CSS.escape(asked?.prefix ?? "")}L"]`));
+  const [first, last] = excerpt ? shownLines(excerpt) : [1, 0];
+  const isShown = asked
+    ? first <= asked.lines[0] && asked.lines[1] <= last
+    : document.getElementById(location.hash.slice(1));
+  const elsewhere = !isShown && ownAddress(location.hash);
+  if (elsewhere) return location.replace(elsewhere);
   if (!excerpt) return;
-  const lines = linesOf(excerpt);
-  if (asked && (asked.lines[0] < 1 || asked.lines[1] > lines.length)) {
-    if (isPartial(excerpt)) return location.replace(excerptUrl(excerpt.dataset.id ?? "", asked.lines));
-    excerpt.before(unknownLinesNotice(asked.lines, lines.length));
+  if (asked && !isShown) {
+    excerpt.before(unknownLinesNotice(asked.lines, last));
     return excerpt.previousElementSibling?.scrollIntoView({ block: "center" });
   }
   const arrival = readArrival();
   if (arrival) excerpt.prepend(arrivalNotice(arrival));
   if (!asked) return;
-  const [first, last] = asked.lines;
-  mark(excerpt, asked.lines, first, arrival?.kept);
-  reveal(lines[first - 1], lines[last - 1]);
+  selected = { excerpt, anchor: asked.lines[0], lines: asked.lines, byReader: false };
+  mark(excerpt, arrival?.kept ?? [asked.lines], asked.lines[0]);
+  excerpt.closest(".sb-embed")?.querySelector(".sb-fold")?.setAttribute("open", "");
+  reveal(asked.lines.map((line) => numberOf(excerpt, line)));
 }
 
 /**
@@ -62,24 +70,21 @@ export function showAddress() {
  * @param {number} line
  */
 export function putTabStop(excerpt, line) {
-  numbersOf(excerpt).forEach((number, index) => number.tabIndex = index + 1 === line ? 0 : -1);
+  for (const number of numbersOf(excerpt)) number.tabIndex = Number(number.dataset.line) === line ? 0 : -1;
 }
 
 /**
  * @param {HTMLElement} excerpt
- * @param {Lines} lines
+ * @param {Lines[]} parts
  * @param {number} anchor
- * @param {Lines[]} parts those of the lines to mark
  */
-function mark(excerpt, lines, anchor, parts = [lines]) {
-  selected = { excerpt, anchor, lines };
-  const [texts, numbers] = [linesOf(excerpt), numbersOf(excerpt)];
-  for (const [first, last] of parts) {
-    for (const text of texts.slice(first - 1, last)) text.setAttribute("data-selected", "");
-    for (const number of numbers.slice(first - 1, last)) number.setAttribute("aria-current", "true");
+function mark(excerpt, parts, anchor) {
+  for (const lines of parts) {
+    for (const text of within(excerpt, linesOf, lines)) text.setAttribute("data-selected", "");
+    for (const number of within(excerpt, numbersOf, lines)) number.setAttribute("aria-current", "true");
   }
   putTabStop(excerpt, anchor);
-  excerpt.append(selectionBar(excerpt, lines, clearSelection));
+  excerpt.append(selectionBar(excerpt, parts, clearSelection));
 }
 
 function unmark() {
@@ -92,18 +97,17 @@ function unmark() {
 
 /**
  * The reader's own choice also drops the query, which spoke of the link that they came by.
- * @param {string} hash
+ * @param {string} address
  */
-function setAddress(hash) {
-  history.replaceState(history.state, "", new URL(location.pathname + hash, location.href));
+function setAddress(address) {
+  history.replaceState(history.state, "", new URL(address, location.href));
 }
 
 /**
  * Scrolls as little as will show the lines with some room above them, or else their start.
- * @param {HTMLElement} first
- * @param {HTMLElement} last
+ * @param {HTMLElement[]} ends
  */
-function reveal(first, last) {
+function reveal([first, last]) {
   const top = first.getBoundingClientRect().top + scrollY;
   const bottom = last.getBoundingClientRect().bottom + scrollY;
   const notice = document.querySelector(".sb-link-notice")?.clientHeight ?? 0;

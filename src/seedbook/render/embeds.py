@@ -1,0 +1,57 @@
+"""What the book adds to one of the site's own pages: its embeds, and the state of its citations."""
+
+import posixpath
+from html import escape
+
+from markupsafe import Markup
+
+from seedbook.book.book import Book
+from seedbook.book.reviews import Cited, Review
+from seedbook.core.project import BOOK
+from seedbook.core.urls import Urls
+from seedbook.links.pages import SHELF_MARKER, Additions
+from seedbook.render.indexes import shelf
+from seedbook.render.listing import View, excerpt_html
+from seedbook.render.reviews import reviews_at_home
+from seedbook.render.templating import filled
+
+_LONGEST_UNFOLDED = 30
+
+
+def additions_to(review: Review, book: Book, address: str) -> Additions:
+    """The additions to a page, with links relative to `address`, its path from the site's root."""
+    urls = Urls(book.project.directory_urls, posixpath.relpath(f"/{BOOK}", f"/{posixpath.dirname(address)}") + "/")
+    embeds, flags, addresses = {}, {}, {}
+    for number, cited in enumerate(review.links, 1):
+        link, address_link = cited.link, cited.citation.link
+        is_ours = address_link is None or address_link.id in book.fates
+        if link.alone and is_ours:
+            embeds[link.key] = str(_embed(cited, number, book, urls))
+        elif not cited.repeats and (cited.citation.is_stale or cited.citation.has_changed_upstream):
+            flags[link.key] = str(filled("flag.html", cited=cited, urls=urls))
+        # People write a relative link from the file or from the page, and mean the same by both.
+        if address_link and is_ours and address_link.is_relative:
+            addresses[link.key] = escape(urls.excerpt(address_link.id) + address_link.fragment)
+    summary = filled("summary.html", review=review, book=book) if review.links else ""
+    home = str(reviews_at_home(book, urls)) + shelf(book, urls) if SHELF_MARKER in review.page.html else ""
+    return Additions(str(summary), home, embeds, flags, addresses)
+
+
+def _embed(cited: Cited, number: int, book: Book, urls: Urls) -> Markup:
+    citation, code, here = cited.citation, None, None
+    if citation.excerpt:
+        here = next(each for each in book.occurrences[citation.excerpt.id] if each.excerpt is citation.excerpt)
+    if here and citation.lines:
+        view = View(citation.lines, f"{here.excerpt.id}-e{number}-", cited=set(citation.numbers))
+        code = excerpt_html(book, here, urls, view)
+    link = citation.link
+    return filled(
+        "embed.html",
+        cited=cited,
+        here=here,
+        code=code,
+        former=book.fates[link.id].origin_of(link.lines) if link and citation.status != "unknown" else None,
+        folds=citation.lines and citation.lines[1] - citation.lines[0] >= _LONGEST_UNFOLDED,
+        book=book,
+        urls=urls,
+    )
