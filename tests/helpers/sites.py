@@ -1,6 +1,7 @@
 """A site in a scratch folder, driven as a user would drive it."""
 
 import json
+import os
 import subprocess
 import sys
 import threading
@@ -9,14 +10,22 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+from fork_server import run_forked
+
 REPOSITORY = Path(__file__).parents[2]
 BIN = Path(sys.executable).parent
 
 
 def run(*command, cwd=None, status=0):
-    """Run a program of this environment, and check its exit status unless that is None."""
+    """Run a program of this environment, and check its exit status unless that is None.
+
+    `"seedbook"` runs in a fork, which is quick. `BIN / "seedbook"` starts a process of its own.
+    """
     program, *arguments = map(str, command)
-    done = subprocess.run([BIN / program, *arguments], cwd=cwd, capture_output=True, encoding="utf-8", check=False)
+    if program == "seedbook" and "PYTHONIOENCODING" not in os.environ:  # Python reads that only as it starts
+        done = run_forked(arguments, Path(cwd or ".").absolute())
+    else:
+        done = subprocess.run([BIN / program, *arguments], cwd=cwd, capture_output=True, encoding="utf-8", check=False)
     assert "Traceback" not in done.stderr, done.stderr
     assert status in (None, done.returncode), done.stdout + done.stderr
     return done
