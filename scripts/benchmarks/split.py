@@ -18,7 +18,7 @@ from pygments.lexers.go import GoLexer
 
 from scripts.labelled import STYLES, Labelled, labelled_seeds
 from seedbook.core.model import Opening
-from seedbook.core.tokens import COMMENT, STRING, TokenLine, by_line
+from seedbook.core.tokens import COMMENT, STRING, SharedTokens, TokenLine, by_line
 from seedbook.golang.lexer import lex_go
 from seedbook.golang.opening import opening_of
 from seedbook.splitting.cuts import find_gaps
@@ -123,7 +123,10 @@ def fragments_row(seeds: Seeds) -> Row:
                     files[window.path] = lex_go(seed.tree[window.path], Opening.CODE)
                 truth = classes(files[window.path][window.start : window.stop])
                 ours.append(language == "go" and classes(lex_go(lines, opening_of(lines))) == truth)
-                plain.append(classes(by_line(GoLexer().get_tokens_unprocessed("\n".join(lines) + "\n"))) == truth)
+                plain.append(
+                    classes(by_line(GoLexer().get_tokens_unprocessed("\n".join(lines) + "\n"), {}, SharedTokens()))
+                    == truth
+                )
     return {
         "Classed as in the file": percent(ours),
         "By Pygments alone": percent(plain),

@@ -2,6 +2,7 @@ import random
 import re
 
 import pytest
+from books import book_of, excerpt
 from crawling import read_page
 from sites import REPOSITORY
 
@@ -9,7 +10,7 @@ from seedbook.annotate.glossary import load_glossary
 from seedbook.annotate.seeds import annotate_seed
 from seedbook.annotate.similar import fingerprint, near_duplicates
 from seedbook.core.identity import excerpt_id
-from seedbook.core.model import Excerpt, FileFacts, Seed
+from seedbook.core.model import Excerpt, FileFacts, Hunk, Origin, Seed
 from seedbook.core.problems import SeedbookError
 from seedbook.golang.packages import documentation_url
 from seedbook.render.difference import difference
@@ -112,7 +113,7 @@ def test_the_whole_file_names_the_enclosing_declaration():
 def test_declarations_leave_out_locals():
     (found,) = annotate("const (\n\tA, B = 1, 2\n\tC\n)\n\ntype T struct {\n\tx, y int\n\tio.Reader\n}\n\nfunc f() {\n\tvar z int\n}")  # fmt: skip
     labels = [each.label for each in found.outline.declarations]
-    assert labels == ["const A", "const B", "const C", "type T", "T.x", "T.y", "func f"]
+    assert labels == ["const A", "const B", "const C", "type T", "T.x", "T.y", "T.Reader", "func f"]
 
 
 @pytest.mark.parametrize(
@@ -125,15 +126,18 @@ def test_declarations_leave_out_locals():
         ('import m "k8s.io/apimachinery/pkg/apis/meta/v1"\nvar r v1.OwnerReference', []),
         ("var p v1.Pod", []),
         ('import "net/url"\nfunc f(url *url.URL) string { return url.Host }', [("net/url", "URL")]),
-        ('import "k8s.io/client-go"\nvar c = client.Get()', []),
+        ('import "k8s.io/client-go"\nvar c = client.Get()', [("k8s.io/client-go", "Get")]),
+        ('import "github.com/nats-io/nats.go"\nvar c nats.Conn', [("github.com/nats-io/nats.go", "Conn")]),
+        ('import "net/url"\nfunc f() {\n\turl := url.Parse(s)\n\tprint(url.Path)\n}', [("net/url", "Parse")]),
+        ('import "io"\nfunc f(w ...io.Writer) {\n\tx.\n\t\tio.Copy()\n}', [("io", "Writer")]),
         ('import "net/url"\nfunc f(url *url.URL) {\n\tprint(url.Path, x.url.Host)\n}', [("net/url", "URL")]),
     ],
 )
 def test_only_an_import_settles_a_package(text, expected):
-    assert [(name.package, name.name) for name in annotate(text)[0].qualified] == expected
+    assert [(name.package, name.name) for name in annotate(text)[0].references if name.package] == expected
 
 
-@pytest.mark.parametrize("path", ["C", "./local", "myapp/store", "a b.com/c", "javascript:alert(1)"])
+@pytest.mark.parametrize("path", ["C", "./local", "myapp/store", "internal/store", "a b.com/c", "javascript:alert(1)"])
 def test_paths_that_pkg_go_dev_cannot_know_get_no_link(path):
     assert documentation_url(path) is None
 
@@ -182,5 +186,65 @@ def test_near_duplicates_are_found_among_many_and_nothing_else_is():
     rng = random.Random(1)
     words = {str(number): [f"w{rng.randrange(5000)}" for _ in range(50)] for number in range(500)}
     edited = {f"{key}'": [*text[:25], "changed", *text[26:]] for key, text in list(words.items())[:50]}
-    found = near_duplicates({key: fingerprint(" ".join(text)) for key, text in (words | edited).items()})
+    found = near_duplicates({key: fingerprint([" ".join(text)]) for key, text in (words | edited).items()})
     assert found == {key: [key[:-1]] for key in edited} | {key[:-1]: [key] for key in edited}
+
+
+def titles(*excerpts):
+    return [each.title for each in book_of(*excerpts).seeds[0].excerpts]
+
+
+def test_a_hunk_is_titled_by_what_grep_matched():
+    text = "\tq.Done(key)\n}\n\n// drain empties it.\nfunc drain() {\n\tq.Forget(key)\n\treturn\n}"
+    facts = FileFacts(enclosing="func next")
+    assert titles(excerpt(text, facts=facts, matched=(6,))) == ["func drain"]
+    assert titles(excerpt(text, facts=facts, matched=(4,))) == ["func drain"]
+    assert titles(excerpt(text, facts=facts, matched=(1,))) == ["In func next"]
+
+
+def test_each_occurrence_of_a_text_is_titled_by_its_own_place():
+    places = [Origin("v1/a.go", (3, 3)), Origin("v1/a.go", (9, 9)), Origin("v2/a.go", (3, 3))]
+    found = titles(*(excerpt("func F() {}", origin) for origin in places))
+    assert found == ["func F (v1/a.go:3)", "func F (a.go:9)", "func F (v2/a.go)"]
+
+
+def test_a_long_name_is_shortened_in_its_middle():
+    (title,) = titles(excerpt(f"func Convert{'X' * 80}ToPod() {{}}"))
+    assert re.fullmatch("func ConvertX+…X+ToPod", title)
+
+
+@pytest.mark.parametrize(("text", "language"), [("\tcase x[1:2]:", "go"), ("Returns a *Pool or *Conn", "text")])
+def test_a_title_keeps_its_punctuation(text, language):
+    assert titles(excerpt(text, language=language)) == [text.strip()]
+
+
+def test_a_parameter_list_is_no_literal():
+    assert annotate("\tctx context.Context,\n\tname string,\n) error {")[0].kind != "literal"
+
+
+@pytest.mark.parametrize(
+    ("text", "heading", "title", "declared"),
+    [
+        (" \tn := 1\n-\tuse(n)\n+\tuse(n + 1)", "func (b *Budget) Take() {", "Changes Budget.Take", []),
+        (" }\n+\n+// Drain empties it.\n+func Drain() {\n+}", "func a() {", "Adds func Drain", ["Drain"]),
+        (" }\n-\n-func Drain() {\n-}", "func a() {", "Removes func Drain", []),
+        ("-func Drain() {\n+func Drain(n int) {\n \treturn", "", "Changes func Drain", ["Drain"]),
+        ("-func Old() {\n+func New() {\n \treturn", "", "Replaces func Old with func New", ["New"]),
+    ],
+)
+def test_a_hunk_of_a_diff_is_titled_by_its_change_and_declares_what_it_leaves(text, heading, title, declared):
+    (found,) = book_of(excerpt(text, language="diff", hunk=Hunk(heading=heading))).seeds[0].excerpts
+    assert (found.title, [each.name for each in found.outline.declarations]) == (title, declared)
+    assert ["".join(token.text for token in line) for line in found.tokens] == text.split("\n")
+
+
+def test_headers_and_windows_on_the_same_lines_are_no_near_duplicates():
+    header = "// Copyright 2020 The Retry Authors. All rights reserved. Use of this is governed by a LICENSE file.\n\n"
+    body = [f"\tstep{n}(first{n}, second{n})" for n in range(12)]
+    texts = [header + "package a", header + "package b", "\n".join(body[:-1]), "\n".join(body[1:])]
+    assert book_of(*map(excerpt, texts)).alike == {}
+
+
+def test_embedded_and_nested_fields_are_declared():
+    (found,) = annotate("type T struct {\n\t*sync.Mutex\n\tinner struct {\n\t\tdepth int\n\t}\n}")
+    assert [each.name for each in found.outline.declarations] == ["T", "Mutex", "inner", "depth"]

@@ -8,7 +8,7 @@ from sites import REPOSITORY
 PHONE = {"width": 375, "height": 700}
 WCAG_AA = {"runOnly": {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}}
 LINES = "lines => lines.map(line => [line.id, line.textContent])"
-SCROLLS_SIDEWAYS = """() => [document.documentElement, ...document.querySelectorAll('.sb-page *')]
+SCROLLS_SIDEWAYS = """() => [document.documentElement, ...document.querySelectorAll('.sb-body, .sb-text, .sb-notes')]
   .some(box => box.scrollWidth > box.clientWidth + 4 && box.clientWidth)"""
 
 
@@ -91,8 +91,8 @@ def test_names_imports_and_urls_lead_on(page, own_url, folder_of):
     assert page.locator("#L2 a").first.get_attribute("href") == "https://github.com/kubernetes/kubernetes/pull/48996"
     page.goto(own_url + folder_of("000", 61))
     assert page.locator(".sb-text a[href*='pkg.go.dev']").count() == 0
+    page.goto(own_url + folder_of("000", 72))
     page.locator("#L2 a", has_text="PodSignature").first.click()
-    page.locator(":target").get_by_role("link", name="type PodSignature").click()
     page.wait_for_url(own_url + folder_of("000", 41) + "#L2")
 
 

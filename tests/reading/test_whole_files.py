@@ -4,7 +4,7 @@ import pytest
 from seed_files import read_seed, texts
 
 from seedbook.core.model import Opening, Origin
-from seedbook.golang.wholefile import read_go_file
+from seedbook.golang.wholefile import GoFile
 
 GO_FILE = """\
 /*
@@ -71,11 +71,16 @@ def test_fragments_saved_as_go_are_a_dump(tmp_path, text):
 
 
 def test_what_a_whole_file_tells_of_its_lines():
-    file = read_go_file(GO_FILE)
-    assert file.imports == ((None, "time"), ("v1", "k8s.io/api/core/v1"), ("_", "embed"))
+    file = GoFile(GO_FILE.split("\n"))
+    assert [(each.alias, each.path) for each in file.imports] == [
+        (None, "time"),
+        ("v1", "k8s.io/api/core/v1"),
+        ("_", "embed"),
+    ]
     openings = {line: file.opening_at(line) for line in range(1, 41) if file.opening_at(line) is not Opening.CODE}
     assert openings == dict.fromkeys([2, 3, 22], Opening.COMMENT) | dict.fromkeys([26, 27], Opening.RAW_STRING)
-    enclosing = [file.enclosing(line) for line in (17, 18, 26, 33, 34, 38)]
+    around = {line: file.declaration_at(line) for line in (17, 18, 26, 33, 34, 38)}
+    enclosing = [each.label if each and each.line < line else None for line, each in around.items()]
     assert enclosing == [None, "type Budget", "Budget.Take", "var pod", None, "func last"]
 
 

@@ -1,11 +1,11 @@
 """The plain data that annotation hands to rendering and search."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from seedbook.core.model import Excerpt, LineRange, Seed
 from seedbook.core.tokens import TokenLine
 from seedbook.golang.outline import Outline
+from seedbook.golang.scope import Reference
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,18 +21,9 @@ class Idiom:
 
 
 @dataclass(frozen=True, slots=True)
-class QualifiedName:
-    """A `package.Name` whose package is settled."""
-
-    line: int
-    place: int
-    """The index in its line of the package's token."""
-    package: str
-    name: str
-
-
-@dataclass(frozen=True, slots=True)
 class AnnotatedExcerpt:
+    """An occurrence, with all that its own seed tells about it."""
+
     excerpt: Excerpt
     title: str
     """The person's title, else a derived one. Plain text."""
@@ -40,16 +31,17 @@ class AnnotatedExcerpt:
     tokens: tuple[TokenLine, ...]
     outline: Outline
     cut_offs: tuple[str, ...]
-    first_indent_lost: bool
+    lost_indent: int
+    """The columns that a search tool stripped from its first line."""
     idioms: tuple[Idiom, ...]
-    qualified: tuple[QualifiedName, ...]
-    names: Mapping[str, int]
-    """The first line of each name in its code."""
+    references: tuple[Reference, ...]
     fingerprint: bytes
 
 
 @dataclass(frozen=True, slots=True)
 class AnnotatedSeed:
+    """A seed, with its excerpts annotated."""
+
     seed: Seed
     title: str
     term: str | None

@@ -6,16 +6,22 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from textwrap import shorten
 
-from seedbook.annotate.kinds import GIT_SIGNATURE, LICENCE
-from seedbook.annotate.names import is_compound
+from seedbook.annotate.labels import GIT_SIGNATURE
 from seedbook.core.model import Excerpt
+from seedbook.golang.stock import is_licence
 
 _WIDTH = 64
 _MOST_ITEMS = 3
 _LINES_READ, _COLUMNS_READ = 40, 400
 
-_MARKUP = re.compile(r"\]\([^()\s]*\)|https?://\S+|<[^<>]*>|[\[\]`*]")
-_LEADER = re.compile(r"^[\s/*#>|+=-]+|^\s*\d+\.\s")
+_MARKUP = re.compile(
+    r"\[([^][]*)\]\([^()\s]*\)|`([^`]+)`|(?<![\w*])\*{1,2}(\w[^*]*?)(?<! )\*{1,2}(?![\w*])|<[^<>\s][^<>]*>"
+)
+"""Only marks that come in pairs, so that `x[1:2]` and `*Pool` keep theirs."""
+_URL = re.compile(r"https?://\S+")
+_LEADER = re.compile(r"^(?:\s*(?:/[/*]+|[#>|=]+|[-+*]+(?:/|\s|$)|\d+\.\s))*")
+_COMPOUND = re.compile(r"[a-z0-9][A-Z_]")
+_SHORTEST_COMPOUND = 7
 _SENTENCE_END = re.compile(r"(?<=\w\w|\.\d)\. ")
 _PERSONAL = re.compile(
     r"copyright(?! [a-z]{3})|©|\(c\) |thanks|\w@\w|(?:author|contact|maintainer|owner)s?:|the \w+ authors"
@@ -26,12 +32,13 @@ _HANDLE = re.compile(r"(?<=[A-Z]{3}) ?\([^()]*\)|(?:\bby )?@[\w-]+")
 
 
 def title_of_prose(excerpt: Excerpt, kind: str) -> str:
+    """A title from an excerpt's first telling words."""
     if kind == "git author line" and (signature := GIT_SIGNATURE.search(excerpt.text)):
         return f"Git author line, {datetime.fromtimestamp(int(signature[1]), UTC):%Y-%m-%d}"
-    if LICENCE.search(excerpt.text):
+    if is_licence(excerpt.text):
         return "Licence text"
     heads = (line[:_COLUMNS_READ] for line in excerpt.lines[:_LINES_READ])
-    lines = [line for line in heads if not _PERSONAL.search(_MARKUP.sub("", line))]
+    lines = [line for line in heads if not _PERSONAL.search(_unmarked(line))]
     if kind == "comment":
         names = Counter(word for line in lines for word in re.findall(r"\w+", _words(line)) if is_compound(word))
         if names:
@@ -46,10 +53,20 @@ def title_of_prose(excerpt: Excerpt, kind: str) -> str:
 
 
 def _words(line: str) -> str:
-    return _HANDLE.sub("", _MARKUP.sub("", _LEADER.sub("", line))).strip()
+    return _HANDLE.sub("", _unmarked(_LEADER.sub("", line))).strip()
+
+
+def _unmarked(line: str) -> str:
+    return _URL.sub("", _MARKUP.sub(lambda match: match[match.lastindex] if match.lastindex else "", line))
+
+
+def is_compound(name: str) -> bool:
+    """Whether a name is made of several words. Excerpts that share `podLister` are likely related."""
+    return len(name) >= _SHORTEST_COMPOUND and _COMPOUND.search(name) is not None
 
 
 def listed(lead: str, items: Iterable[str]) -> str:
+    """The lead and as many of the first items as fit in a title."""
     first, *rest = list(dict.fromkeys(items))[:_MOST_ITEMS]
     title = f"{lead} {clipped(first)}".lstrip()
     for item in rest:
@@ -59,7 +76,8 @@ def listed(lead: str, items: Iterable[str]) -> str:
 
 
 def clipped(text: str) -> str:
+    """The text at a title's length. A sentence loses its last words, and a long name its middle."""
     if len(text) <= _WIDTH:
         return " ".join(text.split())
     by_word = shorten(text[:_COLUMNS_READ], _WIDTH, placeholder="…")
-    return by_word if by_word != "…" else text[: _WIDTH - 1] + "…"
+    return by_word if len(by_word) > _WIDTH // 2 else f"{text[: _WIDTH // 2]}…{text[1 - _WIDTH // 2 :]}"

@@ -1,32 +1,40 @@
 """Annotates one seed, from nothing but that seed."""
 
 import re
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import PurePosixPath
 
-from seedbook.annotate.cutoffs import cut_offs
 from seedbook.annotate.glossary import Glossary, idioms_in
 from seedbook.annotate.highlight import highlight
-from seedbook.annotate.kinds import kind_of
+from seedbook.annotate.labels import cut_offs, kind_of
 from seedbook.annotate.model import AnnotatedExcerpt, AnnotatedSeed
-from seedbook.annotate.names import names_used, qualified_names
-from seedbook.annotate.namesakes import with_distinct_titles
 from seedbook.annotate.similar import fingerprint
-from seedbook.annotate.titles import derive_title
+from seedbook.annotate.titles import derive_title, title_of_change, with_distinct_titles
 from seedbook.core.model import Excerpt, Opening, Seed
+from seedbook.core.tokens import PLAIN, SharedTokens, Token
+from seedbook.golang.indent import lost_indent
+from seedbook.golang.masking import blanked
 from seedbook.golang.opening import opening_of
 from seedbook.golang.outline import Outline, outline_of
 from seedbook.golang.packages import packages_by_name
+from seedbook.golang.scope import references
 from seedbook.splitting.term import search_term
 
 _SERIAL_NAME = re.compile(r"[\da-f_.-]*\d[\da-f_.-]*", re.IGNORECASE)
 
 
 def annotate_seed(seed: Seed, glossary: Glossary) -> AnnotatedSeed:
-    term = search_term([each.lines for each in seed.excerpts]) if seed.shape in ("dump", "grep") else None
+    """The seed with all that can be derived about each of its excerpts."""
+    term = search_term([each.lines for each in seed.excerpts]) if seed.shape == "dump" else None
+    annotator = _Annotator(glossary, term)
     excerpts: list[AnnotatedExcerpt] = []
     packages: dict[str, str] = {}
     for each in seed.excerpts:
-        excerpts.append(_annotate(each, glossary, term, packages, starts_dump=seed.shape == "dump" and not excerpts))
+        if each.language == "diff":
+            excerpts.append(annotator.change(each))
+        else:
+            excerpts.append(annotator.code(each, packages, starts_dump=seed.shape == "dump" and not excerpts))
         if seed.shape == "go":
             packages |= packages_by_name(excerpts[-1].outline.imports)
     named_by_machine = _SERIAL_NAME.fullmatch(PurePosixPath(seed.name).stem)
@@ -34,27 +42,63 @@ def annotate_seed(seed: Seed, glossary: Glossary) -> AnnotatedSeed:
     return AnnotatedSeed(seed, title, term, with_distinct_titles(excerpts))
 
 
-def _annotate(
-    excerpt: Excerpt, glossary: Glossary, term: str | None, packages: dict[str, str], *, starts_dump: bool
-) -> AnnotatedExcerpt:
-    is_go, text = excerpt.language == "go", excerpt.text
-    opening = Opening.CODE if not is_go else excerpt.facts.opening if excerpt.facts else opening_of(excerpt.lines)
-    # Search tools trim the dump as a whole.
-    indent_lost = starts_dump and is_go and opening is Opening.CODE and not text[:1].isspace()
-    tokens = highlight(excerpt.lines, excerpt.language, opening)
-    outline = outline_of(tokens, opening, first_indent_lost=indent_lost) if is_go else Outline()
-    idioms = tuple(idioms_in(text, tokens, glossary)) if is_go else ()
-    kind = next((idiom.kind for idiom in idioms if idiom.kind), None) or kind_of(excerpt, outline)
-    return AnnotatedExcerpt(
-        excerpt=excerpt,
-        title=excerpt.title or derive_title(excerpt, tokens, outline, kind, term),
-        kind=kind,
-        tokens=tokens,
-        outline=outline,
-        cut_offs=tuple(cut_offs(excerpt, tokens, outline)),
-        first_indent_lost=indent_lost,
-        idioms=tuple(idiom for idiom in idioms if idiom.markdown),
-        qualified=tuple(qualified_names(tokens, outline, dict(excerpt.facts.imports) if excerpt.facts else packages)),
-        names=names_used(tokens) if is_go else {},
-        fingerprint=fingerprint(text),
-    )
+class _Annotator:
+    def __init__(self, glossary: Glossary, term: str | None) -> None:
+        self._glossary = glossary
+        self._term = term
+        self._shared = SharedTokens()
+
+    def code(self, excerpt: Excerpt, packages: Mapping[str, str], *, starts_dump: bool = False) -> AnnotatedExcerpt:
+        """Annotates anything but a diff. `packages` are the imports of its file, if that is the seed."""
+        is_go, lines, text = excerpt.language == "go", excerpt.lines, excerpt.text
+        opening = Opening.CODE if not is_go else excerpt.facts.opening if excerpt.facts else opening_of(lines)
+        code = blanked(lines, opening) if is_go else []
+        is_stripped = starts_dump and is_go and opening is Opening.CODE and not text[:1].isspace()
+        lost = lost_indent(lines, code) if is_stripped else 0
+        if lost:
+            code[0] = " " + code[0]  # so that it is not taken for the top level
+        tokens = highlight(lines, excerpt.language, opening, self._shared)
+        outline = outline_of(tokens, opening, first_is_indented=lost > 0) if is_go else Outline()
+        idioms = tuple(idioms_in(text, tokens, self._glossary)) if is_go else ()
+        kind = next((idiom.kind for idiom in idioms if idiom.kind), None) or kind_of(excerpt, outline)
+        packages = packages_by_name(outline.imports) | dict(excerpt.facts.imports if excerpt.facts else packages)
+        declared = {(each.line, code[each.line - 1].find(each.name)) for each in outline.declarations}
+        return AnnotatedExcerpt(
+            excerpt=excerpt,
+            title=excerpt.title or derive_title(excerpt, tokens, outline, kind, self._term),
+            kind=kind,
+            tokens=tokens,
+            outline=outline,
+            cut_offs=tuple(cut_offs(excerpt, outline)),
+            lost_indent=lost,
+            idioms=tuple(idiom for idiom in idioms if idiom.markdown),
+            references=tuple(
+                each._replace(start=each.start - 1) if lost and each.line == 1 else each
+                for each in references(code, packages)
+                if each.package or (each.line, each.start) not in declared
+            ),
+            fingerprint=fingerprint(lines),
+        )
+
+    def change(self, excerpt: Excerpt) -> AnnotatedExcerpt:
+        """Annotates a hunk as the code that it leaves, with blanks for the removed lines: those declare nothing."""
+        old, new = (self.code(_side(excerpt, without), {}) for without in "+-")
+        changed = [line[1:] for line in excerpt.lines if line[:1] in ("+", "-")]
+        return replace(
+            new,
+            excerpt=excerpt,
+            title=excerpt.title or title_of_change(excerpt, old.outline, new.outline),
+            kind="change",
+            tokens=tuple(
+                (Token(PLAIN, line[:1]), *(old if line[:1] == "-" else new).tokens[index])
+                for index, line in enumerate(excerpt.lines)
+            ),
+            cut_offs=(),
+            references=tuple(each._replace(start=each.start + 1) for each in new.references),
+            fingerprint=fingerprint(changed),
+        )
+
+
+def _side(excerpt: Excerpt, without: str) -> Excerpt:
+    lines = tuple("" if line[:1] == without else line[1:] for line in excerpt.lines)
+    return replace(excerpt, lines=lines, language=excerpt.side_language, hunk=None, title="side")

@@ -3,9 +3,11 @@
 import re
 from array import array
 from collections import defaultdict, deque
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from zlib import crc32
+
+from seedbook.golang.stock import own_lines
 
 _WORD = re.compile(rb"[\w\x80-\xff]+")
 _FEWEST_PAIRS = 6  # shorter texts are alike by chance
@@ -15,9 +17,21 @@ _RECENT = 6  # how many texts under each it is compared with
 _MOST_SHOWN = 2
 
 
-def fingerprint(text: str) -> bytes:
-    """The sorted hashes of all pairs of adjacent words."""
+def fingerprint(lines: Sequence[str]) -> bytes:
+    """The sorted hashes of all pairs of adjacent words, less those of licences and imports, which any files share."""
+    text = "\n".join(own_lines(lines))
     return array("I", sorted({crc32(b" ".join(pair)) for pair in pairwise(_WORD.findall(text.encode()))})).tobytes()
+
+
+def merely_overlap(one: Sequence[str], other: Sequence[str]) -> bool:
+    """Whether two texts are windows on the same lines: where they meet, nothing differs."""
+    sides = [[line.strip() for line in lines] for lines in (one, other)]
+    return any(
+        upper[start : start + len(lower)] == lower[: len(upper) - start]
+        for upper, lower in (sides, sides[::-1])
+        for start in range(len(upper) - min(len(upper), len(lower)) // 2)
+        if upper[start] == lower[0]
+    )
 
 
 def near_duplicates(fingerprints: Mapping[str, bytes]) -> dict[str, list[str]]:

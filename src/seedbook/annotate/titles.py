@@ -1,27 +1,41 @@
 """A title for an excerpt that has none: what it declares, else what stands out in it."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import PurePosixPath
 
-from seedbook.annotate.kinds import TEST_CASE
+from seedbook.annotate.labels import TEST_CASE, is_mostly_a_tail, subjects
+from seedbook.annotate.model import AnnotatedExcerpt
 from seedbook.annotate.prose_titles import clipped, listed, title_of_prose
-from seedbook.annotate.subjects import is_mostly_a_tail, subjects
 from seedbook.core.model import Excerpt
-from seedbook.core.tokens import NAME, SYMBOL, TokenLine
+from seedbook.core.tokens import NAMES, SYMBOL, TokenLine
 from seedbook.golang.blocks import Block
+from seedbook.golang.declarations import Declaration
 from seedbook.golang.outline import Outline
 from seedbook.golang.packages import shown_name
 
 _ASSERTION = re.compile(r"^var _ +([\w.]+) += +(?:&|\(\*|new\()?([\w.]+)", re.MULTILINE)
 _DOC_COMMENT = re.compile(r"^// ([A-Za-z][a-z0-9]*+[A-Z]\w*) [a-z]", re.MULTILINE)
 _QUOTED_KEY = re.compile(r'^[ \t]*("[^"\n]{1,50}"): +\{', re.MULTILINE)
+_HEADING = re.compile(r"func \((?:\w+ )?\*?(\w+)[^()]*\) (\w+)|(?:func|type|var|const) \w+")
+_WORD = re.compile(r"[^\W\d]\w{1,40}")
 _REFERENCE = re.compile(r"((?:\w++\.){0,2}\w{2,}+)(\(?)")
 
 
 def derive_title(excerpt: Excerpt, tokens: tuple[TokenLine, ...], outline: Outline, kind: str, term: str | None) -> str:
+    """A title for anything but a diff. Where grep marked lines, it is about those."""
     if excerpt.language != "go":
         return title_of_prose(excerpt, kind)
     found = subjects(outline, len(tokens))
+    holders = [_holder(excerpt, outline, line) for line in excerpt.matched]
+    if holders and holders[0]:
+        return listed("", (each.label for each in holders if each))
+    if holders and found:
+        # What matched stands above the first declaration, which the hunk only runs into.
+        tokens, found = tokens[: found[0].line - 1], []
+        outline = replace(outline, declarations=tuple(d for d in outline.declarations if d.line <= len(tokens)))
     declared = listed("", (each.label for each in found)) if found else _header_or_assertion(excerpt, outline)
     is_tail = is_mostly_a_tail(outline, len(tokens))
     enclosing = excerpt.facts.enclosing if excerpt.facts else None
@@ -30,6 +44,46 @@ def derive_title(excerpt: Excerpt, tokens: tuple[TokenLine, ...], outline: Outli
     if is_tail and (uses := _references(tokens[: found[0].line - 1], outline, term)):
         return f"{uses[0]} {clipped(uses[1][0])}, above {found[0].label}"
     return declared or _title_of_code(excerpt, tokens, outline, kind, term) or title_of_prose(excerpt, kind)
+
+
+def title_of_change(excerpt: Excerpt, old: Outline, new: Outline) -> str:
+    """A title for a hunk: the declarations that it adds, removes or edits, else its file."""
+    were, are = ({each.label for each in side.declarations} for side in (old, new))
+    edits: dict[str, list[str]] = defaultdict(list)
+    for line, text in enumerate(excerpt.lines, 1):
+        if text[:1] in ("+", "-") and text[1:].strip():
+            side = new if text[0] == "+" else old
+            holder = _holder(excerpt, side, line)
+            label = holder.label if holder else "imports" if line in side.import_lines else _heading(excerpt)
+            verb = "Changes" if not holder or label in were & are else "Adds" if text[0] == "+" else "Removes"
+            edits[verb] += [label] if label else []
+    verbs = [verb for verb in ("Adds", "Removes", "Changes") if edits[verb]]
+    if verbs[:2] == ["Adds", "Removes"]:
+        return f"Replaces {clipped(edits['Removes'][0])} with {clipped(edits['Adds'][0])}"
+    if verbs:
+        return listed(verbs[0], edits[verbs[0]])
+    verb = {"+": "Adds", "-": "Removes"}.get("".join({text[:1] for text in excerpt.lines}), "Changes")
+    if excerpt.origin:
+        return f"{verb} {PurePosixPath(excerpt.origin.path).name}"
+    changed = (text[1:].strip() for text in excerpt.lines if text[:1] in ("+", "-"))
+    return f"{verb} “{clipped(next(filter(None, changed), ''))}”"
+
+
+def _heading(excerpt: Excerpt) -> str | None:
+    """The declaration that a hunk starts in. git names the last one above, which may have ended."""
+    if excerpt.facts:
+        return excerpt.facts.enclosing
+    match = _HEADING.match(excerpt.hunk.heading if excerpt.hunk else "")
+    return match and (f"{match[1]}.{match[2]}" if match[1] else match[0])
+
+
+def _holder(excerpt: Excerpt, outline: Outline, line: int) -> Declaration | None:
+    """The top-level declaration that a line is part of, or is the comment of."""
+    signed = excerpt.language == "diff"
+    declared = [each for each in outline.declarations if each.keyword != "field"]
+    while line < len(excerpt.lines) and excerpt.lines[line - 1][signed:].startswith("//"):
+        line += 1
+    return next((each for each in reversed(declared) if each.line <= line), None)
 
 
 def _header_or_assertion(excerpt: Excerpt, outline: Outline) -> str | None:
@@ -61,7 +115,7 @@ def _title_of_code(
 
 def _references(tokens: tuple[TokenLine, ...], outline: Outline, term: str | None) -> tuple[str, list[str]] | None:
     """A verb, and the names that stand out: those with the search term first, then long and frequent ones."""
-    code = " ".join("".join(text if kind in (NAME, SYMBOL) else " " for kind, text in line) for line in tokens)
+    code = " ".join("".join(text if kind in NAMES or kind == SYMBOL else " " for kind, text in line) for line in tokens)
     found = _REFERENCE.findall(code)
     calls = [name for name, bracket in found if bracket]
     wanted = [name for name, _ in found if _holds(name, term)]
@@ -78,3 +132,36 @@ def _references(tokens: tuple[TokenLine, ...], outline: Outline, term: str | Non
 
 def _holds(name: str, term: str | None) -> bool:
     return term is not None and term.lower() in name.lower()
+
+
+def with_distinct_titles(excerpts: Sequence[AnnotatedExcerpt]) -> tuple[AnnotatedExcerpt, ...]:
+    """The excerpts of a seed, with a mark after each derived title that another has too."""
+    namesakes = defaultdict(list)
+    for place, each in enumerate(excerpts):
+        if not each.excerpt.title:
+            namesakes[each.title].append(place)
+    marked = list(excerpts)
+    for places in (places for places in namesakes.values() if len(places) > 1):
+        candidates = [list(dict.fromkeys(_marks(excerpts[place]))) for place in places]
+        holders = Counter(mark for marks in candidates for mark in marks)
+        for place, marks in zip(places, candidates, strict=True):
+            mark = next(mark for mark in marks if holders[mark] == 1)
+            marked[place] = replace(excerpts[place], title=f"{excerpts[place].title} ({mark})")
+    return tuple(marked)
+
+
+def _marks(each: AnnotatedExcerpt) -> Iterator[str]:
+    """What could tell an excerpt from its namesakes, best first. The last is sure to."""
+    origin, outline = each.excerpt.origin, each.outline
+    if origin:
+        parts = PurePosixPath(origin.path).parts
+        paths = ["/".join(parts[-length:]) for length in range(1, len(parts) + 1)]
+        for path in paths:
+            yield from (path, f"{path}:{origin.lines[0]}") if origin.lines else (path,)
+    imported = outline.import_lines
+    body = (line for number, line in enumerate(each.tokens, 1) if number not in imported)
+    yield from (clipped(text) for line in body for kind, text in line if kind in NAMES and len(text) > 1)
+    if outline.declarations and outline.declarations[0].line > 1:
+        yield from reversed(_WORD.findall(each.excerpt.lines[outline.declarations[0].line - 2]))
+    yield from map(shown_name, outline.imports)
+    yield f"at line {each.excerpt.seed_lines[0]}"

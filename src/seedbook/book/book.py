@@ -1,12 +1,12 @@
 """The Book: the annotated seeds, and what only all of them together tell."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from seedbook.annotate.model import AnnotatedExcerpt, AnnotatedSeed
-from seedbook.annotate.similar import near_duplicates
+from seedbook.annotate.similar import merely_overlap, near_duplicates
 from seedbook.book.names import Names
 from seedbook.book.quotes import TellingLines
 from seedbook.book.reviews import Reviews, read_review
@@ -25,6 +25,8 @@ class Occurrence(NamedTuple):
 
     seed: AnnotatedSeed
     place: int
+    copy: int = 1
+    """Which of its ID's occurrences it is, from 1."""
 
     @property
     def annotated(self) -> AnnotatedExcerpt:
@@ -43,6 +45,10 @@ class Book:
     seeds: Sequence[AnnotatedSeed]
     occurrences: Mapping[str, Sequence[Occurrence]]
     """By ID, in the book's order."""
+    contents: Mapping[str, Sequence[Occurrence]]
+    """By the name of their seed."""
+    in_file: Mapping[str, Sequence[Occurrence]]
+    """By the path of their origin."""
     names: Names
     alike: Mapping[str, Sequence[AnnotatedExcerpt]]
     """By ID, its near-duplicates."""
@@ -60,17 +66,29 @@ class Book:
 def bind_book(seeds: Sequence[AnnotatedSeed], lock: Lock, project: Project) -> Book:
     """Makes the Book. The lock must be up to date with the seeds."""
     occurrences: dict[str, list[Occurrence]] = defaultdict(list)
+    contents: dict[str, list[Occurrence]] = {seed.seed.name: [] for seed in seeds}
+    in_file: dict[str, list[Occurrence]] = defaultdict(list)
     for seed in seeds:
-        for place, each in enumerate(seed.excerpts):
-            occurrences[each.excerpt.id].append(Occurrence(seed, place))
+        for place, excerpt in enumerate(each.excerpt for each in seed.excerpts):
+            here = Occurrence(seed, place, len(occurrences[excerpt.id]) + 1)
+            occurrences[excerpt.id].append(here)
+            contents[seed.seed.name].append(here)
+            if excerpt.origin:
+                in_file[excerpt.origin.path].append(here)
     first = {id_: _the_one_text(found) for id_, found in occurrences.items()}
     alike = near_duplicates({id_: each.fingerprint for id_, each in first.items()})
     return Book(
         project=project,
         seeds=tuple(seeds),
         occurrences=dict(occurrences),
-        names=Names(first.values(), project),
-        alike={id_: [first[other] for other in others] for id_, others in alike.items()},
+        names=Names([each for seed in seeds for each in seed.excerpts]),
+        alike={
+            id_: found
+            for id_, others in alike.items()
+            if (found := _differing(first[id_], map(first.__getitem__, others)))
+        },
+        contents=contents,
+        in_file=dict(in_file),
         fates=fates_of(lock),
     )
 
@@ -80,6 +98,10 @@ def with_reviews(book: Book, pages: Sequence[RenderedPage]) -> Book:
     excerpts = (each.excerpt for seed in book.seeds for each in seed.excerpts)
     citations = Citations(excerpts, book.fates, book.project.forges)
     return replace(book, reviews=Reviews(read_review(page, citations) for page in pages))
+
+
+def _differing(annotated: AnnotatedExcerpt, others: Iterable[AnnotatedExcerpt]) -> list[AnnotatedExcerpt]:
+    return [other for other in others if not merely_overlap(annotated.excerpt.lines, other.excerpt.lines)]
 
 
 def _the_one_text(occurrences: Sequence[Occurrence]) -> AnnotatedExcerpt:

@@ -1,71 +1,174 @@
-"""Who declares, uses or imports what, and where each name in an excerpt leads."""
+"""Where each name in an excerpt leads, and who declares, uses or imports what.
 
+A synced excerpt has the compiler's word. In any other, a name is a link only where the text settles it.
+"""
+
+import posixpath
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from seedbook.annotate.model import AnnotatedExcerpt
-from seedbook.annotate.names import is_compound
-from seedbook.core.project import Project
-from seedbook.core.tokens import NAME, STRING
-from seedbook.core.urls import ENTRIES_PER_PAGE, Urls, index_folder
-from seedbook.golang.outline import Declaration
+from seedbook.annotate.prose_titles import is_compound
+from seedbook.core.model import Excerpt, Origin
+from seedbook.core.tokens import STRING
+from seedbook.core.upstream import Use
+from seedbook.golang.declarations import Declaration
 from seedbook.golang.packages import documentation_url
+from seedbook.golang.scope import Reference
+
+_MOST_NAMESAKES = 50
+"""A name that more excerpts declare than this settles nothing, and would cost their square."""
+_BY_SPELLING = 1
+
+
+class InBook(NamedTuple):
+    """A line of an excerpt."""
+
+    id: str
+    line: int
 
 
 class Link(NamedTuple):
-    """Whole tokens of a line that lead somewhere."""
+    """Whole tokens of a line, what they name, and where that is: in the book, upstream, or at a URL."""
 
     line: int
     start: int
     end: int
-    to: str
-    """A URL, or an address relative to the book."""
+    to: InBook | Origin | str | None
+    declared: str | None = None
+    """`PATH:LINE` in the origin's repository."""
+    signature: str = ""
+    doc: str = ""
+
+
+class Place(NamedTuple):
+    """A line of an excerpt, for a list that names it."""
+
+    annotated: AnnotatedExcerpt
+    line: int
 
 
 class Names:
-    """The names of a book."""
+    """The names of a book's excerpts."""
 
-    def __init__(self, excerpts: Iterable[AnnotatedExcerpt], project: Project) -> None:
-        self.declared: dict[str, list[tuple[AnnotatedExcerpt, Declaration]]] = defaultdict(list)
-        self.used: dict[str, list[AnnotatedExcerpt]] = defaultdict(list)
-        self.packages: dict[str, list[tuple[AnnotatedExcerpt, int]]] = defaultdict(list)
-        """By import path, the excerpts that import or use it, each with its first such line."""
+    def __init__(self, excerpts: Sequence[AnnotatedExcerpt]) -> None:
+        """`excerpts` has every occurrence, in the book's order."""
+        self._declarers: dict[str, list[tuple[AnnotatedExcerpt, Declaration]]] = defaultdict(list)
+        self._in_file: dict[tuple[str | None, str], list[Excerpt]] = defaultdict(list)
         for each in excerpts:
             for declaration in each.outline.declarations:
-                self.declared[declaration.name].append((each, declaration))
-            for name in each.names:
-                self.used[name].append(each)
-            lines = {name.package: name.line for name in reversed(each.qualified)}
-            for path, line in (lines | {spec.path: spec.line for spec in each.outline.imports}).items():
-                self.packages[path].append((each, line))
-        self.symbols = sorted(self.declared, key=lambda name: (name.lower(), name))
+                if declaration.owner or declaration.keyword != "field":
+                    self._declarers[declaration.full_name].append((each, declaration))
+            if (origin := each.excerpt.origin) and each.excerpt.numbers():
+                self._in_file[origin.commit, origin.path].append(each.excerpt)
 
-        urls = Urls(project.directory_urls, book="")
-        shared = {name for name, users in self.used.items() if len(users) > 1}
-        self.addresses = {name: urls.search(name) for name in shared - self.declared.keys() if is_compound(name)}
-        """Where each name that excerpts share leads: to its symbol if the book declares it, else to a search."""
-        for place, name in enumerate(self.symbols):
-            is_exported = name[0].isupper() and any(found.keyword != "field" for _, found in self.declared[name])
-            if name in shared and (is_compound(name) or is_exported):
-                self.addresses[name] = f"{urls.page(index_folder('symbols', place // ENTRIES_PER_PAGE + 1))}#s-{name}"
+        first = list({each.excerpt.id: each for each in reversed(excerpts)}.values())[::-1]
+        self.declared = _declared(first)
+        """By name, each excerpt that declares it."""
+        self.packages = _packages(first)
+        """By import path, the excerpts that import or use it, each at its first such line."""
+        self._users: dict[str, dict[tuple[int, str], Place]] = defaultdict(dict)
+        for each in excerpts:
+            for link in self._names_in(each):
+                if isinstance(link.to, InBook) and link.to.id != each.excerpt.id:
+                    self._users[link.to.id].setdefault((link.to.line, each.excerpt.id), Place(each, link.line))
 
     def links(self, annotated: AnnotatedExcerpt) -> list[Link]:
-        """The links in an excerpt's code, in order."""
-        imports = {spec.line: documentation_url(spec.path) for spec in annotated.outline.imports}
-        qualified = {(name.line, name.place): name for name in annotated.qualified}
-        links = []
-        for number, line in enumerate(annotated.tokens if annotated.excerpt.language == "go" else (), 1):
-            start = linked = 0
-            for place, (kind, text) in enumerate(line):
-                end = start + len(text)
-                if kind == NAME and start >= linked:
-                    if (name := qualified.get((number, place))) and (url := documentation_url(name.package)):
-                        linked = end + 1 + len(name.name)
-                        links.append(Link(number, start, linked, f"{url}#{name.name}"))
-                    elif text in self.addresses:
-                        links.append(Link(number, start, end, self.addresses[text]))
-                elif kind == STRING and (url := imports.pop(number, None)):
-                    links.append(Link(number, start, end, url))
-                start = end
-        return links
+        """The links in an excerpt's code: on its import paths and its names."""
+        return [*_imports_in(annotated), *self._names_in(annotated)]
+
+    def users(self, id_: str, line: int | None = None) -> list[Place]:
+        """The other excerpts that use what this one declares, on that line or on any. Each is at its first use."""
+        found: dict[str, Place] = {}
+        for (declared_at, user), place in self._users.get(id_, {}).items():
+            if line in (None, declared_at):
+                found.setdefault(user, place)
+        return list(found.values())
+
+    def _names_in(self, annotated: AnnotatedExcerpt) -> Iterator[Link]:
+        excerpt = annotated.excerpt
+        if excerpt.synced and excerpt.synced.uses is not None:
+            yield from filter(None, (self._resolved(excerpt, use) for use in excerpt.synced.uses))
+            return
+        for each in annotated.references:
+            if each.package:
+                url = documentation_url(each.package)
+                to: InBook | str | None = url and f"{url}#{each.name}"
+            else:
+                to = self._settled(annotated, each)
+            if to:
+                yield Link(each.line, each.start, each.start + len(each.name), to)
+
+    def _resolved(self, excerpt: Excerpt, use: Use) -> Link | None:
+        text, target, origin = excerpt.lines[use.line - 1], use.target, excerpt.origin
+        start = len(text) - len(text[excerpt.language == "diff" :].lstrip()) + use.column
+        if not (origin and text.startswith(target.name, start)):
+            return None  # the seed cut this line short
+        link = Link(use.line, start, start + len(target.name), target.url, None, target.signature, target.doc)
+        if target.place is None:
+            return link
+        path, line = target.place
+        # An excerpt of the code itself comes before a diff, and this one before any other.
+        holders = sorted(self._in_file.get((origin.commit, path), ()), key=lambda e: (e is not excerpt, bool(e.hunk)))
+        in_book = (InBook(other.id, lines[0]) for other in holders if (lines := other.lines_at((line, line))))
+        upstream = Origin(path, (line, line), origin.commit, origin.repo)
+        return link._replace(to=next(in_book, upstream), declared=f"{path}:{line}")
+
+    def _settled(self, user: AnnotatedExcerpt, reference: Reference) -> InBook | None:
+        """The one declaration of that name which is in the user's package, taking the closest evidence first."""
+        name = f"{reference.owner}.{reference.name}" if reference.owner else reference.name
+        candidates = self._declarers.get(name, ()) if reference.certain else ()
+        if not candidates or len(candidates) > _MOST_NAMESAKES:
+            return None
+        ranked = [(_kinship(user, each, name), InBook(each.excerpt.id, found.line)) for each, found in candidates]
+        best = max(rank for rank, _ in ranked)
+        places = {place for rank, place in ranked if rank == best or best == _BY_SPELLING}
+        return places.pop() if best and len(places) == 1 else None
+
+
+def _kinship(user: AnnotatedExcerpt, declarer: AnnotatedExcerpt, name: str) -> int:
+    """How sure it is that two excerpts are of one package. 0 if nothing says so."""
+    ours, theirs = user.excerpt.origin, declarer.excerpt.origin
+    same_seed = user.excerpt.seed == declarer.excerpt.seed
+    if user is declarer:
+        return 5
+    if len({user.outline.package, declarer.outline.package} - {None}) > 1:
+        return 0
+    if not (ours and theirs):
+        # With no path to go by, only a long name that one search found twice is unlikely to be a namesake.
+        return _BY_SPELLING if same_seed and is_compound(name.replace(".", "")) else 0
+    folder = posixpath.dirname(ours.path)
+    # Files that were saved side by side among the seeds may come from anywhere.
+    is_placed = same_seed or (ours.repo, ours.commit) != (None, None) or (ours.path != user.excerpt.seed and folder)
+    if not is_placed or folder != posixpath.dirname(theirs.path) or ours.repo != theirs.repo:
+        return 0
+    if theirs.path.endswith("_test.go") and not ours.path.endswith("_test.go"):
+        return 0
+    return 2 + (ours.commit == theirs.commit) + (ours.commit == theirs.commit and ours.path == theirs.path)
+
+
+def _imports_in(annotated: AnnotatedExcerpt) -> Iterator[Link]:
+    for spec in annotated.outline.imports:
+        tokens = annotated.tokens[spec.line - 1]
+        place = next(place for place, token in enumerate(tokens) if token.kind == STRING)
+        start = sum(len(token.text) for token in tokens[:place])
+        if url := documentation_url(spec.path):
+            yield Link(spec.line, start, start + len(tokens[place].text), url)
+
+
+def _declared(excerpts: Sequence[AnnotatedExcerpt]) -> Mapping[str, Sequence[tuple[AnnotatedExcerpt, Declaration]]]:
+    declared = defaultdict(list)
+    for each in excerpts:
+        for declaration in each.outline.declarations:
+            declared[declaration.name].append((each, declaration))
+    return dict(declared)
+
+
+def _packages(excerpts: Sequence[AnnotatedExcerpt]) -> Mapping[str, Sequence[Place]]:
+    packages = defaultdict(list)
+    for each in excerpts:
+        lines = {name.package: name.line for name in reversed(each.references) if name.package}
+        for path, line in (lines | {spec.path: spec.line for spec in each.outline.imports}).items():
+            packages[path].append(Place(each, line))
+    return dict(packages)

@@ -16,15 +16,16 @@ class Forge:
     """The same for a file that the forge would show rendered, without its lines."""
     line: str
     lines: str
+    commit: str = "/commit/{}"
 
 
 _GITEA = Forge("/src/commit/{commit}/{path}", "/src/commit/{commit}/{path}?display=source", "#L{}", "#L{}-L{}")
 _FORGES = {
     "github": Forge("/blob/{commit}/{path}", "/blob/{commit}/{path}?plain=1", "#L{}", "#L{}-L{}"),
-    "gitlab": Forge("/-/blob/{commit}/{path}", "/-/blob/{commit}/{path}?plain=1", "#L{}", "#L{}-{}"),
+    "gitlab": Forge("/-/blob/{commit}/{path}", "/-/blob/{commit}/{path}?plain=1", "#L{}", "#L{}-{}", "/-/commit/{}"),
     "gitea": _GITEA,
     "forgejo": _GITEA,
-    "bitbucket": Forge("/src/{commit}/{path}", "/annotate/{commit}/{path}", "#lines-{}", "#lines-{}:{}"),
+    "bitbucket": Forge("/src/{commit}/{path}", "/annotate/{commit}/{path}", "#lines-{}", "#lines-{}:{}", "/commits/{}"),
 }
 FORGE_KINDS = tuple(_FORGES)
 
@@ -99,6 +100,13 @@ def permalink(origin: Origin, forges: Mapping[str, str]) -> str | None:
         return link
     first, last = origin.lines
     return link + (forge.line if first == last else forge.lines).format(first, last)
+
+
+def commit_url(origin: Origin, commit: str, forges: Mapping[str, str]) -> str | None:
+    """The page of a commit in the origin's repository, if its forge is known."""
+    url = _split(origin.repo or "")
+    forge = _forge_at(url, forges) if url and url.scheme in ("http", "https") else None
+    return url.geturl() + forge.commit.format(quote(commit)) if url and forge else None
 
 
 def web_address(remote: str) -> str | None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import partial
+from itertools import count
 from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
@@ -62,6 +63,22 @@ class Note:
     markdown: str
     lines: LineRange | None = None
     """Counted from the excerpt's first line; None for a note on all of it."""
+    below: bool = False
+    """Whether it is prose that stands after the code."""
+
+
+@dataclass(frozen=True, slots=True)
+class Hunk:
+    """What a diff says about one of its hunks, besides the lines."""
+
+    language: str = "go"
+    """Of its two sides."""
+    old_start: int | None = None
+    new_start: int | None = None
+    """The number of each side's first line, where known."""
+    old_path: str | None = None
+    heading: str = ""
+    """What follows the second `@@`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,16 +96,44 @@ class Excerpt:
     title: str | None = None
     """Only a title that a person wrote."""
     notes: tuple[Note, ...] = ()
+    matched: tuple[int, ...] = ()
+    """Its lines that grep marked as matches."""
+    hunk: Hunk | None = None
     synced: "Synced | None" = None
 
     @property
     def text(self) -> str:
         return "\n".join(self.lines)
 
+    @property
+    def side_language(self) -> str:
+        """The language of its code, also if it is a diff."""
+        return (self.hunk or Hunk()).language if self.language == "diff" else self.language
+
+    def in_file(self) -> list[tuple[int, str]]:
+        """Its lines that its origin holds, with their numbers here: all, or one side of a diff without the marks.
+
+        That is the new side, or the old where nothing is left.
+        """
+        if self.language != "diff":
+            return list(enumerate(self.lines, 1))
+        sides = ([(n, line[1:]) for n, line in enumerate(self.lines, 1) if line[:1] != other] for other in "-+")
+        return next(filter(None, sides))
+
     def numbers(self) -> Sequence[int | None] | None:
-        """Upstream's number for each line. None unless the origin is known to run line for line."""
+        """Upstream's number for each line that is in its file. None unless the origin is known to run line for line."""
         first, last = (self.origin and self.origin.lines) or (1, 0)
-        return range(first, last + 1) if last - first + 1 == len(self.lines) else None
+        if self.language != "diff":
+            return range(first, last + 1) if last - first + 1 == len(self.lines) else None
+        known = {line: number for number, (line, _) in enumerate(self.in_file(), first)}
+        return [known.get(line) for line in range(1, len(self.lines) + 1)] if len(known) == last - first + 1 else None
+
+    def old_and_new(self) -> Sequence[tuple[int | None, int | None]] | None:
+        """Each line's number on the two sides of a diff. None if the diff gives no numbers."""
+        if not (self.hunk and self.hunk.old_start is not None and self.hunk.new_start is not None):
+            return None
+        old, new = count(self.hunk.old_start), count(self.hunk.new_start)
+        return [(None if line[:1] == "+" else next(old), None if line[:1] == "-" else next(new)) for line in self.lines]
 
     def origin_of(self, lines: LineRange) -> Origin | None:
         """Where these lines came from: without line numbers, if theirs are not known."""

@@ -5,6 +5,9 @@ from typing import Literal, Protocol
 
 from seedbook.core.model import LineRange, Opening, Origin
 
+STALE = ("changed", "gone")
+"""The statuses of lines that upstream has edited or removed."""
+
 
 @dataclass(frozen=True, slots=True)
 class Commit:
@@ -29,8 +32,55 @@ class Standing:
     opening: Opening = Opening.CODE
 
 
+@dataclass(frozen=True, slots=True)
+class Context:
+    """The rest of the declarations that an excerpt cuts."""
+
+    above: tuple[str, ...] = ()
+    below: tuple[str, ...] = ()
+    more_above: int = 0
+    more_below: int = 0
+    """How many of their lines lie past the limit."""
+    opening: Opening = Opening.CODE
+    """What the first line above starts in."""
+    top: LineRange | None = None
+    bottom: LineRange | None = None
+    """The upstream lines of the declaration that is cut at each end."""
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """What a name stands for."""
+
+    name: str
+    signature: str
+    doc: str = ""
+    place: tuple[str, int] | None = None
+    """Its path and line at the origin's commit, if the repository declares it."""
+    url: str | None = None
+    """Its documentation, if another module does."""
+
+
+@dataclass(frozen=True, slots=True)
+class Use:
+    """A name in an excerpt."""
+
+    line: int
+    column: int
+    """Characters from the line's first that is not blank, since a seed may indent otherwise than its file."""
+    target: Target
+
+
 class Synced(Protocol):
     """An excerpt as of the last sync."""
+
+    @property
+    def context(self) -> Context:
+        """What lies around it at its origin."""
+
+    @property
+    def uses(self) -> tuple[Use, ...] | None:
+        """Its names. None if it was synced without Go."""
 
     def standing(self, lines: LineRange) -> Standing:
         """Judges these lines of it alone."""

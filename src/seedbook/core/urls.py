@@ -53,8 +53,8 @@ class Urls:
     def page(self, folder: str) -> str:
         return self.book + folder + ("" if self.directory_urls else "index.html")
 
-    def excerpt(self, excerpt_id: str, lines: LineRange | None = None) -> str:
-        return self.page(f"e/{excerpt_id}/") + (line_fragment(lines) if lines else "")
+    def excerpt(self, excerpt_id: str, lines: LineRange | None = None, copy: int = 1) -> str:
+        return self.page(excerpt_folder(excerpt_id, copy)) + (line_fragment(lines) if lines else "")
 
     def seed(self, name: str, part: int = 1) -> str:
         return self.page(seed_folder(name, part))
@@ -73,6 +73,11 @@ class Urls:
 def line_fragment(lines: LineRange) -> str:
     """`#L3` or `#L3-L7`."""
     return f"#L{lines[0]}" if lines[0] == lines[1] else f"#L{lines[0]}-L{lines[1]}"
+
+
+def excerpt_folder(excerpt_id: str, copy: int = 1) -> str:
+    """The folder of an excerpt's page. Each repeat of its text has a page too, whose address need not last."""
+    return f"e/{excerpt_id}/" if copy == 1 else f"o/{excerpt_id}-{copy}/"
 
 
 def index_folder(index: str, part: int = 1) -> str:

@@ -4,14 +4,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from seedbook.golang import shapes
-from seedbook.golang.shapes import CodeLine
+from seedbook.golang import codelines
+from seedbook.golang.codelines import CodeLine
 
 FILE_KEYWORDS = frozenset({"package", "import", "func", "type", "var", "const"})
+_DEEPEST = 8
+"""No name is declared deeper than this, and an endless run of brackets must not cost its square."""
 _CONTROL = frozenset({"if", "for", "switch", "select", "else", "case", "default"})
 
 
 class Block(StrEnum):
+    """What a pair of brackets holds."""
+
     IMPORTS = "import block"
     CONST = "const block"
     VAR = "var block"
@@ -31,28 +35,33 @@ _GROUPS = {"import": Block.IMPORTS, "const": Block.CONST, "var": Block.VAR, "typ
 
 @dataclass(frozen=True, slots=True)
 class Open:
+    """A block, and the line that opened it."""
+
     block: Block
     line: CodeLine
 
 
 @dataclass(frozen=True)
 class Nesting:
+    """Where the lines of a fragment stand."""
+
     outer: Block | None
     """The block that the fragment starts in; None at the top level of a file."""
     outer_lines: tuple[CodeLine, ...]
     """The lines that stand directly in that block."""
     leaves_outer: bool
-    placed: tuple[tuple[CodeLine, Open | None, int], ...]
-    """Each line at the top level or in a block that the fragment opens, with that block and its depth."""
+    placed: tuple[tuple[CodeLine, tuple[Open, ...]], ...]
+    """Each line at the top level or in a block that the fragment opens, with the blocks around it, outermost first."""
     unclosed: tuple[Open, ...]
 
 
-def follow_brackets(lines: list[CodeLine], *, first_indent_lost: bool) -> Nesting:
-    if first_indent_lost and lines and lines[0].number == 1 and _was_indented(lines):
+def follow_brackets(lines: list[CodeLine], *, first_is_indented: bool) -> Nesting:
+    """Places each line in its block. `first_is_indented` restores an indent that the first line has lost."""
+    if first_is_indented and lines and lines[0].number == 1:
         lines = [replace(lines[0], indented=True), *lines[1:]]
     stack: list[Open] = []
     outer_lines: list[CodeLine] = []
-    placed: list[tuple[CodeLine, Open | None, int]] = []
+    placed: list[tuple[CodeLine, tuple[Open, ...]]] = []
     at_top = False
     closer = None
     for line in lines:
@@ -60,7 +69,7 @@ def follow_brackets(lines: list[CodeLine], *, first_indent_lost: bool) -> Nestin
             stack.clear()
             at_top = True
         if stack or at_top:
-            placed.append((line, stack[-1] if stack else None, len(stack)))
+            placed.append((line, tuple(stack[:_DEEPEST])))
         else:
             outer_lines.append(line)
         for place, bracket in _brackets(line):
@@ -72,18 +81,6 @@ def follow_brackets(lines: list[CodeLine], *, first_indent_lost: bool) -> Nestin
                 at_top, closer = True, bracket
     outer = _outer_block(outer_lines, closer) if outer_lines else None
     return Nesting(outer, tuple(outer_lines), at_top, tuple(placed), tuple(stack))
-
-
-def _was_indented(lines: list[CodeLine]) -> bool:
-    """Judges the first line by where its own brackets close or, if it has none open, by the line after it."""
-    depth = 0
-    for line in lines:
-        if line is not lines[0] and depth <= 0:
-            return line.indented or line.shape[0] in ")}"
-        depth += sum(1 if bracket in "([{" else -1 for _, bracket in _brackets(line))
-        if line is not lines[0] and depth <= 0:
-            return line.indented
-    return False
 
 
 def _starts_declaration(line: CodeLine) -> bool:
@@ -119,27 +116,29 @@ def _outer_block(lines: list[CodeLine], closer: str | None) -> Block:
     content = [line for line in lines if line.shape.strip(")]},")]
     if not content:
         return Block.OTHER
-    if all(line.is_a(shapes.IMPORT) and " " not in line.words[-1] for line in content) and closer != "}":
+    if all(line.is_a(codelines.IMPORT) and " " not in line.words[-1] for line in content) and closer != "}":
         return Block.IMPORTS
-    values = [line for line in content if line.is_a(shapes.VALUE) and line.shape[-1] != ","]
+    values = [line for line in content if line.is_a(codelines.VALUE) and line.shape[-1] != ","]
     if (values and closer == ")") or any(map(_can_only_be_a_spec, values)):
         return Block.VALUES
     if all(line.shape.startswith("n=") for line in content) and closer != "}":
         # Assignments and the specs of a block look alike, but code seldom assigns to exported names.
         return Block.VALUES if all(line.words[0][0].isupper() for line in content) else Block.OTHER
-    if any(shapes.STATEMENT.match(line.shape) for line in content):
+    if any(codelines.STATEMENT.match(line.shape) for line in content):
         return Block.FUNCTION if closer != ")" else Block.OTHER
-    if any(line.is_a(shapes.KEYED) or line.shape[0] == "{" for line in content):
+    if any(line.is_a(codelines.KEYED) or line.shape[0] == "{" for line in content):
         return Block.LITERAL
-    if any(line.is_a(shapes.METHOD) and line.shape[-1] not in ",{" for line in content):
+    if any(line.is_a(codelines.METHOD) and line.shape[-1] not in ",{" for line in content):
         return Block.INTERFACE
-    fields = [line for line in content if line.is_a(shapes.FIELD)]
-    if fields and all(line.is_a(shapes.FIELD) or line.is_a(shapes.EMBEDDED) for line in content):
+    fields = [line for line in content if line.is_a(codelines.FIELD)]
+    if fields and all(line.is_a(codelines.FIELD) or line.is_a(codelines.EMBEDDED) for line in content):
         # A var block's lines look the same, but for tags and the closing bracket.
         return Block.STRUCT if closer == "}" or any(line.shape[-1] == "s" for line in fields) else Block.FIELDS
     endings = {line.shape[-1] for line in content}
-    return Block.LIST if "," in endings and endings <= set(",{(") else Block.OTHER
+    if "," in endings and endings <= set(",{("):
+        return Block.LITERAL if closer == "}" else Block.LIST
+    return Block.OTHER
 
 
 def _can_only_be_a_spec(line: CodeLine) -> bool:
-    return line.aligned or line.is_a(shapes.TYPED_VALUE) or "iota" in line.words
+    return line.aligned or line.is_a(codelines.TYPED_VALUE) or "iota" in line.words

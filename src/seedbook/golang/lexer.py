@@ -9,14 +9,36 @@ from pygments.lexers.go import GoLexer
 from pygments.token import Comment, Name, Number, Operator, Punctuation, String, Whitespace
 
 from seedbook.core.model import Opening
-from seedbook.core.tokens import TokenLine, by_line
+from seedbook.core.tokens import CALL, DECLARED, NAMED_TYPE, SharedTokens, TokenLine, by_line
+from seedbook.golang.masking import KEYWORDS
 
 _PATTERNS = [" ".join(rule[0].words) if isinstance(rule[0], words) else rule[0] for rule in GoLexer.tokens["root"]]
 _SPECIAL_WORDS = "|".join(sorted(set(re.findall(r"[a-z]\w+", " ".join(_PATTERNS)))))
 """Every word that a rule of Pygments may treat as more than a name."""
 
 
+_TYPE = r"(?:\w++\.)?+([^\W\d]\w*+)(?![.(])"
+_ROLE = re.compile(
+    rf"""
+      (?:func\ (?:\((?:\w++\ )?\*?(\w++)[^()\n]*+\)\ (?=\w++[(\[]))? | type\ | ^var\ | ^const\ )
+      (?!(?:{KEYWORDS})\b)(\w++)
+    | (?:chan\ | (?!(?:{KEYWORDS})\b)\w++\ ++) (?:\*|\.\.\.)? (?!(?:{KEYWORDS})\b){_TYPE}   # after a name
+    | (?:\]\*?(?<![^\[]\]\*) | \]\*(?=(?:\w++\.)?[A-Z]) | \)\ \*? | \.\(\*? | map\[ | new\() {_TYPE}
+    | (\w++)(?={{)                                                                         # a literal's
+    | (\w++)(?=\()                                                                         # a call
+    | \w++
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+"""gofmt's spacing tells a type from a value: `a *T`, but `a * b`. A match within a comment or string does no harm."""
+_ROLES = (NAMED_TYPE, DECLARED, NAMED_TYPE, NAMED_TYPE, NAMED_TYPE, CALL)
+_RESULTS = re.compile(r"\) \(([^()\n]*+)\)(?: \{|$)", re.MULTILINE)
+_RESULT_TYPE = re.compile(r"\w++(?=,|$)")
+
+
 class FragmentLexer(GoLexer):
+    """Has a state for each opening."""
+
     tokens: ClassVar = {
         "root": [
             # Pygments tries rules in turn, so the commonest tokens come first.
@@ -40,6 +62,21 @@ class FragmentLexer(GoLexer):
 _LEXER = FragmentLexer()
 
 
-def lex_go(lines: Sequence[str], opening: Opening) -> tuple[TokenLine, ...]:
+def lex_go(lines: Sequence[str], opening: Opening, shared: SharedTokens | None = None) -> tuple[TokenLine, ...]:
+    """The tokens of each line, with declared names, calls and types told apart from other names."""
+    text = "\n".join(lines)
     stack = ("root",) if opening is Opening.CODE else ("root", opening.value)
-    return by_line(_LEXER.get_tokens_unprocessed("\n".join(lines), stack))
+    return by_line(
+        _LEXER.get_tokens_unprocessed(text, stack), _roles(text), SharedTokens() if shared is None else shared
+    )
+
+
+def _roles(text: str) -> dict[int, str]:
+    roles = {}
+    for match in _ROLE.finditer(text):
+        if group := match.lastindex:
+            roles[match.start(group)] = _ROLES[group - 1]
+            roles[match.start(1)] = NAMED_TYPE
+    for results in _RESULTS.finditer(text):
+        roles |= {name.start(): NAMED_TYPE for name in _RESULT_TYPE.finditer(text, *results.span(1))}
+    return roles

@@ -5,11 +5,12 @@ The fragment is read all three ways, and the reading that leaves the least nonse
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
 from seedbook.core.model import Opening
+from seedbook.golang.masking import DELIMITERS, LITERAL
+from seedbook.golang.stock import LICENCE
 
 CARRIED = "\0"
 """Starts a masked line that begins inside a block comment or a raw string."""
@@ -17,14 +18,6 @@ CARRIED = "\0"
 RARITY = {Opening.CODE: 0.0, Opening.COMMENT: 3.0, Opening.RAW_STRING: 3.0}
 """Like every cost here, roughly a negative log-likelihood."""
 
-LICENCE = re.compile(
-    r"\b(?:[Cc]opyright|COPYRIGHT|Licensed|License\b|LICENSE|SPDX-|WARRANT|SOFTWARE|[Aa]ll rights reserved"
-    r"|[Rr]edistribut|BSD-style|Permission is hereby|applicable law)"
-)
-
-_DELIMITERS = {Opening.CODE: "", Opening.COMMENT: "/*\n", Opening.RAW_STRING: "`\n"}
-# Every block of a dump is read several ways, for which lexing it in full would be too slow.
-_LITERAL = re.compile(r"""//.*|/\*[\s\S]*?(?:\*/|\Z)|`[^`]*`?|"(?:[^"\\\n]|\\.)*+"?|'(?:\\.\w{0,8}|[^'\\\n])'""")
 _KEYWORD = r"(?:var|const|type|func|chan|map|struct|interface|range|if|else|for|switch|case|go|defer|return|import)\b"
 _WORD = rf"(?!{_KEYWORD})[^\W\d]\w*+"
 _NOT_GO = re.compile(
@@ -48,6 +41,7 @@ _PLAINLY_GO = re.compile(
     )""",
     re.MULTILINE | re.VERBOSE,
 )
+_COMMONEST = frozenset({"", "}", "},", ")", "//", f"{CARRIED} //", f'{CARRIED}""+', "if err != nil {"})
 _PACKAGE = re.compile(r"\s*package \w")
 _TOP_LEVEL = re.compile(r"^(?://|func |package \w+$|import [(\"]|(?:type|var|const) .*[{(]$|[})]$)", re.MULTILINE)
 _PROSE = re.compile(r"\b[A-Za-z]++,? [a-z]++,? [a-z]++,? [a-z]+|\b[A-Z]++ [A-Z]++ [A-Z]+")
@@ -56,6 +50,8 @@ _AFTER_STRING = re.compile(r"(?:\[1:\])?[,)}\]]*+(?:\n|\Z| //| ?\+)|[,)}]++[ .]"
 
 
 class Reading(NamedTuple):
+    """Some lines, read as if they started in `opening`."""
+
     opening: Opening
     closing: Opening
     masked: list[str]
@@ -63,14 +59,14 @@ class Reading(NamedTuple):
     cost: float
 
 
-@lru_cache(maxsize=1 << 14)
 def is_go(masked_line: str) -> bool:
     """False where the line could not be Go; true proves little."""
-    return not _NOT_GO.search(masked_line)
+    return masked_line in _COMMONEST or not _NOT_GO.search(masked_line)
 
 
 def read_as(opening: Opening, lines: Sequence[str]) -> Reading:
-    text = _DELIMITERS[opening] + "\n".join(line.rstrip() for line in lines)
+    """Reads the lines one way, and adds up what speaks against it."""
+    text = DELIMITERS[opening] + "\n".join(line.rstrip() for line in lines)
     closing = Opening.CODE
     cost = 0.0
 
@@ -92,7 +88,7 @@ def read_as(opening: Opening, lines: Sequence[str]) -> Reading:
             return f'""+\n{CARRIED}' * literal.count("\n") + ('""' if closed else '""+')
         return " //" + f"\n{CARRIED} //" * literal.count("\n")
 
-    masked = _LITERAL.sub(mask, text).split("\n")[opening is not Opening.CODE :]
+    masked = LITERAL.sub(mask, text).split("\n")[opening is not Opening.CODE :]
     cost += sum(map(_line_cost, masked))
     return Reading(opening, closing, [line.strip() for line in masked], cost)
 
@@ -150,10 +146,12 @@ def is_whole_file(lines: Sequence[str]) -> bool:
 
 
 def opening_of(lines: Sequence[str]) -> Opening:
+    """What the lines most likely start in."""
     return likeliest_reading(lines).opening
 
 
 def likeliest_reading(lines: Sequence[str]) -> Reading:
+    """The reading that leaves the least nonsense."""
     as_code = read_as(Opening.CODE, lines)
     if as_code.cost == 0:
         return as_code

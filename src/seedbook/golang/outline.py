@@ -1,46 +1,24 @@
 """What a Go fragment declares and imports, and where it was cut off."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from seedbook.core.model import Opening
 from seedbook.core.tokens import TokenLine
-from seedbook.golang import shapes
+from seedbook.golang import codelines
 from seedbook.golang.blocks import Block, Nesting, Open, follow_brackets, receiver_end
-from seedbook.golang.shapes import CodeLine, code_lines
+from seedbook.golang.codelines import CodeLine, code_lines
+from seedbook.golang.declarations import Declaration, Import
 
 _NAMES = re.compile(r"n(?:,n)*")
 _GROUP_KEYWORDS = {Block.CONST: "const", Block.VAR: "var", Block.TYPES: "type", Block.VALUES: "value"}
 
 
 @dataclass(frozen=True, slots=True)
-class Declaration:
-    keyword: str
-    """`func`, `method`, `type`, `var`, `const`, `field`, or `value` for a const or var whose keyword was cut off."""
-    name: str
-    line: int
-    owner: str | None = None
-    """A method's receiver, or the type that holds a field, where the fragment shows it."""
-
-    @property
-    def full_name(self) -> str:
-        return f"{self.owner}.{self.name}" if self.owner else self.name
-
-    @property
-    def label(self) -> str:
-        return f"{self.keyword} {self.name}" if self.keyword in ("func", "type", "var", "const") else self.full_name
-
-
-@dataclass(frozen=True, slots=True)
-class Import:
-    path: str
-    line: int
-    alias: str | None = None
-
-
-@dataclass(frozen=True, slots=True)
 class Outline:
+    """What a fragment holds, and what it starts and ends in."""
+
     declarations: tuple[Declaration, ...] = ()
     imports: tuple[Import, ...] = ()
     package: str | None = None
@@ -57,11 +35,12 @@ class Outline:
         return {spec.line for spec in self.imports}
 
 
-def outline_of(tokens: tuple[TokenLine, ...], opening: Opening, *, first_indent_lost: bool = False) -> Outline:
+def outline_of(tokens: Sequence[TokenLine], opening: Opening, *, first_is_indented: bool = False) -> Outline:
+    """Reads a fragment's tokens. `first_is_indented` restores an indent that its first line has lost."""
     lines = code_lines(tokens)
     if opening is Opening.RAW_STRING:
         lines = [line for line in lines if line.shape != "s"]
-    nesting = follow_brackets(lines, first_indent_lost=first_indent_lost)
+    nesting = follow_brackets(lines, first_is_indented=first_is_indented)
     return Outline(
         declarations=tuple(found for found in _declarations(nesting) if found.name != "_"),
         imports=tuple(_imports(nesting)),
@@ -76,13 +55,13 @@ def outline_of(tokens: tuple[TokenLine, ...], opening: Opening, *, first_indent_
 
 def _imports(nesting: Nesting) -> Iterator[Import]:
     specs = [(line, 0) for line in nesting.outer_lines if nesting.outer is Block.IMPORTS]
-    for line, inside, _ in nesting.placed:
-        if inside and inside.block is Block.IMPORTS:
+    for line, around in nesting.placed:
+        if around and around[-1].block is Block.IMPORTS:
             specs.append((line, 0))
         elif line.words[0] == "import":
             specs.append((line, 1))
     for line, start in specs:
-        if shapes.IMPORT.fullmatch(line.shape, start):
+        if codelines.IMPORT.fullmatch(line.shape, start):
             alias = line.words[start] if len(line.words) - start == 2 else None
             yield Import(line.words[-1].strip('"`'), line.number, alias)
 
@@ -90,11 +69,11 @@ def _imports(nesting: Nesting) -> Iterator[Import]:
 def _declarations(nesting: Nesting) -> Iterator[Declaration]:
     for line in nesting.outer_lines:
         yield from _members(line, nesting.outer, None)
-    for line, inside, depth in nesting.placed:
-        if inside is None:
+    for line, around in nesting.placed:
+        if not around:
             yield from _top_level(line)
-        elif depth == 1:
-            yield from _members(line, inside.block, _type_name(inside))
+        elif len(around) == 1 or all(each.block in (Block.TYPES, Block.STRUCT, Block.INTERFACE) for each in around):
+            yield from _members(line, around[-1].block, _type_name(around[-1]))
 
 
 def _type_name(inside: Open) -> str | None:
@@ -113,12 +92,15 @@ def _top_level(line: CodeLine) -> Iterator[Declaration]:
 
 
 def _members(line: CodeLine, block: Block | None, owner: str | None) -> Iterator[Declaration]:
-    if block in _GROUP_KEYWORDS and line.is_a(shapes.VALUE) and line.shape[-1] != ",":
+    if block in _GROUP_KEYWORDS and line.is_a(codelines.VALUE) and line.shape[-1] != ",":
         keyword = _GROUP_KEYWORDS[block]
-    elif (block in (Block.STRUCT, Block.FIELDS) and line.is_a(shapes.FIELD)) or (
+    elif (block in (Block.STRUCT, Block.FIELDS) and line.is_a(codelines.FIELD)) or (
         block is Block.INTERFACE and line.shape.startswith("n(")
     ):
         keyword = "field"
+    elif block is Block.STRUCT and line.is_a(codelines.EMBEDDED):
+        yield Declaration("field", line.words[line.shape.partition("[")[0].rfind("n")], line.number, owner)
+        return
     else:
         return
     yield from (Declaration(keyword, name, line.number, owner) for name in _leading_names(line, 0))

@@ -1,105 +1,163 @@
-"""What a complete Go file tells. Unlike a fragment it parses, so tree-sitter reads it."""
+"""A complete Go file as its top-level declarations.
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+It is divided by brackets and line ends alone, and nothing inside a declaration is parsed. So syntax that Go has yet
+to gain spoils nothing.
+"""
 
-import tree_sitter_go
-from tree_sitter import Language, Node, Parser, Tree
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from seedbook.core.model import LineRange, Opening
+from seedbook.golang.declarations import Declaration, Import
+from seedbook.golang.masking import blanked, openings
 
-_GO = Language(tree_sitter_go.language())
-_OPENINGS = {
-    "comment": Opening.COMMENT,
-    "raw_string_literal": Opening.RAW_STRING,
-    "raw_string_literal_content": Opening.RAW_STRING,
-}
-_KEYWORDS = {
-    "function_declaration": "func",
-    "method_declaration": "func",
-    "type_declaration": "type",
-    "var_declaration": "var",
-    "const_declaration": "const",
-}
+_KEYWORD = re.compile(r"\s*(package|import|func|type|var|const)\b\s*")
+_FUNCTION = re.compile(r"(?:\((?:\s*\w+[\s*]+(?=[\w(]))?[\s*(]*(\w+)[^()]*\)+\s*)?(\w+)\s*[(\[]")
+_NAMES = re.compile(r"\s*(\w+(?:\s*,\s*\w+)*)")
+_IMPORT = re.compile(r'(?:(?!import\b)\b(\w+)\s*|(\.)\s*)?("+)')
+_FINISHED = re.compile(r'[\w")\]};]|\+\+|--')
+"""The endings of a line after which Go puts a semicolon."""
 
 
-@dataclass(frozen=True, slots=True)
-class TopLevel:
-    name: str | None
-    """`func Parse`, `type Budget` or `Budget.Take`; None for a group in brackets."""
-    lines: LineRange
-    """Without the comment above it."""
-    members: tuple["TopLevel", ...] = ()
-    """What a group declares."""
-
-
-@dataclass(frozen=True, slots=True)
 class GoFile:
-    whole: bool
-    """Whether it is one package clause, then imports, then declarations, and nothing else."""
-    header_end: int
-    """The last line of the package clause and the imports."""
-    declarations: tuple[TopLevel, ...]
-    imports: tuple[tuple[str | None, str], ...]
-    """The name, where one is written, and the path."""
-    tree: Tree
+    """The declarations and imports of a file's lines."""
+
+    def __init__(self, lines: Sequence[str]) -> None:
+        self._lines = lines
+        self.code = [line.rstrip() for line in blanked(lines)]
+        """The lines without comments and strings."""
+        self._changes = [_balance(line) if line else 0 for line in self.code]
+        self._statements = list(self._divided(0, len(lines)))
+        self._keywords = [self._keyword_at(first) for first, _ in self._statements]
+
+    @property
+    def whole(self) -> bool:
+        """Whether it is one package clause, then imports, then declarations. Only the last may be cut short."""
+        order = "".join(
+            "?" if word is None else word[0] if word in ("package", "import") else "d" for word in self._keywords
+        )
+        if not re.fullmatch("pi*d*", order):
+            return False
+        *others, unclosed = (sum(self._changes[first - 1 : last]) for first, last in self._statements)
+        first, last = self._statements[-1]
+        is_cut_short = unclosed > 0 and all(line[:1] in " \t" for line in self.code[first:last])
+        return not any(others) and (not unclosed or is_cut_short)
+
+    @property
+    def header_end(self) -> int:
+        """The last line of the package clause and the imports."""
+        return max((last for (_, last), word in self._tops() if word in ("package", "import")), default=0)
+
+    @cached_property
+    def package(self) -> str | None:
+        """The name in its package clause."""
+        clauses = (
+            self.code[first - 1].replace(";", " ").split() for (first, _), word in self._tops() if word == "package"
+        )
+        return next((words[1] for words in clauses if words[1:]), None)
+
+    @cached_property
+    def extents(self) -> list[LineRange]:
+        """The lines of each top-level declaration, with its doc comment. A group in brackets is one."""
+        return [self._with_comment(lines) for lines, word in self._tops() if word not in ("package", "import")]
+
+    @cached_property
+    def declarations(self) -> list[Declaration]:
+        """Each name that it declares at the top level, in order. A group's members each have their own extent."""
+        return [
+            each
+            for lines, word in self._tops()
+            if word not in ("package", "import")
+            for each in self._named(lines, word)
+        ]
+
+    @cached_property
+    def imports(self) -> list[Import]:
+        """Each imported package, in order."""
+        return [
+            Import(self._lines[line - 1][match.start(3) + 1 : match.end(3) - 1], line, match[1] or match[2])
+            for (first, last), word in self._tops()
+            if word == "import"
+            for line in range(first, last + 1)
+            for match in _IMPORT.finditer(self.code[line - 1])
+        ]
 
     def opening_at(self, line: int) -> Opening:
-        start = (line - 1, 0)
-        node = self.tree.root_node.named_descendant_for_point_range(start, start)
-        return _OPENINGS.get(node.type, Opening.CODE) if node and _lines(node)[0] < line else Opening.CODE
+        """What the line starts in."""
+        return self._openings.get(line, Opening.CODE)
 
-    def enclosing(self, line: int) -> str | None:
-        """The name of the declaration that starts above this line and holds it."""
-        named = (member for declaration in self.declarations for member in declaration.members or [declaration])
-        return next((each.name for each in named if each.lines[0] < line <= each.lines[1]), None)
+    def extent_at(self, line: int) -> LineRange | None:
+        """The one of `extents` that holds the line."""
+        place = bisect_right(self.extents, line, key=lambda extent: extent[0]) - 1
+        return self.extents[place] if place >= 0 and line <= self.extents[place][1] else None
+
+    def declaration_at(self, line: int) -> Declaration | None:
+        """The declaration whose extent holds the line. Of `var a, b`, the first."""
+        place = bisect_right(self.declarations, line, key=lambda each: (each.extent or (0, 0))[0]) - 1
+        while place > 0 and self.declarations[place - 1].extent == self.declarations[place].extent:
+            place -= 1
+        found = self.declarations[place] if place >= 0 else None
+        return found if found and found.extent and line <= found.extent[1] else None
+
+    @cached_property
+    def _openings(self) -> dict[int, Opening]:
+        return openings(self._lines)
+
+    def _tops(self) -> Iterator[tuple[LineRange, str]]:
+        return ((lines, word) for lines, word in zip(self._statements, self._keywords, strict=True) if word)
+
+    def _keyword_at(self, line: int) -> str | None:
+        match = _KEYWORD.match(self.code[line - 1])
+        return match[1] if match else None
+
+    def _divided(self, start: int, stop: int) -> Iterator[LineRange]:
+        """The statements among these indexes. A function at the margin starts one even if a bracket was left open."""
+        first = last = depth = 0
+        for number, line in enumerate(self.code[start:stop], start + 1):
+            if not line:
+                continue
+            if depth and line.startswith("func ") and line.endswith("{") and _FUNCTION.match(line, 5):
+                yield first, last
+                first = depth = 0
+            first, last = first or number, number
+            depth += self._changes[number - 1]
+            if depth <= 0 and (_FINISHED.fullmatch(line[-1]) or _FINISHED.fullmatch(line[-2:])):
+                yield first, last
+                first = depth = 0
+        if first:
+            yield first, last
+
+    def _named(self, lines: LineRange, keyword: str) -> Iterator[Declaration]:
+        first, last = lines
+        head = " ".join(self.code[first - 1 : min(last, first + 3)]).lstrip().removeprefix(keyword).lstrip()
+        if keyword == "func":
+            if match := _FUNCTION.match(head):
+                yield Declaration(
+                    "method" if match[1] else "func", match[2], first, match[1], self._with_comment(lines)
+                )
+            return
+        specs = [(lines, head.removeprefix("("))]
+        if self.code[first - 1].endswith("(") and head.startswith("("):
+            specs = [(spec, self.code[spec[0] - 1]) for spec in self._divided(first, last - 1)]
+        for spec, text in specs:
+            names = _NAMES.match(text)
+            for name in names[1].split(",") if names else ():
+                yield Declaration(keyword, name.strip(), spec[0], None, self._with_comment(spec))
+
+    def _with_comment(self, lines: LineRange) -> LineRange:
+        """The lines and the comments that touch them from above, less one that began beside the code before."""
+        first, last = lines
+        while first > 1 and not self.code[first - 2] and self._is_comment(first - 1):
+            first -= 1
+        while first < lines[0] and self.opening_at(first) is Opening.COMMENT:
+            first += 1
+        return first, last
+
+    def _is_comment(self, line: int) -> bool:
+        return bool(self._lines[line - 1].strip()) or self.opening_at(line) is Opening.COMMENT
 
 
-def read_go_file(text: str) -> GoFile:
-    # The last line ends any open comment. Otherwise the parser reads to the end anew from every `/*` in it.
-    tree = Parser(_GO).parse(text.encode(errors="replace") + b"\n//*/\n")
-    nodes = [node for node in tree.root_node.named_children if node.type != "comment"]
-    header = [node for node in nodes if node.type in ("package_clause", "import_declaration")]
-    declarations = [node for node in nodes if node.type in _KEYWORDS]
-    packages = [node for node in header if node.type == "package_clause"]
-    return GoFile(
-        whole=bool(packages) and packages == nodes[:1] and nodes == header + declarations,
-        header_end=_lines(header[-1])[1] if header else 0,
-        declarations=tuple(map(_top_level, declarations)),
-        imports=tuple(
-            (_field(spec, "name") or None, _field(spec, "path")[1:-1]) for node in header for spec in _specs(node)
-        ),
-        tree=tree,
-    )
-
-
-def _top_level(node: Node) -> TopLevel:
-    keyword = _KEYWORDS[node.type]
-    if keyword == "func":
-        receiver, name = _receiver(node), _field(node, "name")
-        return TopLevel(f"{receiver}.{name}" if receiver else f"func {name}", _lines(node))
-    members = tuple(TopLevel(f"{keyword} {_field(spec, 'name')}", _lines(spec)) for spec in _specs(node))
-    return TopLevel(members[0].name if len(members) == 1 else None, _lines(node), members)
-
-
-def _specs(node: Node) -> Iterator[Node]:
-    for child in node.named_children:
-        if child.type.endswith("_spec_list"):
-            yield from _specs(child)
-        elif child.type.endswith(("_spec", "_alias")):
-            yield child
-
-
-def _receiver(function: Node) -> str | None:
-    receivers = function.child_by_field_name("receiver")
-    types = [_field(node, "type") for node in receivers.named_children] if receivers else []
-    return next((name.partition("[")[0].strip("(* )") for name in types if name), None)
-
-
-def _field(node: Node, name: str) -> str:
-    child = node.child_by_field_name(name)
-    return child.text.decode(errors="replace") if child and child.text else ""
-
-
-def _lines(node: Node) -> LineRange:
-    return node.start_point.row + 1, node.end_point.row + 1
+def _balance(line: str) -> int:
+    return line.count("(") + line.count("{") + line.count("[") - line.count(")") - line.count("}") - line.count("]")

@@ -1,10 +1,9 @@
 """How much it says about two excerpts that they share a line."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from seedbook.golang.opening import LICENCE
+from seedbook.golang.stock import is_signature, is_stock, words
 from seedbook.store.lock import Entry, line_hash, unpadded
 
 Bag = Counter[str]
@@ -18,20 +17,6 @@ _WIDESPREAD_WEIGHT = 0.5
 _STOCK_WEIGHT = 0.2
 _WIDESPREAD = 3
 """In how many of the book's excerpts."""
-
-_WORD = re.compile(r"\w+")
-_BARE_WORDS = frozenset(
-    _WORD.findall(
-        "break const continue default defer else for func go if import return select switch type var "
-        "err ok nil true false"
-    )
-)
-_STOCK = re.compile(
-    r'^(?:import +)?(?:[\w.]+ +)?"[\w./~-]+" *(?://.*)?$'
-    r"|^package \w+|^func (?:main|init)\(\)|^// ?(?:\+|go:)"
-    r"|^defer [\w.]+\(\)$|^[\w.]+\.(?:R?Lock|R?Unlock|Helper|Parallel)\(\)$"
-)
-_DECLARATION = re.compile(r"(?:func|type) ")
 
 
 class Scale:
@@ -59,10 +44,10 @@ class Scale:
 def _weight(line: str, holders: int) -> float:
     """Nothing for `}` or `return nil`, little for an import, licence or idiom, most for a line that names the code."""
     line = line.strip()
-    if _BARE_WORDS.issuperset(_WORD.findall(line)):
+    if not words([line]):
         return 0.0
-    if _STOCK.search(line) or LICENCE.search(line):
+    if is_stock(line):
         return _STOCK_WEIGHT
     if holders >= _WIDESPREAD:
         return _WIDESPREAD_WEIGHT
-    return _DECLARATION_WEIGHT if _DECLARATION.match(line) else TELLING
+    return _DECLARATION_WEIGHT if is_signature(line) else TELLING

@@ -11,9 +11,9 @@ from seedbook.core.identity import canonical
 from seedbook.core.model import Excerpt, LineRange
 from seedbook.core.problems import SeedbookError, describe
 from seedbook.core.project import Project
+from seedbook.golang.stock import share_kept, words
 from seedbook.origins.checkout import UNREADABLE, Checkout
 from seedbook.origins.index import LineIndex, Match
-from seedbook.origins.wording import share_kept, words
 from seedbook.store.located import Located
 
 Status = Literal["same", "moved", "changed", "gone"]

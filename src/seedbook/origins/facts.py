@@ -1,21 +1,15 @@
 """What the whole file tells about a located excerpt."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 
 from seedbook.core.model import FileFacts, LineRange
 from seedbook.core.progress import with_progress
-from seedbook.golang.outline import Import
 from seedbook.golang.packages import packages_by_name
-from seedbook.golang.wholefile import GoFile, read_go_file
+from seedbook.golang.scope import references
+from seedbook.golang.wholefile import GoFile
 from seedbook.origins.checkout import Checkout
 from seedbook.origins.index import Match
-
-_QUALIFIER = re.compile(r"(?<![\w.])(\w+)\.\w|\.\.\.(\w+)\.\w")
-_NAMERS = ("parameter_declaration", "variadic_parameter_declaration", "var_spec", "const_spec", "expression_list")
-"""A bare name directly inside one of these is no package."""
-_SCOPES = ("block", "literal_value", "func_literal", "function_type", "if_statement", "for_statement")
 
 
 def facts_of(matches: Iterable[Match], checkout: Checkout) -> dict[Match, FileFacts]:
@@ -27,29 +21,18 @@ def facts_of(matches: Iterable[Match], checkout: Checkout) -> dict[Match, FileFa
     facts: dict[Match, FileFacts] = {}
     files = zip(by_path.values(), checkout.texts(by_path), strict=True)
     for held, text in with_progress(files, "Reading declarations", len(by_path)):
-        file, lines = read_go_file(text), text.split("\n")
-        facts |= {match: _facts(file, lines, match.lines) for match in held}
+        file = GoFile(text.split("\n"))
+        facts |= {match: _facts(file, match.lines) for match in held}
     return facts
 
 
-def _facts(file: GoFile, lines: Sequence[str], place: LineRange) -> FileFacts:
+def _facts(file: GoFile, place: LineRange) -> FileFacts:
     first, last = place
-    packages = packages_by_name(Import(path, 0, alias) for alias, path in file.imports)
-    used = {plain or variadic for plain, variadic in _QUALIFIER.findall("\n".join(lines[first - 1 : last]))}
-    if used := used & packages.keys():
-        used -= set(_variables_above(file, first))
-    imports = tuple((name, packages[name]) for name in sorted(used))
-    return FileFacts(file.opening_at(first), file.enclosing(first), imports)
-
-
-def _variables_above(file: GoFile, line: int) -> Iterator[str]:
-    """The names that the enclosing declaration has bound by that line. Such a `url` hides the package."""
-    row = line - 1
-    pending = [node for node in file.tree.root_node.named_children if node.end_point.row >= row]
-    while pending:
-        node = pending.pop()
-        if node.start_point.row < row and (node.end_point.row >= row or node.type not in _SCOPES):
-            children = node.named_children
-            pending += children
-            if node.type in _NAMERS:
-                yield from (child.text.decode() for child in children if child.type == "identifier" and child.text)
+    packages = packages_by_name(file.imports)
+    # Read from the start of the declaration, whose variables may hide a package.
+    skipped = (file.extent_at(first) or place)[0] - 1
+    found = references(file.code[skipped:last], {name: name for name in packages})
+    names = {each.package for each in found if each.package and skipped + each.line >= first}
+    around = file.declaration_at(first)
+    enclosing = around.label if around and around.line < first else None
+    return FileFacts(file.opening_at(first), enclosing, tuple((name, packages[name]) for name in sorted(names)))

@@ -8,13 +8,13 @@ from itertools import pairwise
 from seedbook.core.model import Excerpt, LineRange, Origin, Seed
 from seedbook.core.problems import Problems
 from seedbook.core.progress import with_progress
+from seedbook.golang.stock import telling_word_count
 from seedbook.origins.checkout import Checkout
 from seedbook.origins.facts import facts_of
 from seedbook.origins.footprints import Span, cuts_of, footprint_of
 from seedbook.origins.index import LineIndex, Match, place_name
 from seedbook.origins.recut import Recutter
 from seedbook.origins.stored import agrees, assemble_with_cuts, claims_origin
-from seedbook.origins.wording import telling_word_count
 from seedbook.reading.assemble import assemble
 from seedbook.reading.sources import Source
 from seedbook.store.located import Footprint, Located

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from seedbook.core.model import Gap, LineRange, Seed
+from seedbook.golang.stock import is_whole_declaration, share_kept, telling_word_count
 from seedbook.origins.checkout import Checkout
 from seedbook.origins.index import LineIndex
-from seedbook.origins.wording import is_whole_declaration, share_kept, telling_word_count
 
 FOUND = 2.0
 NOT_FOUND = 4.5

@@ -3,23 +3,23 @@
 from collections.abc import Sequence
 
 from seedbook.core.model import Opening
-from seedbook.golang.wholefile import read_go_file
+from seedbook.golang.wholefile import GoFile
 
 
 def declaration_starts(lines: Sequence[str]) -> list[int] | None:
     """The line at which each excerpt after the header starts. None if the lines are not one Go file."""
     if not any(line.startswith("package ") for line in lines):
         return None
-    file = read_go_file("\n".join(lines))
+    file = GoFile(lines)
     if not file.whole:
         return None
     starts = []
     end = file.header_end
-    for declaration in file.declarations:
+    for first, last in file.extents:
         # A comment that starts on a declaration's last line is its own.
-        while end < declaration.lines[0] and file.opening_at(end + 1) is Opening.COMMENT:
+        while end < first and file.opening_at(end + 1) is Opening.COMMENT:
             end += 1
-        if end < declaration.lines[0]:
+        if end < first:
             starts.append(next(line for line in range(end + 1, len(lines) + 1) if lines[line - 1].strip()))
-        end = declaration.lines[1]
+        end = last
     return starts

@@ -1,11 +1,22 @@
 """A line of code as HTML. Its colours, links and marks are spans until here."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
+from seedbook.annotate.model import AnnotatedExcerpt
 from seedbook.core.tokens import COLOURED, TokenLine
+from seedbook.golang.indent import TAB
 from seedbook.render.text import as_text, with_links
+
+SIGN_CLASSES = {"+": " sb-added", "-": " sb-removed"}
+
+_UNBROKEN = re.compile(r"\S{36}")
+"""So much without a space may not fit a phone. Such a line may also wrap after an opening bracket."""
+_JOINTS = frozenset("([{")
+_NEVER_WRAPS = 40
+"""Characters."""
 
 
 class Span(NamedTuple):
@@ -17,9 +28,70 @@ class Span(NamedTuple):
     closing: str
 
 
-def code_html(tokens: TokenLine, start: int = 0, links: Sequence[Span] = (), marks: Sequence[Span] = ()) -> str:
-    """The line from `start` on. Links cover whole tokens, marks any characters, and neither overlaps its own sort."""
-    starts, ends = {link.start: link for link in links}, {link.end: link for link in links}
+class FileLine(NamedTuple):
+    """A line of an excerpt as it stands in its file."""
+
+    line: int
+    number: int
+    """Upstream's, where known."""
+    text: str
+    tokens: TokenLine
+
+
+def side_of(annotated: AnnotatedExcerpt) -> list[FileLine]:
+    """The lines that an excerpt's origin holds: all, or of a diff those of one side, without their marks."""
+    excerpt, signed = annotated.excerpt, annotated.excerpt.language == "diff"
+    numbers = excerpt.numbers()
+    return [
+        FileLine(line, (numbers and numbers[line - 1]) or line, text, annotated.tokens[line - 1][signed:])
+        for line, text in excerpt.in_file()
+    ]
+
+
+def code_html(
+    text: str,
+    tokens: TokenLine,
+    attributes: str = "",
+    columns: int | None = None,
+    *,
+    signed: bool = False,
+    links: Sequence[Span] = (),
+    marks: Sequence[Span] = (),
+) -> str:
+    """A `<code>` whose text is exactly the line. A `signed` line starts with a diff's mark.
+
+    Its indentation is hidden, and drawn as padding of its own width or of `columns`.
+    Links cover whole tokens, marks any characters, and neither overlaps its own sort.
+    """
+    side = text[signed:]
+    indent = side[: len(side) - len(side.lstrip(" \t"))]
+    if columns is None and indent != side:
+        columns = len(indent.expandtabs(TAB))
+    style = f' style="--indent:{columns}"' if columns else ""
+    sign = f'<span class="sb-sign">{as_text(text[:1])}</span>' if signed else ""
+    hidden = f'<span class="sb-indent">{indent}</span>' if indent else ""
+    code = tokens_html(tokens, signed + len(indent), links, marks, may_wrap=bool(_UNBROKEN.search(text)))
+    if len(text) > _NEVER_WRAPS and code.endswith((" {", " {<wbr>")):
+        code = f'{code.rpartition(" {")[0]}<span class="sb-tied"> {{</span>'  # a brace alone on a row looks like a line
+    return f"<code{attributes}{style}>{sign}{hidden}{code}</code>"
+
+
+def aside_html(numbers: Sequence[int | None], code: str, classes: str = "") -> str:
+    """A numbered line that is no part of the excerpt, so that it cannot be selected, copied or cited as such."""
+    return f'<div class="sb-aside{classes}">{"".join(map(label_html, numbers))}{code}</div>'
+
+
+def label_html(number: int | None) -> str:
+    """A line number that selects nothing."""
+    return f'<span class="sb-label" data-number="{number or ""}"></span>'
+
+
+def tokens_html(
+    tokens: TokenLine, start: int, links: Sequence[Span] = (), marks: Sequence[Span] = (), may_wrap: bool = False
+) -> str:
+    """A line's characters from `start` on, coloured, linked and marked."""
+    openings = {link.start: link.opening for link in links} if links else {}
+    closings = {link.end: link.closing for link in links} if links else {}
     parts = []
     end = 0
     for kind, text in tokens:
@@ -28,14 +100,15 @@ def code_html(tokens: TokenLine, start: int = 0, links: Sequence[Span] = (), mar
             if end <= start:
                 continue
             text, at = text[start - at :], start
-        first, last = starts.get(at), ends.get(end)
-        if "://" in text and not first:
+        if "://" in text and at not in openings:
             html = with_links(text, partial(_marked, at=at, marks=marks))
         else:
             html = _marked(text, 0, at, marks) if marks else text if text.isalnum() else as_text(text)
-        if first or last:
-            html = f"{first.opening if first else ''}{html}{last.closing if last else ''}"
-        parts.append(f'<span class="{kind}">{html}</span>' if kind in COLOURED else html)
+        if kind in COLOURED:
+            html = f'<span class="{kind}">{html}</span>'
+        elif may_wrap and text in _JOINTS:
+            html += "<wbr>"
+        parts.append(f"{openings.get(at, '')}{html}{closings.get(end, '')}" if links else html)
     return "".join(parts)
 
 

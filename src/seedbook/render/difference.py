@@ -1,69 +1,105 @@
-"""How a near-duplicate differs, word by word."""
+"""Which words differ between two forms of some code: a diff's sides, an excerpt and upstream, or near-duplicates."""
 
 import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
-from itertools import takewhile
+from itertools import accumulate, groupby, pairwise, takewhile
 from operator import eq
 
 from markupsafe import Markup
 
-from seedbook.render.text import as_text
+from seedbook.core.tokens import PLAIN, Token
+from seedbook.render.code import Span, tokens_html
 
-_MOST_LINES_COMPARED = 300
+# difflib is quadratic at its worst, so each of these bounds what it is given.
+_MOST_LINES_ALIGNED = 1000
+_MOST_WORDS = 400
+_REACH = 8
+"""How far down the added lines a removed one looks for its new form."""
+
+_LEAST_LIKENESS = 0.5
 _MOST_ROWS = 10
 _WIDTH = 240
 _WORDS = re.compile(r"\w+|\s+|.")
 
-DifferenceRow = tuple[str, Markup]
-"""`del` for a line of this excerpt or `ins` for one of the other, and the line."""
+Pair = tuple[int | None, int | None]
+"""The index of a line in the old form and in the new, or None in the one that lacks it."""
 
 
-def difference(ours: tuple[str, ...], theirs: tuple[str, ...]) -> tuple[list[DifferenceRow], bool]:
-    """The first lines that differ, and whether they are all."""
-    old, new = ([line.strip() for line in lines] for lines in (ours, theirs))
-    same = _shared_start(old, new)
-    old, new = old[same:], new[same:]
-    rows: list[DifferenceRow] = []
-    for row in _rows(old[:_MOST_LINES_COMPARED], new[:_MOST_LINES_COMPARED]):
-        if len(rows) == _MOST_ROWS:
-            return rows, False
-        rows.append(row)
-    return rows, max(len(old), len(new)) <= _MOST_LINES_COMPARED
+def aligned(old: Sequence[str], new: Sequence[str]) -> Iterator[Pair]:
+    """All lines of both forms, in a diff's order. A line that differs only in its indentation is the same."""
+    old, new = [line.strip() for line in old], [line.strip() for line in new]
+    head = _shared_start(old, new)
+    tail = _shared_start(old[head:][::-1], new[head:][::-1])
+    ours, theirs = (side[head : len(side) - tail][:_MOST_LINES_ALIGNED] for side in (old, new))
+    blocks = [
+        (head + a, head + b, size) for a, b, size in SequenceMatcher(None, ours, theirs).get_matching_blocks() if size
+    ]
+    blocks = [(0, 0, head), *blocks, (len(old) - tail, len(new) - tail, tail), (len(old), len(new), 0)]
+    for (a, b, size), (next_a, next_b, _) in pairwise(blocks):
+        yield from zip(range(a, a + size), range(b, b + size), strict=True)
+        yield from ((index, None) for index in range(a + size, next_a))
+        yield from ((None, index) for index in range(b + size, next_b))
 
 
-def _rows(old: Sequence[str], new: Sequence[str]) -> Iterator[DifferenceRow]:
-    for change, old_start, old_stop, new_start, new_stop in SequenceMatcher(None, old, new).get_opcodes():
-        removed, added = old[old_start:old_stop], new[new_start:new_stop]
-        if change == "replace" and len(removed) == len(added):
-            for pair in zip(removed, added, strict=True):
-                yield from _by_word(*pair)
-        elif change != "equal":
-            yield from (("del", Markup(_tagged("del", _clipped(line)))) for line in removed)
-            yield from (("ins", Markup(_tagged("ins", _clipped(line)))) for line in added)
+def changed_words(lines: Sequence[str]) -> dict[int, list[Span]]:
+    """By index, the words that were removed from or added to each line of a diff that is an edit of another."""
+    runs = [(sign, list(run)) for sign, run in groupby(range(len(lines)), lambda index: lines[index][:1])]
+    marks = {}
+    for (first, removed), (second, added) in pairwise(runs):
+        taken = 0
+        for old in removed if first + second == "-+" else ():
+            nearby = added[taken : taken + _REACH]
+            new = max(nearby, key=lambda index: _likeness(lines[old], lines[index]), default=None)
+            is_alone = len(removed) == len(added) == 1
+            if new is not None and _likeness(lines[old], lines[new]) >= _LEAST_LIKENESS / (1 + is_alone):
+                marks[old], marks[new] = _word_marks(lines[old], lines[new])
+                taken = new - added[0] + 1
+    return marks
 
 
-def _by_word(ours: str, theirs: str) -> Iterator[DifferenceRow]:
-    if (skipped := _shared_start(ours, theirs) - _WIDTH // 2) > 0:
-        ours, theirs = f"…{ours[skipped:]}", f"…{theirs[skipped:]}"
-    old, new = _WORDS.findall(_clipped(ours)), _WORDS.findall(_clipped(theirs))
-    changes = SequenceMatcher(None, old, new).get_opcodes()
-    sides = {
-        "del": [(how, old[start:stop]) for how, start, stop, _, _ in changes],
-        "ins": [(how, new[start:stop]) for how, _, _, start, stop in changes],
-    }
-    for tag, runs in sides.items():
-        html = (as_text("".join(words)) if how == "equal" else _tagged(tag, "".join(words)) for how, words in runs)
-        yield tag, Markup("".join(html))
+def difference(ours: Sequence[str], theirs: Sequence[str]) -> tuple[list[tuple[str, Markup]], bool]:
+    """The first lines in which near-duplicates differ, each with `del` or `ins`, and whether those are all."""
+    signed = [
+        f"-{ours[old].strip()}" if old is not None else f"+{theirs[new or 0].strip()}"
+        for old, new in aligned(ours, theirs)
+        if None in (old, new)
+    ]
+    marks = changed_words(signed[: 2 * _MOST_ROWS])
+    rows = []
+    for index, line in enumerate(signed[:_MOST_ROWS]):
+        tag = "del" if line[0] == "-" else "ins"
+        spans = marks.get(index, [_span(tag, 1, len(line))])
+        start = max(1, spans[0].start - _WIDTH // 2) if spans else 1
+        html = tokens_html((Token(PLAIN, line[: start + _WIDTH]),), start, marks=spans)
+        rows.append((tag, Markup("…" * (start > 1) + html + "…" * (len(line) > start + _WIDTH))))
+    return rows, len(signed) <= _MOST_ROWS
+
+
+def _likeness(old: str, new: str) -> float:
+    """The share of their words that two lines have in common."""
+    ours, theirs = (set(re.findall(r"\w+", line)) for line in (old, new))
+    return 2 * len(ours & theirs) / (len(ours) + len(theirs)) if ours or theirs else 1
+
+
+def _word_marks(old: str, new: str) -> tuple[list[Span], list[Span]]:
+    sides = [_WORDS.findall(line, 1) for line in (old, new)]
+    offsets = [list(accumulate(map(len, words), initial=1)) for words in sides]
+    head = _shared_start(*sides)
+    # gofmt pads lines that nobody edited, so all spaces count as one.
+    ours, theirs = ([word.strip() for word in words[head : head + _MOST_WORDS]] for words in sides)
+    marks: tuple[list[Span], list[Span]] = [], []
+    for how, *bounds in SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes():
+        for side, tag in enumerate(("del", "ins") if how != "equal" else ()):
+            start, stop = (head + bound for bound in bounds[2 * side : 2 * side + 2])
+            if "".join(sides[side][start:stop]).strip():
+                marks[side].append(_span(tag, offsets[side][start], offsets[side][stop]))
+    return marks
+
+
+def _span(tag: str, start: int, end: int) -> Span:
+    return Span(start, end, f"<{tag}>", f"</{tag}>")
 
 
 def _shared_start(one: Sequence[str], other: Sequence[str]) -> int:
     return sum(1 for _ in takewhile(bool, map(eq, one, other)))
-
-
-def _tagged(tag: str, text: str) -> str:
-    return f"<{tag}>{as_text(text)}</{tag}>" if text else ""
-
-
-def _clipped(line: str) -> str:
-    return line if len(line) <= _WIDTH else line[:_WIDTH] + "…"

@@ -11,7 +11,7 @@ from seedbook.book.book import Book
 from seedbook.book.names import Names
 from seedbook.core.project import Project
 from seedbook.core.urls import ENTRIES_PER_PAGE, Urls, index_folder
-from seedbook.golang.outline import Declaration
+from seedbook.golang.declarations import Declaration
 from seedbook.golang.packages import documentation_url
 from seedbook.render.page import Page, PlannedPage
 from seedbook.render.templating import filled
@@ -25,7 +25,7 @@ _MOST_LINKS = 8
 _SEEDS_AT_HOME = 12
 _DESCRIPTIONS = {
     "seeds": "Each seed reads like a chapter.",
-    "symbols": "What the excerpts declare. Uses are matched by name, not by type.",
+    "symbols": "What the excerpts declare.",
     "packages": "What the excerpts import.",
 }
 
@@ -36,12 +36,12 @@ def _parts(items: Sequence[Item], size: int) -> list[Sequence[Item]]:
 
 def shelf(book: Book, urls: Urls) -> str:
     """The first seeds, for a page of the user's own."""
-    return _cards(book.seeds[:_SEEDS_AT_HOME], book.project, urls, total=len(book.seeds))
+    return _cards(book.seeds[:_SEEDS_AT_HOME], book, urls, total=len(book.seeds))
 
 
-def _cards(seeds: Sequence[AnnotatedSeed], project: Project, urls: Urls, total: int = 0) -> str:
-    folder = os.path.relpath(project.seeds_dir, project.root)
-    return str(filled("shelf.html", seeds=seeds, total=total, folder=folder, urls=urls))
+def _cards(seeds: Sequence[AnnotatedSeed], book: Book, urls: Urls, total: int = 0) -> str:
+    folder = os.path.relpath(book.project.seeds_dir, book.project.root)
+    return str(filled("shelf.html", book=book, seeds=seeds, total=total, folder=folder, urls=urls))
 
 
 def plan_indexes(book: Book) -> Iterator[PlannedPage]:
@@ -54,9 +54,9 @@ def plan_indexes(book: Book) -> Iterator[PlannedPage]:
 
     shelves = _parts(seeds, _SEEDS_PER_PAGE)
     numbers = [str(number) for number in range(1, len(shelves) + 1)]
-    yield from plan("seeds", numbers, lambda part, urls: _cards(shelves[part - 1], project, urls))
+    yield from plan("seeds", numbers, lambda part, urls: _cards(shelves[part - 1], book, urls))
     for index, parts, entry in (
-        ("symbols", _parts(names.symbols, ENTRIES_PER_PAGE), _symbol),
+        ("symbols", _parts(sorted(names.declared, key=lambda name: (name.lower(), name)), ENTRIES_PER_PAGE), _symbol),
         ("packages", _parts(sorted(names.packages), ENTRIES_PER_PAGE), _package),
     ):
         labels = [f"{part[0][:24]}…" if part else "" for part in parts]
@@ -80,8 +80,7 @@ def _entries(parts: Sequence[Sequence[str]], entry: Entry, names: Names, part: i
 
 def _symbol(name: str, names: Names, urls: Urls) -> str:
     declarations = names.declared[name]
-    declaring = {each.excerpt.id for each, _ in declarations}
-    uses = [(each, each.names[name]) for each in names.used.get(name, ()) if each.excerpt.id not in declaring]
+    uses = [use for each, found in declarations for use in names.users(each.excerpt.id, found.line)]
     sorts = sorted({_sort_of(found) for _, found in declarations[:_MOST_LINKS]})
     declared = _links([(each, found.line) for each, found in declarations], urls, f"sym:{name} case:yes")
     return (

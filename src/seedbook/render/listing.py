@@ -1,24 +1,26 @@
-"""Any lines of an excerpt as HTML, each with the notes that belong beside it."""
+"""Any lines of an excerpt as HTML, for any page: with notes, linked names, context and what upstream did."""
 
+import json
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 
 from markupsafe import Markup
 
 from seedbook.book.book import Book, Occurrence
+from seedbook.book.names import InBook, Link
 from seedbook.core.forges import permalink
-from seedbook.core.model import LineRange
+from seedbook.core.model import LineRange, Origin
 from seedbook.core.urls import Urls
-from seedbook.render.code import Span, code_html
-from seedbook.render.indent import shown_indents
-from seedbook.render.markdown import note_html
+from seedbook.golang.indent import indent_of
+from seedbook.render.code import SIGN_CLASSES, Span, code_html, label_html
+from seedbook.render.context import folds_around
+from seedbook.render.difference import changed_words
+from seedbook.render.margin import Remark, remarks_on, rows_of
 from seedbook.render.templating import filled
-
-_LINES_PER_ROW = 200
-"""A browser skips the layout of rows that are far off screen, so a huge excerpt needs many."""
+from seedbook.render.upstream import views_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,98 +37,126 @@ class View:
     """The lines that reviews cite."""
     explained: Container[str] = ()
     """The idioms that the page has explained already."""
-
-
-@dataclass(frozen=True, slots=True)
-class Remark:
-    """A note or an idiom on some lines."""
-
-    lines: LineRange
-    html: Markup
-    idiom: str | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Row:
-    """On a wide screen the remarks stand beside both parts, and on a narrow one between them."""
-
-    remarked: Markup
-    remarks: Sequence[Remark]
-    rest: Markup
+    in_chapter: bool = False
+    """On a seed's page, the lines stand for the whole excerpt, and have no context."""
 
 
 def excerpt_html(book: Book, here: Occurrence, urls: Urls, view: View) -> Markup:
-    """An occurrence's code and notes, for the page that `urls` start from."""
+    """An occurrence's code with all that stands beside it, for the page that `urls` start from."""
     annotated, excerpt = here.annotated, here.excerpt
-    first, last = view.lines or (1, len(excerpt.lines))
-    page_url = urls.excerpt(excerpt.id) if view.prefix else ""
-    lines = list(_lines(book, here, urls, view, page_url, range(first, last + 1)))
-    idioms = [idiom for idiom in annotated.idioms if idiom.name not in view.explained]
-    remarks = [Remark(n.lines, note_html(n.markdown, book, urls, excerpt)) for n in excerpt.notes if n.lines]
-    remarks += (Remark(idiom.lines, note_html(idiom.markdown, book, urls), idiom.name) for idiom in idioms)
+    whole = 1, len(excerpt.lines)
+    first, last = shown = view.lines or whole
+    remarks = remarks_on(annotated, shown, view.explained)
+    links = [link for link in book.names.links(annotated) if first <= link.line <= last]
+    tips = list(dict.fromkeys((link.signature, link.doc) for link in links if link.signature))
+    indents = _indents(here, shown)
+    lines = list(_lines(here, urls, view, indents, remarks, _link_spans(book, urls, links, tips)))
+    judged = whole if view.in_chapter else shown
+    standing = excerpt.synced.standing(judged) if excerpt.synced else None
+    above, below = (None, None) if view.in_chapter else folds_around(book, here, urls, shown)
+    highest = excerpt.origin.lines[1] if excerpt.origin and excerpt.origin.lines else last
     return filled(
         "listing.html",
-        annotated=annotated,
-        rows=_rows(remarks, lines, first),
-        origin_url=excerpt.origin and permalink(excerpt.origin, book.project.forges),
-        page_url=page_url,
+        book=book,
+        here=here,
+        urls=urls,
         view=view,
-        telling_line=book.telling_lines.of(excerpt, here.seed.seed),
+        rows=rows_of(lines, first, remarks),
+        has_basics=any(remark.basic for remark in remarks),
+        tips=json.dumps(tips, ensure_ascii=False, separators=(",", ":")) if tips else None,
+        shared=min((indent for indent in indents.values() if indent is not None), default=0),
+        digits=len(str(max(highest + (below.length if below else 0), 10))),
+        above=above,
+        below=below,
+        standing=standing,
+        changes=views_of(annotated, judged, standing) if standing and standing.status == "changed" else None,
         omitted=len(excerpt.lines) - len(lines),
     )
 
 
-def _lines(book: Book, here: Occurrence, urls: Urls, view: View, page_url: str, numbers: range) -> Iterator[str]:
-    annotated, origin = here.annotated, here.excerpt.origin
-    # Upstream numbers are shown only where they are known to run line for line.
-    is_numbered = origin and origin.lines and origin.lines[1] - origin.lines[0] + 1 == len(annotated.tokens)
-    offset = origin.lines[0] - 1 if is_numbered and origin and origin.lines else None
-    term = here.seed.term and re.compile(re.escape(here.seed.term), re.IGNORECASE)
-    links = defaultdict(list)
-    for link in book.names.links(annotated):
-        url = link.to if "://" in link.to else urls.book + link.to
-        links[link.line].append(Span(link.start, link.end, f'<a href="{escape(url)}">', "</a>"))
-    indents = shown_indents(annotated)
-    for n in numbers:
-        text = annotated.excerpt.lines[n - 1]
-        indent = text[: len(text) - len(text.lstrip(" \t"))]
-        marks = [Span(*match.span(), "<mark>", "</mark>") for match in term.finditer(text)] if term else ()
-        upstream = "" if offset is None else f'<span class="sb-upstream">{offset + n}</span>'
-        style = f' style="--indent:{indents[n - 1]}"' if indents[n - 1] else ""
-        hidden = f'<span class="sb-indent">{indent}</span>' if indent else ""
+def _indents(here: Occurrence, shown: LineRange) -> dict[int, int | None]:
+    """The columns that each shown line is indented by for the eye, which restores what a dump's first line lost."""
+    lines, signed = here.excerpt.lines, here.excerpt.language == "diff"
+    indents = {n: indent_of(lines[n - 1][signed:]) for n in range(shown[0], shown[1] + 1)}
+    if here.annotated.lost_indent and 1 in indents:
+        indents[1] = here.annotated.lost_indent
+    return indents
+
+
+def _link_spans(
+    book: Book, urls: Urls, links: Sequence[Link], tips: Sequence[tuple[str, str]]
+) -> Mapping[int, Sequence[Span]]:
+    places = {tip: place for place, tip in enumerate(tips)}
+    spans = defaultdict(list)
+    for link in links:
+        match link.to:
+            case InBook(id_, line):
+                url: str | None = urls.excerpt(id_, (line, line))
+            case Origin():
+                url = permalink(link.to, book.project.forges)
+            case _:
+                url = link.to
+        attributes = f' href="{escape(url)}"' if url else ' tabindex="0"'
+        attributes += f' data-declared="{escape(link.declared)}"' if link.declared else ""
+        attributes += f' data-tip="{places[link.signature, link.doc]}"' if link.signature else ""
+        spans[link.line].append(Span(link.start, link.end, f"<a{attributes}>", "</a>"))
+    return spans
+
+
+def _lines(
+    here: Occurrence,
+    urls: Urls,
+    view: View,
+    indents: Mapping[int, int | None],
+    remarks: Sequence[Remark],
+    links: Mapping[int, Sequence[Span]],
+) -> Iterator[str]:
+    excerpt, tokens = here.excerpt, here.annotated.tokens
+    signed = excerpt.language == "diff"
+    page_url = urls.excerpt(excerpt.id) if view.prefix or here.copy > 1 else ""
+    numbers, sides = excerpt.numbers(), excerpt.old_and_new() if signed else None
+    marks = _marks(here)
+    notes = [remark.lines for remark in remarks if not remark.idiom]
+    classes = dict.fromkeys(excerpt.matched, " sb-matched")
+    for n in {n for first, last in notes for n in range(first, last + 1)}:
+        classes[n] = classes.get(n, "") + " sb-noted"
+    for n in {first for first, _ in notes}:
+        classes[n] += " sb-first"
+
+    for n, columns in indents.items():
+        text = excerpt.lines[n - 1]
+        kind = classes.get(n, "") + (" sb-reviewed" if n in view.marked else "")
+        old, number = "", ""
+        if sides:
+            old, number = label_html(sides[n - 1][0]), f' data-number="{sides[n - 1][1] or ""}"'
+        elif numbers and not signed:
+            number = f' data-number="{numbers[n - 1]}"'
+        attributes = f' id="{view.prefix}L{n}" class="sb-text"{" data-cited" if n in view.cited else ""}'
+        code = code_html(
+            text,
+            tokens[n - 1],
+            attributes,
+            columns or 0,
+            signed=signed,
+            links=links.get(n, ()),
+            marks=marks.get(n - 1, ()),
+        )
         yield (
-            f'<div class="sb-line{" sb-reviewed" * (n in view.marked)}">{upstream}'
-            f'<a class="sb-number" href="{page_url}#L{n}" data-line="{n}" aria-label="Line {n}"></a>'
-            f'<code id="{view.prefix}L{n}" class="sb-text"{style}{" data-cited" * (n in view.cited)}>{hidden}'
-            f"{code_html(annotated.tokens[n - 1], len(indent), links[n], marks)}</code></div>"
+            f'<div class="sb-line{kind}{SIGN_CLASSES.get(text[:1], "") if signed else ""}">{old}'
+            f'<a class="sb-number" href="{page_url}#L{n}" data-line="{n}"{number}'
+            f' aria-label="Line {(numbers and numbers[n - 1]) or n}"></a>{code}</div>'
         )
 
 
-def _rows(remarks: Sequence[Remark], lines: Sequence[str], first: int) -> list[Row]:
-    shown = (each for each in remarks if each.lines[0] < first + len(lines) and each.lines[1] >= first)
-    groups = list(_overlapping(sorted(shown, key=lambda each: each.lines[0]), first - 1))
-    if not groups or groups[0][0] > 0:
-        groups.insert(0, (0, 0, []))
-
-    rows = []
-    for (start, stop, group), end in zip(groups, [group[0] for group in groups[1:]] + [len(lines)], strict=True):
-        rest = [lines[at : min(at + _LINES_PER_ROW, end)] for at in range(stop, end, _LINES_PER_ROW)] or [[]]
-        rows.append(Row(Markup("".join(lines[start:stop])), group, Markup("".join(rest[0]))))
-        rows += (Row(Markup(), (), Markup("".join(more))) for more in rest[1:])
-    return rows
-
-
-def _overlapping(remarks: Sequence[Remark], skipped: int) -> Iterator[tuple[int, int, list[Remark]]]:
-    """Remarks that share lines, with the slice of lines that they cover."""
-    start, stop = 0, 0
-    group: list[Remark] = []
-    for remark in remarks:
-        first, last = (max(1, line - skipped) for line in remark.lines)
-        if first > stop:
-            if group:
-                yield start, stop, group
-            start, group = first - 1, []
-        stop = max(stop, last)
-        group.append(remark)
-    if group:
-        yield start, stop, group
+def _marks(here: Occurrence) -> Mapping[int, Sequence[Span]]:
+    """By a line's index, a diff's changed words or the seed's search term."""
+    if here.excerpt.language == "diff":
+        return changed_words(here.excerpt.lines)
+    if not here.seed.term:
+        return {}
+    term = re.compile(re.escape(here.seed.term), re.IGNORECASE)
+    return {
+        index: [Span(*match.span(), "<mark>", "</mark>") for match in term.finditer(line)]
+        for index, line in enumerate(here.excerpt.lines)
+        if term.search(line)
+    }

@@ -6,9 +6,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from jinja2.ext import Extension
 from markupsafe import Markup
 
-from seedbook.core.forges import permalink
+from seedbook.core.forges import commit_url, permalink
 from seedbook.core.phrases import counted, line_span
-from seedbook.core.urls import line_fragment
+from seedbook.render.margin import is_outdated, label_of
 from seedbook.render.markdown import note_html, note_text
 
 
@@ -29,7 +29,9 @@ _TEMPLATES = Environment(
 _TEMPLATES.filters.update(
     counted=counted,
     line_span=line_span,
-    line_fragment=line_fragment,
+    label_of=label_of,
+    is_outdated=is_outdated,
+    commit_url=commit_url,
     note_html=note_html,
     note_text=note_text,
     permalink=permalink,

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from seedbook.core.model import Opening
+from seedbook.golang.indent import levels_between
 from seedbook.golang.opening import CARRIED, RARITY, read_as
 from seedbook.splitting.kinds import CLOSERS, Kind, kind_of
 from seedbook.splitting.language import is_markdown
@@ -75,7 +76,7 @@ def read_blocks(lines: Sequence[str], forced: Collection[int] = ()) -> list[Bloc
     if blocks and len(blocks[0].lines) > 1 and blocks[0].lines[0].indent == 0:
         # A dump is often stripped as a whole, and the second line tells what the first has lost.
         first, second = blocks[0].lines[:2]
-        blocks[0].lines[0] = first._replace(indent=max(0, second.indent + outdented(second) - opens(first)))
+        blocks[0].lines[0] = first._replace(indent=max(0, second.indent + levels_between(first.code, second.code)))
     return blocks
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from seedbook.golang.opening import LICENCE
+from seedbook.golang.stock import LICENCE
 from seedbook.splitting.blocks import Block, Line, Medium
 from seedbook.splitting.kinds import DECLARATIONS, Kind, declared_name
 from seedbook.splitting.layout import Sides, first_code

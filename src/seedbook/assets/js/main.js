@@ -1,4 +1,7 @@
 // The one script that every page loads.
 import "./search/main.js";
 import "./links/main.js";
-import "./tables.js";
+import "./page/contents.js";
+import "./page/notes.js";
+import "./page/tables.js";
+import "./page/tips.js";

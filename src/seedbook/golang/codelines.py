@@ -5,14 +5,13 @@ a statement holds, `F` func, `T` struct or interface, and operators as they are 
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
-from seedbook.core.tokens import BUILTIN, COMMENT, KEYWORD, NAME, NUMBER, SPACE, STRING, SYMBOL, TYPE, Token, TokenLine
+from seedbook.core.tokens import BUILTIN, COMMENT, KEYWORD, NAMES, NUMBER, SPACE, STRING, SYMBOL, TYPE, Token, TokenLine
 
-_LETTERS = {NAME: "n", TYPE: "n", BUILTIN: "n", STRING: "s", NUMBER: "0", KEYWORD: "K"}
-_KEYWORDS = {"func": "F", "struct": "T", "interface": "T"}
-_OPERATORS = {":=": "≔", "...": "…", "<-": "←"}
+_LETTERS = dict.fromkeys((*NAMES, TYPE, BUILTIN), "n") | {STRING: "s", NUMBER: "0"}
+_SPELLINGS = {"func": "F", "struct": "T", "interface": "T", ":=": "≔", "...": "…", "<-": "←"}
 
 IMPORT = re.compile(r"[n.]?s")
 FIELD = re.compile(r"n(?:,n)*+(?:[nFT*←]|\[[^]]*\][n*\[FT])(?:[^=≔]*[^=≔,:])?")
@@ -26,6 +25,8 @@ STATEMENT = re.compile(r"\}?K|[^F]*?≔|[*(n][^{:]*?=|n(?:\.n)+\(.*\)$")
 
 @dataclass(frozen=True, slots=True)
 class CodeLine:
+    """A line's tokens, less comments and white space."""
+
     number: int
     words: list[str]
     shape: str
@@ -37,7 +38,7 @@ class CodeLine:
         return shape.fullmatch(self.shape) is not None
 
 
-def code_lines(tokens: tuple[TokenLine, ...]) -> list[CodeLine]:
+def code_lines(tokens: Sequence[TokenLine]) -> list[CodeLine]:
     """The lines that hold more than comments and white space."""
     lines = []
     for number, line in enumerate(tokens, 1):
@@ -47,15 +48,11 @@ def code_lines(tokens: tuple[TokenLine, ...]) -> list[CodeLine]:
             opened = sum((token.text == "(") - (token.text == ")") for token in code)
             code += [Token(SYMBOL, ")")] * opened
         if code:
-            shape = "".join(map(_letter, code))
+            shape = "".join([_LETTERS.get(kind) or _letter(kind, text) for kind, text in code])
             aligned = shape.startswith("n=") and any(text[:2] == "  " for _, text in line[1:3])
             lines.append(CodeLine(number, [text for _, text in code], shape, line[0].text[0].isspace(), aligned))
     return lines
 
 
-@lru_cache(maxsize=1 << 14)
-def _letter(token: Token) -> str:
-    kind, text = token
-    if kind in _LETTERS:
-        return _KEYWORDS.get(text, "K") if kind == KEYWORD else _LETTERS[kind]
-    return text if len(text) == 1 else _OPERATORS.get(text, "+")
+def _letter(kind: str, text: str) -> str:
+    return text if len(text) == 1 else _SPELLINGS.get(text, "K" if kind == KEYWORD else "+")

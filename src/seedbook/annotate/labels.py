@@ -1,16 +1,16 @@
-"""What sort of thing an excerpt is."""
+"""What sort of thing an excerpt is, what it is about, and where it was cut off."""
 
 import re
+from collections.abc import Iterator
 
-from seedbook.annotate.subjects import is_mostly_a_tail, subjects
 from seedbook.core.model import Excerpt, Opening
 from seedbook.golang.blocks import Block
+from seedbook.golang.declarations import Declaration
+from seedbook.golang.masking import openings
 from seedbook.golang.outline import Outline
+from seedbook.golang.stock import is_licence
 
 GIT_SIGNATURE = re.compile(r"<[^<>\n]*> (\d{9,10}) ([-+]\d{4})\s*$")
-LICENCE = re.compile(
-    r"Copyright (?:\([cC]\)|©|\d)|(?:under|See) the License|SPDX-License|WARRANT(?:Y|IES)|LICENSE file"
-)
 TEST_CASE = re.compile(r'^[ \t]*\{?(?i:name|desc|description|title|testname): +"([^"\n]+)",', re.MULTILINE)
 
 _GENERATED = re.compile(r"^// (?:Code generated .{0,200}DO NOT EDIT|\w+ is an auto-?generated )", re.MULTILINE)
@@ -23,21 +23,38 @@ _TABLE = re.compile(r"(?:[Tt]ests|[Cc]ases) :?= (?:\[\]|map\[string\])struct")
 _BY_BLOCK = {
     Block.FUNCTION: "statements",
     Block.LITERAL: "literal",
-    Block.LIST: "literal",
     Block.STRUCT: "fields",
     Block.FIELDS: "fields",
     Block.INTERFACE: "methods",
 }
+_TEXT_BLOCKS = {Opening.COMMENT: "block comment", Opening.RAW_STRING: "raw string"}
+_GLIMPSE = 2
+"""Lines: a declaration of which no more is shown names an excerpt only if nothing else does."""
+
+
+def subjects(outline: Outline, length: int) -> list[Declaration]:
+    """The declarations that an excerpt is about. A search's window often ends a line or two into the next one."""
+    declared = [each for each in outline.declarations if each.keyword != "field"]
+    found = [each for each in declared if each.keyword in ("func", "method", "type")] or declared
+    return found[:1] + [each for each in found[1:] if each.line <= length - _GLIMPSE or not outline.unclosed]
+
+
+def is_mostly_a_tail(outline: Outline, length: int) -> bool:
+    """Whether two thirds of it are the end of a body that began above it."""
+    first = subjects(outline, length)[:1]
+    in_body = outline.starts_in not in (None, Block.IMPORTS, Block.VALUES)
+    return in_body and bool(first) and 3 * (first[0].line - 1) > 2 * length
 
 
 def kind_of(excerpt: Excerpt, outline: Outline) -> str:
+    """One of the kinds that the reference lists."""
     text, path = excerpt.text, excerpt.origin.path if excerpt.origin else ""
     if excerpt.language != "go":
         return _kind_of_other(text, path, excerpt.language)
     if _GENERATED.search(text) or _GENERATED_FILE.search(path):
         return "generated code"
     if not outline.has_code:
-        return "string" if outline.opening is Opening.RAW_STRING else "licence" if LICENCE.search(text) else "comment"
+        return "string" if outline.opening is Opening.RAW_STRING else "licence" if is_licence(text) else "comment"
     if _TABLE.search(text) or _lists_test_cases(text):
         return "test table"
     if (declared := subjects(outline, len(excerpt.lines))) and not is_mostly_a_tail(outline, len(excerpt.lines)):
@@ -65,3 +82,25 @@ def _kind_of_other(text: str, path: str, language: str) -> str:
     if _CHANGELOG_ENTRY.search(text) or _CHANGELOG_FILE.search(path):
         return "changelog"
     return "prose" if language == "markdown" else "text"
+
+
+def cut_offs(excerpt: Excerpt, outline: Outline) -> Iterator[str]:
+    """Says in words where the excerpt was cut off."""
+    start = _TEXT_BLOCKS.get(outline.opening) or outline.starts_in
+    after = openings(excerpt.lines, outline.opening).get(len(excerpt.lines) + 1) if excerpt.language == "go" else None
+    unclosed = _TEXT_BLOCKS[after] if after else outline.unclosed
+    stays_inside = start is not None and start == outline.ends_in and unclosed in (None, start)
+    if start:
+        yield f"starts {'and ends ' if stays_inside else ''}inside {_a(start)}"
+    if unclosed and not stays_inside:
+        yield f"{unclosed} not closed"
+    elif outline.has_code and not outline.ends_in and excerpt.lines[-1].startswith("//"):
+        yield "ends at a comment"
+    elif excerpt.language == "go" and not outline.has_code and not start:
+        yield "a comment without its code"
+    if excerpt.language != "go" and excerpt.lines[-1].rstrip().endswith("..."):
+        yield "last line may be cut short"
+
+
+def _a(noun: str) -> str:
+    return f"an {noun}" if noun[0] in "aeiou" else f"a {noun}"

@@ -1,0 +1,75 @@
+"""The lines and words that unrelated Go files share, and that therefore say nothing of where code came from."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+LICENCE = re.compile(
+    r"\b(?:[Cc]opyright|COPYRIGHT|Licensed|License\b|LICENSE|SPDX-|WARRANT|SOFTWARE|[Aa]ll rights reserved"
+    r"|[Rr]edistribut|BSD-style|Permission is hereby|applicable law)"
+)
+"""A word that some line of a licence has."""
+
+_NOTICE = re.compile(
+    r"Copyright (?:\([cC]\)|©|\d)|(?:under|See) the License|SPDX-License|WARRANT(?:Y|IES)|LICENSE file"
+)
+_WORD = re.compile(r"\w+")
+_EVERYWHERE = frozenset(
+    _WORD.findall(
+        """break case const continue default defer else for func go if import interface map range return select struct
+        switch type var bool byte error false int len nil string true err ok i _ 0"""
+    )
+)
+_STOCK = re.compile(
+    r"""\s*(?:
+      package\ \w+ | import\ \( | (?:import\ +)?(?:[\w.]+\ +)?"[\w./~-]+"\ *(?://.*)?$   # a file's header
+    | //\ ?(?:\+|go:) | //\ Code\ generated                                              # directives
+    | func\ (?:main|init)\(\) | defer\ [\w.]+\(\)$ | [\w.]+\.(?:R?Lock|R?Unlock|Helper|Parallel)\(\)$
+    )""",
+    re.VERBOSE,
+)
+_DECLARATION = re.compile(r"(?:func|type) (?!main\(|init\()")
+
+
+def is_licence(text: str) -> bool:
+    """Whether the text is surely part of a licence, and does not just mention one."""
+    return _NOTICE.search(text) is not None
+
+
+def is_stock(line: str) -> bool:
+    """Whether the line is part of a licence or a file's header, or an idiom such as `defer mu.Unlock()`."""
+    return bool(_STOCK.match(line) or LICENCE.search(line))
+
+
+def own_lines(lines: Iterable[str]) -> list[str]:
+    """The lines less stock ones, and less each paragraph that has part of a licence."""
+    paragraphs = (list(paragraph) for _, paragraph in groupby(lines, lambda line: not line.strip()))
+    own = (paragraph for paragraph in paragraphs if not LICENCE.search("\n".join(paragraph)))
+    return [line for paragraph in own for line in paragraph if not _STOCK.match(line)]
+
+
+def words(lines: Iterable[str]) -> set[str]:
+    """The words, less those that nearly all Go has."""
+    return set(_WORD.findall("\n".join(lines))) - _EVERYWHERE
+
+
+def telling_word_count(lines: Sequence[str]) -> int:
+    """How many words the lines have that are their own."""
+    return len(words(own_lines(lines)))
+
+
+def share_kept(old: Iterable[str], new: Iterable[str]) -> float:
+    """How many of the old lines' words the new ones have, from 0 to 1."""
+    before = words(old)
+    return len(before & words(new)) / len(before) if before else 0.0
+
+
+def is_signature(line: str) -> bool:
+    """Whether the line starts a function or a type that is not in every program."""
+    return _DECLARATION.match(line.lstrip()) is not None
+
+
+def is_whole_declaration(lines: Sequence[str]) -> bool:
+    """Whether they are a function or type from its first line to its brace. A one-liner may be anyone's."""
+    code = [line for line in map(str.strip, lines) if not line.startswith("//")]
+    return len(code) > 1 and is_signature(code[0]) and code[-1] == "}"
