@@ -1,0 +1,3 @@
+- name: Trimming
+  pattern: '\.Trim\('
+  text: Takes the *soot* off a wick.
