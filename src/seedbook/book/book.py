@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from seedbook.annotate.model import AnnotatedExcerpt, AnnotatedSeed
@@ -17,6 +18,7 @@ from seedbook.core.project import Project
 from seedbook.links.citations import Citations
 from seedbook.links.fates import Fate, fates_of
 from seedbook.links.pages import RenderedPage
+from seedbook.links.notes import NoteLinks
 from seedbook.store.lock import Lock
 
 
@@ -61,6 +63,11 @@ class Book:
     telling_lines: TellingLines = field(default_factory=TellingLines, compare=False)
     notes_html: dict[str, str] = field(default_factory=dict, compare=False)
     """`note_html` keeps what it has made here, since a glossary's texts stand on nearly every page."""
+
+    @cached_property
+    def note_links(self) -> NoteLinks:
+        """Where the links in notes lead."""
+        return NoteLinks(self.project, {each.seed.name for each in self.seeds}, {*self.occurrences, *self.fates})
 
 
 def bind_book(seeds: Sequence[AnnotatedSeed], lock: Lock, project: Project) -> Book:

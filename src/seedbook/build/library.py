@@ -10,6 +10,7 @@ from seedbook.core.model import Seed
 from seedbook.core.problems import Problems
 from seedbook.core.progress import with_progress
 from seedbook.core.project import DEFAULT_SEEDS, Project
+from seedbook.links.notes import NoteLinks
 from seedbook.origins.stored import assemble_located
 from seedbook.reading.sources import Source, read_sources
 from seedbook.store.lock import Lock
@@ -18,7 +19,7 @@ from seedbook.store.lock import Lock
 def _sources(project: Project, lock: Lock, problems: Problems) -> list[Source]:
     """git keeps no empty folder, so a clone of a new site has none. Anywhere else, a missing one is a mistake."""
     is_new = project.seeds_dir == project.root / DEFAULT_SEEDS and not lock.entries
-    return [] if is_new and not project.seeds_dir.exists() else read_sources(project.seeds_dir, problems)
+    return [] if is_new and not project.seeds_dir.exists() else read_sources(project.seeds_dir, problems, project.root)
 
 
 def read_seeds(project: Project, lock: Lock, problems: Problems) -> list[Seed]:
@@ -53,5 +54,11 @@ class Library:
         for _, found in current.values():
             problems.errors += found.errors
             problems.warnings += found.warnings
+        ids = {each.id for seed, _ in current.values() for each in seed.seed.excerpts}
+        ids.update(entry.id for entry in lock.entries)
+        links = NoteLinks(project, {source.name for source in sources}, ids)
+        for source in sources:
+            if source.notes:
+                links.warn_of_dead(source.name, source.notes, problems)
         self._settings, self._known = settings, current
         return [seed for seed, _ in current.values()]

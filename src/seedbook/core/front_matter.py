@@ -6,7 +6,13 @@ from typing import NamedTuple
 
 import yaml
 
-_SETTING = re.compile(r"\s*[\w-]+:")
+_SETTING = re.compile(r"(?:\s*+#.*+)*+\s*+(?:[\w-]+:|\Z)")
+_OTHER_KINDS = re.compile(
+    r"""\s*+ (?: \+\+\+ | ;;; | ---\ ?(?:toml|json|yaml|js) ) [ \t]*\n (?:.*\n)*? (?: \+\+\+ | ;;; | --- ) [ \t]*$
+      | \s*+ \{ \s*+ "[\w-]+" \s*: (?: .* \} | (?:.*\n)+? \} ) [ \t]*$""",
+    re.VERBOSE | re.MULTILINE,
+)
+_LONGEST = 1000
 
 
 class BrokenFrontMatter(Exception):
@@ -60,4 +66,11 @@ def front_matter(lines: Sequence[str]) -> FrontMatter:
         block = strict_front_matter(lines)
     except BrokenFrontMatter:
         return FrontMatter()
-    return block if _SETTING.match(block.source) or block.values() else FrontMatter()
+    # Slightly broken YAML is still not meant to be read.
+    return block if (_SETTING.match(block.source) and "\n```" not in block.source) or block.values() else FrontMatter()
+
+
+def hidden_front_matter(lines: Sequence[str]) -> int:
+    """How many lines a document's front matter takes, whether it is YAML, or TOML or JSON as Hugo reads them."""
+    other = _OTHER_KINDS.match("\n".join(lines[:_LONGEST]))
+    return other[0].count("\n") + 1 if other else front_matter(lines).length

@@ -33,12 +33,17 @@ class Problems:
 
     errors: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+    """What may surprise the user, and is no mistake."""
 
     def error(self, file: Path | str, cause: str, line: int | None = None) -> None:
         self.errors.append(describe(file, cause, line))
 
     def warn(self, file: Path | str, cause: str, line: int | None = None) -> None:
         self.warnings.append(describe(file, cause, line))
+
+    def notice(self, file: Path | str, cause: str) -> None:
+        self.notices.append(describe(file, cause))
 
     def stop_on_errors(self, *, strict: bool = False) -> None:
         if fatal := self.errors + (self.warnings if strict else []):

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from seedbook.core.identity import excerpt_id
-from seedbook.core.model import Excerpt, Gap, Note, Origin, Seed, Shape
+from seedbook.core.model import Excerpt, Gap, Origin, Seed, Shape
 from seedbook.core.problems import Problems
 from seedbook.reading.declarations import declaration_starts
-from seedbook.reading.fences import read_fences
 from seedbook.reading.grep.reader import leaves_prefixes, read_grep
+from seedbook.reading.markdown.article import MARKDOWN_SUFFIXES, read_article
 from seedbook.reading.notes.apply import attach_notes, settled_cuts
 from seedbook.reading.pieces import Piece
 from seedbook.reading.sources import Source
@@ -39,9 +39,14 @@ def _split(source: Source, problems: Problems, checkout_cuts: Mapping[int, bool]
     suffix = source.path.suffix.lower()
     if suffix == ".go" and (starts := declaration_starts(source.lines)) is not None:
         return _go_file(source, starts, problems)
-    if suffix in (".md", ".markdown") and (article := read_fences(source.lines)).pieces:
-        seed = _marked(source, "markdown", article.pieces, problems)
-        return replace(seed, title=article.title, introduction=article.introduction)
+    if suffix in MARKDOWN_SUFFIXES:
+        article = read_article(source.lines)
+        for cause, line in article.mistakes:
+            problems.warn(source.path, cause, line)
+        if article.pieces:
+            seed = _marked(source, "markdown", article.pieces, problems)
+            return replace(seed, title=article.title, introduction=article.introduction)
+        source = replace(source, lines=tuple(article.lines))
     hunks = read_grep(source.lines)
     if leaves_prefixes(source.lines, hunks):
         problems.warn(source.path, _UNREAD_SEARCH)
@@ -104,7 +109,7 @@ def _seed(source: Source, shape: Shape, pieces: Iterable[Piece], gaps: Iterable[
             origin=piece.origin,
             origin_from="seed" if piece.origin else None,
             title=piece.title,
-            notes=tuple(map(Note, piece.notes)),
+            notes=piece.notes,
         )
         for piece in parts
     )

@@ -7,6 +7,7 @@ from pathlib import PureWindowsPath
 from pygments.lexers import find_lexer_class_for_filename
 
 _USUAL_NAMES = {"golang": "go", "md": "markdown", "txt": "text", "plain": "text", "plaintext": "text"}
+_GO_ON_THE_FENCE = ("package", "import", "func", "type", "var", "const")
 
 
 def language_of_path(path: str) -> str | None:
@@ -19,8 +20,14 @@ def language_of_path(path: str) -> str | None:
 
 
 def language_of_fence(info: str) -> str | None:
-    word = re.match(r"[\s{.]*([A-Za-z][\w+#-]*)", info, re.ASCII)
-    return word and _USUAL_NAMES.get(word[1].lower(), word[1].lower())
+    """The language that a fence names: by a word, by a class in braces, or by a file name, bare or as its title."""
+    first = re.match(r"[\s{.]*+([\w+#./:\\-]*+)(=\S)?", info, re.ASCII)
+    word = first[1] if first and not first[2] else ""
+    name = re.fullmatch(r"([A-Za-z][\w+#-]*)(?::.*)?", word)
+    if name:
+        return "go" if name[1] in _GO_ON_THE_FENCE else _USUAL_NAMES.get(name[1].lower(), name[1].lower())
+    titles = re.findall(r"""(?:title|file|filename|name|path)=["']?([^"'\s}]+)""", info)
+    return next(filter(None, map(language_of_path, [word, *word.split(":"), *titles])), None)
 
 
 @cache

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from seedbook.core.model import Origin
+from seedbook.core.model import Note, Origin
 
 # An excerpt is one page, which a browser must be able to open.
 MAX_EXCERPT_LINES = 20_000
@@ -20,15 +20,16 @@ class Piece:
     """None where the seed does not say."""
     origin: Origin | None = None
     title: str | None = None
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
 
     def cut_before(self, indexes: Iterable[int]) -> Iterator["Piece"]:
-        """Its parts, without the blank lines around each. The title and the notes stay with the first."""
-        rest = self
-        for start, stop in pairwise([0, *indexes, len(self.lines)]):
-            if filled := [index for index in range(start, stop) if self.lines[index].strip()]:
-                yield rest._part(filled[0], filled[-1] + 1)
-                rest = replace(self, title=None, notes=())
+        """Its parts, without the blank lines around each. The title and the notes stay at the end where they stand."""
+        cuts = pairwise([0, *indexes, len(self.lines)])
+        spans = [filled for cut in cuts if (filled := [index for index in range(*cut) if self.lines[index].strip()])]
+        for filled in spans:
+            notes = tuple(note for note in self.notes if filled is spans[-1 if note.below else 0])
+            title = self.title if filled is spans[0] else None
+            yield replace(self._part(filled[0], filled[-1] + 1), title=title, notes=notes)
 
     def within_limits(self) -> Iterator["Piece"]:
         """Its parts, each as long as an excerpt may be."""

@@ -8,7 +8,9 @@ from pathlib import Path
 from seedbook.core.problems import Problems, SeedbookError
 from seedbook.reading.grep.reader import read_grep
 from seedbook.reading.lines import BINARY, encodable, read_lines
+from seedbook.reading.markdown.article import read_article
 from seedbook.reading.notes.parse import Notes, parse_notes
+from seedbook.splitting.language import language_of
 
 NOTES_SUFFIX = ".notes.md"
 
@@ -29,9 +31,14 @@ class Source:
     notes: Notes | None = None
 
 
-def read_sources(seeds_dir: Path, problems: Problems) -> list[Source]:
-    """The seeds in this folder and below, by name. Any that cannot be read are among the problems."""
+def read_sources(seeds_dir: Path, problems: Problems, root: Path | None = None) -> list[Source]:
+    """The seeds in this folder and below, by name. Any that cannot be read are among the problems.
+
+    So is a notice for each link that leads out of `root`, the project's folder.
+    """
     files = list(_files_under(seeds_dir, problems))
+    if root:
+        _notice_links_out(files, root, problems)
     seeds = {encodable(path.relative_to(seeds_dir).as_posix()): path for path in files if not is_notes(path)}
     notes = {seed_of(path): path for path in files if is_notes(path)}
     sources = [_read(name, path, notes.pop(path, None), problems) for name, path in sorted(seeds.items())]
@@ -71,6 +78,21 @@ def _files_under(folder: Path, problems: Problems) -> Iterator[Path]:
             problems.error(path, "cannot be read: it is a broken link, or not an ordinary file")
         elif not _README.fullmatch(path.name):
             yield path
+        elif _holds_code(path):
+            problems.notice(path, "a README is not a seed, so its code is left out; to publish it, rename it")
+
+
+def _holds_code(readme: Path) -> bool:
+    pieces = read_article(_read_text(readme, Problems()) or ()).pieces
+    return any((piece.language or language_of(piece.lines)) in ("go", "diff") for piece in pieces)
+
+
+def _notice_links_out(files: Sequence[Path], root: Path, problems: Problems) -> None:
+    home = root.resolve()
+    paths = dict.fromkeys(path for file in files for path in (file, *file.parents) if root in path.parents)
+    for link in filter(Path.is_symlink, paths):
+        if link.parent.resolve().is_relative_to(home) and not link.resolve().is_relative_to(home):
+            problems.notice(link, f"this link leads out of the project, to {link.readlink()}, which is published too")
 
 
 def _read(name: str, path: Path, notes_path: Path | None, problems: Problems) -> Source | None:

@@ -1,54 +1,81 @@
 """Notes as HTML. Raw HTML stays text, and an image stays a link, so that a page asks nothing of another host."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
 
 from seedbook.book.book import Book
 from seedbook.core.model import Excerpt, Seed
 from seedbook.core.urls import Urls
+from seedbook.links.notes import is_on_host
+from seedbook.reading.markdown.syntax import prose_parser
 from seedbook.render.text import as_text, link, with_links
 
-# Anything else, such as `plan.md`, names a file beside the notes, which is not on the site.
-_ADDRESS = re.compile(r"[a-zA-Z][\w+.-]*:|/|#|\.\./\.\./")
-MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+MARKDOWN = prose_parser().enable(["table", "strikethrough"])
+
+_BOXES = {"[ ] ": "☐ ", "[x] ": "☑ ", "[X] ": "☑ "}
 
 
 def note_html(markdown: str, book: Book, urls: Urls, about: Excerpt | Seed | None = None) -> Markup:
     """A note on an excerpt, a seed's introduction or else a glossary's text, for the page that `urls` start from."""
-    if markdown not in book.notes_html:
-        book.notes_html[markdown] = _html(markdown)
-    return Markup(book.notes_html[markdown])
+    if markdown in book.notes_html:
+        return Markup(book.notes_html[markdown])
+    seed, id_ = (about.seed, about.id) if isinstance(about, Excerpt) else (about.name if about else "", None)
+    is_same_everywhere = True
+
+    def url_of(address: str) -> str | None:
+        nonlocal is_same_everywhere
+        url = book.note_links.url(address, urls, seed, id_)
+        is_same_everywhere &= url == address and not url.startswith(("../", "./"))
+        # A Markdown seed was written for another host.
+        return url or (address if is_on_host(address) and not _is_markdown_seed(book, seed) else None)
+
+    html = _html(MARKDOWN.parse(markdown), url_of)
+    if is_same_everywhere:
+        book.notes_html[markdown] = html
+    return Markup(html)
 
 
-def _html(markdown: str) -> str:
+def note_text(markdown: str) -> str:
+    """The first paragraph without its markup. Headings and lists of contents give way to a plain one further down."""
     blocks = MARKDOWN.parse(markdown)
-    for block in blocks:
+    starts = [index for index, block in enumerate(blocks) if block.type == "inline"]
+    plain = (index for index in starts if blocks[index - 1].type == "paragraph_open" and blocks[index].level == 1)
+    start = next(plain, starts[0] if starts else 0)
+    return str(Markup(_html(blocks[start : start + 1], lambda _: None).replace("<br>", " ")).striptags())
+
+
+def _is_markdown_seed(book: Book, name: str) -> bool:
+    return any(each.seed.name == name and each.seed.shape == "markdown" for each in book.seeds)
+
+
+def _html(blocks: Sequence[Token], url_of: Callable[[str], str | None]) -> str:
+    for index, block in enumerate(blocks):
         if block.type in ("heading_open", "heading_close"):
             # A note's headings are no part of the page's outline.
             block.tag, block.attrs = "p", {"class": "sb-note-heading"} if block.nesting > 0 else {}
-        _link_addresses(block.children or ())
+        elif block.children:
+            first = block.children[0]
+            if index > 1 and blocks[index - 2].type == "list_item_open" and block.content[:4] in _BOXES:
+                first.content = first.content.replace(block.content[:4], _BOXES[block.content[:4]], 1)
+            _link_addresses(block.children, url_of)
     return str(MARKDOWN.renderer.render(blocks, MARKDOWN.options, {})).strip()
 
 
-def _link_addresses(inline: Sequence[Token]) -> None:
+def _link_addresses(inline: Sequence[Token], url_of: Callable[[str], str | None]) -> None:
     in_link = False
     for token in inline:
         in_link = token.type == "link_open" or (in_link and token.type != "link_close")
-        if token.type == "link_open" and not _ADDRESS.match(str(token.attrs["href"])):
-            token.attrs = {"title": token.attrs["href"]}
+        if token.type == "link_open":
+            address = str(token.attrs["href"])
+            token.attrs = {**token.attrs, "href": url} if (url := url_of(address)) else {"title": address}
         elif token.type == "image":
             source = str(token.attrs["src"])
             label = as_text(token.content or source)
             token.type = "html_inline"
-            token.content = link(source, label) if _ADDRESS.match(source) and not in_link else label
-        elif token.type == "text" and not in_link:
-            token.type, token.content = "html_inline", with_links(token.content)
-
-
-def note_text(markdown: str) -> str:
-    """The first paragraph without its markup."""
-    return str(Markup(_html(markdown).partition("</p>")[0]).striptags())
+            token.content = link(url, label) if not in_link and (url := url_of(source)) else label
+        elif token.type == "text":
+            # Only an entity, which stands for a document's `<br>`, leaves a line break inside a text.
+            html = as_text(token.content) if in_link else with_links(token.content)
+            token.type, token.content = "html_inline", html.replace("\n", "<br>")

@@ -59,6 +59,10 @@ def attach_notes(
     quotable = Quotable([line for excerpt in excerpts for line in excerpt.lines])
     owners = [index for index, excerpt in enumerate(excerpts) for _ in excerpt.lines]
     taken: dict[int, Section] = {}
+    for stray in notes.strays:
+        if quotable.find(stray.parts):
+            cause = "this quote of the code is in the introduction; to pick an excerpt, put a `## Title` above it"
+            problems.warn(notes.path, cause, stray.line)
     for section in notes.sections:
         quote = section.quote
         starts = [at for at in quotable.find(quote.parts) if owners[at] == owners[at + len(quote.parts) - 1]]
@@ -68,12 +72,15 @@ def attach_notes(
             where = [excerpts[holder].seed_lines[0] for holder in holders]
             problems.warn(notes.path, mismatch(quote, where, "the seed's excerpts"), quote.line)
             continue
-        if (earlier := taken.setdefault(index, section)) is not section:
+        if (earlier := taken.setdefault(index, section)).title != section.title:
             problems.warn(notes.path, f"the heading at line {earlier.line} is about the same excerpt", section.line)
         excerpt = noted[index]
         if section.origin and excerpt.origin_from != "notes":
             excerpt = replace(excerpt, origin=parse_origin(section.origin, forges), origin_from="notes")
         written = [Note(section.markdown), *(_on_lines(remark, excerpt, notes, problems) for remark in section.remarks)]
+        if written[-1].lines and not written[-1].markdown and written[-2].markdown:
+            cause = "nothing stands under this quote; a note goes below the lines that it is about"
+            problems.warn(notes.path, cause, section.remarks[-1].quote.line)
         noted[index] = replace(
             excerpt,
             title=earlier.title or excerpt.title,

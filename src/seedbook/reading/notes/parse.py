@@ -1,9 +1,10 @@
 """Parses a notes file. What its quotes pick is decided later, when the seed has been split."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 import yaml
@@ -11,8 +12,10 @@ from markdown_it.rules_block import StateBlock
 
 from seedbook.core.front_matter import BrokenFrontMatter, FrontMatter, strict_front_matter
 from seedbook.core.problems import Problems
-from seedbook.reading.document import Document, Element, block_parser
 from seedbook.reading.lines import encodable
+from seedbook.reading.markdown.document import Document, Element
+from seedbook.reading.markdown.html import without_hidden
+from seedbook.reading.markdown.syntax import block_parser, line_of, prose_parser
 from seedbook.reading.notes.quotes import Quote
 
 CUT_KEYS = {"cut_before": True, "no_cut_before": False}
@@ -63,12 +66,16 @@ class Notes:
     title: str | None
     introduction: str
     sections: tuple[Section, ...]
+    strays: tuple[Quote, ...]
+    """The introduction's quotes that stand as if they were to pick an excerpt."""
+    links: tuple[tuple[str, int], ...]
+    """The address of each link and image, with its line."""
 
 
 def _literal_quote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Replaces Markdown's block quote, which would parse the code in it and swallow a note right under it."""
     stop = start
-    while stop < end and state.src.startswith(">", state.bMarks[stop] + state.tShift[stop]):
+    while stop < end and line_of(state, stop).startswith(">"):
         stop += 1
     if stop == start or state.is_code_block(start):
         return False
@@ -78,8 +85,9 @@ def _literal_quote(state: StateBlock, start: int, end: int, silent: bool) -> boo
     return True
 
 
-_PARSER = block_parser().disable("lheading")
+_PARSER = block_parser(html=False).disable("lheading")
 _PARSER.block.ruler.at("blockquote", _literal_quote, {"alt": ["paragraph", "reference", "list"]})
+_INLINE_PARSER = prose_parser()
 
 
 def parse_notes(path: Path, lines: Sequence[str], problems: Problems) -> Notes | None:
@@ -90,9 +98,9 @@ def parse_notes(path: Path, lines: Sequence[str], problems: Problems) -> Notes |
     except BrokenFrontMatter as error:
         problems.error(path, *error.args)
         return None
-    document = Document(_PARSER, [_PASTED_HEADING.sub(r"\1 ", line) for line in lines], front.length)
+    document = Document(_PARSER, [_PASTED_HEADING.sub(r"\1 ", line) for line in lines], front.length, html=False)
     groups: list[list[Element]] = [[]]
-    for block in document.blocks():
+    for block in document.elements:
         if block.token.level == 0:
             if block.token.type == "fence" and block.text.count("\n") == block.stop - block.start - 1:
                 problems.warn(path, "this fence is never closed, so it takes the rest of the notes", block.start + 1)
@@ -103,7 +111,36 @@ def parse_notes(path: Path, lines: Sequence[str], problems: Problems) -> Notes |
     title = next((block for block in groups[0] if block.token.tag == "h1"), None)
     introduction = document.prose(0, stops[0], without=[title.start] if title else [])
     sections = [_section(path, document, *group, problems) for group in zip(groups[1:], stops[1:], strict=True)]
-    return Notes(path, by, rules, (title and title.text) or None, introduction, tuple(filter(None, sections)))
+    strays = [
+        _quote(document, block)
+        for above, block in pairwise([None, *groups[0]])
+        if block and block.token.type == "quote" and (not sections or (above and above.token.type == "heading_open"))
+        if not (sections and above is title)
+    ]
+    return Notes(
+        path=path,
+        by=by,
+        rules=rules,
+        title=(title and document.words(title)) or None,
+        introduction=introduction,
+        sections=tuple(filter(None, sections)),
+        strays=tuple(strays),
+        links=tuple(dict.fromkeys(_links(document))),
+    )
+
+
+def _quote(document: Document, block: Element) -> Quote:
+    return Quote.of((line.partition(">")[2] for line in document.lines[block.start : block.stop]), block.start + 1)
+
+
+def _links(document: Document) -> Iterator[tuple[str, int]]:
+    for block in document.elements:
+        if block.token.type == "paragraph_open" and "[" in block.text:
+            (inline,) = _INLINE_PARSER.parseInline(without_hidden(block.text, html=False), document.found)
+            for token in inline.children or ():
+                if address := str(token.attrs.get("href") or token.attrs.get("src") or ""):
+                    written = (at for at in range(block.start, block.stop) if address in document.lines[at])
+                    yield address, next(written, block.start) + 1
 
 
 def _section(path: Path, document: Document, blocks: list[Element], stop: int, problems: Problems) -> Section | None:
@@ -125,15 +162,11 @@ def _section(path: Path, document: Document, blocks: list[Element], stop: int, p
     prose = partial(document.prose, without=origins)
     ends = [block.start for block in quotes[1:]] + [stop]
     first, *later = (
-        Remark(
-            Quote.of((line.partition(">")[2] for line in lines[block.start : block.stop]), block.start + 1),
-            prose(block.stop, end),
-        )
-        for block, end in zip(quotes, ends, strict=True)
+        Remark(_quote(document, block), prose(block.stop, end)) for block, end in zip(quotes, ends, strict=True)
     )
     markdown = "\n\n".join(filter(None, [prose(heading.stop, quotes[0].start), first.markdown]))
     origin = next(iter(origins.values()), None)
-    return Section(heading.start + 1, heading.text, first.quote, markdown, tuple(later), origin)
+    return Section(heading.start + 1, document.words(heading), first.quote, markdown, tuple(later), origin)
 
 
 def _settings(path: Path, front: FrontMatter, problems: Problems) -> tuple[str | None, tuple[CutRule, ...]]:

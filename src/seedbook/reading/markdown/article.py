@@ -1,0 +1,154 @@
+"""A Markdown seed: each block of code is an excerpt, and the prose around it is kept as notes.
+
+A heading titles the first block under it. Prose goes above the next block, unless a heading, or the end of a tab or a
+list item, comes between them: then it goes below the block before.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from seedbook.core.front_matter import hidden_front_matter
+from seedbook.core.model import Note
+from seedbook.reading.grep.reader import read_grep
+from seedbook.reading.languages import language_of_fence
+from seedbook.reading.markdown.document import Document, Element
+from seedbook.reading.markdown.html import outside_code
+from seedbook.reading.markdown.syntax import block_parser, prose_parser
+from seedbook.reading.pieces import Piece
+from seedbook.splitting.language import language_of
+
+MARKDOWN_SUFFIXES = (".md", ".markdown")
+
+_LANGUAGES_OF_OUTPUT = (None, "text", "console", "go")
+_PARSER = block_parser(html=True)
+_INLINE_PARSER = prose_parser().enable("strikethrough")
+_OUTPUT = re.compile(r"@@ -\d|diff --git |commit [0-9a-f]{7}")
+
+
+@dataclass(frozen=True, slots=True)
+class Article:
+    """What a Markdown seed holds."""
+
+    lines: Sequence[str]
+    """The seed's lines, with what a viewer hides blanked out."""
+    pieces: Sequence[Piece] = ()
+    """Empty if it has no block of code."""
+    title: str | None = None
+    introduction: str = ""
+    mistakes: Sequence[tuple[str, int]] = ()
+    """Each cause with its line."""
+
+
+def read_article(lines: Sequence[str]) -> Article:
+    """Reads a file that is named as Markdown. Code or a program's output under such a name comes back untouched."""
+    document = Document(_PARSER, lines, hidden_front_matter(lines), html=True)
+    if not _is_document(document):
+        return Article(lines)
+    marks = [block for block in document.elements if _is_heading(block) or _is_code(block)]
+    tops = [block for block in marks if block.token.tag == "h1"]
+    title = marks.pop(0) if len(tops) == 1 and tops[0] is marks[0] else None
+    prose = partial(document.prose, without=range(title.start, title.stop) if title else ())
+
+    introduction = ""
+    pieces: list[Piece] = []
+    headings: list[Element] = []
+    previous: Element | None = None
+    for block in marks:
+        if _is_heading(block):
+            headings.append(block)
+            continue
+        start = previous.stop if previous else 0
+        turn = _outermost_parent(headings).start if headings else _parting(previous, block) if previous else 0
+        if pieces:
+            pieces[-1] = _with_note(pieces[-1], prose(start, turn), below=True)
+        else:
+            introduction = prose(start, turn)
+        first, *rest = _pieces(block)
+        if headings:
+            own = headings[-1]
+            # After its parents' prose, the heading must stand again to say where its own begins.
+            follows_prose = any(not _is_heading(each) for each in document.shown(turn, own.start))
+            above = prose(turn, block.start, without=() if follows_prose else range(own.start, own.stop))
+            first = replace(first, title=_plain(document, own))
+        else:
+            above = prose(turn, block.start)
+        pieces += _with_note(first, above), *rest
+        headings, previous = [], block
+    if previous:
+        pieces[-1] = _with_note(pieces[-1], prose(previous.stop, len(lines)), below=True)
+    name = _plain(document, title) if title else None
+    return Article(document.lines, pieces, name, introduction, list(_mistakes(document)))
+
+
+def _is_document(document: Document) -> bool:
+    """Whether it is Markdown at all. In Go or in `git log`, an indent after a blank line marks no block of code."""
+    if any(block.token.type == "fence" or block.token.markup.startswith("#") for block in document.elements):
+        return not any(_OUTPUT.match(line) for line in document.lines[:1])
+    outer = [line for line in document.lines if line[:1].strip()]
+    return not outer or (not any(map(_OUTPUT.match, outer)) and language_of(outer) != "go")
+
+
+def _outermost_parent(headings: Sequence[Element]) -> Element:
+    """The first of those headings at the end of which each is a part of the one before."""
+    index = len(headings) - 1
+    while index and headings[index - 1].token.tag < headings[index].token.tag:
+        index -= 1
+    return headings[index]
+
+
+def _parting(previous: Element, block: Element) -> int:
+    """The line at which a block's own tab, admonition or list item ends, if the next block is outside it."""
+    return max(each.stop for each in (previous, *previous.ancestors()) if each.stop <= block.start)
+
+
+def _is_heading(block: Element) -> bool:
+    return block.token.type == "heading_open" and block.token.level == 0
+
+
+def _is_code(block: Element) -> bool:
+    return block.token.type in ("fence", "code_block") and bool(block.text.strip())
+
+
+def _pieces(block: Element) -> list[Piece]:
+    """One, unless the block holds search output."""
+    code = block.text.split("\n")
+    first = block.start + 1 + (block.token.type == "fence")
+    language = language_of_fence(block.token.info)
+    hunks = read_grep(code) if language in _LANGUAGES_OF_OUTPUT else []
+    # Other output may look like a search, and only a path with a line number shows that it is one.
+    if any(hunk.origin and hunk.origin.lines for hunk in hunks):
+        return [replace(hunk, places=[first + place - 1 for place in hunk.places]) for hunk in hunks]
+    return list(Piece(code, range(first, first + len(code)), language).cut_before([]))
+
+
+def _with_note(piece: Piece, markdown: str, *, below: bool = False) -> Piece:
+    return replace(piece, notes=(*piece.notes, Note(markdown, below=below))) if markdown else piece
+
+
+def _plain(document: Document, heading: Element) -> str | None:
+    (inline,) = _INLINE_PARSER.parseInline(document.words(heading), document.found)
+    words = (" " if token.type.endswith("break") else token.content for token in inline.children or [])
+    return " ".join("".join(words).split()) or None
+
+
+def _mistakes(document: Document) -> Iterator[tuple[str, int]]:
+    """Places where a viewer, too, shows something other than what the author evidently meant."""
+    for block in document.elements:
+        token = block.token
+        if token.type == "fence" and language_of_fence(token.info) != "markdown":
+            is_open = block.text.count("\n") == block.stop - block.start - 1 and not block.parent
+            if re.search(rf"(?m)^ {{0,3}}{token.markup} *\w+$", block.text) or (is_open and "\n\n## " in block.text):
+                yield "this fence is not closed where its code ends, so it takes the text after it", block.start + 1
+        elif token.type == "html_block" and block.text.lstrip().startswith("<!--") and "-->" not in block.text:
+            yield "this comment is never closed, so it hides the rest of the file", block.start + 1
+        elif token.type == "paragraph_open" and "<!--" in block.text and _leaks(document, block):
+            yield "a comment that starts inside this paragraph must end in it, or it is published", block.start + 1
+
+
+def _leaks(document: Document, paragraph: Element) -> bool:
+    """Whether it opens a comment that is closed only further down."""
+    text = "\n".join(document.lines[paragraph.start : paragraph.stop])
+    below = "\n".join(document.lines[paragraph.stop : paragraph.stop + 200])
+    return outside_code("<!--", lambda _: "", text) != text and bool(re.search(r"(?m)-->\s*$", below))
