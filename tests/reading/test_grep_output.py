@@ -259,3 +259,20 @@ def test_a_dump_is_not_taken_for_search_output(tmp_path, dump):
     seed = read_seed(tmp_path, dump)
     assert seed.shape == "dump"
     assert kept_lines(seed) == filled(dump.split("\n"))
+
+
+def test_the_lines_that_grep_marked_are_known(tmp_path):
+    (excerpt,) = read_seed(tmp_path, "a.go-1-\na.go-2-func f() {\na.go:3:\tg()\na.go-4-}\n").excerpts
+    assert excerpt.matched == (2,)
+
+
+def test_a_path_from_windows_has_forward_slashes(tmp_path):
+    (excerpt,) = read_seed(tmp_path, ".\\pkg\\once.go:3:func f() {\n.\\pkg\\once.go-4-}\n").excerpts
+    assert excerpt.origin == Origin("pkg/once.go", (3, 4))
+
+
+def test_the_statistics_of_ripgrep_are_left_out(tmp_path):
+    hunks = "a.go:3:func f() {\na.go-4-}\n--\nb.go:7:func g() {\nb.go-8-}\n"
+    counts = "2 matches\n2 matched lines\n2 files contained matches\n9 files searched\n61 bytes printed\n"
+    statistics = f"\n{counts}904 bytes searched\n0.000041 seconds spent searching\n0.003120 seconds\n"
+    assert read_seed(tmp_path / "a", hunks + statistics).excerpts == read_seed(tmp_path / "b", hunks).excerpts

@@ -17,8 +17,8 @@ from seedbook.core.problems import SeedbookError, describe
 from seedbook.core.project import Project
 from seedbook.links.citations import Citations
 from seedbook.links.fates import Fate, fates_of
-from seedbook.links.pages import RenderedPage
 from seedbook.links.notes import NoteLinks
+from seedbook.links.pages import RenderedPage
 from seedbook.store.lock import Lock
 
 

@@ -54,6 +54,7 @@ class Library:
         for _, found in current.values():
             problems.errors += found.errors
             problems.warnings += found.warnings
+            problems.notices += found.notices
         ids = {each.id for seed, _ in current.values() for each in seed.seed.excerpts}
         ids.update(entry.id for entry in lock.entries)
         links = NoteLinks(project, {source.name for source in sources}, ids)

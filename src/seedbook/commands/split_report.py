@@ -18,7 +18,15 @@ from seedbook.reading.sources import NOTES_SUFFIX
 MOST_OFFERS = 200
 """Each offer to settle a doubt searches the whole seed."""
 
-_SHAPES = {"dump": "a dump", "grep": "search output", "go": "a whole Go file", "markdown": "Markdown with fences"}
+_SHAPES = {
+    "dump": "a dump",
+    "grep": "search output",
+    "go": "a whole Go file",
+    "markdown": "Markdown",
+    "diff": "a diff",
+    "files": "files run together",
+    "listing": "a listing with line numbers",
+}
 _BOLD, _DIM, _CUT, _DOUBT = map(Style.parse, ("bold", "dim", "green", "bold yellow"))
 _COLOURS = {
     tokens.KEYWORD: Style(color="magenta"),

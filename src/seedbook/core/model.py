@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 LineRange = tuple[int, int]
 """First and last line, from 1, inclusive."""
 
-Shape = Literal["dump", "grep", "go", "markdown"]
+Shape = Literal["dump", "grep", "go", "markdown", "diff", "files", "listing"]
 
 _LINE_FRAGMENT = re.compile(r"#(L|lines-)\d+(?:C\d+)?(?:(-L|-|:)\d+(?:C\d+)?)?$")
 

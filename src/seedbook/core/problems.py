@@ -42,8 +42,8 @@ class Problems:
     def warn(self, file: Path | str, cause: str, line: int | None = None) -> None:
         self.warnings.append(describe(file, cause, line))
 
-    def notice(self, file: Path | str, cause: str) -> None:
-        self.notices.append(describe(file, cause))
+    def notice(self, file: Path | str, cause: str, line: int | None = None) -> None:
+        self.notices.append(describe(file, cause, line))
 
     def stop_on_errors(self, *, strict: bool = False) -> None:
         if fatal := self.errors + (self.warnings if strict else []):

@@ -6,7 +6,16 @@ from pathlib import PureWindowsPath
 
 from pygments.lexers import find_lexer_class_for_filename
 
-_USUAL_NAMES = {"golang": "go", "md": "markdown", "txt": "text", "plain": "text", "plaintext": "text"}
+_USUAL_NAMES = {
+    "golang": "go",
+    "md": "markdown",
+    "txt": "text",
+    "plain": "text",
+    "plaintext": "text",
+    "patch": "diff",
+    "udiff": "diff",
+    "diff-go": "diff",
+}
 _GO_ON_THE_FENCE = ("package", "import", "func", "type", "var", "const")
 
 
@@ -33,4 +42,6 @@ def language_of_fence(info: str) -> str | None:
 @cache
 def _language_of_file(name: str) -> str | None:
     lexer = find_lexer_class_for_filename(name)
-    return lexer.aliases[0] if lexer and lexer.aliases else None
+    language = lexer.aliases[0] if lexer and lexer.aliases else None
+    # Lines from a patch file are that file's own, and no hunk with two sides.
+    return "text" if language == "diff" else language

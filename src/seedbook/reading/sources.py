@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from seedbook.core.problems import Problems, SeedbookError
-from seedbook.reading.grep.reader import read_grep
+from seedbook.reading.grep.reader import grep_hunks
 from seedbook.reading.lines import BINARY, encodable, read_lines
 from seedbook.reading.markdown.article import read_article
 from seedbook.reading.notes.parse import Notes, parse_notes
@@ -83,7 +83,8 @@ def _files_under(folder: Path, problems: Problems) -> Iterator[Path]:
 
 
 def _holds_code(readme: Path) -> bool:
-    pieces = read_article(_read_text(readme, Problems()) or ()).pieces
+    article = read_article(_read_text(readme, Problems()) or (), "README.md")
+    pieces = article.pieces if article and article.shape == "markdown" else ()
     return any((piece.language or language_of(piece.lines)) in ("go", "diff") for piece in pieces)
 
 
@@ -126,5 +127,5 @@ def _has_nul(lines: Sequence[str]) -> bool:
 
 def _has_nul_in_code(lines: Sequence[str]) -> bool:
     """The only text with NULs is search output, which may end each path with one."""
-    pieces = read_grep(lines)
+    pieces = grep_hunks(lines)
     return not pieces or any(_has_nul(piece.lines) for piece in pieces)

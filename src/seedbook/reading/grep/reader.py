@@ -6,30 +6,40 @@ from collections.abc import Collection, Sequence
 from seedbook.core.forges import COMMIT
 from seedbook.core.model import Origin
 from seedbook.reading.grep import headed, prefixed, ripgrep_json
-from seedbook.reading.grep.hits import NUMBER, PATH, Hit, Row, has_separator, is_prose, is_separator
+from seedbook.reading.grep.hits import NUMBER, Hit, Row, has_separator, is_prose, is_separator
 from seedbook.reading.languages import language_of_path
-from seedbook.reading.lines import encodable
-from seedbook.reading.pieces import Piece
+from seedbook.reading.pieces import Doubt, Piece, Reading, as_dump
+from seedbook.reading.terminal import is_command, unquoted, without_colours
 
-_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 _COLOURED_MATCH = re.compile(r"\x1b\[01;31m\x1b\[K|\x1b\[1;31m[^\x1b]*\x1b\[m|\x1b\[0m\x1b\[1m\x1b\[31m")
-_BINARY_FILE = re.compile(
+_REPORT = re.compile(
     r'Binary file .* matches|grep: .*: binary file matches|.*\(found "\\0" byte around offset [0-9]+\)'
+    r"|[0-9]+ (?:matches|matched lines|files contained matches|(?:files|bytes) searched|bytes printed)"  # rg --stats
+    r"|[0-9]+\.[0-9]{6} seconds(?: spent searching| total)?"
 )
-_COMMAND = re.compile(r"(?:\S*[$%]|PS [^>]*>) (?:git grep|[ef]?grep|rg) ")
 _COMPLAINT = re.compile(r"(?:[ef]?grep|rg): ")
 _COLUMN = re.compile(rf"({NUMBER})[:\0]")
 _MARKED = re.compile(rf"(?:\S.{{0,200}}?[-:])?{NUMBER}[-:]")
 _REVISION = re.compile(r'([^\s:./\\"][^\s:"]+):(?![0-9]+:)(.+)')
 
+_MIXED_FORMS = "this looks like search output, but not all of one form, so its prefixes stay in the code; divide it"
 _MOST_STRAYS = 0.1
 """The share of lines that may lack a mark."""
 
 _Hunks = list[list[Hit]]
 
 
-def read_grep(lines: Sequence[str]) -> list[Piece]:
-    """Nothing if the lines are not search output."""
+def read_grep(lines: Sequence[str], name: str) -> Reading | None:
+    """Reads search output. Output in several forms keeps its prefixes, with a warning."""
+    pieces = grep_hunks(lines)
+    if _leaves_prefixes(lines, pieces):
+        doubt = Doubt(_MIXED_FORMS, next(place for place, line in enumerate(lines, 1) if line.strip()))
+        return Reading("grep", pieces, doubts=[doubt]) if pieces else as_dump(lines, doubt)
+    return Reading("grep", pieces) if pieces else None
+
+
+def grep_hunks(lines: Sequence[str]) -> list[Piece]:
+    """A piece for each hunk; none if the lines are not search output."""
     rows = _rows(lines)
     if not rows:
         return []
@@ -39,7 +49,13 @@ def read_grep(lines: Sequence[str]) -> list[Piece]:
     return [part for hunk in hunks for part in _piece(hunk, has_revisions).cut_before([])]
 
 
-def leaves_prefixes(lines: Sequence[str], pieces: Sequence[Piece]) -> bool:
+def located_hunks(lines: Sequence[str]) -> list[Piece]:
+    """The hunks of search output that stands among other text, where only paths with line numbers show that it is."""
+    pieces = grep_hunks(lines)
+    return pieces if any(piece.origin and piece.origin.lines for piece in pieces) else []
+
+
+def _leaves_prefixes(lines: Sequence[str], pieces: Sequence[Piece]) -> bool:
     """Whether the lines have separators, and most still start with a number or a path and a number after reading."""
     if not any(map(is_separator, lines)):
         return False
@@ -48,10 +64,10 @@ def leaves_prefixes(lines: Sequence[str], pieces: Sequence[Piece]) -> bool:
 
 
 def _rows(lines: Sequence[str]) -> list[Row]:
-    """The lines that are not blank, less their colours, reports of binary files and the command above them."""
-    plain = ((place, _COLOUR.sub("", line) if "\x1b" in line else line) for place, line in enumerate(lines, 1) if line)
-    rows = [(place, line) for place, line in plain if line.strip() and not _BINARY_FILE.fullmatch(line.rstrip())]
-    return rows[1:] if rows and _COMMAND.match(rows[0][1]) else rows
+    """The lines that are not blank, less their colours, the program's reports and the command above them."""
+    plain = ((place, without_colours(line)) for place, line in enumerate(lines, 1) if line)
+    rows = [(place, line) for place, line in plain if line.strip() and not _REPORT.fullmatch(line.rstrip())]
+    return rows[1:] if rows and is_command(rows[0][1]) else rows
 
 
 def _unmarked_hunks(rows: Sequence[Row], lines: Sequence[str]) -> _Hunks:
@@ -68,7 +84,7 @@ def _marked_hunks(rows: Sequence[Row]) -> _Hunks:
     """The hunks of output that has a mark at the start of every line."""
     if sum(line[0].isspace() for _, line in rows) > len(rows) * _MOST_STRAYS:
         return []
-    rows = [(place, line) for place, line in rows if not _COMMAND.match(line) and not _COMPLAINT.match(line)]
+    rows = [(place, line) for place, line in rows if not is_command(line) and not _COMPLAINT.match(line)]
     return (
         _checked(rows, prefixed.nul_separated(rows))
         or _checked(rows, prefixed.numbered(rows))
@@ -125,20 +141,13 @@ def _piece(hunk: list[Hit], has_revisions: bool) -> Piece:
     first = hunk[0]
     lines = [hit.text.removeprefix("\ufeff") for hit in hunk]
     places = [hit.place for hit in hunk]
+    matched = frozenset(index for index, hit in enumerate(hunk) if hit.matched)
     if first.label is None:
-        return Piece(lines, places)
+        return Piece(lines, places, matched=matched)
     revision, _, path = first.label.partition(":") if has_revisions else ("", "", first.label)
     origin = Origin(
-        path=_unquoted(path).removeprefix("./"),
+        path=(unquoted(path) if path.startswith('"') else path.replace("\\", "/")).removeprefix("./"),
         lines=(first.number, first.number + len(hunk) - 1) if first.number else None,
         commit=revision if COMMIT.fullmatch(revision) else None,
     )
-    return Piece(lines, places, language_of_path(origin.path), origin)
-
-
-def _unquoted(path: str) -> str:
-    """git writes an unusual path as a C string."""
-    if not (path.startswith('"') and PATH.fullmatch(path)):
-        return path
-    raw = path[1:-1].encode().decode("unicode_escape").encode("latin-1")
-    return encodable(raw.decode(errors="surrogateescape"))
+    return Piece(lines, places, language_of_path(origin.path), origin, matched=matched)

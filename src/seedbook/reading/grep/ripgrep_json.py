@@ -45,7 +45,9 @@ def _event(place: int, line: str) -> _Event | None:
     label = None if path == b"<stdin>" else encodable(path.decode(errors="surrogateescape"))
     lines = enumerate(split_lines(text.decode(errors="replace")), first)
     return _Event(
-        [Hit(place, label, number if first else None, each) for number, each in lines], start, start + len(text)
+        [Hit(place, label, number if first else None, each, event["type"] == "match") for number, each in lines],
+        start,
+        start + len(text),
     )
 
 

@@ -6,46 +6,41 @@ list item, comes between them: then it goes below the block before.
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from seedbook.core.front_matter import hidden_front_matter
 from seedbook.core.model import Note
-from seedbook.reading.grep.reader import read_grep
+from seedbook.reading.diff.reader import read_diff
+from seedbook.reading.grep.reader import located_hunks
 from seedbook.reading.languages import language_of_fence
 from seedbook.reading.markdown.document import Document, Element
 from seedbook.reading.markdown.html import outside_code
+from seedbook.reading.markdown.plain import as_prose
 from seedbook.reading.markdown.syntax import block_parser, prose_parser
-from seedbook.reading.pieces import Piece
+from seedbook.reading.pieces import Doubt, Piece, Reading, as_dump
 from seedbook.splitting.language import language_of
 
-MARKDOWN_SUFFIXES = (".md", ".markdown")
-
+_SUFFIXES = (".md", ".markdown")
 _LANGUAGES_OF_OUTPUT = (None, "text", "console", "go")
 _PARSER = block_parser(html=True)
 _INLINE_PARSER = prose_parser().enable("strikethrough")
 _OUTPUT = re.compile(r"@@ -\d|diff --git |commit [0-9a-f]{7}")
 
 
-@dataclass(frozen=True, slots=True)
-class Article:
-    """What a Markdown seed holds."""
+def read_article(lines: Sequence[str], name: str) -> Reading | None:
+    """Reads a seed that is named as Markdown, unless it is code or a program's output.
 
-    lines: Sequence[str]
-    """The seed's lines, with what a viewer hides blanked out."""
-    pieces: Sequence[Piece] = ()
-    """Empty if it has no block of code."""
-    title: str | None = None
-    introduction: str = ""
-    mistakes: Sequence[tuple[str, int]] = ()
-    """Each cause with its line."""
-
-
-def read_article(lines: Sequence[str]) -> Article:
-    """Reads a file that is named as Markdown. Code or a program's output under such a name comes back untouched."""
+    One that has no block of code is a dump of what a viewer shows.
+    """
+    if not name.lower().endswith(_SUFFIXES):
+        return None
     document = Document(_PARSER, lines, hidden_front_matter(lines), html=True)
     if not _is_document(document):
-        return Article(lines)
+        return None
+    doubts = list(_mistakes(document))
+    if not any(map(_is_code, document.elements)):
+        return as_dump(document.lines, *doubts) if doubts or document.lines != list(lines) else None
     marks = [block for block in document.elements if _is_heading(block) or _is_code(block)]
     tops = [block for block in marks if block.token.tag == "h1"]
     title = marks.pop(0) if len(tops) == 1 and tops[0] is marks[0] else None
@@ -62,24 +57,21 @@ def read_article(lines: Sequence[str]) -> Article:
         start = previous.stop if previous else 0
         turn = _outermost_parent(headings).start if headings else _parting(previous, block) if previous else 0
         if pieces:
-            pieces[-1] = _with_note(pieces[-1], prose(start, turn), below=True)
+            pieces[-1] = pieces[-1].with_note(prose(start, turn), below=True)
         else:
             introduction = prose(start, turn)
         first, *rest = _pieces(block)
         if headings:
             own = headings[-1]
-            # After its parents' prose, the heading must stand again to say where its own begins.
-            follows_prose = any(not _is_heading(each) for each in document.shown(turn, own.start))
-            above = prose(turn, block.start, without=() if follows_prose else range(own.start, own.stop))
+            above = prose(turn, block.start, without=range(own.start, own.stop))
             first = replace(first, title=_plain(document, own))
         else:
             above = prose(turn, block.start)
-        pieces += _with_note(first, above), *rest
+        pieces += _under(above, first), *rest
         headings, previous = [], block
     if previous:
-        pieces[-1] = _with_note(pieces[-1], prose(previous.stop, len(lines)), below=True)
-    name = _plain(document, title) if title else None
-    return Article(document.lines, pieces, name, introduction, list(_mistakes(document)))
+        pieces[-1] = pieces[-1].with_note(prose(previous.stop, len(lines)), below=True)
+    return Reading("markdown", pieces, _plain(document, title) if title else None, introduction, doubts)
 
 
 def _is_document(document: Document) -> bool:
@@ -112,19 +104,25 @@ def _is_code(block: Element) -> bool:
 
 
 def _pieces(block: Element) -> list[Piece]:
-    """One, unless the block holds search output."""
+    """One, unless the block holds a diff or search output."""
     code = block.text.split("\n")
-    first = block.start + 1 + (block.token.type == "fence")
     language = language_of_fence(block.token.info)
-    hunks = read_grep(code) if language in _LANGUAGES_OF_OUTPUT else []
-    # Other output may look like a search, and only a path with a line number shows that it is one.
-    if any(hunk.origin and hunk.origin.lines for hunk in hunks):
-        return [replace(hunk, places=[first + place - 1 for place in hunk.places]) for hunk in hunks]
-    return list(Piece(code, range(first, first + len(code)), language).cut_before([]))
+    pieces: Sequence[Piece] = ()
+    if language == "diff" or language in _LANGUAGES_OF_OUTPUT:
+        diff = read_diff(code, ".diff" if language == "diff" else "")
+        pieces = _introduced(diff) if diff and diff.shape == "diff" else located_hunks(code)
+    pieces = pieces or [replace(Piece.of(code), language="text" if language == "diff" else language)]
+    return [piece.below_line(block.start + (block.token.type == "fence")) for piece in pieces]
 
 
-def _with_note(piece: Piece, markdown: str, *, below: bool = False) -> Piece:
-    return replace(piece, notes=(*piece.notes, Note(markdown, below=below))) if markdown else piece
+def _introduced(diff: Reading) -> list[Piece]:
+    """A diff's pieces, with its commit's message above the first."""
+    message = "\n\n".join(filter(None, [diff.title and f"### {as_prose(diff.title)}", diff.introduction]))
+    return [*(_under(message, first) for first in diff.pieces[:1]), *diff.pieces[1:]]
+
+
+def _under(prose: str, piece: Piece) -> Piece:
+    return replace(piece, notes=(Note(prose), *piece.notes)) if prose else piece
 
 
 def _plain(document: Document, heading: Element) -> str | None:
@@ -133,18 +131,22 @@ def _plain(document: Document, heading: Element) -> str | None:
     return " ".join("".join(words).split()) or None
 
 
-def _mistakes(document: Document) -> Iterator[tuple[str, int]]:
+def _mistakes(document: Document) -> Iterator[Doubt]:
     """Places where a viewer, too, shows something other than what the author evidently meant."""
     for block in document.elements:
         token = block.token
         if token.type == "fence" and language_of_fence(token.info) != "markdown":
             is_open = block.text.count("\n") == block.stop - block.start - 1 and not block.parent
             if re.search(rf"(?m)^ {{0,3}}{token.markup} *\w+$", block.text) or (is_open and "\n\n## " in block.text):
-                yield "this fence is not closed where its code ends, so it takes the text after it", block.start + 1
+                yield Doubt(
+                    "this fence is not closed where its code ends, so it takes the text after it", block.start + 1
+                )
         elif token.type == "html_block" and block.text.lstrip().startswith("<!--") and "-->" not in block.text:
-            yield "this comment is never closed, so it hides the rest of the file", block.start + 1
+            yield Doubt("this comment is never closed, so it hides the rest of the file", block.start + 1)
         elif token.type == "paragraph_open" and "<!--" in block.text and _leaks(document, block):
-            yield "a comment that starts inside this paragraph must end in it, or it is published", block.start + 1
+            yield Doubt(
+                "a comment that starts inside this paragraph must end in it, or it is published", block.start + 1
+            )
 
 
 def _leaks(document: Document, paragraph: Element) -> bool:

@@ -148,17 +148,9 @@ class Document:
         used = (line.lstrip(" \t>") for label in _labels(text) for line in self._definitions.get(label, ()))
         return "\n\n".join(filter(None, [text, "\n".join(used)]))
 
-    def shown(self, start: int, stop: int) -> list[Element]:
-        """The blocks that start on these lines, but for those of which nothing is visible."""
-        elements = self.elements[self._index(start) : self._index(stop)]
-        return [element for element in elements if (self._plain[element.start] or "").strip()]
-
-    def _index(self, line: int) -> int:
-        return bisect_left(self.elements, line, key=lambda element: element.start)
-
     def _stretches(self, start: int, stop: int) -> Iterator[tuple[range, Element | None]]:
         """Divides lines where they leave a block that began above them, and gives each part with that block."""
-        index = self._index(start)
+        index = bisect_left(self.elements, start, key=lambda element: element.start)
         for block in self.elements[index].ancestors() if index < len(self.elements) else ():
             if block.start < start < (end := min(stop, block.stop)):
                 yield range(start, end), block

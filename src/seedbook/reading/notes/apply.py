@@ -32,6 +32,11 @@ def settled_cuts(notes: Notes | None, pieces: Sequence[Piece], problems: Problem
             problems.warn(notes.path, mismatch(rule.quote, found, "the seed"), rule.quote.line)
         elif settled.setdefault(found[0], rule.cut) != rule.cut:
             problems.warn(notes.path, f"the cut before {rule.quote} is both forced and forbidden", rule.quote.line)
+    for piece in pieces[1:]:
+        first = next(place for place, line in zip(piece.places, piece.lines, strict=True) if line.strip())
+        if settled.get(first) is False:
+            problems.warn(notes.path, f"the cut before line {first} cannot be forbidden: the seed itself marks it")
+            del settled[first]
     return settled
 
 

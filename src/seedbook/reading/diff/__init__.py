@@ -1,0 +1,1 @@
+"""Unified diffs, as git and `diff -u` print them and as people type them."""
