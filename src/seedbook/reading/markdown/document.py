@@ -128,7 +128,13 @@ class Document:
         return f"{str(number).translate(_RAISED)} {first.strip()}\n{dedent(rest)}".rstrip()
 
     def _join(self, lines: range, without: Container[int] = ()) -> str:
-        return "\n".join(line for at in lines if at not in without and (line := self._plain[at]) is not None)
+        kept: list[str] = []
+        for at in lines:
+            line = None if at in without else self._plain[at]
+            # What is left out takes one of the blank lines around it along.
+            if line is not None and (line or at - 1 not in without or kept[-1:] != [""]):
+                kept.append(line)
+        return "\n".join(kept)
 
     def words(self, heading: Element) -> str:
         """A heading's text as plain Markdown."""
