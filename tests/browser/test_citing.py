@@ -21,6 +21,12 @@ Origin: {ORIGIN}#L40-L44
 > run(
 
 A note between the lines.
+
+## Long
+
+> func long
+
+Origin: b.go:10-20
 """
 
 
@@ -85,6 +91,14 @@ def test_a_second_tap_ends_the_range_and_a_third_starts_anew(browser, book):
             assert selected(page) == expected
 
 
+def test_a_tap_does_not_extend_the_line_that_a_link_selected(browser, book):
+    with browser.new_context(has_touch=True, viewport={"width": 375, "height": 700}) as phone:
+        page = phone.new_page()
+        page.goto(f"{book}e/{ID}/#L2")
+        number(page, 4).tap()
+        assert selected(page) == ["L4"]
+
+
 @pytest.mark.parametrize("fragment", ["#L100-L102", "#L102-L100", "#L100-102"])
 def test_a_link_marks_its_lines_and_scrolls_to_them(page, book, fragment):
     page.goto(f"{book}e/{LONG_ID}/{fragment}")
@@ -137,6 +151,11 @@ def test_a_citation_renders_as_title_link_origin_and_lines(page, book):
     expect(page.locator(".sb-toast")).to_contain_text("only on this computer")
     page.goto(f"{book}e/{ID}/")
     assert f"[budget.go:40-44]({ORIGIN}#L40-L44)" in press(page, "Copy citation")
+
+
+def test_a_citation_gives_no_upstream_numbers_that_the_page_withholds(page, book):
+    page.goto(f"{book}e/{LONG_ID}/#L2")
+    assert press(page, "Copy citation").startswith(f"[Long]({book}e/{LONG_ID}/#L2), line 2, from b.go:\n")
 
 
 def test_lines_on_a_seed_page_are_cited_by_their_excerpt(page, book):

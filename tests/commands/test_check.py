@@ -101,6 +101,27 @@ def test_fix_changes_no_other_byte_in_any_encoding(book, tmp_path):
     assert "build and commit it" in done.stderr
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+def test_fix_keeps_a_copied_citations_words_true(book, tmp_path, encoding):
+    def cited(lines, one, two):
+        many = f"[a]({url(lines, f'/#L{one}-L{two}')}), lines {one}–{two}, from b.go:"
+        return f"[a]({url(lines, f'/#L{one}')}), line {one}:\n{many}\n[a]({url(lines, f'/#L{two}')}), line 40:"
+
+    (review := tmp_path / "review.md").write_text(cited(OLD, 2, 3), encoding)
+    book.seedbook("check", "--fix", review)
+    assert review.read_text(encoding) == cited(NEW, 3, 4)
+
+
+def test_the_address_bar_of_a_page_with_several_excerpts_is_checked_and_fixed(book, tmp_path):
+    old, new, site = excerpt_id(OLD), excerpt_id(NEW), "https://reviews.example/team/"
+    kept = f"{site}book/s/a/#{excerpt_id(KEPT)} https://a.example/#{old}-L2"
+    text = f"{site}book/s/a--p2/#{old}-L2-L3 {site}book/s/a/index.html#{old}-2-L2 {site}reviews/x/#{old}-e4-L2 {kept}"
+    (review := tmp_path / "review.md").write_text(text)
+    assert "1 ok, 3 moved" in book.seedbook("check", "--fix", review).stdout
+    fixed = [url(NEW, "/#L3-L4"), url(NEW, "/index.html#L3"), f"{site}reviews/x/#{new}-e4-L3", kept]
+    assert review.read_text() == " ".join(fixed)
+
+
 def test_a_link_inside_a_redirect_is_fixed_in_its_own_spelling():
     [(_, link)] = book_links(f"https://a.example/url?q=https://b.example/book/e/{ID}/%23L2-L3&sa=D")
     assert (link.lines, link.leading_to("new", (4, 5))) == ((2, 3), "https://b.example/book/e/new/%23L4-L5")

@@ -1,12 +1,16 @@
 """What becomes of a link when its excerpt changes."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
 from histories import after, edited, follow, function
 
 from seedbook.core.identity import excerpt_id
+from seedbook.core.model import Excerpt, Origin, Seed
 from seedbook.links.fates import fates_of
+from seedbook.links.history import updated
+from seedbook.store.located import Located
 from seedbook.store.lock import Lock
 
 A, B, C, D = map(function, ["alpha", "beta", "gamma", "delta"])
@@ -165,6 +169,39 @@ def test_idioms_make_no_successor(seed):
 
 def test_a_function_that_keeps_only_its_signature():
     assert follow(after([A, B], [[A[0], *C[1:]], B]), A) == "changed"
+
+
+def test_a_body_that_moves_out_of_its_function_is_followed_past_the_wrapper():
+    start, end = ["\tdefer crash.Handle()", "\tdefer queue.ShutDown()"], ["\tfor range workers {", "\t}", "}"]
+    old = [A[0], *start, *B[1:4], *end]
+    wrapper, body = [A[0], "\treturn alphaWithContext()", "}"], ["func alphaWithContext() {", *start, *C[1:5], *end]
+    lock = after([old, D], [wrapper, body, D])
+    assert [follow(lock, old, lines) for lines in [(1, 1), (2, 3)]] == [moved(wrapper, 1, 1), moved(body, 2, 3)]
+
+
+@pytest.mark.parametrize(
+    ("shared", "earlier_path", "expected"),
+    [(1, None, "changed"), (0, None, "gone"), (0, "a.go", "changed"), (1, "b.go", "gone")],
+)
+def test_a_hunk_that_was_mostly_rewritten_is_known_by_its_seed_and_path(shared, earlier_path, expected):
+    def searched(lines):
+        hunk = Excerpt(excerpt_id(lines), "a.txt", (1, 8), tuple(lines), "go", Origin("a.go", (1, 8)))
+        return [Seed("a.txt", "grep", (), (hunk,))]
+
+    old, new = function("old", 8)[1:9], function("new", 8)[1:9]
+    lock = updated(Lock(), searched(old))
+    located = {excerpt_id(old): Located("c0ffee1", path=earlier_path, lines=(1, 8))} if earlier_path else {}
+    lock = updated(replace(lock, located=located), searched(old[:shared] + new[shared:]))
+    assert follow(lock, old, (2, 3)) == expected
+
+
+@pytest.mark.parametrize("kinds", [19_000, 150])
+def test_every_other_line_of_a_huge_literal_edited_twice(kinds):
+    def literal(mark):
+        return [f"\t{{{n % kinds}, {mark * (n % 2)}}}," for n in range(19_000)]
+
+    lock = after([literal(1)], [literal(2)], [last := literal(3)])
+    assert [follow(lock, literal(1), (n, n)) for n in (18_001, 18_002)] == [moved(last, 18_001, 18_001), "changed"]
 
 
 def test_repeated_lines_stay_with_their_own_neighbours():

@@ -22,11 +22,12 @@ def additions_to(review: Review, book: Book, address: str) -> Additions:
     """The additions to a page, with links relative to `address`, its path from the site's root."""
     urls = Urls(book.project.directory_urls, posixpath.relpath(f"/{BOOK}", f"/{posixpath.dirname(address)}") + "/")
     embeds, flags, addresses = {}, {}, {}
+    explained: set[str] = set()
     for number, cited in enumerate(review.links, 1):
         link, address_link = cited.link, cited.citation.link
         is_ours = address_link is None or address_link.id in book.fates
         if link.alone and is_ours:
-            embeds[link.key] = str(_embed(cited, number, book, urls))
+            embeds[link.key] = str(_embed(cited, number, explained, book, urls))
         elif not cited.repeats and (cited.citation.is_stale or cited.citation.has_changed_upstream):
             flags[link.key] = str(filled("flag.html", cited=cited, urls=urls))
         # People write a relative link from the file or from the page, and mean the same by both.
@@ -37,13 +38,15 @@ def additions_to(review: Review, book: Book, address: str) -> Additions:
     return Additions(str(summary), home, embeds, flags, addresses)
 
 
-def _embed(cited: Cited, number: int, book: Book, urls: Urls) -> Markup:
+def _embed(cited: Cited, number: int, explained: set[str], book: Book, urls: Urls) -> Markup:
+    """A citation as code. The idioms that it shows join `explained`, since a page explains each once."""
     citation, code, here = cited.citation, None, None
     if citation.excerpt:
         here = next(each for each in book.occurrences[citation.excerpt.id] if each.excerpt is citation.excerpt)
     if here and citation.lines:
-        view = View(citation.lines, f"{here.excerpt.id}-e{number}-", cited=set(citation.numbers))
+        view = View(citation.lines, f"{here.excerpt.id}-e{number}-", cited=set(citation.numbers), explained=explained)
         code = excerpt_html(book, here, urls, view)
+        explained.update(idiom.name for idiom in here.annotated.idioms if idiom.lines[0] in view.cited)
     link = citation.link
     return filled(
         "embed.html",
