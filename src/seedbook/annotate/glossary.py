@@ -1,8 +1,11 @@
 """Explanations of idioms: seedbook's own, and those that a site adds."""
 
 import re
+import signal
+import threading
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import yaml
@@ -15,6 +18,8 @@ from seedbook.core.tokens import COMMENT, STRING, TokenLine
 _PLACES = {"code": None, "comment": COMMENT, "string": STRING}
 _REQUIRED = ("name", "pattern", "text")
 _OPTIONAL = ("in", "kind")
+_MOST_SECONDS = 2
+"""Of processor time, for one pattern on one excerpt."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,8 @@ class Entry:
     """Where the match must start: in `code`, a `comment` or a `string`."""
     kind: str | None
     """The kind of every excerpt that it matches."""
+    file: Path | None = None
+    """The site's own glossary, if it is from there."""
 
 
 Glossary = tuple[Entry, ...]
@@ -35,7 +42,8 @@ Glossary = tuple[Entry, ...]
 
 def load_glossary(extension: Path | None = None) -> Glossary:
     """seedbook's entries and those of this file, which replace any of the same name. Raises SeedbookError."""
-    entries = _read(Path(__file__).with_name("glossary.yml")) + (_read(extension) if extension else ())
+    entries = _read(Path(__file__).with_name("glossary.yml"))
+    entries += tuple(replace(entry, file=extension) for entry in _read(extension)) if extension else ()
     return tuple({entry.name: entry for entry in entries}.values())
 
 
@@ -72,15 +80,37 @@ def _entry(record: object) -> Entry:
 
 
 def idioms_in(text: str, tokens: tuple[TokenLine, ...], glossary: Glossary) -> Iterator[Idiom]:
-    """Each entry at its first use. The kinds of a text's characters are worked out only once something matches."""
+    """Each entry at its first use. Raises SeedbookError if a site's own pattern stalls."""
     kinds = ""
     for entry in glossary:
-        if not (entry.text or entry.kind) or not entry.pattern.search(text):
+        if not (entry.text or entry.kind) or not (entry.file or entry.pattern.search(text)):
             continue
-        kinds = kinds or "\n".join("".join([kind * len(part) for kind, part in line]) for line in tokens) + "\n"
-        for match in entry.pattern.finditer(text):
+        with _time_limit(entry):
+            matches = list(entry.pattern.finditer(text))
+        for match in matches:
+            kinds = kinds or "\n".join("".join([kind * len(part) for kind, part in line]) for line in tokens) + "\n"
             kind = kinds[match.start()]
             if _PLACES[entry.place] == (kind if kind in (COMMENT, STRING) else None):
                 first = text.count("\n", 0, match.start()) + 1
                 yield Idiom(entry.name, entry.text, (first, first + match[0].rstrip().count("\n")), entry.kind)
                 break
+
+
+@contextmanager
+def _time_limit(entry: Entry) -> Iterator[None]:
+    """Stops a site's own pattern that takes too long. Only a signal can, which rules out Windows and other threads."""
+    if not (entry.file and hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()):
+        yield
+        return
+
+    def stop(*_: object) -> None:
+        cause = f"its pattern takes over {_MOST_SECONDS} s on one excerpt; avoid nested repeats such as (a+)+"
+        raise SeedbookError(describe(entry.file or "", f"entry “{entry.name}”: {cause}"))
+
+    before = signal.signal(signal.SIGVTALRM, stop)
+    signal.setitimer(signal.ITIMER_VIRTUAL, _MOST_SECONDS)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, before)

@@ -31,15 +31,22 @@ def annotate_seed(seed: Seed, glossary: Glossary) -> AnnotatedSeed:
     excerpts: list[AnnotatedExcerpt] = []
     packages: dict[str, str] = {}
     for each in seed.excerpts:
+        if excerpts and _path(each) != _path(excerpts[-1].excerpt):
+            packages = {}
         if each.language == "diff":
             excerpts.append(annotator.change(each))
         else:
             excerpts.append(annotator.code(each, packages, starts_dump=seed.shape == "dump" and not excerpts))
-        if seed.shape == "go":
-            packages |= packages_by_name(excerpts[-1].outline.imports)
+        if seed.shape in ("go", "files", "listing"):
+            outline = excerpts[-1].outline
+            packages = ({} if outline.package else packages) | packages_by_name(outline.imports)
     named_by_machine = _SERIAL_NAME.fullmatch(PurePosixPath(seed.name).stem)
     title = seed.title or (f"Search for “{term}”" if term and named_by_machine else seed.name)
     return AnnotatedSeed(seed, title, term, with_distinct_titles(excerpts))
+
+
+def _path(excerpt: Excerpt) -> str | None:
+    return excerpt.origin.path if excerpt.origin and excerpt.origin_from == "seed" else None
 
 
 class _Annotator:

@@ -27,6 +27,7 @@ class Generated:
     files: Plan
     book: Book
     warnings: list[str]
+    notices: list[str]
     lock_changed: bool
 
     @property
@@ -62,7 +63,7 @@ def generate_book(
         book = replace(book, unpublished=sorted(book.occurrences.keys() - published) if preview else ())
         plan = plan_book(book)
         if preview:
-            return Generated(plan, book, problems.warnings, lock_changed=False)
+            return Generated(plan, book, problems.warnings, problems.notices, lock_changed=False)
 
         if lock_changed := would_change(project.lock_path, lock):
             if locked:
@@ -76,7 +77,7 @@ def generate_book(
         # The process ends with this build, so the collector never needs to walk what it has made.
         gc.freeze()
     written: Plan = {name: partial(read_file, f"{project.book_dir}/{name}") for name in plan}
-    return Generated(written, book, problems.warnings, lock_changed)
+    return Generated(written, book, problems.warnings, problems.notices, lock_changed)
 
 
 @contextmanager

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from seedbook.commands.terminal import config_option, locked_option, strict_option
+from seedbook.commands.terminal import config_option, locked_option, print_warnings, strict_option
 from seedbook.core.problems import describe
 from seedbook.engine.runs import build_site
 
@@ -17,4 +17,5 @@ def build(strict: bool, locked: bool, offline: bool, config_file: Path) -> None:
     """Generate the book, then build the site."""
     start = time.monotonic()
     generated, site_dir = build_site(config_file, strict=strict, locked=locked, offline=offline)
+    print_warnings((), generated.notices)
     click.echo(describe(site_dir, f"{generated.summary}, in {time.monotonic() - start:.1f} s"))

@@ -19,5 +19,5 @@ def generate(strict: bool, locked: bool, config_file: Path) -> None:
     config = load_config(config_file)
     project = project_of(config, config.site_url)
     generated = generate_book(project, Library(), rendered_pages(project, config), strict=strict, locked=locked)
-    print_warnings(generated.warnings)
+    print_warnings(generated.warnings, generated.notices)
     click.echo(describe(project.book_dir, generated.summary))

@@ -30,7 +30,7 @@ def split(paths: tuple[Path, ...], as_json: bool) -> None:
     problems = Problems()
     sources = _sources(paths, problems)
     seeds = [assemble(source, problems, forges={}) for source in sources]
-    print_warnings(problems.warnings)
+    print_warnings(problems.warnings, problems.notices)
     problems.stop_on_errors()
     glossary = load_glossary()
     annotated = (annotate_seed(seed, glossary) for seed in seeds)

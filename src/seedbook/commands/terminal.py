@@ -23,6 +23,8 @@ def print_json(items: Iterable[Mapping[str, object]]) -> None:
     click.echo(json.dumps(list(items), indent=2))
 
 
-def print_warnings(warnings: Iterable[str]) -> None:
+def print_warnings(warnings: Iterable[str], notices: Iterable[str] = ()) -> None:
+    for notice in notices:
+        click.echo(f"note: {notice}", err=True)
     for warning in warnings:
         click.echo(f"warning: {warning}", err=True)

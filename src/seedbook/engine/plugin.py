@@ -88,6 +88,8 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
             )
         for warning in self.generated.warnings:
             log.warning(warning)
+        for notice in self.generated.notices:
+            log.info(f"note: {notice}")
 
     @event_priority(50)
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:

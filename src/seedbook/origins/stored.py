@@ -35,6 +35,7 @@ def assemble_with_cuts(source: Source, lock: Lock, problems: Problems, forges: M
         if not failed or seed.shape != "dump":
             problems.errors += attempt.errors
             problems.warnings += attempt.warnings
+            problems.notices += attempt.notices
             return seed
         spans = [span for span in spans if span.lines not in failed]
 

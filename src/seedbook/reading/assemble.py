@@ -7,16 +7,27 @@ from seedbook.core.identity import excerpt_id
 from seedbook.core.model import Excerpt, Gap, Seed
 from seedbook.core.problems import Problems
 from seedbook.reading.diff.reader import read_diff
-from seedbook.reading.gofile import read_go_file
+from seedbook.reading.gofile import read_concatenation, read_go_file
 from seedbook.reading.grep.reader import read_grep
-from seedbook.reading.markdown.article import read_article
+from seedbook.reading.joined import read_named_files
+from seedbook.reading.listing import read_listing
+from seedbook.reading.markdown.article import is_named_markdown, read_article
 from seedbook.reading.notes.apply import attach_notes, settled_cuts
 from seedbook.reading.pieces import Piece, Reader, as_dump
 from seedbook.reading.sources import Source
+from seedbook.reading.spaces import with_plain_spaces
 from seedbook.splitting.cuts import find_gaps
 from seedbook.splitting.language import language_of
 
-READERS: Sequence[Reader] = (read_go_file, read_article, read_diff, read_grep)
+READERS: Sequence[Reader] = (
+    read_go_file,
+    read_named_files,
+    read_article,
+    read_diff,
+    read_grep,
+    read_listing,
+    read_concatenation,
+)
 """The first that knows a seed's shape reads it. A seed that none knows is a dump."""
 
 _AT_THE_LIMIT = "the excerpt above is as large as one may be"
@@ -29,7 +40,8 @@ def assemble(
 
     `checkout_cuts` says, for lines of a dump, whether there is a cut before each. The notes overrule it.
     """
-    lines = source.lines
+    # In a document, only the blocks of code lose their no-break spaces.
+    lines = source.lines if is_named_markdown(source.name) else tuple(with_plain_spaces(source.lines))
     reading = next(filter(None, (read(lines, source.name) for read in READERS)), None) or as_dump(lines)
     for doubt in reading.doubts:
         (problems.warn if doubt.is_mistake else problems.notice)(source.path, doubt.cause, doubt.line)

@@ -1,10 +1,12 @@
 """The language of an excerpt whose seed names it, by a file name or on a fence."""
 
 import re
-from functools import cache
+from collections.abc import Sequence
 from pathlib import PureWindowsPath
 
-from pygments.lexers import find_lexer_class_for_filename
+from pygments.lexers import find_lexer_class_by_name, get_all_lexers
+
+from seedbook.splitting.language import language_of
 
 _USUAL_NAMES = {
     "golang": "go",
@@ -19,13 +21,34 @@ _USUAL_NAMES = {
 _GO_ON_THE_FENCE = ("package", "import", "func", "type", "var", "const")
 
 
+_GO_LINE = re.compile(r"\s*(?:(?:func|type|var|const|package|import|return) .*[{()\w\"]$|//|[})]|.*(?: :?= |\{$))|\t")
+
+
+def _lexers_by_pattern() -> dict[str, list[str]]:
+    """The lexers that claim each pattern, such as `*.py`. Pygments' own search takes milliseconds for each name."""
+    claims: dict[str, list[str]] = {}
+    for _, aliases, patterns, _ in get_all_lexers(plugins=False):
+        for pattern in patterns if aliases else ():
+            claims.setdefault(pattern, []).append(aliases[0])
+    return claims
+
+
+_LEXERS = _lexers_by_pattern()
+
+
 def language_of_path(path: str) -> str | None:
+    """The language that a file's name tells, if it does."""
     file = PureWindowsPath(path.rpartition(":")[2])  # it takes either kind of slash
-    if file.name in ("go.mod", "go.sum", "go.work"):
+    # Lines from a patch file are that file's own, and no hunk with two sides.
+    if file.name in ("go.mod", "go.sum", "go.work") or file.suffix in (".diff", ".patch"):
         return "text"
-    if file.name in ("Makefile", "Dockerfile"):
-        return _language_of_file(file.name)
-    return _language_of_file(f"a{file.suffix.lower()}") if file.suffix else None
+    names = _LEXERS.get(file.name if file.name in ("Makefile", "Dockerfile") else f"*{file.suffix.lower()}", [])
+    return max(names, key=_rank) if names[1:] else next(iter(names), None)
+
+
+def _rank(name: str) -> tuple[float, str]:
+    lexer = find_lexer_class_by_name(name)
+    return lexer.priority, lexer.__name__
 
 
 def language_of_fence(info: str) -> str | None:
@@ -39,9 +62,6 @@ def language_of_fence(info: str) -> str | None:
     return next(filter(None, map(language_of_path, [word, *word.split(":"), *titles])), None)
 
 
-@cache
-def _language_of_file(name: str) -> str | None:
-    lexer = find_lexer_class_for_filename(name)
-    language = lexer.aliases[0] if lexer and lexer.aliases else None
-    # Lines from a patch file are that file's own, and no hunk with two sides.
-    return "text" if language == "diff" else language
+def is_go_code(lines: Sequence[str]) -> bool:
+    """Whether the lines are evidently Go, and not a few words that could also be read as such."""
+    return any(map(_GO_LINE.match, lines)) and language_of(lines) == "go"

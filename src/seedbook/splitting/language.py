@@ -22,6 +22,14 @@ _COMMAND = re.compile(
     """,
     re.VERBOSE,
 )
+_TRACE = re.compile(
+    r"""\s++\S.*\.(?:go|s):\d++(?:\ \+0x[0-9a-f]++.*)?$                  # a frame's place
+    | [\w./-]++(?:\(\*\w++(?:\[\.\.\.\])?\)[\w.-]++)?(?:\[\.\.\.\])?\((?:\.\.\.|\{*+0x.*)\)$  # its call
+    | goroutine\ \d++\ .*\]:$ | \s*+panic:\ [^/] | fatal\ error:\  | created\ by\ [\w./]+\.
+    | \[signal\ SIG | exit\ status\ \d | (?:main|runtime)\.[\w.]++\(\)$
+    """,
+    re.VERBOSE,
+)
 
 
 def is_markdown(line: str) -> bool:
@@ -31,6 +39,8 @@ def is_markdown(line: str) -> bool:
 def language_of(lines: Sequence[str]) -> str:
     """`go`, `markdown` or `text`."""
     lines = [line.rstrip() for line in lines if line.strip()]
+    if lines and 2 * sum(bool(_TRACE.match(line)) for line in lines) > len(lines):
+        return "text"
     reading = likeliest_reading(lines)
     if is_all_inside(reading):
         return _without_code(lines)

@@ -10,17 +10,15 @@ from seedbook.reading.diff.commits import Commit, is_statistics, read_commit, st
 from seedbook.reading.diff.files import ChangedFile, read_file_header, starts_file
 from seedbook.reading.diff.hunks import is_bare_hunk, is_signature, read_hunk, side_language, starts_hunk
 from seedbook.reading.grep.reader import located_hunks
-from seedbook.reading.languages import language_of_path
+from seedbook.reading.languages import is_go_code, language_of_path
 from seedbook.reading.markdown.plain import as_prose
 from seedbook.reading.pieces import Doubt, Piece, Reading, as_dump, hunk_origin
 from seedbook.reading.terminal import is_command, without_colours
-from seedbook.splitting.language import language_of
 
 _SUFFIXES = (".diff", ".patch")
 _HEADER = re.compile(r"[*|/\\ \t]*(?:diff --git |@@|--- )")
 _OTHER_FORM = re.compile(r"\*{15}.*\n\*\*\* \d.*|\d+(?:,\d+)?[acd]\d+(?:,\d+)?\n[<>] .*")
 _GRAPH = re.compile(r"[*|/\\ _.-]+(?=commit [0-9a-f]{7}|diff --git )|[| ]*\*[| ]+(?=[0-9a-f]{7,} )")
-_CODE_LINE = re.compile(r"\t|(?:func|type|var|const|package|import) .*[{(\w\"]$|//|[})]")
 
 _NOT_UNIFIED = "this diff is not in the unified form, so it is read as a dump; make it with `diff -u`"
 _NO_CHANGE = "this hunk has no line that starts with + or -; a diff of words cannot be read"
@@ -147,7 +145,7 @@ class _Walk:
                 self._add(piece.below_line(start))
         elif is_bare_hunk(lines) or (self._bare and any(line.startswith(("+", "-")) for line in lines)):
             return self._hunk(filled[0])
-        elif any(map(_CODE_LINE.match, lines)) and language_of(lines) == "go":
+        elif is_go_code(lines):
             self.code += filter(str.strip, lines)
             self._add(Piece.of(lines, start + 1))
         else:

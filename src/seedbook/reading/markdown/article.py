@@ -10,22 +10,27 @@ from dataclasses import replace
 from functools import partial
 
 from seedbook.core.front_matter import hidden_front_matter
-from seedbook.core.model import Note
+from seedbook.core.model import Note, Origin
 from seedbook.reading.diff.reader import read_diff
 from seedbook.reading.grep.reader import located_hunks
-from seedbook.reading.languages import language_of_fence
+from seedbook.reading.languages import is_go_code, language_of_fence
+from seedbook.reading.listing import numbered_runs
 from seedbook.reading.markdown.document import Document, Element
 from seedbook.reading.markdown.html import outside_code
 from seedbook.reading.markdown.plain import as_prose
 from seedbook.reading.markdown.syntax import block_parser, prose_parser
 from seedbook.reading.pieces import Doubt, Piece, Reading, as_dump
-from seedbook.splitting.language import language_of
+from seedbook.reading.spaces import with_plain_spaces
 
-_SUFFIXES = (".md", ".markdown")
-_LANGUAGES_OF_OUTPUT = (None, "text", "console", "go")
+_LANGUAGES_OF_OUTPUT = (None, "text", "console", "go", "diff")
 _PARSER = block_parser(html=True)
 _INLINE_PARSER = prose_parser().enable("strikethrough")
 _OUTPUT = re.compile(r"@@ -\d|diff --git |commit [0-9a-f]{7}")
+
+
+def is_named_markdown(name: str) -> bool:
+    """Whether a file's extension is Markdown's."""
+    return name.lower().endswith((".md", ".markdown", ".mdx"))
 
 
 def read_article(lines: Sequence[str], name: str) -> Reading | None:
@@ -33,7 +38,7 @@ def read_article(lines: Sequence[str], name: str) -> Reading | None:
 
     One that has no block of code is a dump of what a viewer shows.
     """
-    if not name.lower().endswith(_SUFFIXES):
+    if not is_named_markdown(name):
         return None
     document = Document(_PARSER, lines, hidden_front_matter(lines), html=True)
     if not _is_document(document):
@@ -64,7 +69,7 @@ def read_article(lines: Sequence[str], name: str) -> Reading | None:
         if headings:
             own = headings[-1]
             above = prose(turn, block.start, without=range(own.start, own.stop))
-            first = replace(first, title=_plain(document, own))
+            first = _titled(first, _plain(document, own))
         else:
             above = prose(turn, block.start)
         pieces += _under(above, first), *rest
@@ -79,7 +84,7 @@ def _is_document(document: Document) -> bool:
     if any(block.token.type == "fence" or block.token.markup.startswith("#") for block in document.elements):
         return not any(_OUTPUT.match(line) for line in document.lines[:1])
     outer = [line for line in document.lines if line[:1].strip()]
-    return not outer or (not any(map(_OUTPUT.match, outer)) and language_of(outer) != "go")
+    return not outer or (not any(map(_OUTPUT.match, outer)) and not is_go_code(outer))
 
 
 def _outermost_parent(headings: Sequence[Element]) -> Element:
@@ -104,21 +109,26 @@ def _is_code(block: Element) -> bool:
 
 
 def _pieces(block: Element) -> list[Piece]:
-    """One, unless the block holds a diff or search output."""
-    code = block.text.split("\n")
+    """One, unless the block holds a diff, search output or a listing."""
+    code = with_plain_spaces(block.text.split("\n"))
     language = language_of_fence(block.token.info)
-    pieces: Sequence[Piece] = ()
-    if language == "diff" or language in _LANGUAGES_OF_OUTPUT:
-        diff = read_diff(code, ".diff" if language == "diff" else "")
-        pieces = _introduced(diff) if diff and diff.shape == "diff" else located_hunks(code)
+    pieces = _output(code, language) if language in _LANGUAGES_OF_OUTPUT else []
     pieces = pieces or [replace(Piece.of(code), language="text" if language == "diff" else language)]
     return [piece.below_line(block.start + (block.token.type == "fence")) for piece in pieces]
 
 
-def _introduced(diff: Reading) -> list[Piece]:
-    """A diff's pieces, with its commit's message above the first."""
-    message = "\n\n".join(filter(None, [diff.title and f"### {as_prose(diff.title)}", diff.introduction]))
-    return [*(_under(message, first) for first in diff.pieces[:1]), *diff.pieces[1:]]
+def _output(code: Sequence[str], language: str | None) -> Sequence[Piece]:
+    diff = read_diff(code, ".diff" if language == "diff" else "")
+    if diff and diff.shape == "diff" and diff.pieces:
+        message = "\n\n".join(filter(None, [diff.title and f"### {as_prose(diff.title)}", diff.introduction]))
+        return [_under(message, diff.pieces[0]), *diff.pieces[1:]]
+    return located_hunks(code) or [run for _, run in numbered_runs(Piece.of(code), any_mark=False)]
+
+
+def _titled(piece: Piece, heading: str | None) -> Piece:
+    """The piece under its heading. That of repomix, `File: a.go`, also says where it is from."""
+    path = re.fullmatch(r"File: (\S+)", heading or "")
+    return replace(piece, title=heading, origin=piece.origin or (Origin(path[1]) if path else None))
 
 
 def _under(prose: str, piece: Piece) -> Piece:

@@ -1,0 +1,93 @@
+"""Files run together under their paths, by `head`, `tail`, `more`, txtar, repomix or gitingest."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from seedbook.core.model import Origin
+from seedbook.golang.wholefile import GoFile
+from seedbook.reading.gofile import by_declaration
+from seedbook.reading.languages import is_go_code, language_of_path
+from seedbook.reading.listing import numbered_runs
+from seedbook.reading.markdown.plain import as_prose
+from seedbook.reading.pieces import Piece, Reading
+from seedbook.reading.terminal import is_command
+
+
+class _Form(NamedTuple):
+    """How one program parts files."""
+
+    heading: re.Pattern[str]
+    ending: re.Pattern[str] | None = None
+    """What follows a file's last line."""
+    prints_all: bool = True
+    """Whether a file's first line is sure to be there."""
+    has_boilerplate: bool = False
+    """Whether what stands above the first file is the program's own."""
+
+
+def _lines(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern.replace("$", r"[ \t]*$"), re.MULTILINE)
+
+
+_FORMS = (
+    _Form(_lines(r"^==> (?P<path>.+) <==$"), prints_all=False),
+    _Form(_lines(r"^:{14}$\n(?P<path>.+)\n:{14}$")),
+    _Form(_lines(r"^-- (?P<path>\S*[./]\S*\w|[A-Z]\w*file|LICENSE|README|std(?:out|err|in)|want|out|golden) --$")),
+    _Form(_lines(r'^<file path="(?P<path>[^"\n]+)">$'), _lines(r"</file>\s*(?:</files>[\s\S]*)?\Z"), True, True),
+    _Form(
+        _lines(r"^={16,}$\n(?:File|FILE|SYMLINK): (?P<path>.+)\n={16,}$"),
+        _lines(r"^={16,}$\nEnd of Codebase[\s\S]*"),
+        has_boilerplate=True,
+    ),
+)
+_TXTAR = _FORMS[2].heading, _lines(r"^-- (?P<path>\S+) --$")
+"""A name that is plainly a file's shows the form, where any word would also match a comment in SQL."""
+
+
+def read_named_files(lines: Sequence[str], name: str) -> Reading | None:
+    """Reads files that each stand under their path. Such headings in a raw string or a fence part nothing."""
+    text = "\n".join(lines)
+    found = [(match.start(), form) for form in _FORMS if (match := form.heading.search(text))]
+    if not found:
+        return None
+    start, form = min(found, key=lambda each: each[0])
+    above = "\n".join(line for line in text[:start].split("\n") if not is_command(line))
+    headings = list((_TXTAR[1] if form.heading is _TXTAR[0] else form.heading).finditer(text, start))
+    stops = [*(heading.start() for heading in headings[1:]), len(text)]
+    bodies = [text[heading.end() + 1 : stop] for heading, stop in zip(headings, stops, strict=True)]
+    is_quoted = len(re.findall(r"(?m)^\s*(?:```|~~~)", above)) % 2
+    if is_quoted or is_go_code(above.split("\n")) or any(map(_ends_a_string, [above, *bodies])):
+        return None
+    pieces = []
+    line = done = 0
+    for heading, body in zip(headings, bodies, strict=True):
+        line, done = line + text.count("\n", done, heading.end()), heading.end()
+        own = form.ending.sub("", body) if form.ending else body
+        pieces += _file(heading["path"], own, line + 2, form)
+    introduction = "" if form.has_boilerplate else as_prose(above)
+    return Reading("files", pieces, introduction=introduction) if pieces else None
+
+
+def _ends_a_string(text: str) -> bool:
+    """Whether a backtick in it has no partner, and stands where Go's raw strings open or close."""
+    unfenced = text.replace("```", "")
+    if not (unfenced.count("`") % 2 and re.search(r"(?m)^\s*`[,)\s]*$|[=(:,] ?`$", unfenced)):
+        return False
+    return not GoFile(text.split("\n")).whole
+
+
+def _file(path: str, text: str, first: int, form: _Form) -> list[Piece]:
+    if not text.strip():
+        return []
+    path = path.strip().replace("\\", "/").removeprefix("./")
+    whole = Piece.of(text.rstrip().split("\n"), first)
+    pieces = []
+    for number, run in numbered_runs(whole, any_mark=True) or [(1 if form.prints_all else None, whole)]:
+        go_file = by_declaration(run) if path.endswith(".go") else None
+        start = number or (1 if go_file else None)
+        origin = Origin(path, (start, start + len(run.lines) - 1) if start else None)
+        piece = replace(go_file or run, language=language_of_path(path))
+        pieces.append(piece if path == "standard input" else replace(piece, origin=origin))
+    return pieces

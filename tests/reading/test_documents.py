@@ -1,0 +1,106 @@
+"""Markdown as design documents really write it."""
+
+import pytest
+from seed_files import read_folder, read_seed, texts
+
+from seedbook.core.model import Note, Origin
+
+CODE = "func newDial() {\n\tdial()\n}"
+FENCE = f"```go\n{CODE}\n```\n"
+
+
+def inside(prefix, text=FENCE):
+    return "".join(prefix + line + "\n" for line in text.splitlines())
+
+
+def prose(seed):
+    return "\n\n".join([seed.introduction, *(note.markdown for each in seed.excerpts for note in each.notes)])
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        "!!! note\n\n" + inside("    "),
+        '???+ tip "More"\n' + inside("    "),
+        '=== "Go"\n\n    !!! note\n\n' + inside(" " * 8),
+        f"<details>\n<summary>More</summary>\n\n{FENCE}\n</details>\n",
+        f"<details><summary>More</summary>\n{FENCE}</details>\n",
+        "1. Step:\n\n" + inside("   "),
+        "> [!NOTE]\n" + inside("> "),
+        "# Pools\n\nToday:\n\n" + inside("\t", CODE),
+        "Today:\n\n" + inside("    ", CODE),
+        FENCE.replace("```go", '```title="c.go"'),
+        FENCE.replace("```go", "```d.go"),
+        FENCE.replace("```go", "``` { .go .annotate }"),
+        FENCE.replace("```", "~~~"),
+    ],
+)
+def test_code_is_found_wherever_a_viewer_shows_it(tmp_path, document):
+    seed = read_seed(tmp_path, document, "a.md")
+    assert [(each.text, each.language) for each in seed.excerpts] == [(CODE, "go")]
+    assert not set("`<") & set(prose(seed))
+
+
+@pytest.mark.parametrize(
+    "hidden",
+    [
+        "<!-- a secret\n```go\nfunc secret() {}\n```\n-->",
+        "<!--\n\n## A secret\n\n    secret()\n\n-->",
+        "Shown <!-- secret --> here.",
+        "- One\n  <!-- secret\n\n  secret -->",
+        "## Shown <!-- secret -->",
+        "[//]: # (a secret)",
+        "[^unused]: A secret.",
+        "<style>\n.secret {}\n</style>",
+        "---\n# secret is set by CI\ndraft: true\n---",
+        '+++\ntitle = "secret"\n+++',
+        '{\n  "title": "secret"\n}',
+    ],
+)
+@pytest.mark.parametrize("rest", [FENCE, "No code here.\n"])
+def test_what_a_viewer_hides_is_nowhere(tmp_path, hidden, rest):
+    seed = read_seed(tmp_path, f"{hidden}\n\n# Title\n\n{rest}", "a.md")
+    assert "secret" not in repr(seed.excerpts) + seed.introduction + (seed.title or "")
+    assert rest.strip("`go\n") in texts(seed)[-1]
+
+
+def test_front_matter_does_not_take_the_title(tmp_path):
+    assert read_seed(tmp_path, f"---\n# set by CI\ndraft: true\n---\n# Pools\n\n{FENCE}", "a.md").title == "Pools"
+
+
+def test_a_comment_in_code_is_code(tmp_path):
+    seed = read_seed(tmp_path, "Write `<!-- x -->`:\n\n```html\n<!-- kept -->\n```\n", "a.md")
+    assert (texts(seed), seed.introduction + seed.excerpts[0].notes[0].markdown) == (
+        ["<!-- kept -->"],
+        "Write `<!-- x -->`:",
+    )
+
+
+def test_prose_keeps_its_side_of_the_code(tmp_path):
+    (excerpt,) = read_seed(tmp_path, f"## Dial\n\nSee:\n\n{FENCE}\nThe code above is slow.\n", "a.md").excerpts
+    assert excerpt.notes == (Note("See:"), Note("The code above is slow.", below=True))
+
+
+def test_a_footnote_follows_the_prose_that_cites_it(tmp_path):
+    (excerpt,) = read_seed(tmp_path, f"## A\n\nIt is fixed.[^1]\n\n{FENCE}\n[^1]: Measured twice.\n", "a.md").excerpts
+    assert excerpt.notes == (Note("It is fixed.¹\n\n¹ Measured twice."),)
+
+
+def test_a_diff_in_a_fence_gives_its_hunks(tmp_path):
+    diff = "--- a/a.go\n+++ b/a.go\n@@ -1 +1 @@\n-a()\n+b()\n@@ -9 +9 @@\n-c()\n+d()\n"
+    first, second = read_seed(tmp_path, f"## Fix\n\nSo:\n\n```diff\n{diff}```\n", "a.md").excerpts
+    assert (first.title, first.notes, first.seed_lines) == ("Fix", (Note("So:"),), (9, 10))
+    assert (second.text, second.origin) == ("-c()\n+d()", Origin("a.go", (9, 9)))
+
+
+@pytest.mark.parametrize(
+    ("document", "cause"),
+    [
+        (f"{FENCE}\n<!-- to do\n\n{FENCE}", "a.md:7: this comment is never closed"),
+        (f"```go\nf()\n\nThen:\n\n{FENCE}", "a.md:1: this fence is not closed where its code ends"),
+        (f"Text <!-- one\n\ntwo -->\n\n{FENCE}", "a.md:1: a comment that starts inside this paragraph"),
+    ],
+)
+def test_evident_slips_are_warned_of(tmp_path, document, cause):
+    (warning,) = read_folder(tmp_path, {"a.md": document})[1].warnings
+    assert cause in warning
