@@ -96,6 +96,12 @@ def test_each_of_several_commits_introduces_its_own_hunks(git, tmp_path, command
     assert seed.excerpts[4].notes[0].markdown.startswith("### Reuse idle \\*Conn values\n\nDialling is slow.")
 
 
+def test_a_commit_without_its_diff_is_only_its_message(git, tmp_path):
+    (seed,), problems = read_folder(tmp_path, {"a.txt": git("log", "-1")})
+    assert (seed.excerpts, seed.title, problems.warnings) == ((), "Reuse idle *Conn values", [])
+    assert "a.txt:1: no diff follows this commit" in problems.notices[0]
+
+
 def test_a_hunk_that_leaves_nothing_has_its_old_lines(tmp_path):
     seed = read_seed(tmp_path, "--- a/x.go\n+++ b/x.go\n@@ -7,2 +6,0 @@ func f() {\n-\ta()\n-\tb()\n")
     assert [(each.origin, each.hunk.heading) for each in seed.excerpts] == [(Origin("x.go", (7, 8)), "func f() {")]
