@@ -276,3 +276,7 @@ def test_the_statistics_of_ripgrep_are_left_out(tmp_path):
     counts = "2 matches\n2 matched lines\n2 files contained matches\n9 files searched\n61 bytes printed\n"
     statistics = f"\n{counts}904 bytes searched\n0.000041 seconds spent searching\n0.003120 seconds\n"
     assert read_seed(tmp_path / "a", hunks + statistics).excerpts == read_seed(tmp_path / "b", hunks).excerpts
+
+
+def test_a_log_is_no_search_output(tmp_path):
+    assert read_seed(tmp_path, "2026/01/02 16:45:33 dial: refused\n2026/01/02 16:46:01 dial: ok\n").shape == "dump"

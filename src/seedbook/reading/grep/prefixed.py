@@ -23,6 +23,8 @@ from seedbook.reading.languages import language_of_path
 
 _NUMBERED_MARK = re.compile(rf"(?=(([-:=])({NUMBER})\2))")
 _BARE_MARK = re.compile(r"(?=(([-:=])()))")
+_LOGGED = re.compile(r"[^:]{0,40}\d[ T][0-2]\d:[0-5]\d:[0-5]\d")
+"""In `2026/01/02 16:45:33`, the date is no path and the minute no line."""
 
 _Reading = tuple[str, re.Match[str]]
 
@@ -72,7 +74,7 @@ def _read(rows: Sequence[Row], mark: re.Pattern[str]) -> list[Hit]:
 
 
 def _readings(line: str, mark: re.Pattern[str]) -> list[_Reading]:
-    longest = None if is_separator(line) else PATH.match(line)
+    longest = None if is_separator(line) or _LOGGED.match(line) else PATH.match(line)
     if longest is None:
         return []
     # A quoted path has only one end.
