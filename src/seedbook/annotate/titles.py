@@ -50,11 +50,14 @@ def title_of_change(excerpt: Excerpt, old: Outline, new: Outline) -> str:
     """A title for a hunk: the declarations that it adds, removes or edits, else its file."""
     were, are = ({each.label for each in side.declarations} for side in (old, new))
     edits: dict[str, list[str]] = defaultdict(list)
+    heading = _heading(excerpt)
     for line, text in enumerate(excerpt.lines, 1):
+        if text.rstrip() in (" }", " )"):
+            heading = None
         if text[:1] in ("+", "-") and text[1:].strip():
             side = new if text[0] == "+" else old
             holder = _holder(excerpt, side, line)
-            label = holder.label if holder else "imports" if line in side.import_lines else _heading(excerpt)
+            label = holder.label if holder else _part_of_file(text[1:], line in side.import_lines) or heading
             verb = "Changes" if not holder or label in were & are else "Adds" if text[0] == "+" else "Removes"
             edits[verb] += [label] if label else []
     verbs = [verb for verb in ("Adds", "Removes", "Changes") if edits[verb]]
@@ -65,15 +68,23 @@ def title_of_change(excerpt: Excerpt, old: Outline, new: Outline) -> str:
     verb = {"+": "Adds", "-": "Removes"}.get("".join({text[:1] for text in excerpt.lines}), "Changes")
     if excerpt.origin:
         return f"{verb} {PurePosixPath(excerpt.origin.path).name}"
-    changed = (text[1:].strip() for text in excerpt.lines if text[:1] in ("+", "-"))
-    return f"{verb} “{clipped(next(filter(None, changed), ''))}”"
+    changed = [text for text in excerpt.lines if text[:1] in ("+", "-") and text[1:].strip()]
+    verb = {"+": "Adds", "-": "Removes"}.get("".join({text[0] for text in changed}), "Changes")
+    return f"{verb} “{clipped(changed[0][1:].strip())}”" if changed else "Changes only blank lines"
+
+
+def _part_of_file(code: str, is_import: bool) -> str | None:
+    return "imports" if is_import else "the package clause" if code.startswith("package ") else None
 
 
 def _heading(excerpt: Excerpt) -> str | None:
     """The declaration that a hunk starts in. git names the last one above, which may have ended."""
     if excerpt.facts:
         return excerpt.facts.enclosing
-    match = _HEADING.match(excerpt.hunk.heading if excerpt.hunk else "")
+    heading = excerpt.hunk.heading if excerpt.hunk and excerpt.side_language == "go" else ""
+    if heading == "import (":
+        return "imports"
+    match = _HEADING.match(heading)
     return match and (f"{match[1]}.{match[2]}" if match[1] else match[0])
 
 

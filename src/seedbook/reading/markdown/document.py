@@ -23,6 +23,7 @@ _MARKER = r"""
   | ^ (?: /{3,}+ | :{3,}+ ) \ *+ (?P<kind> [a-z]*+ ) (?: [ |]++ (?P<title> [^\n]*+ ) )? $   # fenced admonitions
   | (?: (?<=[)\]]) | \ ++ | ^ ) \{ :? \ *+ [#.][a-z][^{}\n]*+ \} (?= $ | (?<=\ \}) )        # attribute lists
   | \A \[TOC\] \Z
+  | :(?: material | simple | fontawesome | octicons ) - [\w-]++ : (?: \{ [^{}\n]*+ \} )? \ ?      # Material's icons
 """
 
 
