@@ -107,10 +107,14 @@ def test_a_hunk_that_leaves_nothing_has_its_old_lines(tmp_path):
     assert [(each.origin, each.hunk.heading) for each in seed.excerpts] == [(Origin("x.go", (7, 8)), "func f() {")]
 
 
-def test_trailing_spaces_change_no_hunk(git, tmp_path):
+@pytest.mark.parametrize("end", ["", "  "])
+def test_trailing_spaces_change_no_hunk(git, tmp_path, end):
     shown = git("format-patch", "-1", "--stdout")
-    trimmed = "\n".join(line.rstrip() for line in shown.split("\n")) + "\n\n"
-    assert read_seed(tmp_path / "a", trimmed).excerpts == read_seed(tmp_path / "b", shown).excerpts
+    trimmed = "\n".join(line.rstrip() + end for line in shown.split("\n")) + "\n\n"
+    saved, clean = read_seed(tmp_path / "a", trimmed).excerpts, read_seed(tmp_path / "b", shown).excerpts
+    assert [(each.id, each.origin, each.hunk) for each in saved] == [
+        (each.id, each.origin, each.hunk) for each in clean
+    ]
 
 
 BODY = " func f() {\n-\told()\n+\tnew()\n \n+\tmore()\n }"

@@ -36,5 +36,8 @@ def test_a_page_shows_both_sides(tmp_path):
     assert numbers == ["7", "", "", "17", "8", "18", "9", "19"]
     assert [tag for tag, _ in page.tags if tag in ("del", "ins")] == ["del", "ins"]
     assert "(was old.go)" in page.text
-    symbols = read_page(site, "book/symbols").text
-    assert ("Open" in symbols, "Dial" in symbols) == (True, False)
+
+
+def test_removed_code_declares_nothing(tmp_path):
+    (annotated,) = annotate_seed(read_seed(tmp_path, HEADER + HUNK), GLOSSARY).excerpts
+    assert [each.name for each in annotated.outline.declarations] == ["Open"]

@@ -32,12 +32,14 @@ def _lines(pattern: str) -> re.Pattern[str]:
 
 
 _FORMS = (
-    _Form(_lines(r"^==> (?P<path>.+) <==$"), prints_all=False),
-    _Form(_lines(r"^:{14}$\n(?P<path>.+)\n:{14}$")),
-    _Form(_lines(r"^-- (?P<path>\S*[./]\S*\w|[A-Z]\w*file|LICENSE|README|std(?:out|err|in)|want|out|golden) --$")),
+    _Form(_lines(r"^==> (?P<path>\S.*) <==$"), prints_all=False),
+    _Form(_lines(r"^:{14}$\n(?P<path>\S.*)\n:{14}$")),
+    _Form(
+        _lines(r"^-- (?P<path>[^\s./]*+[./]\S*\w|[A-Z]\w*file|LICENSE|README|std(?:out|err|in)|want|out|golden) --$")
+    ),
     _Form(_lines(r'^<file path="(?P<path>[^"\n]+)">$'), _lines(r"</file>\s*(?:</files>[\s\S]*)?\Z"), True, True),
     _Form(
-        _lines(r"^={16,}$\n(?:File|FILE|SYMLINK): (?P<path>.+)\n={16,}$"),
+        _lines(r"^={16,}$\n(?:File|FILE|SYMLINK): (?P<path>\S.*)\n={16,}$"),
         _lines(r"^={16,}$\nEnd of Codebase[\s\S]*"),
         has_boilerplate=True,
     ),

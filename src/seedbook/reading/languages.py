@@ -21,7 +21,7 @@ _USUAL_NAMES = {
 _GO_ON_THE_FENCE = ("package", "import", "func", "type", "var", "const")
 
 
-_GO_LINE = re.compile(r"\s*(?:(?:func|type|var|const|package|import|return) .*[{()\w\"]$|//|[})]|.*(?: :?= |\{$))|\t")
+_GO_LINE = re.compile(r"\t|\s*+(?:(?:func|type|var|const|package|import|return) .*[{()\w\"]$|//|[})]|.*(?: :?= |\{$))")
 
 
 def _lexers_by_pattern() -> dict[str, list[str]]:

@@ -20,7 +20,7 @@ _PERSON = re.compile(r"[\w-]+-by:.*|[\w-]+: .*<[^<>@]+@[^<>]+>.*|(?:cc|from|auth
 _PATCH_TAG = re.compile(r"\[[^][]*\b(?:PATCH|RFC)\b[^][]*\] *")
 
 
-class Commit(NamedTuple):
+class LoggedCommit(NamedTuple):
     """What a diff says about the commit that its next hunks belong to."""
 
     hash: str | None = None
@@ -46,10 +46,10 @@ def is_statistics(line: str) -> bool:
     return bool(_STATISTICS.fullmatch(line.rstrip()))
 
 
-def read_commit(lines: Sequence[str], start: int) -> tuple[Commit, int]:
+def read_commit(lines: Sequence[str], start: int) -> tuple[LoggedCommit, int]:
     """The commit whose header starts at this index, and the index after its message."""
     if match := _ONE_LINE.fullmatch(lines[start]):
-        return Commit(match["hash"], match["subject"].rstrip()), start + 1
+        return LoggedCommit(match["hash"], match["subject"].rstrip()), start + 1
     blank = start + 1
     while blank < len(lines) and lines[blank].strip() and not starts_file(lines, blank):
         blank += 1
@@ -63,11 +63,11 @@ def read_commit(lines: Sequence[str], start: int) -> tuple[Commit, int]:
         end = next((at for at, line in enumerate(message) if line in ("---", "--")), None)
         # `--zero-commit` names none.
         hash_ = mailed["hash"] if (mailed["hash"] or "").strip("0") else None
-        return Commit(hash_, " ".join(subject.split()), _without_people(message[:end])), stop
+        return LoggedCommit(hash_, " ".join(subject.split()), _without_people(message[:end])), stop
     text = [line.removeprefix("    ") for line in message if line.startswith("    ") or not is_statistics(line)]
     subject, _, body = _without_people(text).partition("\n\n")
     logged = _LOGGED.fullmatch(lines[start])
-    return Commit(logged["hash"] if logged else None, " ".join(subject.split()), body), stop
+    return LoggedCommit(logged["hash"] if logged else None, " ".join(subject.split()), body), stop
 
 
 def _ends_message(lines: Sequence[str], at: int) -> bool:

@@ -18,7 +18,7 @@ from seedbook.splitting.language import language_of
 _RANGE = r"(\d{1,9})(?:, ?(\d{1,9}))?"
 _HEADER = re.compile(rf"(@@+) *-{_RANGE}(?: -[\d,]+)* +\+{_RANGE} *(?:@@+|$) ?(.*)")
 _TYPED_HEADER = re.compile(r"@@(?:(?: .*?)?@@|(?= |$)) ?(.*)")
-_SIGNATURE = re.compile(r"-- ?")
+_SIGNATURE = re.compile(r"--\s*")
 _NO_NEWLINE = "\\ "
 _SENTENCE = re.compile(r"[A-Z][a-z]*,? [^=({]*[\w.:?!]$")
 _CHANGED = re.compile(r"[+-](?![-+=>|]|\w[\w-]*(?:[:=]\S.*)?$|[rwx-]{9})")

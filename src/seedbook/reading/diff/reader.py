@@ -6,7 +6,7 @@ from dataclasses import replace
 from textwrap import dedent
 
 from seedbook.core.model import Origin
-from seedbook.reading.diff.commits import Commit, is_statistics, read_commit, starts_commit
+from seedbook.reading.diff.commits import LoggedCommit, is_statistics, read_commit, starts_commit
 from seedbook.reading.diff.files import ChangedFile, read_file_header, starts_file
 from seedbook.reading.diff.hunks import is_bare_hunk, is_signature, read_hunk, side_language, starts_hunk
 from seedbook.reading.grep.reader import located_hunks
@@ -71,9 +71,9 @@ class _Walk:
         self.pieces: list[Piece] = []
         self.code: list[str] = []
         """The lines outside the diff that are Go."""
-        self._commits: list[Commit] = []
-        self._commit, self._file = Commit(), ChangedFile()
-        self._prose: list[str | Commit] = []
+        self._commits: list[LoggedCommit] = []
+        self._commit, self._file = LoggedCommit(), ChangedFile()
+        self._prose: list[str | LoggedCommit] = []
         """What was said since the last piece."""
         self._doubts: list[Doubt] = []
         # A terminal's colours for a carriage return leave a line that holds nothing else.
@@ -110,7 +110,7 @@ class _Walk:
             self._prose.append(self._file.summary)
             return at
         if is_signature(lines, at):
-            self._commit = Commit()
+            self._commit = LoggedCommit()
             return next((end for end in range(at, len(lines)) if not lines[end].strip()), len(lines))
         return self._hunk(at) if starts_hunk(lines[at]) else self._other(at)
 
@@ -172,7 +172,7 @@ class _Walk:
     def _said(self) -> str:
         parts: list[str] = []
         for each in self._prose:
-            if isinstance(each, Commit):
+            if isinstance(each, LoggedCommit):
                 subject = "" if self._has_one_commit or not each.subject else f"### {as_prose(each.subject)}"
                 parts += subject, as_prose(each.body)
             else:
