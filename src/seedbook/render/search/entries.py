@@ -1,118 +1,125 @@
 """What the index holds for an excerpt or a page. assets/js/search/entries.js reads it."""
 
-import re
 import unicodedata
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple, NotRequired, TypedDict
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NotRequired, TypedDict
 
-from markdown.extensions.toc import slugify, unique
-
-from seedbook.annotate.model import AnnotatedExcerpt, AnnotatedSeed
-from seedbook.core.front_matter import front_matter
+from seedbook.book.book import Book, Occurrence
 from seedbook.core.model import Note, Origin
-from seedbook.core.project import DocPage
+from seedbook.core.project import BOOK
 from seedbook.core.tokens import COLOURED, TokenLine
-from seedbook.core.urls import line_fragment
-from seedbook.render.search.prose import PAGES, prose_lines
+from seedbook.core.urls import Urls, line_fragment
+from seedbook.links.pages import RenderedPage
+from seedbook.render.markdown import MARKDOWN
+from seedbook.render.search.text import text_lines
 
-_HEADING_ID = re.compile(r" +\{:? *#([^\s}]+)[^}]*\}$")
-
-
-class Occurrence(NamedTuple):
-    seed_title: str
-    annotated: AnnotatedExcerpt
+_SEARCHED = ("code", "respaced", "prose", "titles", "origins", "seed", "path", "kind", "lang", "upstream", "import")
 
 
-class Entry(TypedDict):
-    """An excerpt has an `id` and a page a `url`. Where a string holds several values, each is a line."""
+Entry = TypedDict(
+    "Entry",
+    {
+        "key": str,  # an excerpt's ID, or a page's URL
+        # Where a string holds several values, each is a line.
+        "titles": str,
+        "prose": str,
+        "anchors": list[str],  # where each line of the prose leads
+        "code": NotRequired[str],
+        "respaced": NotRequired[str],  # the lines that a later occurrence has with other white space around them
+        "colours": NotRequired[str],
+        "origins": NotRequired[str],
+        "seedTitle": NotRequired[str],
+        "seed": NotRequired[str],
+        "path": NotRequired[str],
+        "kind": NotRequired[str],
+        "lang": NotRequired[str],
+        "upstream": NotRequired[str],
+        "import": NotRequired[str],
+        "symbols": NotRequired[list[tuple[str, int, bool]]],  # full name, line, and whether it is only a field
+    },
+)
 
-    titles: str
-    prose: str
-    anchors: list[str]
-    """Where each line of the prose leads."""
-    url: NotRequired[str]
-    id: NotRequired[str]
-    code: NotRequired[str]
-    respaced: NotRequired[str]
-    """The lines that a later occurrence has with other white space around them."""
-    colours: NotRequired[str]
-    origins: NotRequired[str]
-    seedTitle: NotRequired[str]
-    seed: NotRequired[str]
-    path: NotRequired[str]
-    kind: NotRequired[str]
-    lang: NotRequired[str]
-    symbols: NotRequired[list[tuple[str, int, bool]]]
-    """Full name, line, and whether it is only a field."""
+
+def excerpt_entries(book: Book) -> Iterator[Entry]:
+    """An entry for each ID, in the book's order."""
+    imports = defaultdict(list)
+    for path, places in sorted(book.names.packages.items()):
+        for place in places:
+            imports[place.annotated.excerpt.id].append(path)
+    return (_excerpt_entry(occurrences, imports[id_]) for id_, occurrences in book.occurrences.items())
 
 
-def excerpt_entry(occurrences: Sequence[Occurrence]) -> Entry:
+def page_entries(book: Book) -> Iterator[Entry]:
+    """The site's own pages, the boosted ones first; then what people wrote about whole seeds."""
+    pages = [review.page for review in book.reviews.pages]
+    for page in sorted(pages, key=_boost, reverse=True):
+        if not (page.is_draft or _settings(page).get("exclude")):
+            tags = page.meta.get("tags")
+            yield _page_entry(page.url, [page.title, *map(str, tags if isinstance(tags, list) else ())], page.html)
+    urls = Urls(book.project.directory_urls, f"{BOOK}/")
+    for each in book.seeds:
+        if each.seed.title or each.seed.introduction:
+            yield _page_entry(urls.seed(each.seed.name), [each.title], MARKDOWN.render(each.seed.introduction))
+
+
+def searched_texts(entry: Entry) -> dict[str, str]:
+    """Everything that a term or a filter can match, by field, as `textsOf` in entries.js has it."""
+    symbols = entry.get("symbols", ())
+    return {field: str(entry.get(field, "")) for field in _SEARCHED} | {
+        "declared": "\n".join(name.rpartition(".")[2] for name, _, is_field in symbols if not is_field),
+        "fields": "\n".join(name.rpartition(".")[2] for name, _, is_field in symbols if is_field),
+        "qualified": "\n".join(name for name, _, _ in symbols if "." in name),
+    }
+
+
+def _excerpt_entry(occurrences: Sequence[Occurrence], imports: Iterable[str]) -> Entry:
     """The first occurrence's code, which is what its page shows, with what is known about them all."""
-    seed_title, first = occurrences[0]
+    first = occurrences[0].annotated
     everywhere = [occurrence.annotated for occurrence in occurrences]
     excerpts = [annotated.excerpt for annotated in everywhere]
     origins = [excerpt.origin for excerpt in excerpts if excerpt.origin]
     shown = set(first.excerpt.lines)
     notes = dict.fromkeys(note for excerpt in excerpts for note in excerpt.notes)
-    prose = [(line.text, _anchor(note)) for note in notes for line in prose_lines(note.markdown)]
+    prose = [(line.text, _anchor(note)) for note in notes for line in text_lines(MARKDOWN.render(note.markdown))]
+    declarations = first.outline.declarations
     return {
-        "id": first.excerpt.id,
+        "key": first.excerpt.id,
         "titles": _distinct(annotated.title for annotated in everywhere),
-        "code": _nfc(first.excerpt.text),
+        "code": _normal(first.excerpt.text),
         "respaced": _distinct(line for excerpt in excerpts[1:] for line in excerpt.lines if line not in shown),
         "colours": "\n".join(map(_colours, first.tokens)),
-        "prose": _nfc("\n".join(text for text, _ in prose)),
+        "prose": _normal("\n".join(text for text, _ in prose)),
         "anchors": [anchor for _, anchor in prose],
         "origins": _distinct(fact for origin in origins for fact in _facts(origin)),
-        "seedTitle": seed_title,
+        "seedTitle": occurrences[0].seed.title,
         "seed": _distinct(excerpt.seed for excerpt in excerpts),
         "path": _distinct(origin.path for origin in origins),
         "kind": _distinct(annotated.kind for annotated in everywhere),
-        "lang": _distinct(excerpt.language for excerpt in excerpts),
-        "symbols": [(_nfc(each.full_name), each.line, each.keyword == "field") for each in first.outline.declarations],
+        "lang": _whole(excerpt.language for excerpt in excerpts),
+        "upstream": _whole(each.synced.standing((1, len(each.lines))).status for each in excerpts if each.synced),
+        "import": _whole(imports),
+        "symbols": [(_normal(each.full_name), each.line, each.keyword == "field") for each in declarations],
     }
 
 
-def seed_entry(seed: AnnotatedSeed, url: str) -> Entry | None:
-    """What a person wrote about a whole seed, if anything."""
-    if not (seed.seed.title or seed.seed.introduction):
-        return None
-    prose = "\n".join(line.text for line in prose_lines(seed.seed.introduction))
-    return {"url": url, "titles": _nfc(seed.title), "prose": _nfc(prose), "anchors": []}
+def _page_entry(url: str, titles: Sequence[str], html: str) -> Entry:
+    lines = text_lines(html)
+    if lines and lines[0].text == titles[0]:
+        del lines[0]
+    prose = _normal("\n".join(line.text for line in lines))
+    return {"key": url, "titles": _distinct(titles), "prose": prose, "anchors": [line.anchor for line in lines]}
 
 
-def page_entry(page: DocPage) -> Entry | None:
-    """None for a page that asks not to be found."""
-    source = page.path.read_text("utf-8-sig", "replace").split("\n")
-    front = front_matter(source)
-    meta, markdown = front.values(), "\n".join(source[front.length :])
-    if isinstance(search := meta.get("search"), dict) and search.get("exclude"):
-        return None
-    titles = [str(meta["title"])] if meta.get("title") else []
-    lines, anchors, anchor = [], [], ""
-    taken: set[str] = set()
-    for text, is_heading in prose_lines(markdown, PAGES):
-        if is_heading:
-            given = _HEADING_ID.search(text)
-            text = _HEADING_ID.sub("", text)
-            anchor = given[1] if given else unique(slugify(text, "-"), taken)
-            if not titles:
-                titles.append(text)
-                continue
-        lines.append(text)
-        anchors.append(anchor)
-    return {
-        "url": page.url,
-        "titles": _distinct(titles or [page.path.stem]),
-        "prose": _nfc("\n".join(lines)),
-        "anchors": anchors,
-    }
+def _settings(page: RenderedPage) -> Mapping[str, object]:
+    """What Material reads under `search:` in front matter."""
+    search = page.meta.get("search")
+    return search if isinstance(search, dict) else {}
 
 
-def searched_text(entry: Entry) -> str:
-    """Everything that a term or a filter can match."""
-    texts = (entry.get(key, "") for key in ("code", "respaced", "prose", "titles", "origins", "seed", "kind", "lang"))
-    return "\n".join([*map(str, texts), *(name for name, _, _ in entry.get("symbols", ()))])
+def _boost(page: RenderedPage) -> float:
+    boost = _settings(page).get("boost")
+    return boost if isinstance(boost, int | float) else 1
 
 
 def _colours(line: TokenLine) -> str:
@@ -128,7 +135,7 @@ def _colours(line: TokenLine) -> str:
 
 
 def _width(text: str) -> int:
-    return len(text) if text.isascii() else len(_nfc(text).encode("utf-16-le", "replace")) // 2
+    return len(text) if text.isascii() else len(_normal(text).encode("utf-16-le", "replace")) // 2
 
 
 def _facts(origin: Origin) -> Iterable[str]:
@@ -141,8 +148,14 @@ def _anchor(note: Note) -> str:
 
 
 def _distinct(values: Iterable[str]) -> str:
-    return _nfc("\n".join(dict.fromkeys(values)))
+    return _normal("\n".join(dict.fromkeys(values)))
 
 
-def _nfc(text: str) -> str:
-    return unicodedata.normalize("NFC", text)
+def _whole(values: Iterable[str]) -> str:
+    """For a filter that matches no part of a value: it looks for the brackets too."""
+    return _distinct(f"<{value}>" for value in values)
+
+
+def _normal(text: str) -> str:
+    """As `normal` in assets/js/search/text.js makes a query."""
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ")

@@ -1,101 +1,85 @@
-"""The index: shards of entries, the table that picks among them, and a manifest that names both.
+"""The two indexes, of the excerpts and of the other pages. assets/js/search/index.js reads them.
 
-Every part is a script, because a page opened from disk can load nothing else. Parts are named by their content,
-so one manifest never leads to the parts of another build.
+Each has shards of whole entries, a table of their words, and a manifest. Every part is a script, because a page opened
+from disk can load nothing else. Parts are named by content, so a manifest never leads to the parts of another build.
 """
 
-import base64
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 
-from seedbook.annotate.model import AnnotatedSeed
-from seedbook.core.project import BOOK, Project
-from seedbook.core.urls import Urls
-from seedbook.render.search.entries import Entry, Occurrence, excerpt_entry, page_entry, searched_text, seed_entry
-from seedbook.render.search.grams import signature_of, table_slices
+from seedbook.book.book import Book
+from seedbook.render.search.entries import Entry, excerpt_entries, page_entries, searched_texts
+from seedbook.render.search.table import drawers_of
 
-FORMAT = 1
+FORMAT = 2
 """Changes with the layout, here and in assets/js/search/index.js."""
-SHARD_CHARACTERS = 32_000
+EXCERPT_INDEX, PAGE_INDEX = "search/", "search/pages/"
+
+_SHARD_CHARACTERS = 24_000
+
+Files = dict[str, Callable[[], bytes]]
 
 
-class Part(NamedTuple):
-    name: str
-    script: bytes
+def plan_index(book: Book) -> Files:
+    """Each path under book/ of both indexes, and how to make its content."""
+    return _index(EXCERPT_INDEX, list(excerpt_entries(book))) | plan_page_index(book)
 
 
-@dataclass(frozen=True)
-class Shard:
-    part: Part
-    signature: bytes
+def plan_page_index(book: Book) -> Files:
+    """The part of `plan_index` that depends on the site's own pages."""
+    return _index(PAGE_INDEX, list(page_entries(book)))
 
 
-Members = list[list[Occurrence]]
-"""The excerpts of one shard, each with all its occurrences."""
-
-_last_build: dict[str, tuple[Members, Shard]] = {}
-"""By the ID of each shard's first excerpt, so that a preview rewrites only the shards that an edit touched."""
-
-
-def index_files(seeds: Sequence[AnnotatedSeed], project: Project) -> Iterator[tuple[str, bytes]]:
-    """Each file's path, relative to book/, and its content."""
-    urls = Urls(project.directory_urls, f"{BOOK}/")
-    pages = [*map(page_entry, project.pages), *(seed_entry(seed, urls.seed(seed.seed.name)) for seed in seeds)]
-    shards = [*_excerpt_shards(seeds), _shard(filter(None, pages))]
-    slices = [_part(base64.b64encode(bits).decode()) for bits in table_slices([shard.signature for shard in shards])]
-    excerpts = [annotated for seed in seeds for annotated in seed.excerpts]
+def _index(folder: str, entries: Sequence[Entry]) -> Files:
+    groups = list(_grouped(entries))
+    shards = [_script(group) for group in groups]
+    names = [_digest(shard) for shard in shards]
+    drawers = drawers_of(map(searched_texts, entries))
+    # The table follows from the shards, so their names can name it before it is made.
+    table = _digest(_script([FORMAT, names]))
     manifest = {
         "format": FORMAT,
-        "shards": [shard.part.name for shard in shards],
-        "slices": [part.name for part in slices],
-        "kind": sorted({annotated.kind for annotated in excerpts}),
-        "lang": sorted({annotated.excerpt.language for annotated in excerpts}),
+        "shards": [[name, len(group)] for name, group in zip(names, groups, strict=True)],
+        "table": table,
+        "drawers": [sum(map(len, rows)) // 1000 for rows in drawers],
+        "values": {name: _values(entries, name) for name in ("kind", "lang", "upstream")},
     }
-    for name, script in dict([*(shard.part for shard in shards), *slices]).items():
-        yield f"search/parts/{name}.js", script
-    yield "search/manifest.js", _part(manifest).script
+    parts: Files = {name: partial(bytes, shard) for name, shard in zip(names, shards, strict=True)}
+    parts |= {f"{table}-{number}": partial(_drawer, rows) for number, rows in enumerate(drawers)}
+    parts[f"{table}-keys"] = partial(_script, [entry["key"] for entry in entries])
+    files = {f"{folder}parts/{name}.js": content for name, content in parts.items()}
+    return files | {f"{folder}manifest.js": partial(_script, manifest)}
 
 
-def _excerpt_shards(seeds: Sequence[AnnotatedSeed]) -> list[Shard]:
-    by_id: dict[str, list[Occurrence]] = {}
-    for seed in seeds:
-        for annotated in seed.excerpts:
-            by_id.setdefault(annotated.excerpt.id, []).append(Occurrence(seed.title, annotated))
-    built = {}
-    for members in _grouped(by_id.values()):
-        key = members[0][0].annotated.excerpt.id
-        before = _last_build.get(key)
-        built[key] = members, before[1] if before and before[0] == members else _shard(map(excerpt_entry, members))
-    _last_build.clear()
-    _last_build.update(built)
-    return [shard for _, shard in built.values()]
-
-
-def _grouped(excerpts: Iterable[list[Occurrence]]) -> Iterator[Members]:
-    """Past half its size, an ID decides where a shard ends, so that an edit does not shift all the later ones."""
-    half = SHARD_CHARACTERS // 2
-    members: Members = []
+def _grouped(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
+    """Past half its size, a key decides where a shard ends, so that an edit leaves the later ones in readers' caches."""
+    half = _SHARD_CHARACTERS // 2
+    group: list[Entry] = []
     total = 0
-    for occurrences in excerpts:
-        excerpt = occurrences[0].annotated.excerpt
-        size = sum(map(len, excerpt.lines))
-        members.append(occurrences)
+    for entry in entries:
+        size = len(entry.get("code", "")) + len(entry["prose"])
+        group.append(entry)
         total += size
-        if total > half and int(excerpt.id, 16) % half < size:
-            yield members
-            members, total = [], 0
-    if members:
-        yield members
+        if total > half and int(_digest(entry["key"].encode()), 16) % half < size:
+            yield group
+            group, total = [], 0
+    if group:
+        yield group
 
 
-def _shard(entries: Iterable[Entry]) -> Shard:
-    listed = list(entries)
-    return Shard(_part(listed), signature_of("\n".join(map(searched_text, listed))))
+def _values(entries: Iterable[Entry], name: str) -> list[str]:
+    return sorted({value.strip("<>") for entry in entries for value in str(entry.get(name, "")).splitlines()})
 
 
-def _part(value: object) -> Part:
-    script = f"document.currentScript.payload={json.dumps(value, separators=(',', ':'))}\n".encode()
-    return Part(hashlib.sha256(script).hexdigest()[:12], script)
+def _drawer(rows: Iterable[str]) -> bytes:
+    return f"document.currentScript.payload=[{','.join(rows)}]\n".encode()
+
+
+def _script(value: object) -> bytes:
+    return f"document.currentScript.payload={json.dumps(value, separators=(',', ':'))}\n".encode()
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:12]

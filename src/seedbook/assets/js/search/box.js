@@ -7,6 +7,8 @@ const STOPS = "section:not([hidden]) .sb-hit-head, :not([hidden]) > button:not([
 const TEXT_FIELDS = "input:not([type=checkbox], [type=radio]), textarea, select";
 /** @type {Record<string, number>} */
 const STEPS = { ArrowDown: 1, ArrowUp: -1 };
+/** Where search.css lets the results take the screen. */
+const PHONE = "(max-width: 44.99em)";
 
 export class SearchBox {
   #input = element("input", {
@@ -30,12 +32,19 @@ export class SearchBox {
   });
   #onSearchPage = false;
   #urlTimer = 0;
+  /** Whether opening the results made an entry in the history, for Back to close them by. */
+  #hasOwnEntry = false;
+  /** @type {HTMLElement | null} what had the focus before the box */
+  #cameFrom = null;
   element = element("div", { class: "sb-search", role: "search" }, this.#form, this.#dropdown);
 
   constructor() {
     this.#input.oninput = () => this.#search();
     this.#input.onfocus = this.#input.onclick = () => this.#isShowing() || this.#search();
-    this.#closer.onclick = () => this.#close();
+    this.#closer.onclick = () => this.#leave();
+    this.element.addEventListener("focusin", ({ relatedTarget: from }) => {
+      if (from instanceof HTMLElement && !this.#owns(from)) this.#cameFrom = from;
+    });
     this.#form.onsubmit = (event) => {
       event.preventDefault();
       this.#updateUrl();
@@ -45,8 +54,8 @@ export class SearchBox {
     this.#panel.element.onclick = (event) => {
       this.#updateUrl();
       const link = /** @type {Element} */ (event.target).closest("a");
-      const opened = link?.closest("li")?.dataset.excerpt;
-      if (opened) history.replaceState({ ...history.state, opened: [this.#input.value, opened] }, "");
+      const opened = link?.closest("li")?.dataset.key;
+      if (opened !== undefined) history.replaceState({ ...history.state, opened: [this.#input.value, opened] }, "");
       // When a result is a line of this very page, the dropdown would hide it. The URL stays, for Back.
       if (link?.pathname === location.pathname) setTimeout(() => this.#setOpen(false));
     };
@@ -54,7 +63,9 @@ export class SearchBox {
     for (const type of ["pointerdown", "focusin"]) {
       addEventListener(type, (event) => this.#owns(event.target) || this.#close());
     }
-    addEventListener("popstate", () => queryInUrl() === this.#shownQuery() || this.followUrl());
+    addEventListener("popstate", () => {
+      if (this.#hasOwnEntry || queryInUrl() !== this.#shownQuery()) this.followUrl();
+    });
   }
 
   /** Shows what the URL asks for. */
@@ -65,14 +76,19 @@ export class SearchBox {
     (page ?? this.#dropdown).append(this.#panel.element);
     this.#input.value = queryInUrl();
     this.#setOpen(Boolean(this.#input.value));
-    if (!this.#isShowing()) return this.#panel.clear();
+    if (!this.#isShowing()) return this.#clear();
     const [query, opened] = history.state?.opened ?? [];
     this.#panel.show(this.#input.value, query === this.#input.value ? opened : undefined);
     if (!this.#input.value) this.#input.focus({ preventScroll: true });
   }
 
   #search() {
+    if (!this.#isShowing() && matchMedia(PHONE).matches) {
+      history.pushState(history.state, "");
+      this.#hasOwnEntry = true;
+    }
     this.#setOpen(true);
+    (this.#onSearchPage ? globalThis : this.#dropdown).scrollTo(0, 0);
     this.#panel.show(this.#input.value);
     // Changing the URL wakes the browser's own process, which would compete with the search.
     clearTimeout(this.#urlTimer);
@@ -88,13 +104,28 @@ export class SearchBox {
   #close() {
     if (!this.#isShowing() || this.#onSearchPage) return;
     this.#setOpen(false);
-    this.#panel.clear();
+    this.#clear();
     this.#updateUrl();
+  }
+
+  /** Closes the results at the reader's word, and gives the focus back. */
+  #leave() {
+    const [cameFrom, hasOwnEntry] = [this.#cameFrom, this.#hasOwnEntry];
+    this.#input.blur();
+    this.#close();
+    if (hasOwnEntry) history.back();
+    cameFrom?.focus({ preventScroll: true });
+  }
+
+  #clear() {
+    this.#panel.clear();
+    this.#cameFrom = null;
     if (this.#owns(document.activeElement)) /** @type {HTMLElement} */ (document.activeElement).blur();
   }
 
   /** @param {boolean} open */
   #setOpen(open) {
+    this.#hasOwnEntry &&= open;
     this.element.classList.toggle("sb-search-open", open && !this.#onSearchPage);
   }
 
@@ -121,8 +152,7 @@ export class SearchBox {
       this.#input.focus();
       this.#input.select();
     } else if (event.key === "Escape" && this.#isShowing()) {
-      if (this.#onSearchPage) this.#input.blur();
-      this.#close();
+      this.#leave();
     } else if (event.key in STEPS && this.#isShowing() && (this.#owns(target) || target === document.body)) {
       this.#move(STEPS[event.key]);
     } else {

@@ -1,44 +1,35 @@
-// An excerpt or a page as the index holds it (see search/entries.py), made ready for matching.
-import { signatureOf } from "./grams.js";
+// An excerpt or a page as the index holds it (see render/search/entries.py), made ready for matching.
 import { fold } from "./text.js";
 
 /**
- * @typedef {{ name: string, fullName: string, line: number, isField: boolean }} Declared
- * @typedef {Record<import("./query.js").Field | "seed" | "kind" | "lang" | "path", string> & { symbols: Declared[] }} Texts
- * @typedef {object} Entry
- * @property {string} id empty for a page
- * @property {string} url empty for an excerpt
- * @property {string} seedTitle
- * @property {string} colours
- * @property {string[]} anchors
- * @property {Texts} exact
- * @property {Texts} folded
- * @typedef {Partial<Omit<Entry & Texts, "symbols">> & { symbols?: [string, number, boolean][] }} Stored
+ * @typedef {"code" | "respaced" | "prose" | "titles" | "origins"} Shown the fields whose lines a result may show
+ * @typedef {Shown | "seed" | "path" | "kind" | "lang" | "upstream" | "import"} Stored
+ * @typedef {Record<Stored | "declared" | "fields" | "qualified", string>} Texts
+ * @typedef {[fullName: string, line: number, isField: boolean]} Declared
+ * @typedef {{ key: string, anchors: string[], seedTitle?: string, colours?: string, symbols?: Declared[] }} Facts
+ * @typedef {Facts & { exact: Texts, folded: Texts }} Entry
  */
 
-/** @param {Stored[]} stored */
-export function readShard(stored) {
-  const entries = stored.map(readEntry);
-  const texts = entries.flatMap(({ folded: { symbols, ...others } }) => [
-    ...Object.values(others),
-    ...symbols.map((symbol) => symbol.fullName),
-  ]);
-  return { entries, hasBit: signatureOf(texts.join("\n")) };
+/** @param {(Facts & Partial<Record<Stored, string>>)[]} shard @returns {Entry[]} */
+export function readShard(shard) {
+  return shard.map((stored) => ({ ...stored, exact: textsOf(stored, String), folded: textsOf(stored, fold) }));
 }
 
-/** @param {Stored} stored @returns {Entry} */
-function readEntry(stored) {
-  const { id = "", url = "", seedTitle = "", colours = "", anchors = [] } = stored;
-  return { id, url, seedTitle, colours, anchors, exact: textsOf(stored, String), folded: textsOf(stored, fold) };
+/** @param {Entry} entry @param {import("./query.js").Reading} reading */
+export function searchedTexts(entry, reading) {
+  return reading.exactCase ? entry.exact : entry.folded;
 }
 
-/** @param {Entry} entry @param {import("./query.js").Query} query */
-export function searchedTexts(entry, query) {
-  return query.exactCase ? entry.exact : entry.folded;
+/** @param {string} fullName such as `Budget.Take` */
+export function ownName(fullName) {
+  return fullName.slice(fullName.lastIndexOf(".") + 1);
 }
 
-/** @param {Stored} stored @param {(text: string) => string} convert @returns {Texts} */
+/** @param {Facts & Partial<Record<Stored, string>>} stored @param {(text: string) => string} convert @returns {Texts} */
 function textsOf(stored, convert) {
+  const symbols = stored.symbols ?? [];
+  /** @param {boolean} fields */
+  const names = (fields) => symbols.filter(([, , isField]) => isField === fields).map(([name]) => ownName(name));
   return {
     code: convert(stored.code ?? ""),
     respaced: convert(stored.respaced ?? ""),
@@ -46,12 +37,13 @@ function textsOf(stored, convert) {
     titles: convert(stored.titles ?? ""),
     origins: convert(stored.origins ?? ""),
     seed: convert(stored.seed ?? ""),
+    path: convert(stored.path ?? ""),
     kind: convert(stored.kind ?? ""),
     lang: convert(stored.lang ?? ""),
-    path: convert(stored.path ?? ""),
-    symbols: (stored.symbols ?? []).map(([written, line, isField]) => {
-      const fullName = convert(written);
-      return { name: fullName.slice(fullName.lastIndexOf(".") + 1), fullName, line, isField };
-    }),
+    upstream: stored.upstream ?? "",
+    import: convert(stored.import ?? ""),
+    declared: convert(names(false).join("\n")),
+    fields: convert(names(true).join("\n")),
+    qualified: convert(symbols.map(([name]) => name).filter((name) => name.includes(".")).join("\n")),
   };
 }

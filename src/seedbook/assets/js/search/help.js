@@ -3,11 +3,13 @@ import { element } from "../site.js";
 
 const EXAMPLES = [
   ["Err", "Any part of a name, in any case"],
+  ["if err != nil {", "A pasted line, just as it stands"],
   ["func ctx", "Both, on any lines"],
-  ['"err != nil"', "A phrase, punctuation and all"],
+  ['"not found" err', "A phrase and a term"],
   ["error -test", "One without the other"],
   ["/^func \\w+\\(/", "A regular expression, line by line"],
-  ["sym:New", "Declarations only. Also seed:, path:, kind: and lang:"],
+  ["sym:New", "Declarations only. Also seed:, path:, kind:, lang: and import:"],
+  ["upstream:changed", "By the last sync. Also same, moved and gone"],
   ["case:yes in:code URL", "Exact case, and only in the code. Also in:notes"],
 ];
 

@@ -13,17 +13,12 @@ const HABITS = [
   [/[“”]/, 'A phrase needs straight quotes: "a b".'],
 ];
 
-/**
- * @param {string} typed
- * @param {import("./query.js").Query} query
- * @param {import("./index.js").Manifest} manifest
- */
-export function hintsFor(typed, query, manifest) {
-  const used = (/** @type {string} */ name) => query.filters.some((filter) => filter.name === name);
+/** @param {string} typed @param {import("./index.js").Manifest} manifest */
+export function hintsFor(typed, manifest) {
   // A reader has no other way to learn which values these filters can take.
-  const listed = /** @type {const} */ (["kind", "lang"]).filter(used);
+  const listed = Object.entries(manifest.values).filter(([name]) => new RegExp(`(^|\\s)-?${name}:`).test(typed));
   return [
     ...HABITS.filter(([habit]) => habit.test(typed)).map(([, advice]) => advice),
-    ...listed.map((name) => `Here ${name}: can be ${manifest[name].join(", ")}.`),
+    ...listed.map(([name, values]) => `Here ${name}: ${values.length ? `can be ${values.join(", ")}` : "has no values"}.`),
   ];
 }

@@ -1,17 +1,103 @@
-// Loads the index that search/index.py writes, a part at a time.
+// Loads an index that render/search/index.py wrote, a part at a time.
 import { indexFileUrl } from "../urls.js";
 import { readShard } from "./entries.js";
-import { probe, probeRounds } from "./grams.js";
 import { SearchError } from "./query.js";
+import { drawerFor, sketchesOf } from "./table.js";
 
-/** @typedef {{ format: number, shards: string[], slices: string[], kind: string[], lang: string[] }} Manifest */
+/**
+ * @typedef {object} Manifest
+ * @property {number} format
+ * @property {[name: string, entries: number][]} shards
+ * @property {string} table
+ * @property {number[]} drawers their sizes
+ * @property {Record<string, string[]>} values that some filters can take
+ */
 
-const FORMAT = 1;
+const FORMAT = 2;
 const PATIENCE_MS = 30_000;
-/** So few shards cost less than asking the table which of them to skip. */
-const FEW_SHARDS = 4;
 
 export class LoadError extends SearchError {}
+
+export class Index {
+  /** @type {Map<string, Promise<unknown>>} */
+  #parts = new Map();
+  /** @type {number[]} the shard of each entry */
+  #shardOf;
+  /** @type {import("./entries.js").Entry[]} by number, those whose shards have come */
+  entries;
+
+  /** @param {string} folder @param {Manifest} manifest */
+  constructor(folder, manifest) {
+    this.folder = folder;
+    this.manifest = manifest;
+    this.#shardOf = manifest.shards.flatMap(([, count], shard) => Array(count).fill(shard));
+    this.entries = Array(this.#shardOf.length).fill(undefined);
+  }
+
+  /**
+   * The index as it is deployed now: no cache may answer for the manifest.
+   * @param {string} folder
+   */
+  static async open(folder) {
+    /** @type {Manifest} */
+    const manifest = await loadScript(`${folder}manifest.js?${Date.now()}`);
+    if (manifest.format !== FORMAT) throw new SearchError("This site has been updated. Reload the page to search it.");
+    return new Index(folder, manifest);
+  }
+
+  get shardsNotAskedFor() {
+    return this.manifest.shards.filter(([name]) => !this.#parts.has(name)).length;
+  }
+
+  /**
+   * Entries' numbers, parted by shard.
+   * @param {number[]} numbers in order
+   */
+  byShard(numbers) {
+    /** @type {number[][]} */
+    const groups = [];
+    for (const number of numbers) (groups[this.#shardOf[number]] ??= []).push(number);
+    return groups.filter(Boolean);
+  }
+
+  /**
+   * Loads the shard that has this entry.
+   * @param {number} number
+   */
+  load(number) {
+    const shard = this.#shardOf[number];
+    return this.#part(this.manifest.shards[shard][0], (/** @type {Parameters<typeof readShard>[0]} */ stored) => {
+      this.entries.splice(this.#shardOf.indexOf(shard), stored.length, ...readShard(stored));
+    });
+  }
+
+  /** @param {string} needle without white space @param {boolean} exactCase */
+  async sketches(needle, exactCase) {
+    const name = `${this.manifest.table}-${drawerFor(needle, this.manifest.drawers)}`;
+    const rows = await this.#part(name, (/** @type {import("./table.js").Row[]} */ rows) => rows);
+    return sketchesOf(rows, needle, exactCase);
+  }
+
+  /** Each entry's ID or URL. */
+  keys() {
+    return this.#part(`${this.manifest.table}-keys`, (/** @type {string[]} */ keys) => keys);
+  }
+
+  /**
+   * Loads each part once, unless that fails.
+   * @template Data, Ready
+   * @param {string} name
+   * @param {(data: Data) => Ready} prepare
+   */
+  #part(name, prepare) {
+    if (!this.#parts.has(name)) {
+      const part = /** @type {Promise<Data>} */ (loadScript(`${this.folder}parts/${name}.js`)).then(prepare);
+      part.catch(() => this.#parts.delete(name));
+      this.#parts.set(name, part);
+    }
+    return /** @type {Promise<Ready>} */ (this.#parts.get(name));
+  }
+}
 
 /**
  * Runs a script of the index, which leaves its data on its own element.
@@ -33,63 +119,4 @@ function loadScript(path) {
     script.src = indexFileUrl(path).href;
     document.head.append(script);
   });
-}
-
-/**
- * Loads each part once, unless that fails.
- * @template Data, Ready
- * @param {(data: Data) => Ready} prepare
- */
-function partCache(prepare) {
-  /** @type {Map<string, Promise<Ready>>} */
-  const asked = new Map();
-  /** @param {string} name */
-  const load = (name) => {
-    let part = asked.get(name);
-    if (!part) {
-      part = /** @type {Promise<Data>} */ (loadScript(`parts/${name}.js`)).then(prepare);
-      part.catch(() => asked.delete(name));
-      asked.set(name, part);
-    }
-    return part;
-  };
-  return { asked, load };
-}
-
-export class Index {
-  #shards = partCache(readShard);
-  #slices = partCache(String);
-
-  /** @param {Manifest} manifest */
-  constructor(manifest) {
-    this.manifest = manifest;
-  }
-
-  /** The index as it is deployed now: no cache may answer for the manifest. */
-  static async open() {
-    /** @type {Manifest} */
-    const manifest = await loadScript(`manifest.js?${Date.now()}`);
-    if (manifest.format !== FORMAT) throw new SearchError("This site has been updated. Reload the page to search it.");
-    return new Index(manifest);
-  }
-
-  /** @param {string} name */
-  shard(name) {
-    return this.#shards.load(name);
-  }
-
-  /**
-   * Every shard that has all the bits, and perhaps others, in the book's order.
-   * @param {number[]} bits
-   */
-  async shardsFor(bits) {
-    const { shards, slices } = this.manifest;
-    let left = [...shards.keys()];
-    for (const round of probeRounds(bits)) {
-      if (left.filter((shard) => !this.#shards.asked.has(shards[shard])).length <= FEW_SHARDS) break;
-      const tests = await Promise.all(round.map((bit) => probe(bit, slices, this.#slices.load)));
-      left = left.filter((shard) => tests.every((hasBit) => hasBit(shard)));
-    }
-    return left.map((shard) => shards[shard]);
-  }
 }

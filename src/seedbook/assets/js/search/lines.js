@@ -1,11 +1,10 @@
 // Chooses the few lines that show why an entry was found.
-import { searchedTexts } from "./entries.js";
-import { nameFor, soughtNeedles } from "./match.js";
-import { isWholeWord, stretchesOf } from "./text.js";
+import { ownName, searchedTexts } from "./entries.js";
+import { fold, isWholeWord, stretchesOf } from "./text.js";
 
 /**
  * @typedef {object} Line
- * @property {import("./query.js").Field} field
+ * @property {import("./entries.js").Shown} field
  * @property {number} at counted from 0 within the field
  * @property {string} text
  * @property {import("./text.js").Stretch[]} marks
@@ -17,15 +16,15 @@ const SHOWN = 4;
 const PREVIEW = 2;
 
 /**
- * @param {import("./search.js").Hit} hit
- * @param {import("./query.js").Query} query
+ * @param {import("./scan.js").Hit} hit
+ * @param {import("./entries.js").Entry} entry
  * @returns {{ title: Line, shown: Line[], best: Line | undefined, more: number }}
  */
-export function chooseLines(hit, query) {
-  const [title, ...otherTitles] = linesOf("titles", hit, query);
-  const [code, prose] = [linesOf("code", hit, query), linesOf("prose", hit, query)];
-  const respaced = code.some(isMatch) ? [] : linesOf("respaced", hit, query);
-  const matching = [...code, ...respaced, ...prose, ...otherTitles, ...linesOf("origins", hit, query)].filter(isMatch);
+export function chooseLines(hit, entry) {
+  const [title, ...otherTitles] = linesOf("titles", hit, entry);
+  const [code, prose] = [linesOf("code", hit, entry), linesOf("prose", hit, entry)];
+  const respaced = code.some(isMatch) ? [] : linesOf("respaced", hit, entry);
+  const matching = [...code, ...respaced, ...prose, ...otherTitles, ...linesOf("origins", hit, entry)].filter(isMatch);
 
   const byMerit = matching.toSorted((a, b) => merit(b) - merit(a));
   const answered = new Set();
@@ -48,20 +47,21 @@ function isMatch(line) {
 }
 
 /**
- * Code first; then the line that answers most of the query; then a whole word; then a declaration.
+ * Code first; then the line that answers most of the query; then a match of the whole line; a whole word; a declaration.
  * @param {Line} line
  */
 function merit({ field, text, marks, answers, declares }) {
-  const whole = marks.some(([start, end]) => isWholeWord(text, start, end));
-  return (field === "code" ? 1000 : 0) + 4 * answers.size + 2 * Number(whole) + Number(declares);
+  const isLine = marks.some(([start, end]) => end - start === text.trim().length && text.slice(start, end).includes(" "));
+  const isWord = marks.some(([start, end]) => isWholeWord(text, start, end));
+  return (field === "code" ? 1000 : 0) + 8 * answers.size + 4 * Number(isLine) + 2 * Number(isWord) + Number(declares);
 }
 
 /**
  * @param {Line["field"]} field
- * @param {import("./search.js").Hit} hit
- * @param {import("./query.js").Query} query
+ * @param {import("./scan.js").Hit} hit
+ * @param {import("./entries.js").Entry} entry
  */
-function linesOf(field, { entry, spans }, query) {
+function linesOf(field, { reading, spans }, entry) {
   /** @type {Line[]} */
   const lines = entry.exact[field].split("\n").map((text, at) => (
     { field, at, text, marks: [], answers: new Set(), declares: false }
@@ -71,19 +71,21 @@ function linesOf(field, { entry, spans }, query) {
     if (marks.length) line.answers.add(answer);
     line.marks = line.marks.concat(marks);
   };
-  const texts = searchedTexts(entry, query);
-  for (const { needle } of query.fields.includes(field) ? query.terms : []) {
-    if (!texts[field].includes(needle)) continue;
-    for (const line of lines) mark(line, needle, stretchesOf(line.text, needle, query.exactCase));
+  for (const { needle, fields, negated } of reading.terms) {
+    if (negated || !fields.includes(field) || !searchedTexts(entry, reading)[field].includes(needle)) continue;
+    for (const line of lines) mark(line, needle, stretchesOf(line.text, needle, reading.exactCase));
   }
   spans.forEach((ofPattern, pattern) => {
     for (const span of ofPattern) if (span.field === field) mark(lines[span.line], pattern, [[span.start, span.end]]);
   });
-  for (const needle of field === "code" && query.fields.includes("code") ? soughtNeedles(query) : []) {
-    for (const symbol of texts.symbols.filter((symbol) => nameFor(symbol, needle).includes(needle))) {
-      const line = lines[symbol.line - 1];
+  // A name that only its owner's name completes would draw an exact hit away from the line that holds the text.
+  const completes = !(reading.isAsTyped && lines.some(isMatch));
+  for (const needle of field === "code" && reading.fields.includes("code") ? reading.sought : []) {
+    for (const [written, number] of entry.symbols ?? []) {
+      const [fullName, line] = [reading.exactCase ? written : fold(written), lines[number - 1]];
+      if (!(needle.includes(".") ? fullName : ownName(fullName)).includes(needle)) continue;
       line.declares = true;
-      mark(line, needle, stretchesOf(line.text, needle.split(".").at(-1) || symbol.name, query.exactCase));
+      if (completes) mark(line, needle, stretchesOf(line.text, ownName(needle) || ownName(fullName), reading.exactCase));
     }
   }
   return lines;

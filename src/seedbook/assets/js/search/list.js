@@ -1,49 +1,57 @@
-// A ranked list of results that grows on request.
+// A ranked list of results that grows on request. Each gets its text when that has come.
 import { element } from "../site.js";
-import { resultItem } from "./result.js";
+import { emptyResult, fillResult } from "./result.js";
 
-/** @typedef {import("./search.js").Hit} Hit */
+/** @typedef {import("./scan.js").Hit} Hit */
 
 const LEAST_MORE = 50;
+/** So many results are drawn at a time, and then the page may answer the reader. */
+const BATCH = 25;
 
 export class HitList {
   #list = element("ol", { class: "sb-hits", role: "list" });
-  #more = element("button", { type: "button", class: "sb-button sb-search-more" });
+  #more = element("button", { type: "button", class: "sb-button sb-search-more", hidden: "" });
   /** @type {Map<Hit, HTMLElement>} */
   #items = new Map();
+  /** @type {Hit[]} */
+  hits = [];
 
   /**
    * @param {string} heading
    * @param {number} limit how many results show at first
-   * @param {import("./query.js").Query} query
+   * @param {import("./index.js").Index} index
+   * @param {AbortSignal} signal
+   * @param {(error: unknown) => void} onError is told if further results cannot be shown
    */
-  constructor(heading, limit, query) {
+  constructor(heading, limit, index, signal, onError) {
     this.limit = limit;
-    this.query = query;
-    /** @type {Hit[]} */
-    this.hits = [];
+    this.index = index;
+    this.signal = signal;
     const title = element("h2", { class: "sb-search-heading" }, heading);
     this.element = element("section", { hidden: "" }, title, this.#list, this.#more);
-    this.#more.onclick = () => this.#goTo(this.limit);
+    this.#more.onclick = () => this.#goTo(this.limit).catch(onError);
   }
 
-  /** @param {Hit[]} hits in the book's order, which settles ties */
+  /** @param {Hit[]} hits */
   show(hits) {
-    this.hits = hits.sort((a, b) => b.score - a.score);
-    this.#render();
+    this.hits = hits;
+    return this.#fill(this.#arrange());
   }
 
-  /** @param {string} id */
-  reveal(id) {
-    const position = this.hits.findIndex((hit) => hit.entry.id === id);
-    if (position >= 0) this.#goTo(position);
+  /** @param {string} key */
+  async reveal(key) {
+    const position = this.hits.findIndex((hit) => hit.key === key);
+    if (position >= 0) await this.#goTo(position);
   }
 
   /** @param {number} position */
-  #goTo(position) {
+  async #goTo(position) {
     while (this.limit <= position) this.limit += this.#step();
-    this.#render();
-    this.#list.children[position].querySelector("a")?.focus();
+    const shown = this.#arrange();
+    const head = this.#list.children[position].querySelector("a");
+    head?.focus();
+    await this.#fill([...shown.slice(position), ...shown.slice(0, position).reverse()]);
+    if (position < shown.length - 1 && head === document.activeElement) head?.scrollIntoView({ block: "nearest" });
   }
 
   /** The list at least doubles, so that the last of thousands is a few presses away. */
@@ -51,22 +59,38 @@ export class HitList {
     return Math.min(Math.max(this.limit, LEAST_MORE), this.hits.length - this.limit);
   }
 
-  #render() {
-    const items = this.hits.slice(0, this.limit).map((hit) => {
-      const item = this.#items.get(hit) ?? resultItem(hit, this.query);
-      this.#items.set(hit, item);
-      return item;
-    });
-    // Results that stay are not moved, and so keep the focus while better ones arrive.
-    const wanted = new Set(/** @type {Element[]} */ (items));
-    for (const item of [...this.#list.children]) if (!wanted.has(item)) item.remove();
+  /** Puts the results in their places, and gives their hits. One that the reader has chosen stays, and stays chosen. */
+  #arrange() {
+    const chosen = this.#list.querySelector("li:focus-within")?.getAttribute("data-key");
+    const shown = this.hits.filter((hit, position) => position < this.limit || hit.key === chosen);
+    const before = this.#items;
+    this.#items = new Map(shown.map((hit) => [hit, before.get(hit) ?? emptyResult(hit, !this.index.folder)]));
+    for (const [hit, item] of before) if (!this.#items.has(hit)) item.remove();
     let next = this.#list.firstElementChild;
-    for (const item of items) {
+    for (const [hit, item] of this.#items) {
       if (item === next) next = item.nextElementSibling;
       else this.#list.insertBefore(item, next);
+      if (hit.key === chosen) item.querySelector("a")?.focus();
     }
-    this.element.hidden = !items.length;
+    this.element.hidden = !shown.length;
     this.#more.hidden = this.#step() <= 0;
     this.#more.textContent = `Show ${this.#step()} more`;
+    return shown;
+  }
+
+  /** @param {Hit[]} hits */
+  async #fill(hits) {
+    const waiting = hits.filter((hit) => this.#items.get(hit)?.hasAttribute("aria-busy"));
+    for (let start = 0; start < waiting.length && !this.signal.aborted; start += BATCH) {
+      if (start) await new Promise((resolve) => setTimeout(resolve));
+      await Promise.all(waiting.slice(start, start + BATCH).map((hit) => this.#fillOne(hit)));
+    }
+  }
+
+  /** @param {Hit} hit */
+  async #fillOne(hit) {
+    if (!this.index.entries[hit.number]) await this.index.load(hit.number);
+    const item = this.#items.get(hit);
+    if (item?.hasAttribute("aria-busy")) fillResult(item, hit, this.index.entries[hit.number]);
   }
 }

@@ -4,10 +4,10 @@ import { syntaxHelp } from "./help.js";
 import { hintsFor } from "./hints.js";
 import { LoadError } from "./index.js";
 import { HitList } from "./list.js";
-import { parseQuery, SearchError } from "./query.js";
-import { search } from "./search.js";
+import { readQuery, SearchError } from "./query.js";
+import { Library, search } from "./search.js";
 
-/** @typedef {import("./search.js").Hit} Hit */
+/** @typedef {import("./query.js").Reading} Reading */
 
 const [FIRST_EXCERPTS, FIRST_PAGES] = [20, 5];
 const REDRAW_MS = 200;
@@ -15,6 +15,7 @@ const REDRAW_MS = 200;
 export class Panel {
   #status = element("p", { class: "sb-search-status", role: "status" });
   #body = element("div");
+  #library = new Library();
   #running = new AbortController();
   element = element("div", { class: "sb-search-panel" }, this.#status, this.#body);
 
@@ -26,20 +27,20 @@ export class Panel {
   clear() {
     this.#running.abort();
     this.#status.removeAttribute("data-total");
+    this.#status.removeAttribute("data-exact");
     this.#status.classList.remove("sb-search-error");
     this.#status.textContent = "";
     this.#body.replaceChildren();
   }
 
-  /** @param {string} typed @param {string} [opened] the ID of a result to return to */
+  /** @param {string} typed @param {string} [opened] the key of a result to return to */
   async show(typed, opened) {
     this.clear();
+    if (!typed.trim()) return this.#teach();
     const { signal } = this.#running = new AbortController();
+    this.#status.textContent = "Searching…";
     try {
-      const query = parseQuery(typed);
-      if (!query) return this.#teach();
-      const excerpts = await this.#find(typed, query, signal);
-      if (opened) excerpts.reveal(opened);
+      await this.#library.use((indexes) => this.#find(indexes, typed, opened, signal));
     } catch (error) {
       if (!signal.aborted) this.#fail(error, typed);
     }
@@ -50,35 +51,26 @@ export class Panel {
     this.#body.append(syntaxHelp(this.onChoose));
   }
 
-  /** @param {string} typed @param {import("./query.js").Query} query @param {AbortSignal} signal */
-  async #find(typed, query, signal) {
-    const excerpts = new HitList("Excerpts", FIRST_EXCERPTS, query);
-    const pages = new HitList("Other pages", FIRST_PAGES, query);
-    this.#status.textContent = "Searching…";
-    this.#body.append(excerpts.element, pages.element);
-    /** @param {Hit[]} hits */
-    const draw = (hits) => {
-      excerpts.show(hits.filter((hit) => hit.entry.id));
-      pages.show(hits.filter((hit) => !hit.entry.id));
-    };
-
-    // A timer cannot fire while all the parts are at hand, so such a search is drawn only once.
-    let [timer, latest] = [0, /** @type {Hit[]} */ ([])];
-    const drawSoon = (/** @type {Hit[]} */ hits) => {
-      latest = hits;
-      if (timer || hits.length === excerpts.hits.length + pages.hits.length) return;
-      timer = setTimeout(() => {
-        timer = 0;
-        draw(latest);
-      }, excerpts.hits.length ? REDRAW_MS : 0);
-    };
-    const { hits, manifest } = await search(query, signal, drawSoon).finally(() => clearTimeout(timer));
+  /**
+   * @param {import("./search.js").Indexes} indexes
+   * @param {string} typed @param {string | undefined} opened @param {AbortSignal} signal
+   */
+  async #find(indexes, typed, opened, signal) {
     signal.throwIfAborted();
-    draw(hits);
-    const hints = excerpts.hits.length ? [] : hintsFor(typed, query, manifest);
-    this.#status.textContent = [summary(excerpts.hits.length, pages.hits.length), ...hints].join(" ");
-    this.#status.dataset.total = String(excerpts.hits.length);
-    return excerpts;
+    const { readings, error } = readQuery(typed);
+    const onError = (/** @type {unknown} */ error) => signal.aborted || this.#fail(error, typed);
+    const excerpts = new HitList("Excerpts", FIRST_EXCERPTS, indexes.excerpts, signal, onError);
+    const pages = new HitList("Other pages", FIRST_PAGES, indexes.pages, signal, onError);
+    this.#body.replaceChildren(excerpts.element, pages.element);
+    await Promise.all([fill(excerpts, readings), fill(pages, readings.filter((reading) => reading.findsPages))]);
+    signal.throwIfAborted();
+
+    const [total, exact] = [excerpts.hits.length, excerpts.hits.filter((hit) => hit.isExact).length];
+    if (error && !total && !pages.hits.length) throw error;
+    const hints = total ? [] : hintsFor(typed, indexes.excerpts.manifest);
+    this.#status.textContent = [summary(total, exact, pages.hits.length), ...hints].join(" ");
+    Object.assign(this.#status.dataset, { total, exact });
+    if (opened !== undefined) await Promise.all([excerpts.reveal(opened), pages.reveal(opened)]);
   }
 
   /** @param {unknown} error @param {string} typed */
@@ -93,9 +85,28 @@ export class Panel {
   }
 }
 
-/** @param {number} excerpts @param {number} pages */
-function summary(excerpts, pages) {
+/**
+ * Searches a list's index, and shows the best hits so far now and then.
+ * @param {HitList} list @param {Reading[]} readings
+ */
+async function fill(list, readings) {
+  // A timer cannot fire while all the parts are at hand, so such a search is drawn only once.
+  let timer = 0;
+  const hits = await search(list.index, readings, list.signal, (ranked) => {
+    timer ||= setTimeout(() => {
+      timer = 0;
+      list.show(ranked()).catch(() => {}); // the last drawing reports a failure
+    }, list.hits.length ? REDRAW_MS : 0);
+  }).finally(() => clearTimeout(timer));
+  list.signal.throwIfAborted();
+  await list.show(hits);
+}
+
+/** @param {number} excerpts @param {number} exact @param {number} pages */
+function summary(excerpts, exact, pages) {
   /** @param {number} count @param {string} noun */
   const counted = (count, noun) => `${count || "No"} ${noun}${count === 1 ? "" : "s"}`;
-  return `${counted(excerpts, "excerpt")}${pages ? ` and ${counted(pages, "other page")}` : ""} found.`;
+  const found = `${counted(excerpts, "excerpt")}${pages ? ` and ${counted(pages, "other page")}` : ""} found.`;
+  if (!exact || exact === excerpts) return found;
+  return `${found} The first ${exact === 1 ? "holds" : `${exact} hold`} this exact text.`;
 }

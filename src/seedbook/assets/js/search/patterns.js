@@ -2,7 +2,7 @@
 import { SearchError } from "./query.js";
 
 /**
- * @typedef {import("./query.js").Field} Field
+ * @typedef {import("./entries.js").Shown} Field
  * @typedef {{ field: Field, line: number, start: number, end: number, text: string }} Span lines count from 0
  * @typedef {{ patterns: RegExp[], candidates: [Field, string][][] }} Job
  */
@@ -34,11 +34,9 @@ function work() {
     self.postMessage(candidates.map((texts) => patterns.map((pattern) => spansOf(pattern, texts))));
 }
 
-/** @type {string | undefined} */
-let programUrl;
-
 export class PatternRunner {
-  #worker = new Worker(programUrl ??= URL.createObjectURL(new Blob([`(${work})()`], { type: "text/javascript" })));
+  #program = URL.createObjectURL(new Blob([`(${work})()`], { type: "text/javascript" }));
+  #worker = new Worker(this.#program);
 
   /**
    * For each candidate, where each pattern matches.
@@ -51,7 +49,7 @@ export class PatternRunner {
       const timer = setTimeout(() => {
         reject(new SearchError("The regular expression took too long and was stopped. Try one that repeats less."));
       }, PATIENCE_MS);
-      signal.onabort = () => reject(signal.reason);
+      signal.addEventListener("abort", () => reject(signal.reason));
       this.#worker.onerror = (event) => {
         event.preventDefault();
         reject(new SearchError("This browser could not run the regular expression."));
@@ -66,5 +64,6 @@ export class PatternRunner {
 
   stop() {
     this.#worker.terminate();
+    URL.revokeObjectURL(this.#program);
   }
 }

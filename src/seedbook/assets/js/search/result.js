@@ -11,19 +11,40 @@ const [PLAIN, MARKED] = ["x", "*"];
 const LABELS = { respaced: "copy", prose: "note", titles: "title", origins: "origin" };
 
 /**
- * @param {import("./search.js").Hit} hit
- * @param {import("./query.js").Query} query
+ * A result that has only its link so far.
+ * @param {import("./scan.js").Hit} hit
+ * @param {boolean} isExcerpt
  */
-export function resultItem(hit, query) {
-  const { entry } = hit;
-  const { title, shown, best, more } = chooseLines(hit, query);
-  const address = (entry.id ? excerptUrl(entry.id) : sitePageUrl(entry.url)).href;
+export function emptyResult({ key, isExact }, isExcerpt) {
+  const href = (isExcerpt ? excerptUrl(key) : sitePageUrl(key)).href;
+  return element(
+    "li",
+    {
+      class: isExact ? "sb-hit sb-hit-exact" : "sb-hit",
+      "data-key": key,
+      "aria-busy": "true",
+      ...isExcerpt && { "data-excerpt": key },
+    },
+    element("a", { class: "sb-hit-head", href }, "…"),
+  );
+}
+
+/**
+ * Gives an empty result its title and lines.
+ * @param {HTMLElement} item
+ * @param {import("./scan.js").Hit} hit
+ * @param {import("./entries.js").Entry} entry
+ */
+export function fillResult(item, hit, entry) {
+  const { title, shown, best, more } = chooseLines(hit, entry);
+  const head = /** @type {HTMLAnchorElement} */ (item.firstElementChild);
+  const [address, isExcerpt] = [head.href, item.hasAttribute("data-excerpt")];
   /** @param {Line | undefined} line */
   const linkTo = (line) => {
     const anchor = line?.field === "code" ? `L${line.at + 1}` : line?.field === "prose" && entry.anchors[line.at];
     return anchor ? `${address}#${anchor}` : address;
   };
-  const colours = entry.colours.split("\n");
+  const colours = entry.colours?.split("\n") ?? [];
   /** @param {Line} line */
   const row = (line) => {
     const isCode = line.field === "code";
@@ -31,7 +52,7 @@ export function resultItem(hit, query) {
     return element(
       "a",
       { class: "sb-hit-line", href: linkTo(line), tabindex: "-1" },
-      ...(entry.id ? [element("span", { class: "sb-hit-label" }, label, " ")] : []),
+      ...(isExcerpt ? [element("span", { class: "sb-hit-label" }, label, " ")] : []),
       element(
         "span",
         { class: isCode ? "sb-hit-code" : "sb-hit-prose" },
@@ -39,19 +60,17 @@ export function resultItem(hit, query) {
       ),
     );
   };
-  return element(
-    "li",
-    entry.id ? { class: "sb-hit", "data-excerpt": entry.id } : { class: "sb-hit" },
-    element(
-      "a",
-      { class: "sb-hit-head", href: linkTo(best) },
-      element("span", { class: "sb-hit-title" }, ...painted(title, "")),
-      " ",
-      element("span", { class: "sb-hit-facts" }, entry.id ? factsOf(entry) : ""),
-    ),
+  head.href = linkTo(best);
+  head.replaceChildren(
+    element("span", { class: "sb-hit-title" }, ...painted(title, "")),
+    " ",
+    element("span", { class: "sb-hit-facts" }, isExcerpt ? factsOf(entry) : ""),
+  );
+  item.append(
     element("div", { class: "sb-code sb-hit-lines" }, ...shown.map(row)),
     more ? element("div", { class: "sb-hit-facts" }, `${more} more matching ${more > 1 ? "lines" : "line"}`) : "",
   );
+  item.removeAttribute("aria-busy");
 }
 
 /** @param {import("./entries.js").Entry} entry */

@@ -1,77 +1,63 @@
-// One search, from a query to its ranked hits.
-import { requiredBits } from "./grams.js";
+// One search, from the readings of a query to its ranked hits.
 import { Index, LoadError } from "./index.js";
-import { passes, scoreOf, soughtNeedles } from "./match.js";
-import { PatternRunner } from "./patterns.js";
+import { scan } from "./scan.js";
 
 /**
- * @typedef {import("./entries.js").Entry} Entry
- * @typedef {import("./query.js").Query} Query
- * @typedef {{ entry: Entry, score: number, spans: import("./patterns.js").Span[][] }} Hit
- * @typedef {(hits: Hit[]) => void} Progress is given the hits so far, in the book's order
+ * @typedef {import("./scan.js").Hit} Hit
+ * @typedef {{ excerpts: Index, pages: Index }} Indexes
  */
 
-const SHARDS_IN_FLIGHT = 12;
+/** The indexes that this page has opened. */
+export class Library {
+  /** @type {Promise<Indexes> | null} */
+  #opened = null;
 
-/** @type {Promise<Index> | null} */
-let opened = null;
-
-function openIndex() {
-  opened = Index.open();
-  opened.catch(() => opened = null);
-  return opened;
-}
-
-/**
- * Every hit in the book's order. It fails rather than leave any out.
- * @param {Query} query @param {AbortSignal} signal @param {Progress} onProgress
- */
-export async function search(query, signal, onProgress) {
-  const index = await (opened ?? openIndex());
-  try {
-    return await scan(index, query, signal, onProgress);
-  } catch (error) {
-    if (!(error instanceof LoadError) || signal.aborted) throw error;
-    // A redeploy removes the parts that this page knew of: start again on the new ones.
-    const current = await openIndex();
-    if (JSON.stringify(current.manifest) === JSON.stringify(index.manifest)) throw error;
-    return await scan(current, query, signal, onProgress);
-  }
-}
-
-/** @param {Index} index @param {Query} query @param {AbortSignal} signal @param {Progress} onProgress */
-async function scan(index, query, signal, onProgress) {
-  const required = [...query.terms, ...query.filters].filter((term) => !term.negated);
-  const bits = requiredBits(required.map((term) => term.needle));
-  const names = await index.shardsFor(bits);
-  const needles = soughtNeedles(query);
-  const runner = query.patterns.length ? new PatternRunner() : null;
-  /** @type {Hit[]} */
-  const hits = [];
-  try {
-    for (const [position, name] of names.entries()) {
-      signal.throwIfAborted();
-      for (const ahead of names.slice(position, position + SHARDS_IN_FLIGHT)) index.shard(ahead);
-      const shard = await index.shard(name);
-      signal.throwIfAborted();
-      if (!bits.every(shard.hasBit)) continue;
-      const entries = shard.entries.filter((entry) => passes(entry, query));
-      const found = runner && await runner.run(jobFor(entries, query), signal);
-      entries.forEach((entry, at) => {
-        const spans = found?.[at] ?? [];
-        if (spans.every((each) => each.length)) {
-          hits.push({ entry, spans, score: scoreOf(entry, query, needles, spans) });
-        }
-      });
-      onProgress(hits);
+  /**
+   * Runs a task on the indexes. A redeploy removes the parts that this page knew of, so then it starts again.
+   * @param {(indexes: Indexes) => Promise<void>} task
+   */
+  async use(task) {
+    const indexes = await (this.#opened ?? this.#open());
+    try {
+      await task(indexes);
+    } catch (error) {
+      if (!(error instanceof LoadError)) throw error;
+      const current = await this.#open();
+      /** @param {Indexes} both */
+      const version = (both) => both.excerpts.manifest.table + both.pages.manifest.table;
+      if (version(current) === version(indexes)) throw error;
+      await task(current);
     }
-  } finally {
-    runner?.stop();
   }
-  return { hits, manifest: index.manifest };
+
+  #open() {
+    this.#opened = Promise.all(["", "pages/"].map(Index.open)).then(([excerpts, pages]) => ({ excerpts, pages }));
+    this.#opened.catch(() => this.#opened = null);
+    return this.#opened;
+  }
 }
 
-/** @param {Entry[]} entries @param {Query} query @returns {import("./patterns.js").Job} */
-function jobFor(entries, { patterns, fields }) {
-  return { patterns, candidates: entries.map((entry) => fields.map((field) => [field, entry.exact[field]])) };
+/**
+ * Every hit, ranked. It fails rather than leave any out.
+ * @param {Index} index
+ * @param {import("./query.js").Reading[]} readings the likeliest first; an entry is a hit of the first that it answers
+ * @param {AbortSignal} signal
+ * @param {(ranked: () => Hit[]) => void} onProgress is told of more hits, and how to rank those so far
+ */
+export async function search(index, readings, signal, onProgress) {
+  /** @type {Map<number, Hit>} */
+  const hits = new Map();
+  /** @param {Hit} hit */
+  const rank = (hit) => hit.isExact ? -1 : readings.indexOf(hit.reading);
+  const ranked = () => [...hits.values()].sort((a, b) => rank(a) - rank(b) || b.score - a.score || a.number - b.number);
+  /** @param {Hit[]} found */
+  const add = (found) => {
+    for (const hit of found) {
+      const other = hits.get(hit.number);
+      if (!other || rank(hit) < rank(other)) hits.set(hit.number, hit);
+    }
+    if (found.length) onProgress(ranked);
+  };
+  await Promise.all(readings.map((reading) => scan(index, reading, signal, add)));
+  return ranked();
 }

@@ -4,9 +4,20 @@
 
 const WORD_CHARACTER = /[\p{L}\p{N}_]/u;
 
-/** @param {string} text */
+/**
+ * As `_normal` in render/search/entries.py makes the index's text.
+ * @param {string} text
+ */
+export function normal(text) {
+  return text.normalize("NFC").replaceAll("\xa0", " ");
+}
+
+/**
+ * Lower case, with one sigma for both, since a part of a word may end in either.
+ * @param {string} text
+ */
 export function fold(text) {
-  return text.toLowerCase();
+  return text.toLowerCase().replaceAll("ς", "σ");
 }
 
 /** @param {string} text @param {number} at */

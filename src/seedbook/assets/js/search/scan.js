@@ -1,0 +1,106 @@
+// Finds what one reading of a query matches in one index. It reads no more text than it must.
+import { searchedTexts } from "./entries.js";
+import { passes, weigh } from "./match.js";
+import { PatternRunner } from "./patterns.js";
+import { wordsOf } from "./table.js";
+import { fold } from "./text.js";
+
+/**
+ * @typedef {import("./index.js").Index} Index
+ * @typedef {import("./query.js").Reading} Reading
+ * @typedef {import("./patterns.js").Span} Span
+ * @typedef {object} Hit
+ * @property {number} number of its entry, in the book's order
+ * @property {string} key its ID or URL
+ * @property {Reading} reading
+ * @property {boolean} isExact whether a line of its code holds the query as typed
+ * @property {number} score
+ * @property {Span[][]} spans where each pattern matched
+ */
+
+/** So few shards cost less than asking the table about them. */
+const FEW_SHARDS = 4;
+/** So few hits will all be shown, which takes their text anyway. */
+const FEW_HITS = 20;
+const MOST_LOOKUPS = 4;
+const SHARDS_IN_FLIGHT = 12;
+
+/**
+ * @param {Index} index
+ * @param {Reading} reading
+ * @param {AbortSignal} signal
+ * @param {(hits: Hit[]) => void} onFound is given the hits, some at a time
+ */
+export async function scan(index, reading, signal, onFound) {
+  const words = index.shardsNotAskedFor > FEW_SHARDS ? wordsToLookUp(reading) : [];
+  const found = await Promise.all(words.map((word) => index.sketches(word, reading.exactCase)));
+  signal.throwIfAborted();
+  /** @param {number} number @returns {import("./match.js").TextsFor} */
+  const sketched = (number) => (word) => found[words.indexOf(word)].get(number) ?? {};
+
+  // An entry that holds a phrase holds each of its words.
+  const known = reading.terms
+    .flatMap((term) => term.negated ? [term] : wordsOf(term.needle).map((needle) => ({ ...term, needle })))
+    .filter((term) => words.includes(term.needle));
+  const candidates = [...index.entries.keys()].filter((number) => passes(known, sketched(number)));
+  const isSettled = !reading.patterns.length && reading.terms.every((term) => words.includes(term.needle));
+  if (!isSettled || candidates.length <= FEW_HITS) return read(index, candidates, reading, signal, onFound);
+  const keys = await index.keys();
+  onFound(candidates.map((number) => hitOf(number, keys[number], reading, sketched(number))));
+}
+
+/**
+ * The longest words tell most.
+ * @param {Reading} reading
+ */
+function wordsToLookUp({ terms }) {
+  /** @param {boolean} negated */
+  const among = (negated) => terms.filter((term) => term.negated === negated).flatMap((term) => wordsOf(term.needle));
+  return [...new Set([...among(false).sort((a, b) => b.length - a.length), ...among(true)])].slice(0, MOST_LOOKUPS);
+}
+
+/**
+ * Judges entries by their whole text.
+ * @param {Index} index @param {number[]} numbers @param {Reading} reading @param {AbortSignal} signal
+ * @param {(hits: Hit[]) => void} onFound
+ */
+async function read(index, numbers, reading, signal, onFound) {
+  const { terms, patterns, fields } = reading;
+  const { entries } = index;
+  const groups = index.byShard(numbers);
+  const runner = patterns.length ? new PatternRunner() : null;
+  try {
+    for (const [position, group] of groups.entries()) {
+      for (const [ahead] of groups.slice(position, position + SHARDS_IN_FLIGHT)) index.load(ahead);
+      await index.load(group[0]);
+      signal.throwIfAborted();
+      const passing = group.filter((number) => passes(terms, () => searchedTexts(entries[number], reading)));
+      const found = runner && await runner.run({
+        patterns,
+        candidates: passing.map((number) => fields.map((field) => [field, entries[number].exact[field]])),
+      }, signal);
+      onFound(passing.flatMap((number, at) => {
+        const [entry, spans] = [entries[number], found?.[at] ?? []];
+        if (!spans.every((each) => each.length)) return [];
+        const hit = hitOf(number, entry.key, reading, () => searchedTexts(entry, reading), spans);
+        // A pattern scores as its first match would if typed.
+        for (const [{ text }] of spans) hit.score += text ? weigh(entry.folded, fold(text)) : 0;
+        return hit;
+      }));
+    }
+  } finally {
+    runner?.stop();
+  }
+}
+
+/**
+ * @param {number} number @param {string} key @param {Reading} reading
+ * @param {import("./match.js").TextsFor} textsFor @param {Span[][]} spans
+ * @returns {Hit}
+ */
+function hitOf(number, key, reading, textsFor, spans = []) {
+  const { sought, isAsTyped } = reading;
+  const isExact = isAsTyped && Boolean(textsFor(sought[0]).code?.includes(sought[0]));
+  const score = sought.reduce((sum, needle) => sum + weigh(textsFor(needle), needle), 0);
+  return { number, key, reading, isExact, score, spans };
+}
