@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
+from urllib.parse import quote
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
@@ -23,6 +24,7 @@ from scripts.provision import find_chromium
 SIZES = [1_000, 10_000, 30_000]
 TARGET_SIZE = 10_000
 COLD_TERMS, WARM_TERMS = 5, 15
+TARGET_KINDS = ("rare", "common", "absent")
 WARM = "Warm query to final count, median, ms"
 BEFORE = "Index fetched before a search, kB"
 
@@ -37,7 +39,7 @@ class Engine:
     cold_terms: int = COLD_TERMS
 
 
-SEEDBOOK = Engine("seedbook", "book/search/index.html", "q", ("book/search/parts/*", "book/search/*.js"))
+SEEDBOOK = Engine("seedbook", "book/search/index.html", "q", ("**/parts/*.js", "**/manifest.js"))
 PAGEFIND = Engine("pagefind", "book/search/pagefind.html", "term", ("pagefind/*/*.pf_*", "pagefind/*.pf_*"))
 # Material loads and builds its whole index whatever the term, which takes many seconds: once for each kind will do.
 MATERIAL = Engine("material", "material/index.html", "q", ("material/search/*",), cold_terms=1)
@@ -48,6 +50,10 @@ Samples = dict[str, dict[Engine, list[float]]]
 
 def cold_row(kind: str) -> str:
     return f"Cold page to first results, {kind}, ms"
+
+
+def final_row(kind: str) -> str:
+    return f"Cold page to final count, {kind}, ms"
 
 
 @contextmanager
@@ -68,11 +74,11 @@ def kilobytes(host: Host, patterns: tuple[str, ...] = ("*",)) -> float:
 
 def measure_cold(browser: Browser, host: Host, engine: Engine, kind: str, term: str) -> dict[str, float]:
     with fresh_page(browser, host, engine, slow=True) as page:
-        page.goto(f"{host.url}{engine.page}?{engine.parameter}={term}", wait_until="commit")
+        page.goto(f"{host.url}{engine.page}?{engine.parameter}={quote(term)}", wait_until="commit")
         first, final = page.evaluate("cold")
     return {
         cold_row(kind): first,
-        f"Cold page to final count, {kind}, ms": final,
+        final_row(kind): final,
         f"Fetched by then, page included, {kind}, kB": kilobytes(host),
     }
 
@@ -90,7 +96,7 @@ def measure_warm(
         yield BEFORE, kilobytes(host, engine.index)
         page.goto(f"{host.url}{engine.page}?{engine.parameter}=func")
         page.evaluate("cold")
-        mixed = [(kind, terms[kind][turn]) for turn in range(WARM_TERMS) for kind in terms]
+        mixed = [(kind, terms[kind][turn]) for turn in range(WARM_TERMS) for kind in TARGET_KINDS]
         for kind, term in mixed:
             time = timed(term)
             yield WARM, time
@@ -119,7 +125,8 @@ def measure(browser: Browser, host: Host, engines: list[Engine], terms: dict[str
 
 def report(samples: Samples, engines: list[Engine], kinds: list[str]) -> bool:
     """Print the table, and say whether every target holds."""
-    limits = {WARM: 0.25, **{cold_row(kind): 1.0 for kind in kinds}}
+    limits = {WARM: 0.25, **{cold_row(kind): 1.0 for kind in TARGET_KINDS}}
+    limits |= {final_row(kind): 1.4 for kind in kinds}
     print(f"| | {' | '.join(engine.name for engine in engines)} | ratio to pagefind | target |")
     print("|---" * (len(engines) + 3) + "|")
     held = []

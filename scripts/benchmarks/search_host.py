@@ -1,4 +1,4 @@
-"""A static host on loopback for bench_search.py: it gzips, counts what it sends, and can be a slow line.
+"""A static host on loopback for search.py: it gzips, counts what it sends, and can be a slow line.
 
 The slowing is done here, not in the browser, so that it holds for the engines' workers too.
 """

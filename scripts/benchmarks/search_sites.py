@@ -1,4 +1,4 @@
-"""The same excerpts behind three search engines, and the terms to look for, for bench_search.py."""
+"""The same excerpts behind three search engines, and the terms to look for."""
 
 import html
 import json
@@ -72,15 +72,23 @@ def add_material(excerpts: Excerpts, root: Path) -> None:
 
 
 def choose_terms(excerpts: Excerpts, count: int) -> dict[str, list[str]]:
-    """Rare words are in at most 3 excerpts, common ones among the 40 commonest; absent ones join two real words."""
+    """Rare words are in at most 3 excerpts, common ones among the 40 commonest; absent ones join two real words.
+
+    A pasted line is any distinct one; the common ones are such as `if err != nil {`.
+    """
     rng = random.Random(1)
     everything = "\n".join(f"{excerpt['title']}\n{excerpt['text']}" for excerpt in excerpts).lower()
     spread = Counter(word for each in excerpts for word in sorted(set(re.findall(r"\b[A-Za-z]{4,20}\b", each["text"]))))
     ranked = [word for word, _ in spread.most_common()]
     rare = [word for word in ranked if spread[word] <= 3 and len(word) >= 8]
     joined = (rng.choice(ranked[:500]) + rng.choice(ranked[:500]).capitalize() for _ in range(10 * count))
+    lines = [line.strip() for each in excerpts for line in each["text"].split("\n")]
     return {
         "rare": rng.sample(rare, count),
         "common": rng.sample(ranked[:40], count),
         "absent": [word for word in joined if word.lower() not in everything][:count],
+        "short": ["e", "t", "r", "er", "err"],
+        "punctuated": [":=", "{", "t.Errorf(", "[]byte", "fmt.Sprintf"],
+        "pasted line": rng.sample(sorted({line for line in lines if 30 < len(line) < 80}), count),
+        "common line": [line for line, _ in Counter(line for line in lines if " " in line).most_common(count)],
     }

@@ -13,6 +13,7 @@ from seedbook.core.identity import excerpt_id
 
 DRAIN = "// Spends it.\n\nfunc drainRetryBudget() {}"
 TAG = 'type row struct {\n\tID string `yaml:"shardKey"`\n}'
+NESTED = "type outer struct {\n\t*sync.Mutex\n\tinner struct {\n\t\tdepth int\n\t}\n}"
 LOOP = "for {\n\tselect {}\n}"
 SIGNS = 'x := <-ch + -1 + "" // min:3 lowercase:on --flag /api/v1/ go:build a / b /* why */ "kind:"'
 SIGNS += " <img src=x onerror=alert(1)>"
@@ -43,7 +44,7 @@ A *wrapped*
 `remark` here.
 """
 FILES = {
-    "seeds/a.md": fenced(DRAIN, TAG, LOOP, SIGNS, RUNAWAY, LONG, TITLED, SCATTERED, PASTED),
+    "seeds/a.md": fenced(DRAIN, TAG, LOOP, SIGNS, RUNAWAY, LONG, TITLED, SCATTERED, PASTED, NESTED),
     "seeds/indented.md": fenced(LOOP.replace("\t", "    ")),
     "seeds/expired.txt": EXPIRED,
     "seeds/renewed.txt": RENEWED,
@@ -111,6 +112,7 @@ def test_queries_find_exactly_these(page, url):
         "https": [],
         "sym:quota": [DECLARED],
         "sym:row.id": [TAG],
+        **{query: [NESTED] for query in ["sym:Mutex", "sym:outer.Mutex", "sym:depth"]},
         "sym:print": [],
         'lease seed:"expired.txt"': [EXPIRED],
         "lease -seed:expired": [RENEWED],
@@ -161,9 +163,10 @@ def test_a_search_that_finds_nothing_says_what_may_be_meant(page, url):
 
 def test_ranking(page, url):
     open_search(page, url)
-    for answer in ask(page, ["quota", "/quota/"]):
-        assert answer[:2] == [id_of(DECLARED), id_of(TITLED)]
-        assert answer[-1] == id_of(PART)
+    assert ask(page, ["quota", "/quota/"]) == [
+        [id_of(text) for text in (DECLARED, COMMENT, USE, PART, TITLED)],
+        [id_of(text) for text in (DECLARED, TITLED, COMMENT, USE, PART)],
+    ]
     assert ask(page, ["wait if", "if wait"]) == [[id_of(SCATTERED), id_of(PASTED)], [id_of(PASTED), id_of(SCATTERED)]]
 
 
@@ -236,6 +239,39 @@ def test_a_result_on_the_same_page_closes_the_results(page, url):
     expect(page.locator(".sb-search-dropdown")).to_be_hidden()
     page.go_back()
     expect(page.locator("[data-excerpt]")).to_be_visible()
+
+
+def test_back_returns_to_the_other_page_that_was_opened(page, url):
+    open_search(page, url, "lease")
+    other_page = page.locator(".sb-hit:not([data-excerpt]) .sb-hit-head")
+    other_page.click()
+    page.wait_for_url("**/guide/*")
+    page.go_back()
+    expect(other_page).to_be_focused()
+
+
+def test_escape_gives_the_focus_back(page, url):
+    page.goto(url)
+    link = page.get_by_role("link", name="the seeds")
+    link.focus()
+    type_in(page, "lease")
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Escape")
+    expect(link).to_be_focused()
+
+
+@pytest.mark.parametrize("way", ["back", "close"])
+def test_on_a_phone_back_closes_the_results_and_then_leaves(page, url, way):
+    page.set_viewport_size({"width": 375, "height": 700})
+    page.goto(url)
+    page.goto(f"{url}guide/")
+    type_in(page, "lease")
+    page.go_back() if way == "back" else page.click(".sb-search-close")
+    expect(page.locator(".sb-search-dropdown")).to_be_hidden()
+    expect(page).to_have_url(f"{url}guide/")
+    page.wait_for_function("navigation.canGoForward")
+    page.go_back()
+    expect(page).to_have_url(url)
 
 
 def test_tab_passes_the_examples_by_and_arrows_reach_them(page, url):

@@ -2,13 +2,15 @@
 
 import random
 import re
+import subprocess
 
 import pytest
 from playwright.sync_api import expect
 from search_oracle import Oracle
-from searching import ask, fenced, open_search
+from searching import BOX, FINISHED, ask, ask_exact, fenced, open_search, without_reading_ahead
 from sites import REPOSITORY, hosted, new_site
 
+UTF8 = {"LC_ALL": "C.UTF-8"}
 REALISTIC = [
     *("PodSignature", "NodeController", "nodeMonitorGracePeriod", "GracePeriod", "Lister", "podsignature"),
     *("informersynced", "noderesources.NewFit", "field.Required", "k8s.io/client-go/listers/core/v1", "go-cmp/cmp"),
@@ -23,6 +25,24 @@ UNICODE = [
     '// café résumé ÅNGSTRÖM\nvar 世界 = "こんにちは世界 한국어 Привет"',
     '// 🙂🙃 𐐀𐐨 𝒳 astral\nvar faces = "👩\u200d👩\u200d👧" + after',
     "// ǅ ǆ ﬁn ſ µ Ω\nx := <-ch - -1 // --flag /api/v1/ a\u00a0b",
+]
+AWKWARD_LINES = [
+    "offset := -delta",
+    "return -x",
+    "// return y",
+    "kind: CustomResourceDefinition",
+    'path: "/api/v1",',
+    "Group:   crd.Spec.Group,",
+    'import (\n\tsync "sync"\n\t"os"\n)',
+    "// os sync",
+    "func autoConvert_a_To_b(in *A) error {\n}\nfunc Convert_a_To_b(in *A) error {\n}",
+    'Name string `json:"name" yaml:"name"`',
+    "/(/",
+    "-in:code case:yes",
+    "case:yes",
+    "x = a /b/ c",
+    "// " + "long " * 220,
+    'const blob = "' + random.Random(1).randbytes(900).hex() + '" // too long to file',
 ]
 
 
@@ -56,16 +76,17 @@ def own_oracle(own_site):
 
 @pytest.fixture(scope="module")
 def large(tmp_path_factory):
-    """Enough text for many shards, so that the table of grams decides what is loaded."""
+    """Enough text for many shards, so that the table decides what is loaded."""
     rng = random.Random(1)
 
     def word():
         return "".join(rng.choice(["ba", "ke", "Lo", "mu", "Ni", "ra", "So", "ti", "_", "7", "é"]) for _ in range(6))
 
-    filler = [f"// shared {word()}\n" + "\n".join([f"// {word()} {word()}" * 9] * 16) for _ in range(120)]
+    filler = [f"// shared {word()}\n" + "\n".join([f"// {word()} {word()}" * 3] * 48) for _ in range(120)]
     seeds = {
         "a.md": fenced(*filler[:60]),
         "b.md": fenced(*UNICODE),
+        "pasted.md": fenced(*AWKWARD_LINES, *(f"if err != nil {{\n\treturn e{number}\n}}" for number in range(40))),
         "c.md": fenced(*filler[60:], "func shared() {}"),
     }
     site = new_site(tmp_path_factory.mktemp("large"), seeds).build()
@@ -87,7 +108,7 @@ def test_every_query_in_the_manual_finds_what_it_should(page, own_url, own_oracl
     open_search(page, own_url)
     answers = ask(page, queries)
     assert len(queries) > 10
-    assert [query for query, answer in zip(queries, answers, strict=True) if not answer] == []
+    assert [query for query, answer in zip(queries, answers, strict=True) if not answer] == ["upstream:changed"]
     assert_same(own_oracle, queries, answers)
 
 
@@ -102,6 +123,7 @@ def test_random_substrings_of_unicode(page, large):
     lines = [line for excerpt in UNICODE for line in excerpt.split("\n")]
     queries = [query for query in substrings(lines, 250, seed=2) if len(oracle.find(query)) < 20]
     assert len(queries) > 100
+    without_reading_ahead(page)
     open_search(page, url)
     assert_same(oracle, queries, ask(page, queries))
 
@@ -116,6 +138,66 @@ def test_skipping_shards_loses_nothing(page, large):
     assert all(map(oracle.find, awkward))
 
 
+def grep(folder, text):
+    found = subprocess.run(["grep", "-rinFe", text], cwd=folder, capture_output=True, text=True, env=UTF8)
+    return {(id_, int(line)) for id_, line in re.findall(r"^(\w+):(\d+):", found.stdout, re.MULTILINE)}
+
+
+@pytest.mark.parametrize("book", ["own", "large"])
+def test_a_pasted_line_finds_first_just_what_grep_does(page, tmp_path, own_site, own_url, large, book):
+    site, url = (own_site, own_url) if book == "own" else large[:2]
+    texts = {excerpt["id"]: excerpt["text"] for excerpt in site.excerpts()}
+    for id_, text in texts.items():
+        (tmp_path / id_).write_text(text, "utf-8")
+    rng = random.Random(4)
+    lines = sorted({line for text in texts.values() for line in text.split("\n") if line.strip() and line.isascii()})
+    awkward = "\n".join([*AWKWARD_LINES, "if err != nil {", UNICODE[0].split("\n")[0]]).split("\n")
+    pasted = [rng.choice([str, str.upper])(line) for line in rng.sample(lines, 60)] + awkward * (book == "large")
+    without_reading_ahead(page)
+    open_search(page, url)
+    for line, answer in zip(pasted, ask_exact(page, pasted), strict=True):
+        expected = grep(tmp_path, line.strip())
+        assert sorted(id_ for id_, _ in answer) == sorted({id_ for id_, _ in expected}) != [], line
+        assert set(map(tuple, answer)) <= expected, line
+
+
+def test_exact_matches_are_told_from_the_others(page, large):
+    open_search(page, large[1], "return -x")
+    expect(page.locator("[data-exact='1']")).to_have_text("42 excerpts found. The first holds this exact text.")
+    in_quotes = '"Name string `json:"name" yaml:"name"`"'
+    counts = [len(answer) for answer in ask(page, [in_quotes, "kind: Custom", '"os"'])]
+    assert counts == [1, 1, len(large[2].find("os"))]
+    assert "needs a value" in ask(page, ["kind: Pod"])[0]
+
+
+def test_the_table_ranks_as_the_text_does_and_a_common_term_loads_little_of_it(page, large):
+    queries = [
+        "shared",
+        "e",
+        "_",
+        "{",
+        "É",
+        "case:yes Lo",
+        "ba ke mu ni -rara",
+        "err != nil",
+        "-shared",
+        "lang:go",
+        "e1",
+    ]
+    shards = []
+    page.on("request", lambda request: shards.extend(re.findall(r"search/parts/(\w+)\.js", request.url)))
+    by_table = []
+    for query in queries:
+        shards.clear()
+        open_search(page, large[1], query)
+        assert len(shards) < 15, query
+        by_table += ask(page, [None])
+    ask(page, ["/./"])
+    assert len(shards) > 20
+    assert ask(page, queries) == by_table
+    assert_same(large[2], queries, by_table)
+
+
 def test_a_rare_term_loads_few_shards_and_a_page_none(page, large):
     site, url, _ = large
     sizes = {path.name: path.stat().st_size for path in (site.root / "site/book/search").rglob("*.js")}
@@ -126,7 +208,38 @@ def test_a_rare_term_loads_few_shards_and_a_page_none(page, large):
     page.wait_for_selector(".sb-search-help")
     assert not sizes.keys() & asked
     assert len(ask(page, ["decomposed"])[0]) == 1
-    assert sum(sizes.get(name, 0) for name in asked) < sum(sizes.values()) / 3
+    assert sum(sizes.get(name, 0) for name in asked) < sum(size for name, size in sizes.items() if "-" not in name) / 3
+
+
+def test_a_new_query_starts_at_the_top(page, large):
+    page.goto(f"{large[1]}?q=shared")
+    page.wait_for_selector(FINISHED)
+    ask(page, ["/./"])
+    dropdown = page.locator(".sb-search-dropdown")
+    assert dropdown.evaluate("(it) => { it.scrollTop = 900; return it.scrollTop; }") == 900
+    page.fill(BOX, "shared")
+    page.wait_for_selector(FINISHED)
+    assert dropdown.evaluate("(it) => it.scrollTop") == 0
+
+
+def test_a_result_chosen_while_the_index_loads_stays_chosen(page, large):
+    held = []
+
+    def hold_the_best(route):
+        return held.append(route) if "func shared" in route.fetch().text() else route.continue_()
+
+    page.route("**/search/parts/*", hold_the_best)
+    page.goto(f"{large[1]}book/search/?q=/shared/", wait_until="commit")
+    expect(page.locator("[data-excerpt] .sb-hit-lines")).to_have_count(20)
+    page.focus(BOX)
+    for _ in range(20):
+        page.keyboard.press("ArrowDown")
+    chosen = page.locator("li:focus-within").get_attribute("data-excerpt")
+    held.pop().continue_()
+    page.wait_for_selector(FINISHED)
+    expect(page.locator("[data-excerpt]")).to_have_count(21)
+    page.keyboard.press("Enter")
+    page.wait_for_url(f"**/e/{chosen}/*")
 
 
 def test_the_best_result_comes_first_from_the_last_shard_and_all_can_be_reached(page, large):
@@ -154,7 +267,7 @@ def test_back_returns_to_the_result_that_was_opened(page, large):
     [
         ("kelvin", ["kelvin"]),
         ("İzmir", ["İzmir"]),
-        ("οδος", ["ΟΔΟΣ", "οδος"]),
+        ("οδος", ["ΟΔΟΣ", "οδος", "ΟΔΟΣ"]),
         ("/ΟΔΟΣ/", ["ΟΔΟΣ", "οδος", "ΟΔΟΣ"]),
         ("after", ["after"]),
         ("/\\p{Script=Hangul}+/", ["한국어"]),

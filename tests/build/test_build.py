@@ -3,6 +3,7 @@ import resource
 import shutil
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 from crawling import dead_links, read_page
@@ -32,7 +33,13 @@ def test_every_way_of_building_gives_the_same_bytes(site):
         (site.root / "seedbook.lock").unlink()
     assert results[0] == results[1] == results[2]
     run("seedbook", "generate", "-f", site.root / "mkdocs.yml")
-    assert snapshot(site.root, ".") == {path: data for path, data in results[0].items() if path.parts[0] != "site"}
+    # In a build, the site's own pages are indexed last, straight into site/.
+    late = ("site/", "docs/book/search/pages/", "docs/book/.seedbook")
+    generated = snapshot(site.root, ".")
+    differing = {path for path, _ in generated.items() ^ results[0].items()}
+    assert [path for path in differing if not str(path).startswith(late)] == []
+    manifest = "book/search/pages/manifest.js"
+    assert generated[Path("docs", manifest)] == results[0][Path("site", manifest)]
 
 
 def test_a_build_is_one_line_and_rewrites_nothing_that_did_not_change(site):

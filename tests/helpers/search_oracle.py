@@ -13,15 +13,16 @@ from seedbook.engine.options import load_project
 from seedbook.store.lock import read_lock
 
 SETTINGS = ("case:yes", "case:no", "in:code", "in:notes")
-NAMES = ("seed", "kind", "lang", "path", "sym")
+PLACES = ("code", "notes", "labels")
+NAMES = ("seed", "kind", "lang", "path", "sym", "import", "upstream")
 
 
 def nfc(text):
-    return unicodedata.normalize("NFC", text)
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ")
 
 
 def folded(text):
-    return nfc(text).lower()
+    return nfc(text).lower().replace("ς", "σ")
 
 
 def as_read(markdown):
@@ -68,6 +69,8 @@ class Oracle:
                 known["seed"].append(excerpt.seed)
                 known["kind"].append(annotated.kind)
                 known["lang"].append(excerpt.language)
+                known["import"] += [each.path for each in annotated.outline.imports]
+                known["import"] += [each.package for each in annotated.references if each.package]
                 known["sym"] += [each.name for each in annotated.outline.declarations]
                 known["sym."] += [each.full_name for each in annotated.outline.declarations]
 
@@ -75,17 +78,30 @@ class Oracle:
         return [line for known in self.book.values() for line in known[place] if line.strip()]
 
     def find(self, query):
+        """The IDs that hold the query as typed, or what it has in quotes, or that answer it as parsed."""
+        typed = query.strip()
+        texts = [typed, typed[1:-1]] if re.fullmatch(r'".*"\s.*"', typed) else [typed]
+        holders = {
+            excerpt_id
+            for excerpt_id, known in self.book.items()
+            if any(
+                folded(text) in folded("\n".join(known["code"] + known["notes"] + known["labels"])) for text in texts
+            )
+        }
+        return sorted(holders.union(self._answering(query)))
+
+    def _answering(self, query):
         parsed = list(words(nfc(query)))
         exact = (False, "case", "yes") in parsed
         form = nfc if exact else folded
-        places = [text for _, name, text in parsed if name == "in"] or ["code", "notes", "labels"]
+        places = [text for _, name, text in parsed if name == "in"] or PLACES
 
         def holds(known, name, text):
             lines = [line for place in places for line in known[place]]
             if name == "/":
                 return any(re.search(text, nfc(line), 0 if exact else re.IGNORECASE) for line in lines)
-            if name == "lang":
-                return form(text) in known["lang"]
+            if name in ("lang", "import", "upstream"):
+                return form(text) in map(form, known[name])
             if name:
                 lines = known["sym." if name == "sym" and "." in text else name]
             return form(text) in form("\n".join(lines))

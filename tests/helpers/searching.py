@@ -14,6 +14,7 @@ ASK_ALL = """async ([queries, box, finished]) => {
     }
     while (!document.querySelector(finished)) await new Promise((resolve) => setTimeout(resolve));
     for (let more; more = document.querySelector(".sb-search-more:not([hidden])");) more.click();
+    while (document.querySelector(".sb-hit[aria-busy]")) await new Promise((resolve) => setTimeout(resolve));
     const status = document.querySelector(finished);
     const ids = [...document.querySelectorAll("[data-excerpt]")].map((result) => result.dataset.excerpt);
     answers.push(status.dataset.total === String(ids.length) ? ids : status.textContent);
@@ -21,10 +22,34 @@ ASK_ALL = """async ([queries, box, finished]) => {
   return answers;
 }"""
 
+ASK_EXACT = """async ([queries, box, finished]) => {
+  const answers = [];
+  for (const query of queries) {
+    await (ASK_ALL)([[query], box, finished]);
+    const count = document.querySelector(finished).dataset.exact;
+    const exact = [...document.querySelectorAll("[data-excerpt]")].slice(0, count);
+    answers.push(exact.map((result) => [result.dataset.excerpt, Number(result.querySelector("a").hash.slice(2))]));
+  }
+  return answers;
+}""".replace("ASK_ALL", ASK_ALL)
+
 
 def ask(page, queries):
     """For each query, every ID in order; or the status line, if that does not count them. None asks nothing new."""
     return page.evaluate(ASK_ALL, [list(queries), BOX, FINISHED])
+
+
+def ask_exact(page, queries):
+    """For each query, the results that `data-exact` counts: each one's ID, and the line that it opens at."""
+    return page.evaluate(ASK_EXACT, [list(queries), BOX, FINISHED])
+
+
+def without_reading_ahead(page):
+    """Keeps a page from loading the whole text, so that the table answers each search as it would a page's first."""
+    page.add_init_script(
+        """const later = setTimeout;
+        globalThis.setTimeout = (task, ...rest) => String(task).includes("loadRest") ? 0 : later(task, ...rest);"""
+    )
 
 
 def open_search(page, url, query=""):

@@ -3,57 +3,39 @@
 import json
 import random
 
-from searching import fenced
+import pytest
+from books import book_of, excerpt
 
-from seedbook.build.library import Library
-from seedbook.core.problems import Problems
-from seedbook.core.project import DocPage
-from seedbook.engine.options import load_project
-from seedbook.render.search.entries import page_entry
-from seedbook.render.search.index import index_files
-from seedbook.store.lock import read_lock
+from seedbook.render.search.index import plan_index
+from seedbook.render.search.text import text_lines
 
 
-def index_of(site, library):
-    project = load_project(site.root / "mkdocs.yml")
-    return dict(index_files(library.read(project, read_lock(project.lock_path), Problems()), project))
+def shards_of(excerpts):
+    manifest = plan_index(book_of(*excerpts))["search/manifest.js"]()
+    return {name for name, _ in json.loads(manifest.partition(b"=")[2])["shards"]}
 
 
-def shards_of(files):
-    return set(json.loads(files["search/manifest.js"].partition(b"=")[2])["shards"])
-
-
-def test_an_edit_changes_few_shards_and_a_preview_gives_the_bytes_of_a_fresh_build(site):
+def test_an_edit_changes_few_shards_and_long_words_do_not_swell_the_index():
     rng = random.Random(1)
-    seeds = {
-        f"seeds/{number:02}.md": fenced(*(f"// {rng.randbytes(2000).hex()}" for _ in range(10))) for number in range(20)
-    }
-    library = Library()
-    before = index_of(site.write(seeds), library)
-    site.write({"seeds/00.md": fenced("func added() {}") + seeds["seeds/00.md"], "seeds/09.md.notes.md": "# Renamed\n"})
-    after = index_of(site, library)
-    assert len(shards_of(before)) > 8
-    assert 2 <= len(shards_of(after) - shards_of(before)) <= 4
-    site.seedbook("generate")
-    assert after == {name: (site.root / "docs/book" / name).read_bytes() for name in after}
+    excerpts = [excerpt(f"// {rng.randbytes(2000).hex()}") for _ in range(100)]
+    before, after = shards_of(excerpts), shards_of([excerpt("func added() {}"), *excerpts])
+    assert len(before) > 8
+    assert 1 <= len(after - before) <= 2
+    assert sum(len(content()) for content in plan_index(book_of(*excerpts)).values()) < 2 * 100 * 4000
 
 
-def test_a_page_is_indexed_as_it_reads(tmp_path):
-    path = tmp_path / "page.md"
-    path.write_bytes(
-        b"\xef\xbb\xbf---\r\ntitle: Given\r\n---\r\n# Top\r\n\r\n<p>Raw <b>bold</b></p>\r\n\r\n"
-        b"## Own { #mine }\r\n\r\n[Link](https://example.com/) &amp; `code`\r\n\r\n"
-        b"## Top\r\n\r\n```go\r\na\r\nb\r\n```\r\n"
-    )
-    assert page_entry(DocPage("page/", path)) == {
-        "url": "page/",
-        "titles": "Given",
-        "prose": "Top\nRaw bold\nOwn\nLink & code\nTop\na\nb",
-        "anchors": ["top", "top", "mine", "mine", "top_1", "top_1", "top_1"],
-    }
-
-
-def test_broken_front_matter_is_part_of_the_page(tmp_path):
-    path = tmp_path / "page.md"
-    path.write_text("---\nsearch: [\n---\n\nBody\n", "utf-8")
-    assert "Body" in page_entry(DocPage("page/", path))["prose"]
+@pytest.mark.parametrize(
+    ("html", "lines"),
+    [
+        ("<p>One <b>bo</b>ld\n&amp; wrapped<br>line</p><p>Two", ["One bold & wrapped line", "Two"]),
+        ("<pre><code>a  <span>:=</span> 1\n\n\tb\n</code></pre>", ["a  := 1", "\tb"]),
+        ("<table><tr><td>a</td><td>b</td></tr></table><ul><li>c<li>d</ul>", ["a b", "c", "d"]),
+        ("<script>a</script><style>b</style><object><p>c</p></object><!-- d -->e", ["e"]),
+        ('<td class="linenos"><pre>1</pre></td><h2 id="a">A<a class="headerlink">¶</a></h2>', ["A"]),
+        ('<div data-search-exclude><div>a</div><h2 id="x">b</h2><p>c<img></div>d', ["d"]),
+        ('<p>a <span data-search-exclude="">b</span> c</p><img data-search-exclude>d', ["a  c", "d"]),
+        ('<h2 id="a" data-search-exclude="">A</h2><p>b</p><h2 id="c">C</h2>d', ["C", "d"]),
+    ],
+)
+def test_html_is_indexed_as_it_reads(html, lines):
+    assert [line.text for line in text_lines(html)] == lines

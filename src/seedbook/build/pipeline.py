@@ -19,6 +19,7 @@ from seedbook.core.project import Project
 from seedbook.links.history import updated
 from seedbook.links.pages import RenderedPage
 from seedbook.render.plan import Plan, plan_book
+from seedbook.render.search.index import plan_index
 from seedbook.store.lock import read_lock, would_change, write_lock
 
 
@@ -71,6 +72,7 @@ def generate_book(
                 raise SeedbookError(describe(project.lock_path, cause))
             # The lock comes first: no page may be published that it does not know.
             write_lock(project.lock_path, lock)
+        plan |= plan_index(book)
         contents = mapped_ahead(call, list(plan.values()), batch=64)
         files = zip(with_progress(plan, "Writing pages"), contents, strict=True)
         write_folder(project.book_dir, chain([(".gitignore", b"*\n")], files))

@@ -5,7 +5,6 @@ import logging
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -15,9 +14,9 @@ from mkdocs.exceptions import PluginError
 from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import BasePlugin, event_priority
 from mkdocs.structure.files import File, Files, InclusionLevel
-from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
+from seedbook.book.book import Book
 from seedbook.build.folder import write_file, written_files
 from seedbook.build.library import Library
 from seedbook.build.pipeline import Generated, generate_book
@@ -26,13 +25,13 @@ from seedbook.core.problems import SeedbookError, describe_os_error
 from seedbook.core.project import BOOK, Project
 from seedbook.engine.frame import STAND_IN, STAND_IN_FILE, Frame, StampedFile, can_be_stamped, with_open_graph
 from seedbook.engine.notfound import helpful_not_found
-from seedbook.engine.options import Options, own_pages, project_of
+from seedbook.engine.options import Options, project_of
 from seedbook.engine.preview import CompiledTemplates, LivePages, is_served, published_url, watch_all_but_the_book
 from seedbook.engine.reviews import embed_citations, list_reviews
 from seedbook.engine.wiring import pages_in, wire_in
 from seedbook.render.page import PAGE_FILE, parts_of
 from seedbook.render.plan import Plan, plan_cited
-from seedbook.render.search.index import index_files
+from seedbook.render.search.index import is_index, plan_index, with_pages_indexed
 
 log = logging.getLogger("mkdocs.plugins.seedbook")
 
@@ -56,6 +55,8 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     locked = False
     generated: Generated
     _project: Project
+    _book: Book
+    """With its reviews."""
     _frame: Frame
 
     def __init__(self) -> None:
@@ -106,21 +107,10 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
             elif name.endswith(PAGE_FILE):
                 listed = InclusionLevel.NOT_IN_NAV if config.nav else InclusionLevel.INCLUDED
                 files.append(self._themed_page(uri, content(), config, listed))
-            else:
+            elif not is_index(name):
                 files.append(_static_file(name, content(), config))
         list_reviews(files, config)
         return files
-
-    @event_priority(-100)
-    def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
-        """Only now is it settled which pages are published, and where: a blog moves its posts and hides its drafts."""
-        if (pages := own_pages(files)) != self._project.pages:
-            for file in files.javascript_files():
-                if file.src_uri.startswith(f"{BOOK}/search/"):
-                    files.remove(file)
-            with _reported():
-                for name, content in index_files(self.generated.book.seeds, replace(self._project, pages=pages)):
-                    files.append(_static_file(name, content, config))
 
     def _themed_page(self, uri: str, content: bytes, config: MkDocsConfig, inclusion: InclusionLevel) -> File:
         """Markdown sees only the front matter and a heading, which gives the theme's skip link its target."""
@@ -141,7 +131,8 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         """Joins the reviews and the book. Only now has every page been rendered, with its real anchors."""
         env.bytecode_cache = env.bytecode_cache or self._templates
-        for name, content in plan_cited(embed_citations(self.generated.book, files)).items():
+        self._book = embed_citations(self.generated.book, files)
+        for name, content in plan_cited(self._book).items():
             if name in self._stamped:
                 self._stamped[name] = content
             elif (file := files.get_file_from_path(f"{BOOK}/{name}")) and file.page:
@@ -170,9 +161,12 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         shutil.rmtree(Path(config.site_dir, STAND_IN).parent.parent)
         if self._live:
-            self._live.show(self._frame, self._stamped)
+            self._live.show(self._frame, self._stamped, partial(plan_index, self._book))
         else:
+            index = plan_index(self._book) if self._previewing else with_pages_indexed(self.generated.files, self._book)
             with _reported():
+                for name, content in index.items():
+                    write_file(f"{config.site_dir}/{BOOK}/{name}", content())
                 list(mapped_ahead(partial(self._stamp, config.site_dir), list(self._stamped), batch=64))
         log.info(f"seedbook: {self.generated.summary}")
 

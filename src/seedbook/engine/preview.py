@@ -1,8 +1,10 @@
 """What keeps a preview quick at any size: after its first build, a page is rendered only when it is asked for."""
 
 import os
+import threading
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache
 from pathlib import Path
 from wsgiref.types import StartResponse, WSGIEnvironment
 
@@ -16,6 +18,7 @@ from seedbook.core.project import BOOK, Project
 from seedbook.engine.frame import Frame
 from seedbook.render.page import PAGE_FILE
 from seedbook.render.plan import Plan
+from seedbook.render.search.index import is_index
 
 _POLLING_SECONDS = 0.2
 
@@ -66,7 +69,8 @@ class LivePages:
 
     def __init__(self, server: LiveReloadServer) -> None:
         self._server = server
-        self._shown: tuple[Frame | None, Plan] = None, {}
+        self._shown: tuple[Frame | None, Plan, Callable[[], Plan]] = None, {}, dict
+        self._indexing = threading.Lock()
         server.set_app(self._answer)
 
     def watch(self, project: Project) -> None:
@@ -74,8 +78,9 @@ class LivePages:
             if path and path.exists():
                 self._server.watch(str(path))
 
-    def show(self, frame: Frame, pages: Plan) -> None:
-        self._shown = frame, pages
+    def show(self, frame: Frame, pages: Plan, index: Callable[[], Plan]) -> None:
+        """Serves these from now on. The search index is made when someone first searches."""
+        self._shown = frame, pages, cache(index)
 
     def _answer(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         server, book = self._server, f"{self._server.mount_path}{BOOK}/"
@@ -84,7 +89,12 @@ class LivePages:
             return server.serve_request(environ, start_response)
         with server._epoch_cond:
             server._epoch_cond.wait_for(lambda: server._visible_epoch == server._wanted_epoch)
-            epoch, (frame, pages) = server._visible_epoch, self._shown
+            epoch, (frame, pages, index) = server._visible_epoch, self._shown
+        if frame and is_index(name := path.removeprefix(book)):
+            with self._indexing:
+                content = index().get(name)
+            start_response("200 OK" if content else "404 Not Found", [("Content-Type", "text/javascript")])
+            return [content()] if content else []
         folder = path.removeprefix(book).removesuffix("index.html")
         if frame and (name := folder + PAGE_FILE) in pages:
             start_response("200 OK", [("Content-Type", "text/html; charset=utf-8")])

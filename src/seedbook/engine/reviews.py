@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
+import yaml
 from markdown import Markdown
+from mergedeep import Strategy, merge  # type: ignore[import-untyped]
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files, InclusionLevel
 from mkdocs.utils.meta import get_data
@@ -13,13 +15,11 @@ from seedbook.build.workers import mapped_ahead
 from seedbook.core.problems import SeedbookError, describe
 from seedbook.core.project import BOOK, Project
 from seedbook.engine.extension import EXTENSION
-from seedbook.links.citations import links_in
 from seedbook.links.documents import read_document
 from seedbook.links.pages import RenderedPage, with_additions
 from seedbook.render.embeds import additions_to
 
 _PUBLISHED = (InclusionLevel.INCLUDED, InclusionLevel.NOT_IN_NAV)
-_SNIPPET = "--8<--"
 
 
 def list_reviews(files: Files, config: MkDocsConfig) -> None:
@@ -48,17 +48,30 @@ def embed_citations(book: Book, files: Files) -> Book:
 
 
 def rendered_pages(project: Project, config: MkDocsConfig) -> list[RenderedPage]:
-    """The pages that the book may add to, rendered with the site's extensions, for `generate`."""
+    """The site's own pages, rendered with its extensions, for `generate`."""
     extensions = list(dict.fromkeys([*config.markdown_extensions, EXTENSION]))
     rendered = []
     for page in project.pages:
-        source = page.path.relative_to(project.docs_dir).as_posix()
-        text = read_document(page.path).text.removeprefix("\ufeff")
-        if source.startswith(REVIEWS_FOLDER) or _SNIPPET in text or links_in(text):
-            markdown, meta = get_data(text.encode(errors="replace").decode())
-            try:
-                html = Markdown(extensions=extensions, extension_configs=config.mdx_configs).convert(markdown)
-            except Exception as error:
-                raise SeedbookError(describe(page.path, f"a Markdown extension failed: {error}")) from error
-            rendered.append(RenderedPage(source, page.url, html, Path(source).stem, meta))
+        source = page.path.relative_to(project.docs_dir)
+        markdown, meta = get_data(_text_of(page.path))
+        try:
+            html = Markdown(extensions=extensions, extension_configs=config.mdx_configs).convert(markdown)
+        except Exception as error:
+            raise SeedbookError(describe(page.path, f"a Markdown extension failed: {error}")) from error
+        folders = [_folder_meta(project.docs_dir / folder / ".meta.yml") for folder in reversed(source.parents)]
+        meta = merge({}, *folders, meta, strategy=Strategy.ADDITIVE)
+        rendered.append(RenderedPage(source.as_posix(), page.url, html, source.stem, meta))
     return rendered
+
+
+def _folder_meta(path: Path) -> dict[str, object]:
+    """The front matter that Material's `meta` plugin gives every page in a folder."""
+    try:
+        values = yaml.safe_load(_text_of(path)) if path.is_file() else None
+    except yaml.YAMLError as error:
+        raise SeedbookError(describe(path, f"not valid YAML: {' '.join(str(error).split())}")) from error
+    return values if isinstance(values, dict) else {}
+
+
+def _text_of(path: Path) -> str:
+    return read_document(path).text.removeprefix("\ufeff").encode(errors="replace").decode()

@@ -100,7 +100,7 @@ def _sort_of(declaration: Declaration) -> str:
 def _package(path: str, names: Names, urls: Urls) -> str:
     url, code = documentation_url(path), f"<code>{escape(path)}</code>"
     name = link(url, code) if url else code
-    return f"<div><dt>{name}</dt><dd>{_links(names.packages[path], urls, f'{path} in:code')}</dd></div>"
+    return f"<div><dt>{name}</dt><dd>{_links(names.packages[path], urls, f'import:{path}')}</dd></div>"
 
 
 def _links(places: Sequence[tuple[AnnotatedExcerpt, int]], urls: Urls, query: str) -> str:

@@ -18,7 +18,6 @@ from seedbook.render.forwarding import forwarding_pages
 from seedbook.render.indexes import plan_indexes
 from seedbook.render.page import PAGE_FILE, Page, PlannedPage, page_file
 from seedbook.render.reviews import reviews_page
-from seedbook.render.search.index import index_files
 from seedbook.render.search.page import BODY as SEARCH_BODY
 
 STYLESHEET = "assets/seedbook.css"
@@ -30,8 +29,7 @@ Plan = dict[str, Callable[[], bytes]]
 
 
 def plan_book(book: Book) -> Plan:
-    """Every file of the book. A page is rendered only when its content is asked for."""
-    seeds, project = book.seeds, book.project
+    """Every file of the book but its search index. A page is rendered only when its content is asked for."""
     pages = chain(Chapters(book).plan(), plan_indexes(book))
     plan: Plan = {folder + PAGE_FILE: partial(_rendered, render) for folder, render in pages}
 
@@ -42,7 +40,7 @@ def plan_book(book: Book) -> Plan:
     search = Page("search/", "Search", "Search the excerpts for any exact text.", SEARCH_BODY)
     for page in chain(forwarding_pages(book), [search]):
         plan[page.folder + PAGE_FILE] = partial(page_file, page)
-    for name, content in chain(index_files(seeds, project), _data_and_assets(book)):
+    for name, content in _data_and_assets(book):
         plan[name] = partial(bytes, content)
     return plan
 

@@ -66,11 +66,12 @@ def page_entries(book: Book) -> Iterator[Entry]:
 def searched_texts(entry: Entry) -> dict[str, str]:
     """Everything that a term or a filter can match, by field, as `textsOf` in entries.js has it."""
     symbols = entry.get("symbols", ())
-    return {field: str(entry.get(field, "")) for field in _SEARCHED} | {
+    texts = {field: str(entry.get(field, "")) for field in _SEARCHED} | {
         "declared": "\n".join(name.rpartition(".")[2] for name, _, is_field in symbols if not is_field),
         "fields": "\n".join(name.rpartition(".")[2] for name, _, is_field in symbols if is_field),
         "qualified": "\n".join(name for name, _, _ in symbols if "." in name),
     }
+    return {field: text for field, text in texts.items() if text}
 
 
 def _excerpt_entry(occurrences: Sequence[Occurrence], imports: Iterable[str]) -> Entry:

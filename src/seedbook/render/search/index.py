@@ -1,6 +1,6 @@
 """The two indexes, of the excerpts and of the other pages. assets/js/search/index.js reads them.
 
-Each has shards of whole entries, a table of their words, and a manifest. Every part is a script, because a page opened
+Each has shards of whole entries, a table, and a manifest. Every part is a script, because a page opened
 from disk can load nothing else. Parts are named by content, so a manifest never leads to the parts of another build.
 """
 
@@ -11,12 +11,12 @@ from functools import partial
 
 from seedbook.book.book import Book
 from seedbook.render.search.entries import Entry, excerpt_entries, page_entries, searched_texts
-from seedbook.render.search.table import drawers_of
+from seedbook.render.search.table import is_worth_filing, table_of
 
 FORMAT = 2
 """Changes with the layout, here and in assets/js/search/index.js."""
-EXCERPT_INDEX, PAGE_INDEX = "search/", "search/pages/"
 
+_EXCERPTS, _PAGES = "search/", "search/pages/"
 _SHARD_CHARACTERS = 24_000
 
 Files = dict[str, Callable[[], bytes]]
@@ -24,37 +24,46 @@ Files = dict[str, Callable[[], bytes]]
 
 def plan_index(book: Book) -> Files:
     """Each path under book/ of both indexes, and how to make its content."""
-    return _index(EXCERPT_INDEX, list(excerpt_entries(book))) | plan_page_index(book)
+    return _index(_EXCERPTS, list(excerpt_entries(book))) | _index(_PAGES, list(page_entries(book)))
 
 
-def plan_page_index(book: Book) -> Files:
-    """The part of `plan_index` that depends on the site's own pages."""
-    return _index(PAGE_INDEX, list(page_entries(book)))
+def with_pages_indexed(files: Files, book: Book) -> Files:
+    """The indexes among these files, brought up to date with the site's own pages."""
+    excerpts = {name: content for name, content in files.items() if is_index(name) and not name.startswith(_PAGES)}
+    return excerpts | _index(_PAGES, list(page_entries(book)))
+
+
+def is_index(name: str) -> bool:
+    """Whether a path under book/ belongs to an index."""
+    return name.startswith(_EXCERPTS) and name.endswith(".js")
 
 
 def _index(folder: str, entries: Sequence[Entry]) -> Files:
     groups = list(_grouped(entries))
     shards = [_script(group) for group in groups]
     names = [_digest(shard) for shard in shards]
-    drawers = drawers_of(map(searched_texts, entries))
+    filed = [texts if is_worth_filing(texts) else {} for texts in map(searched_texts, entries)]
+    table = table_of(filed)
     # The table follows from the shards, so their names can name it before it is made.
-    table = _digest(_script([FORMAT, names]))
+    version = _digest(_script([FORMAT, names]))
     manifest = {
         "format": FORMAT,
         "shards": [[name, len(group)] for name, group in zip(names, groups, strict=True)],
-        "table": table,
-        "drawers": [sum(map(len, rows)) // 1000 for rows in drawers],
+        "version": version,
+        "drawers": {sort: [sum(map(len, rows)) // 1000 for rows in drawers] for sort, drawers in table.items()},
+        "unfiled": [number for number, texts in enumerate(filed) if not texts],
         "values": {name: _values(entries, name) for name in ("kind", "lang", "upstream")},
     }
     parts: Files = {name: partial(bytes, shard) for name, shard in zip(names, shards, strict=True)}
-    parts |= {f"{table}-{number}": partial(_drawer, rows) for number, rows in enumerate(drawers)}
-    parts[f"{table}-keys"] = partial(_script, [entry["key"] for entry in entries])
+    for sort, drawers in table.items():
+        parts |= {f"{version}-{sort}-{number}": partial(_drawer, rows) for number, rows in enumerate(drawers)}
+    parts[f"{version}-keys"] = partial(_script, [entry["key"] for entry in entries])
     files = {f"{folder}parts/{name}.js": content for name, content in parts.items()}
     return files | {f"{folder}manifest.js": partial(_script, manifest)}
 
 
 def _grouped(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
-    """Past half its size, a key decides where a shard ends, so that an edit leaves the later ones in readers' caches."""
+    """Past half its size, a key decides where a shard ends, so that an edit does not shift all the later ones."""
     half = _SHARD_CHARACTERS // 2
     group: list[Entry] = []
     total = 0

@@ -19,6 +19,8 @@ export function hintsFor(typed, manifest) {
   const listed = Object.entries(manifest.values).filter(([name]) => new RegExp(`(^|\\s)-?${name}:`).test(typed));
   return [
     ...HABITS.filter(([habit]) => habit.test(typed)).map(([, advice]) => advice),
-    ...listed.map(([name, values]) => `Here ${name}: ${values.length ? `can be ${values.join(", ")}` : "has no values"}.`),
+    ...listed.map(([name, values]) =>
+      `Here ${name}: ${values.length ? `can be ${values.join(", ")}` : "has no values"}.`
+    ),
   ];
 }

@@ -8,13 +8,16 @@ import { drawerFor, sketchesOf } from "./table.js";
  * @typedef {object} Manifest
  * @property {number} format
  * @property {[name: string, entries: number][]} shards
- * @property {string} table
- * @property {number[]} drawers their sizes
+ * @property {string} version
+ * @property {Record<string, number[]>} drawers their sizes
+ * @property {number[]} unfiled the entries that the table leaves out
  * @property {Record<string, string[]>} values that some filters can take
  */
 
 const FORMAT = 2;
 const PATIENCE_MS = 30_000;
+/** Half of what a browser asks of one host at once, so that the next search need not wait. */
+const SPARE_REQUESTS = 3;
 
 export class LoadError extends SearchError {}
 
@@ -71,16 +74,31 @@ export class Index {
     });
   }
 
-  /** @param {string} needle without white space @param {boolean} exactCase */
+  /**
+   * Loads the other shards, after which a search needs no network. A failure waits for the search that meets it.
+   * @param {AbortSignal} signal
+   */
+  async loadRest(signal) {
+    const firsts = this.byShard([...this.entries.keys()].filter((number) => !this.entries[number])).map(([first]) =>
+      first
+    );
+    while (firsts.length && !signal.aborted) {
+      await Promise.all(firsts.splice(0, SPARE_REQUESTS).map((first) => this.load(first))).catch(() =>
+        firsts.length = 0
+      );
+    }
+  }
+
+  /** @param {string} needle with no white space at its ends @param {boolean} exactCase */
   async sketches(needle, exactCase) {
-    const name = `${this.manifest.table}-${drawerFor(needle, this.manifest.drawers)}`;
+    const name = `${this.manifest.version}-${drawerFor(needle, this.manifest.drawers)}`;
     const rows = await this.#part(name, (/** @type {import("./table.js").Row[]} */ rows) => rows);
     return sketchesOf(rows, needle, exactCase);
   }
 
   /** Each entry's ID or URL. */
   keys() {
-    return this.#part(`${this.manifest.table}-keys`, (/** @type {string[]} */ keys) => keys);
+    return this.#part(`${this.manifest.version}-keys`, (/** @type {string[]} */ keys) => keys);
   }
 
   /**

@@ -51,7 +51,9 @@ function isMatch(line) {
  * @param {Line} line
  */
 function merit({ field, text, marks, answers, declares }) {
-  const isLine = marks.some(([start, end]) => end - start === text.trim().length && text.slice(start, end).includes(" "));
+  const isLine = marks.some(([start, end]) =>
+    end - start === text.trim().length && text.slice(start, end).includes(" ")
+  );
   const isWord = marks.some(([start, end]) => isWholeWord(text, start, end));
   return (field === "code" ? 1000 : 0) + 8 * answers.size + 4 * Number(isLine) + 2 * Number(isWord) + Number(declares);
 }
@@ -85,7 +87,9 @@ function linesOf(field, { reading, spans }, entry) {
       const [fullName, line] = [reading.exactCase ? written : fold(written), lines[number - 1]];
       if (!(needle.includes(".") ? fullName : ownName(fullName)).includes(needle)) continue;
       line.declares = true;
-      if (completes) mark(line, needle, stretchesOf(line.text, ownName(needle) || ownName(fullName), reading.exactCase));
+      if (completes) {
+        mark(line, needle, stretchesOf(line.text, ownName(needle) || ownName(fullName), reading.exactCase));
+      }
     }
   }
   return lines;

@@ -41,17 +41,17 @@ export class HitList {
   /** @param {string} key */
   async reveal(key) {
     const position = this.hits.findIndex((hit) => hit.key === key);
-    if (position >= 0) await this.#goTo(position);
+    if (position < 0) return;
+    await this.#goTo(position);
+    this.#list.querySelector("li:focus-within")?.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {number} position */
-  async #goTo(position) {
+  #goTo(position) {
     while (this.limit <= position) this.limit += this.#step();
     const shown = this.#arrange();
-    const head = this.#list.children[position].querySelector("a");
-    head?.focus();
-    await this.#fill([...shown.slice(position), ...shown.slice(0, position).reverse()]);
-    if (position < shown.length - 1 && head === document.activeElement) head?.scrollIntoView({ block: "nearest" });
+    this.#list.children[position].querySelector("a")?.focus();
+    return this.#fill([...shown.slice(position), ...shown.slice(0, position).reverse()]);
   }
 
   /** The list at least doubles, so that the last of thousands is a few presses away. */

@@ -16,6 +16,7 @@ export class Panel {
   #status = element("p", { class: "sb-search-status", role: "status" });
   #body = element("div");
   #library = new Library();
+  #searches = 0;
   #running = new AbortController();
   element = element("div", { class: "sb-search-panel" }, this.#status, this.#body);
 
@@ -39,6 +40,7 @@ export class Panel {
     if (!typed.trim()) return this.#teach();
     const { signal } = this.#running = new AbortController();
     this.#status.textContent = "Searching…";
+    this.#searches++;
     try {
       await this.#library.use((indexes) => this.#find(indexes, typed, opened, signal));
     } catch (error) {
@@ -71,6 +73,8 @@ export class Panel {
     this.#status.textContent = [summary(total, exact, pages.hits.length), ...hints].join(" ");
     Object.assign(this.#status.dataset, { total, exact });
     if (opened !== undefined) await Promise.all([excerpts.reveal(opened), pages.reveal(opened)]);
+    // Whoever has searched twice on a page is likely to go on.
+    if (this.#searches > 1) setTimeout(() => indexes.excerpts.loadRest(signal));
   }
 
   /** @param {unknown} error @param {string} typed */

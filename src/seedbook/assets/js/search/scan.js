@@ -2,7 +2,6 @@
 import { searchedTexts } from "./entries.js";
 import { passes, weigh } from "./match.js";
 import { PatternRunner } from "./patterns.js";
-import { wordsOf } from "./table.js";
 import { fold } from "./text.js";
 
 /**
@@ -22,7 +21,7 @@ import { fold } from "./text.js";
 const FEW_SHARDS = 4;
 /** So few hits will all be shown, which takes their text anyway. */
 const FEW_HITS = 20;
-const MOST_LOOKUPS = 4;
+const LOOKUPS_AT_ONCE = 3;
 const SHARDS_IN_FLIGHT = 12;
 
 /**
@@ -32,31 +31,50 @@ const SHARDS_IN_FLIGHT = 12;
  * @param {(hits: Hit[]) => void} onFound is given the hits, some at a time
  */
 export async function scan(index, reading, signal, onFound) {
-  const words = index.shardsNotAskedFor > FEW_SHARDS ? wordsToLookUp(reading) : [];
-  const found = await Promise.all(words.map((word) => index.sketches(word, reading.exactCase)));
-  signal.throwIfAborted();
-  /** @param {number} number @returns {import("./match.js").TextsFor} */
-  const sketched = (number) => (word) => found[words.indexOf(word)].get(number) ?? {};
-
-  // An entry that holds a phrase holds each of its words.
-  const known = reading.terms
-    .flatMap((term) => term.negated ? [term] : wordsOf(term.needle).map((needle) => ({ ...term, needle })))
-    .filter((term) => words.includes(term.needle));
-  const candidates = [...index.entries.keys()].filter((number) => passes(known, sketched(number)));
-  const isSettled = !reading.patterns.length && reading.terms.every((term) => words.includes(term.needle));
-  if (!isSettled || candidates.length <= FEW_HITS) return read(index, candidates, reading, signal, onFound);
-  const keys = await index.keys();
-  onFound(candidates.map((number) => hitOf(number, keys[number], reading, sketched(number))));
+  const all = [...index.entries.keys()];
+  if (index.shardsNotAskedFor <= FEW_SHARDS) return read(index, all, reading, signal, onFound);
+  const unfiled = new Set(index.manifest.unfiled);
+  await Promise.all([
+    lookUp(index, all.filter((number) => !unfiled.has(number)), reading, signal, onFound),
+    read(index, [...unfiled], reading, signal, onFound),
+  ]);
 }
 
 /**
- * The longest words tell most.
+ * Judges entries by the table, and reads those that it cannot settle.
+ * @param {Index} index @param {number[]} numbers @param {Reading} reading @param {AbortSignal} signal
+ * @param {(hits: Hit[]) => void} onFound
+ */
+async function lookUp(index, numbers, reading, signal, onFound) {
+  /** @type {Map<string, Map<number, import("./table.js").Sketch>>} */
+  const sketches = new Map();
+  /** @param {number} number @returns {import("./match.js").TextsFor} */
+  const sketched = (number) => (needle) => sketches.get(needle)?.get(number) ?? {};
+
+  const waiting = toLookUp(reading);
+  while (waiting.length && (!sketches.size || numbers.length > FEW_HITS)) {
+    const terms = waiting.splice(0, LOOKUPS_AT_ONCE);
+    const found = await Promise.all(terms.map(({ needle }) => index.sketches(needle, reading.exactCase)));
+    signal.throwIfAborted();
+    terms.forEach(({ needle }, at) => sketches.set(needle, found[at]));
+    numbers = numbers.filter((number) => passes(terms, sketched(number)));
+  }
+  const isSettled = !reading.patterns.length && !waiting.length &&
+    reading.terms.every((term) => sketches.has(term.needle));
+  if (!isSettled || numbers.length <= FEW_HITS) return read(index, numbers, reading, signal, onFound);
+  const keys = await index.keys();
+  onFound(numbers.map((number) => hitOf(number, keys[number], reading, sketched(number))));
+}
+
+/**
+ * The terms that the table can answer, those that tell most first. It does not know the space at a phrase's ends.
  * @param {Reading} reading
  */
-function wordsToLookUp({ terms }) {
-  /** @param {boolean} negated */
-  const among = (negated) => terms.filter((term) => term.negated === negated).flatMap((term) => wordsOf(term.needle));
-  return [...new Set([...among(false).sort((a, b) => b.length - a.length), ...among(true)])].slice(0, MOST_LOOKUPS);
+function toLookUp({ terms }) {
+  return terms
+    .map((term) => term.negated ? term : { ...term, needle: term.needle.trim() })
+    .filter(({ needle }) => needle && needle === needle.trim())
+    .sort((a, b) => Number(a.negated) - Number(b.negated) || b.needle.length - a.needle.length);
 }
 
 /**

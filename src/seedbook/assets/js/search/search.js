@@ -24,7 +24,7 @@ export class Library {
       if (!(error instanceof LoadError)) throw error;
       const current = await this.#open();
       /** @param {Indexes} both */
-      const version = (both) => both.excerpts.manifest.table + both.pages.manifest.table;
+      const version = (both) => both.excerpts.manifest.version + both.pages.manifest.version;
       if (version(current) === version(indexes)) throw error;
       await task(current);
     }

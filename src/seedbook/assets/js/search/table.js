@@ -1,31 +1,30 @@
-// The table of words, which render/search/table.py describes.
+// The table that render/search/table.py describes.
 import { fold } from "./text.js";
 
 /**
  * @typedef {import("./entries.js").Texts} Texts
- * @typedef {[field: keyof Texts, word: string, ...steps: number[]]} Row
- * @typedef {Partial<Texts>} Sketch an entry's texts, cut down to the words that hold a needle
+ * @typedef {[field: keyof Texts, piece: string, ...steps: number[]]} Row
+ * @typedef {Partial<Texts>} Sketch an entry's texts, cut down to the pieces that hold a needle
  */
 
-/**
- * The words of a text, as the table parts them.
- * @param {string} text
- * @returns {string[]}
- */
-export function wordsOf(text) {
-  return text.match(/[^ \t-\r]+/g) ?? [];
-}
+const GAP = /[ \t-\r]+/;
 
 /**
- * The smallest drawer that has every row that holds a needle.
- * @param {string} needle without white space
- * @param {number[]} sizes of the drawers
+ * The name of the smallest drawer that has every row that holds a needle.
+ * @param {string} needle with no white space at its ends
+ * @param {Record<string, number[]>} sizes of the drawers of each sort
  */
 export function drawerFor(needle, sizes) {
-  const count = sizes.length - 1;
-  const codes = [...fold(needle).replace(/\P{ASCII}/gu, "?")].map((character) => character.charCodeAt(0));
-  const drawers = codes.slice(1).map((second, at) => (codes[at] << 7 | second) % count);
-  return drawers.sort((a, b) => sizes[a] - sizes[b])[0] ?? count;
+  const [sort, keys] = keysOf(fold(needle).replace(/\P{ASCII}/gu, "?"));
+  const drawers = keys.map((key) => (key.charCodeAt(0) << 7 | key.charCodeAt(1)) % sizes[sort].length);
+  return `${sort}-${drawers.reduce((best, each) => sizes[sort][each] < sizes[sort][best] ? each : best)}`;
+}
+
+/** @param {string} text in ASCII @returns {[sort: string, keys: string[]]} */
+function keysOf(text) {
+  if (text.length === 1) return ["characters", [`\0${text}`]];
+  const [sort, parts] = GAP.test(text) ? ["lines", text.split(GAP)] : ["words", [...text]];
+  return [sort, parts.slice(1).map((part, at) => parts[at].slice(-1) + part[0])];
 }
 
 /**
@@ -38,13 +37,13 @@ export function sketchesOf(rows, needle, exactCase) {
   /** @type {Map<number, Sketch>} */
   const sketches = new Map();
   for (const row of rows) {
-    const word = exactCase ? row[1] : fold(row[1]);
-    if (!word.includes(needle)) continue;
+    const piece = exactCase ? row[1] : fold(row[1]);
+    if (!piece.includes(needle)) continue;
     const [field, , ...steps] = row;
     let number = 0;
     for (const step of steps) {
       const sketch = sketches.get(number += step) ?? {};
-      sketch[field] = field in sketch ? `${sketch[field]}\n${word}` : word;
+      sketch[field] = field in sketch ? `${sketch[field]}\n${piece}` : piece;
       sketches.set(number, sketch);
     }
   }

@@ -1,0 +1,59 @@
+"""The filters that rest on more than a seed's text, in books made by hand."""
+
+import re
+from html import unescape
+from types import SimpleNamespace
+from urllib.parse import parse_qs
+
+from books import book_of, excerpt
+from playwright.sync_api import expect
+from searching import ask
+from sites import hosted
+
+from seedbook.core.model import FileFacts
+from seedbook.core.upstream import Commit, Context, Standing
+from seedbook.render.plan import SCRIPT, plan_book
+from seedbook.render.search.index import plan_index
+
+FACTS = FileFacts(imports=(("http", "net/http"),))
+STATUSES = ("same", "moved", "changed", "gone")
+
+
+def synced(status):
+    standing = Standing(status, Commit("a" * 40, "2026-01-31", "Tidy"), text=("var okapi int",))
+    return SimpleNamespace(context=Context(above=("func zebra() {",)), uses=None, standing=lambda lines: standing)
+
+
+def answers(page, folder, book, queries):
+    files = plan_index(book) | {SCRIPT: plan_book(book)[SCRIPT]}
+    files["index.html"] = lambda: f'<div id="sb-search-page"></div><script src="{SCRIPT}"></script>'.encode()
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content())
+    with hosted(folder) as url:
+        page.goto(url)
+        return ask(page, queries)
+
+
+def test_upstream_finds_excerpts_by_their_last_sync_and_context_is_never_searched(page, tmp_path):
+    same, moved, changed, gone = (excerpt(f"var v{n} int", synced=synced(each)) for n, each in enumerate(STATUSES))
+    unsynced = excerpt("var v9 int")
+    expected = {
+        **{f"upstream:{status}": [each] for status, each in zip(STATUSES, (same, moved, changed, gone), strict=True)},
+        "var -upstream:same -upstream:moved": [changed, gone, unsynced],
+        "zebra": [],
+        "okapi": [],
+        "upstream:change": [],
+    }
+    found = answers(page, tmp_path, book_of(same, moved, changed, gone, unsynced), expected)
+    assert found == [[each.id for each in excerpts] for excerpts in expected.values()]
+    expect(page.locator("[data-total]")).to_contain_text("upstream: can be changed, gone, moved, same")
+
+
+def test_and_4_more_in_packages_leads_to_those_four(page, tmp_path):
+    users = [excerpt(f"func f{n}() {{\n\thttp.Get(url)\n}}", facts=FACTS) for n in range(11)]
+    users.insert(0, excerpt('import "net/http"'))
+    book = book_of(*users, excerpt('import "net/http/httptest"'))
+    listing = plan_book(book)["packages/index.md"]().decode()
+    query = parse_qs(unescape(re.search(r'\?([^"]+)">and 4 more', listing)[1]))["q"][0]
+    assert answers(page, tmp_path, book, [query]) == [[each.id for each in users]]
