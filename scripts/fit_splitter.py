@@ -16,12 +16,12 @@ from pathlib import Path
 
 from scripts.labelled import Labelled, labelled_seeds
 from seedbook import splitting
-from seedbook.splitting.blocks import read_blocks
 from seedbook.splitting.evidence import Survey
-from seedbook.splitting.vocabulary import common_words, names_in, parts_in
+from seedbook.splitting.paragraphs import read_paragraphs
+from seedbook.splitting.vocabulary import COMMON_WORDS, names_in, parts_in
 
 Example = tuple[dict[str, float], bool]
-"""How strongly each phrase holds at a gap, and whether the gap is a cut."""
+"""How strongly each clue holds at a gap, and whether the gap is a cut."""
 
 PACKAGE = Path(splitting.__file__).parent
 LEAST_WORD_SHARE = 0.005
@@ -57,29 +57,29 @@ def examples_in(seed: Labelled, rng: random.Random) -> Iterator[Example]:
             airy = following and line.startswith(("func", "type")) and line.endswith("{") and rng.random() < airing
             lines += [line, ""] if airy else [line]
         lines += [excerpt[-1], *[""] * (1 + (rng.random() < widening))]
-    blocks = read_blocks(lines)
-    survey = Survey(blocks)
-    for gap, block in enumerate(blocks[1:], 1):
+    paragraphs = read_paragraphs(lines)
+    survey = Survey(paragraphs)
+    for gap, paragraph in enumerate(paragraphs[1:], 1):
         evidence = survey.evidence(gap)
-        yield dict.fromkeys(evidence.facts, 1.0) | evidence.measures, block.start in starts
+        yield dict.fromkeys(evidence.facts, 1.0) | evidence.measures, paragraph.start in starts
 
 
 def fit(examples: list[Example], rng: random.Random) -> dict[str, float]:
     """By AdaGrad, with a penalty on the squares of the weights."""
-    sightings = Counter(phrase for amounts, _ in examples for phrase in amounts)
-    weights = {phrase: 0.0 for phrase, count in sightings.items() if count >= LEAST_SIGHTINGS}
+    sightings = Counter(clue for amounts, _ in examples for clue in amounts)
+    weights = {clue: 0.0 for clue, count in sightings.items() if count >= LEAST_SIGHTINGS}
     travelled = dict.fromkeys(weights, 0.1)
     for epoch in range(EPOCHS):
         rate = 0.8 * (1 - epoch / EPOCHS)
         rng.shuffle(examples)
         for amounts, cut in examples:
-            known = [(phrase, amount) for phrase, amount in amounts.items() if phrase in weights]
-            error = 1 / (1 + math.exp(-sum(weights[phrase] * amount for phrase, amount in known))) - cut
-            for phrase, amount in known:
-                slope = error * amount + PENALTY * weights[phrase] / sightings[phrase]
-                travelled[phrase] += slope * slope
-                weights[phrase] -= rate * slope / math.sqrt(travelled[phrase])
-    return {phrase: round(weight, 2) for phrase, weight in weights.items()}
+            known = [(clue, amount) for clue, amount in amounts.items() if clue in weights]
+            error = 1 / (1 + math.exp(-sum(weights[clue] * amount for clue, amount in known))) - cut
+            for clue, amount in known:
+                slope = error * amount + PENALTY * weights[clue] / sightings[clue]
+                travelled[clue] += slope * slope
+                weights[clue] -= rate * slope / math.sqrt(travelled[clue])
+    return {clue: round(weight, 2) for clue, weight in weights.items()}
 
 
 def write(name: str, table: dict[str, float]) -> None:
@@ -97,8 +97,10 @@ def main() -> None:
 
     rng = random.Random(0)
     projects = [labelled_seeds(tree, args.seeds, rng) for tree in args.trees]
-    write("common_words.json", word_shares([project["pasted"] for project in projects]))
-    common_words.cache_clear()
+    # The evidence that the weights are fitted on must already use the new table.
+    COMMON_WORDS.clear()
+    COMMON_WORDS.update(word_shares([project["pasted"] for project in projects]))
+    write("common_words.json", COMMON_WORDS)
     seeds = [seed for project in projects for style in project.values() for seed in style]
     write("weights.json", fit([example for seed in seeds for example in examples_in(seed, rng)], rng))
 

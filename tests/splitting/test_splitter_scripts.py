@@ -1,7 +1,6 @@
 import random
 
 from scripts import fit_splitter
-from scripts.benchmarks import split as bench_split
 from scripts.labelled import Labelled, declaration_windows
 from scripts.make_seeds import Window
 
@@ -9,14 +8,8 @@ TREE = {"a.go": ["\tone()", "", "\ttwo()"], "b.go": ["three()"], "c.go": ["four(
 SEED = Labelled(TREE, [Window("a.go", 0, 3), Window("b.go", 0, 1), Window("c.go", 0, 1)], term=None)
 
 
-def test_a_dump_loses_its_first_indent_and_knows_its_cuts():
-    assert bench_split.dump(SEED) == (["one()", "", "\ttwo()", "", "three()", "", "four()"], {5, 7})
-
-
-def test_the_benchmark_counts_false_and_missed_cuts():
-    assert bench_split.accuracy([SEED], lambda _: {5, 7}) == "1.000 / 100.0%"
-    assert bench_split.accuracy([SEED], bench_split.every_blank_line) == "0.800 / 66.7%"
-    assert bench_split.accuracy([SEED], lambda _: {5}) == "0.667 / 33.3%"
+def test_a_dump_loses_its_first_indent():
+    assert SEED.excerpts() == [["one()", "", "\ttwo()"], ["three()"], ["four()"]]
 
 
 def test_fitting_finds_the_odds_and_drops_rare_phrases():

@@ -23,7 +23,7 @@ _MOST_SECONDS = 2
 
 
 @dataclass(frozen=True)
-class Entry:
+class GlossaryEntry:
     """An idiom, and how to recognise it."""
 
     name: str
@@ -37,7 +37,7 @@ class Entry:
     """The site's own glossary, if it is from there."""
 
 
-Glossary = tuple[Entry, ...]
+Glossary = tuple[GlossaryEntry, ...]
 
 
 def load_glossary(extension: Path | None = None) -> Glossary:
@@ -67,7 +67,7 @@ def _read(path: Path) -> Glossary:
     return tuple(entries)
 
 
-def _entry(record: object) -> Entry:
+def _entry(record: object) -> GlossaryEntry:
     if not isinstance(record, dict) or not all(isinstance(value, str) for value in record.values()):
         raise ValueError("expected name, pattern and text, each with a string")
     if unknown := [key for key in record if key not in _REQUIRED + _OPTIONAL]:
@@ -76,7 +76,9 @@ def _entry(record: object) -> Entry:
         raise ValueError(f"`{missing[0]}` is missing")
     if (place := record.get("in", "code")) not in _PLACES:
         raise ValueError(f"`in` is `{place}`; use one of {', '.join(_PLACES)}")
-    return Entry(record["name"], re.compile(record["pattern"], re.MULTILINE), record["text"], place, record.get("kind"))
+    return GlossaryEntry(
+        record["name"], re.compile(record["pattern"], re.MULTILINE), record["text"], place, record.get("kind")
+    )
 
 
 def idioms_in(text: str, tokens: tuple[TokenLine, ...], glossary: Glossary) -> Iterator[Idiom]:
@@ -97,7 +99,7 @@ def idioms_in(text: str, tokens: tuple[TokenLine, ...], glossary: Glossary) -> I
 
 
 @contextmanager
-def _time_limit(entry: Entry) -> Iterator[None]:
+def _time_limit(entry: GlossaryEntry) -> Iterator[None]:
     """Stops a site's own pattern that takes too long. Only a signal can, which rules out Windows and other threads."""
     if not (entry.file and hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()):
         yield

@@ -42,31 +42,31 @@ def assemble(
     """
     # In a document, only the blocks of code lose their no-break spaces.
     lines = source.lines if is_named_markdown(source.name) else tuple(with_plain_spaces(source.lines))
-    reading = next(filter(None, (read(lines, source.name) for read in READERS)), None) or as_dump(lines)
-    for doubt in reading.doubts:
+    contents = next(filter(None, (read(lines, source.name) for read in READERS)), None) or as_dump(lines)
+    for doubt in contents.doubts:
         (problems.warn if doubt.is_mistake else problems.notice)(source.path, doubt.cause, doubt.line)
-    by_notes = settled_cuts(source.notes, reading.pieces, problems)
-    if reading.shape == "dump":
-        lines = tuple(reading.pieces[0].lines)
+    by_notes = settled_cuts(source.notes, contents.pieces, problems)
+    if contents.shape == "dump":
+        lines = tuple(contents.pieces[0].lines)
         gaps = _gaps_of_dump(lines, by_notes, checkout_cuts or {})
     else:
         gaps = [Gap(line, cut, doubtful=False, reasons=(), settled_by="notes") for line, cut in by_notes.items()]
 
     gap_at = {gap.line: gap for gap in gaps}
     excerpts: list[Excerpt] = []
-    for piece in _cut(reading.pieces, {gap.line: gap.cut for gap in gaps}):
+    for piece in _cut(contents.pieces, {gap.line: gap.cut for gap in gaps}):
         parts = list(piece.within_limits())
         gap_at |= {part.places[0]: Gap(part.places[0], True, False, (_AT_THE_LIMIT,)) for part in parts[1:]}
         excerpts += (_excerpt(part, source.name) for part in parts)
     notes = source.notes
     return Seed(
         name=source.name,
-        shape=reading.shape,
+        shape=contents.shape,
         lines=lines,
         excerpts=tuple(attach_notes(notes, excerpts, problems, forges) if notes else excerpts),
         gaps=tuple(gap_at[line] for line in sorted(gap_at)),
-        title=(notes and notes.title) or reading.title,
-        introduction="\n\n".join(filter(None, [notes.introduction if notes else "", reading.introduction])),
+        title=(notes and notes.title) or contents.title,
+        introduction="\n\n".join(filter(None, [notes.introduction if notes else "", contents.introduction])),
         notes_by=notes.by if notes else None,
     )
 

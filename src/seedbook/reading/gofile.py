@@ -9,21 +9,21 @@ from seedbook.core.model import Opening, Origin
 from seedbook.golang.masking import blanked, openings
 from seedbook.golang.stock import LICENCE
 from seedbook.golang.wholefile import GoFile
-from seedbook.reading.pieces import Piece, Reading
+from seedbook.reading.pieces import Contents, Piece
 
 _ABOVE_PACKAGE = re.compile(r"//go:build |// \+build |// Code generated |// SPDX-")
 
 
-def read_go_file(lines: Sequence[str], name: str) -> Reading | None:
+def read_go_file(lines: Sequence[str], name: str) -> Contents | None:
     """Reads a seed that is named `.go` and is one whole file."""
     piece = by_declaration(Piece.of(lines)) if name.lower().endswith(".go") else None
-    return Reading("go", [replace(piece, origin=Origin(name, (1, len(lines))))]) if piece else None
+    return Contents("go", [replace(piece, origin=Origin(name, (1, len(lines))))]) if piece else None
 
 
-def read_concatenation(lines: Sequence[str], name: str) -> Reading | None:
+def read_concatenation(lines: Sequence[str], name: str) -> Contents | None:
     """Reads the output of `cat *.go`."""
     files = concatenated(Piece.of(lines))
-    return Reading("files", files) if files else None
+    return Contents("files", files) if files else None
 
 
 def concatenated(piece: Piece) -> list[Piece]:

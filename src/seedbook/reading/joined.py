@@ -11,7 +11,7 @@ from seedbook.reading.gofile import by_declaration
 from seedbook.reading.languages import is_go_code, language_of_path
 from seedbook.reading.listing import numbered_runs
 from seedbook.reading.markdown.plain import as_prose
-from seedbook.reading.pieces import Piece, Reading
+from seedbook.reading.pieces import Contents, Piece
 from seedbook.reading.terminal import is_command
 
 
@@ -48,7 +48,7 @@ _TXTAR = _FORMS[2].heading, _lines(r"^-- (?P<path>\S+) --$")
 """A name that is plainly a file's shows the form, where any word would also match a comment in SQL."""
 
 
-def read_named_files(lines: Sequence[str], name: str) -> Reading | None:
+def read_named_files(lines: Sequence[str], name: str) -> Contents | None:
     """Reads files that each stand under their path. Such headings in a raw string or a fence part nothing."""
     text = "\n".join(lines)
     found = [(match.start(), form) for form in _FORMS if (match := form.heading.search(text))]
@@ -69,7 +69,7 @@ def read_named_files(lines: Sequence[str], name: str) -> Reading | None:
         own = form.ending.sub("", body) if form.ending else body
         pieces += _file(heading["path"], own, line + 2, form)
     introduction = "" if form.has_boilerplate else as_prose(above)
-    return Reading("files", pieces, introduction=introduction) if pieces else None
+    return Contents("files", pieces, introduction=introduction) if pieces else None
 
 
 def _ends_a_string(text: str) -> bool:

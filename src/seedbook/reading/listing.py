@@ -9,7 +9,7 @@ from seedbook.core.model import Origin
 from seedbook.reading.gofile import by_declaration, concatenated
 from seedbook.reading.grep.hits import is_file_name
 from seedbook.reading.languages import is_go_code, language_of_path
-from seedbook.reading.pieces import Piece, Reading
+from seedbook.reading.pieces import Contents, Piece
 from seedbook.reading.terminal import is_command, without_colours
 
 _NUMBERED = re.compile(r"( *[0-9]{1,7})(?:(\t|→| *[│|] ?|: ?| )(.*))?")
@@ -19,7 +19,7 @@ _FEWEST_LINES = 3
 """With fewer, only the padding of `cat -n` shows that the numbers are no part of the text."""
 
 
-def read_listing(lines: Sequence[str], name: str) -> Reading | None:
+def read_listing(lines: Sequence[str], name: str) -> Contents | None:
     """Reads numbered lines. A path above them, or the name of a `.go` seed, makes the numbers their origin."""
     top = next((at for at, line in enumerate(lines) if line.strip() and not _FRAME.fullmatch(line)), len(lines))
     path = _path_in(lines[top]) if top < len(lines) else None
@@ -31,7 +31,7 @@ def read_listing(lines: Sequence[str], name: str) -> Reading | None:
         origin = Origin(path, (first, first + len(run.lines) - 1) if first else None) if path else None
         one_file = replace(by_declaration(run) or run, language=language_of_path(path or ""), origin=origin)
         pieces += concatenated(run) or [one_file]
-    return Reading("listing", pieces) if pieces else None
+    return Contents("listing", pieces) if pieces else None
 
 
 def numbered_runs(listing: Piece, *, any_mark: bool) -> list[tuple[int | None, Piece]]:

@@ -1,4 +1,4 @@
-"""The interface of every shape of seed: a `Reader` makes a `Reading` of some lines, which holds their `Piece`s."""
+"""The interface of every shape of seed: a `Reader` finds the `Contents` of some lines, as `Piece`s."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -92,7 +92,7 @@ class Doubt(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class Contents:
     """What a seed holds."""
 
     shape: Shape
@@ -103,13 +103,13 @@ class Reading:
     doubts: Sequence[Doubt] = ()
 
 
-Reader = Callable[[Sequence[str], str], Reading | None]
+Reader = Callable[[Sequence[str], str], Contents | None]
 """Takes a seed's lines and its name. Gives None if they are not of its shape."""
 
 
-def as_dump(lines: Sequence[str], *doubts: Doubt) -> Reading:
-    """The reading of lines that mark no pieces."""
-    return Reading("dump", [Piece.of(lines)], doubts=doubts)
+def as_dump(lines: Sequence[str], *doubts: Doubt) -> Contents:
+    """The contents of lines that mark no pieces."""
+    return Contents("dump", [Piece.of(lines)], doubts=doubts)
 
 
 def side_lengths(lines: Sequence[str]) -> tuple[int, int]:

@@ -1,16 +1,23 @@
-"""Where one excerpt of a dump ends and the next begins."""
+"""Where one excerpt of a dump ends and the next begins.
+
+One complete Go file stays whole. Any other dump goes through three steps:
+
+1. paragraphs.py reads each stretch between blank lines as code, a block comment, a raw string or prose.
+2. evidence.py finds the clues at each gap, and the sum of their weights is the log-odds of a cut.
+3. lengths.py weighs those scores together, since a code search gives excerpts of about one size that hold its term.
+"""
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
 from importlib.resources import files
 from itertools import islice, pairwise
 
 from seedbook.core.model import Gap
 from seedbook.golang.opening import is_whole_file
-from seedbook.splitting.blocks import Block, block_spans, read_blocks
-from seedbook.splitting.evidence import BACKGROUND, CONFLICT, Evidence, Survey
+from seedbook.splitting.evidence import CONFLICT, Evidence, Survey
 from seedbook.splitting.lengths import rescore
+from seedbook.splitting.paragraphs import Paragraph, paragraph_spans, read_paragraphs
+from seedbook.splitting.phrases import is_worth_telling, worded
 from seedbook.splitting.term import search_term
 
 # Scores are the log-odds of a cut.
@@ -30,43 +37,45 @@ _UNLIKE_THE_REST = "a cut would give an excerpt unlike the seed's others"
 
 Reason = tuple[float, str]
 
-
-@cache
-def weights() -> dict[str, float]:
-    """What each phrase of evidence adds to a gap's score."""
-    table: dict[str, float] = json.loads(files(__package__).joinpath("weights.json").read_bytes())
-    return table
+WEIGHTS: dict[str, float] = json.loads(files(__package__).joinpath("weights.json").read_bytes())
+"""What each clue adds to a gap's score."""
 
 
 def find_gaps(lines: Sequence[str], settled: Mapping[int, bool]) -> tuple[Gap, ...]:
     """A gap at each line that follows a blank one, and at each line that `settled` says to cut before or not."""
-    unsettled = [span.start + 1 for span in islice(block_spans(lines), 1, None) if span.start + 1 not in settled]
+    unsettled = [span.start + 1 for span in islice(paragraph_spans(lines), 1, None) if span.start + 1 not in settled]
     if not unsettled or is_whole_file(lines):
         found = [Gap(line, False, False, ("the seed is one complete Go file",)) for line in unsettled]
     else:
-        found = list(_weigh(read_blocks(lines, {line for line, cut in settled.items() if cut}), settled))
+        found = list(_weigh(read_paragraphs(lines, {line for line, cut in settled.items() if cut}), settled))
     gaps = {gap.line: gap for gap in found} | {line: Gap(line, cut, False, ()) for line, cut in settled.items()}
     return tuple(gaps[line] for line in sorted(gaps))
 
 
-def _weigh(blocks: Sequence[Block], settled: Mapping[int, bool]) -> Iterator[Gap]:
-    scores, reasons = zip(*_score_all(blocks, settled), strict=True)
-    for block, alone, score, found in zip(blocks[1:], scores, _in_context(blocks, scores), reasons, strict=True):
-        if block.start in settled:
+def _weigh(paragraphs: Sequence[Paragraph], settled: Mapping[int, bool]) -> Iterator[Gap]:
+    scores, reasons = zip(*_score_all(paragraphs, settled), strict=True)
+    for paragraph, alone, score, found in zip(
+        paragraphs[1:], scores, _in_context(paragraphs, scores), reasons, strict=True
+    ):
+        if paragraph.start in settled:
             continue
         if alone > _UNJOINABLE:
             score = max(score, _LEANING)
         if abs(alone) < _DOUBTFUL or abs(score) < _DOUBTFUL:
             found.append((score - alone, _LIKE_THE_REST if score > alone else _UNLIKE_THE_REST))
         doubtful = abs(score) < _DOUBTFUL
-        yield Gap(block.start, score > 0, doubtful, _explain(found, score > 0, doubtful))
+        yield Gap(paragraph.start, score > 0, doubtful, _explain(found, score > 0, doubtful))
 
 
-def _score_all(blocks: Sequence[Block], settled: Mapping[int, bool]) -> list[tuple[float, list[Reason]]]:
-    """The likeliest cuts are taken first, and a gap near one is scored again without the lines beyond it."""
-    survey = Survey(blocks)
-    gaps = range(1, len(blocks))
-    known = {gap: _SETTLED if settled[blocks[gap].start] else -_SETTLED for gap in gaps if blocks[gap].start in settled}
+def _score_all(paragraphs: Sequence[Paragraph], settled: Mapping[int, bool]) -> list[tuple[float, list[Reason]]]:
+    """Each gap's score and reasons. A gap near a likelier cut is scored again, without the lines beyond that."""
+    survey = Survey(paragraphs)
+    gaps = range(1, len(paragraphs))
+    known = {
+        gap: _SETTLED if settled[paragraphs[gap].start] else -_SETTLED
+        for gap in gaps
+        if paragraphs[gap].start in settled
+    }
     scored = {gap: (known[gap], []) if gap in known else _score(survey.evidence(gap)) for gap in gaps}
     reaches = {gap: survey.reach(gap) for gap in gaps if _HOPELESS < scored[gap][0] < _UNJOINABLE}
     for gap in sorted(gaps, key=lambda gap: -scored[gap][0]):
@@ -79,22 +88,20 @@ def _score_all(blocks: Sequence[Block], settled: Mapping[int, bool]) -> list[tup
 
 def _score(evidence: Evidence) -> tuple[float, list[Reason]]:
     """The score that a gap's own evidence gives, and the parts of it that are worth telling."""
-    table = weights()
-    facts = {phrase: table.get(phrase, 0) for phrase in evidence.facts}
-    words = sum(table.get(phrase, 0) * amount for phrase, amount in evidence.measures.items())
-    # Each particular conflict's weight is on top of what any conflict gets.
+    facts = {clue: WEIGHTS.get(clue, 0) for clue in evidence.facts}
+    words = sum(WEIGHTS.get(clue, 0) * amount for clue, amount in evidence.measures.items())
     shared = facts.get(CONFLICT, 0)
-    reasons = [(shared + weight, phrase) for phrase, weight in facts.items() if not phrase.startswith(BACKGROUND)]
+    reasons = [(shared + weight, worded(clue)) for clue, weight in facts.items() if is_worth_telling(clue)]
     reasons.append((words, "the two sides share " + ("few names" if words > 0 else "telling names")))
     return _LEANING + sum(facts.values()) + words, reasons
 
 
-def _in_context(blocks: Sequence[Block], scores: Sequence[float]) -> list[float]:
-    texts = ["\n".join(line.text for line in block.lines) for block in blocks]
-    starts = [0, *(index for index, score in enumerate(scores, 1) if score > 0), len(blocks)]
+def _in_context(paragraphs: Sequence[Paragraph], scores: Sequence[float]) -> list[float]:
+    texts = ["\n".join(line.text for line in paragraph.lines) for paragraph in paragraphs]
+    starts = [0, *(index for index, score in enumerate(scores, 1) if score > 0), len(paragraphs)]
     term = search_term([texts[first:last] for first, last in pairwise(starts)]) or ""
-    lines = [len(block.lines) + 1 for block in blocks]
-    characters = [sum(line.indent + len(line.text) + 1 for line in block.lines) + 1 for block in blocks]
+    lines = [len(paragraph.lines) + 1 for paragraph in paragraphs]
+    characters = [sum(line.indent + len(line.text) + 1 for line in paragraph.lines) + 1 for paragraph in paragraphs]
     return rescore(scores, (lines, characters), [term.lower() in text.lower() for text in texts])
 
 

@@ -33,11 +33,12 @@ _TRACE = re.compile(
 
 
 def is_markdown(line: str) -> bool:
+    """Whether the line has a mark that Markdown uses and Go does not."""
     return bool(_MARKDOWN.match(line))
 
 
 def language_of(lines: Sequence[str]) -> str:
-    """`go`, `markdown` or `text`."""
+    """What the lines seem to be written in: `go`, `markdown` or `text`."""
     lines = [line.rstrip() for line in lines if line.strip()]
     if lines and 2 * sum(bool(_TRACE.match(line)) for line in lines) > len(lines):
         return "text"
@@ -52,7 +53,7 @@ def language_of(lines: Sequence[str]) -> str:
 
 
 def _without_code(lines: Sequence[str]) -> str:
-    """Such lines may yet be a comment or a raw string of a Go file, but only some show it."""
+    """The language of lines that hold no code. They are Go only if they show that they are its comment or string."""
     if any('` + "' in line or '" + `' in line for line in lines):
         return "go"
     if any(map(is_markdown, lines)):

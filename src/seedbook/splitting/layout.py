@@ -1,16 +1,12 @@
 """What gofmt's indentation tells about the lines on each side of a gap."""
 
 from collections.abc import Sequence
-from enum import StrEnum
 from itertools import chain, pairwise
 from typing import NamedTuple
 
-from seedbook.splitting.blocks import Line, opens, outdented
-from seedbook.splitting.kinds import Kind
+from seedbook.splitting.paragraphs import Kind, Line, opens, outdented
 
 _RUNS_ON = ("+", "&&", "||", ".", "|", "=", "-", "*")
-_BRANCHES = {Kind.IF, Kind.ELSE, Kind.LOOP}
-_STATEMENTS = {*_BRANCHES, Kind.RETURN, Kind.SWITCH, Kind.DEFER, Kind.DEFINITION, Kind.CALL, Kind.VARIABLE}
 
 
 class Sides(NamedTuple):
@@ -20,26 +16,18 @@ class Sides(NamedTuple):
     below: Sequence[Line]
 
 
-class Scope(StrEnum):
-    IMPORTS = "imports"
-    GROUP = "a declaration group"
-    STRUCT = "a struct"
-    INTERFACE = "an interface"
-    LIST = "a list"
-    BODY = "a function body"
-    ASSIGNMENTS = "assignments"
-    UNKNOWN = "some block"
-
-
 def balance(line: Line) -> int:
+    """How many more brackets it opens than it closes."""
     return line.code.count("(") + line.code.count("{") - line.code.count(")") - line.code.count("}")
 
 
 def runs_on(line: Line) -> bool:
+    """Whether it ends in an operator, so that its statement goes on."""
     return line.code.endswith(_RUNS_ON) and not line.code.endswith(("++", "--"))
 
 
 def first_code(lines: Sequence[Line]) -> Line | None:
+    """The first line that is more than a comment or the inside of a string."""
     return next((line for line in lines if line.code and not line.carried), None)
 
 
@@ -61,7 +49,7 @@ def level_of(below: Sequence[Line]) -> int:
 
 
 def _level_after(above: Sequence[Line]) -> int | None:
-    """Goes back to the line on which the last statement began."""
+    """The level that the next line should have, going by the line on which the last statement began."""
     last = above[0]
     unopened = 0
     for line, earlier in pairwise(chain(above, [None])):
@@ -74,68 +62,3 @@ def _level_after(above: Sequence[Line]) -> int | None:
         if unopened >= opens(last) and not (earlier and runs_on(earlier) and earlier.indent <= line.indent):
             return line.indent + opens(last)
     return None
-
-
-def outer(lines: Sequence[Line], level: int) -> int | None:
-    """The index of the nearest line of code that stands left of this level."""
-    for index, line in enumerate(lines):
-        if line.indent < level and line.code and not line.carried and line.kind is not Kind.LABEL:
-            return index
-    return None
-
-
-def opener_of(above: Sequence[Line], level: int) -> Line | None:
-    """The line that opens the block at this level. The end of a wrapped signature stands as deep as the body."""
-    index = outer(above, level)
-    for line in above[:index]:
-        if line.indent == level and line.code.endswith(" {") and balance(line) <= 0 and not outdented(line):
-            return line._replace(kind=Kind.FUNCTION, indent=level - 1)
-    return None if index is None else above[index]
-
-
-def scope_opened_by(opener: Line) -> Scope | None:
-    if opener.code.endswith("struct {"):
-        return Scope.STRUCT
-    if opener.code.endswith("interface {"):
-        return Scope.INTERFACE
-    if opener.code in ("import (", "const (", "var (", "type ("):
-        return Scope.IMPORTS if opener.kind is Kind.IMPORT else Scope.GROUP
-    if opener.kind is Kind.CASE or opener.code.endswith(" {"):
-        return None if opener.kind in (Kind.END_OF_ELEMENT, Kind.KEYED) and "func" not in opener.code else Scope.BODY
-    return Scope.LIST if opens(opener) else None
-
-
-def scope_of(lines: Sequence[Line], level: int) -> Scope:
-    """What may hold these lines, going by those that stand at this level."""
-    end = outer(lines, level)
-    peers = [line for line in lines[:end] if line.indent == level and line.code]
-    kinds = {line.kind for line in peers}
-    if any(line.code.endswith(",") and balance(line) <= 0 for line in peers):
-        return Scope.LIST
-    if kinds & _STATEMENTS or (end is not None and lines[end].kind in (Kind.CASE, Kind.ELSE)):
-        return Scope.BODY
-    for kind, scope in (
-        (Kind.KEYED, Scope.LIST),
-        (Kind.IMPORT_PATH, Scope.IMPORTS),
-        (Kind.SIGNATURE, Scope.INTERFACE),
-        (Kind.CONSTANT, Scope.GROUP),
-    ):
-        if kind in kinds:
-            return scope
-    if kinds and end is not None and lines[end].code == ")":
-        return Scope.GROUP
-    return Scope.STRUCT if Kind.FIELD in kinds else Scope.ASSIGNMENTS if Kind.ASSIGNMENT in kinds else Scope.UNKNOWN
-
-
-def closes(opener: Line, closer: Line) -> bool:
-    if Kind.CASE in (opener.kind, closer.kind):
-        return opener.kind in (Kind.CASE, Kind.SWITCH) and (closer.kind is Kind.CASE or closer.code == "}")
-    if closer.kind is Kind.ELSE:
-        return opener.kind in (Kind.IF, Kind.ELSE)
-    if not opens(opener):
-        return True
-    if opener.code.endswith(" {") and (opener.kind in _BRANCHES or opener.indent == 0) and balance(opener) <= 1:
-        return closer.code.startswith("}") and (closer.code == "}" or opener.kind is Kind.VARIABLE or opens(closer))
-    if opener.kind in (Kind.KEYED, Kind.ELEMENT):
-        return closer.kind is Kind.END_OF_ELEMENT or opens(closer)
-    return opener.code[-1] + closer.code[0] in ("{}", "()") and (balance(opener) < 2 or len(closer.code) > 1)

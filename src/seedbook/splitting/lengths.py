@@ -6,7 +6,6 @@ and each counts for as much as it explains of this dump. Where lengths vary, the
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import cache
 from itertools import accumulate, pairwise
 from statistics import median
 from typing import NamedTuple
@@ -24,7 +23,7 @@ class Habit(NamedTuple):
     """To try, as multiples of the median length that the gaps' own evidence gives."""
 
 
-class Piece(NamedTuple):
+class Candidate(NamedTuple):
     """A possible excerpt, from one place to a later one."""
 
     first: int
@@ -51,27 +50,27 @@ _LONGEST = 8 * _STEPS
 def rescore(scores: Sequence[float], rulers: Sequence[Sequence[int]], hits: Sequence[bool]) -> list[float]:
     """Each gap's log-odds, summed over every way to cut the dump.
 
-    A ruler gives each block's size, the first in lines. `hits` says which blocks hold the search term.
+    A ruler gives each paragraph's size, the first in lines. `hits` says which paragraphs hold the search term.
     """
     marks = [[0, *accumulate(sizes)] for sizes in rulers]
     found = [0, *accumulate(hits)]
     result = list(scores)
     for places in _batches(scores):
         chances = [1 / (1 + math.exp(-min(12, scores[place - 1]))) for place in places[1:-1]]
-        pieces = [
-            piece._replace(chance=piece.chance * _WITHOUT_TERM)
-            if found[places[piece.first]] == found[places[piece.last]]
-            else piece
-            for piece in _pieces(chances)
+        candidates = [
+            candidate._replace(chance=candidate.chance * _WITHOUT_TERM)
+            if found[places[candidate.first]] == found[places[candidate.last]]
+            else candidate
+            for candidate in _candidates(chances)
         ]
-        outcomes = _outcomes(chances, pieces, [[ruler[place] for place in places] for ruler in marks])
+        outcomes = _outcomes(chances, candidates, [[ruler[place] for place in places] for ruler in marks])
         for place, chance in zip(places[1:-1], outcomes, strict=True):
             result[place - 1] = math.log(max(chance, 1e-9) / max(1 - chance, 1e-9))
     return result
 
 
 def _batches(scores: Sequence[float]) -> Iterator[list[int]]:
-    """The edges of blocks where a cut is conceivable, parted at sure cuts so that time stays linear."""
+    """The edges of paragraphs where a cut is conceivable, parted at sure cuts so that time stays linear."""
     places = [0, *(place for place, score in enumerate(scores, 1) if score > _CONCEIVABLE), len(scores) + 1]
     start = 0
     while len(places) - start > _MOST_PLACES:
@@ -81,23 +80,23 @@ def _batches(scores: Sequence[float]) -> Iterator[list[int]]:
     yield places[start:]
 
 
-def _pieces(chances: Sequence[float]) -> Iterator[Piece]:
+def _candidates(chances: Sequence[float]) -> Iterator[Candidate]:
     for first in range(len(chances) + 1):
         uncut = 1.0
         for last, chance in enumerate([*chances[first:], 1.0], first + 1):
-            yield Piece(first, last, uncut * chance)
+            yield Candidate(first, last, uncut * chance)
             uncut *= 1 - chance
             if uncut < 1e-3:
                 break
 
 
-def _outcomes(chances: Sequence[float], pieces: Sequence[Piece], marks: Sequence[Sequence[int]]) -> list[float]:
+def _outcomes(chances: Sequence[float], candidates: Sequence[Candidate], marks: Sequence[Sequence[int]]) -> list[float]:
     """The chance of a cut at each inner place, by the forward-backward algorithm."""
     end = len(chances) + 1
     trials = []
-    for prior, weights in _trials(chances, pieces, marks):
+    for prior, weights in _trials(chances, candidates, marks):
         forward = [prior] + [0.0] * end
-        for (first, last, _), weight in zip(pieces, weights, strict=True):
+        for (first, last, _), weight in zip(candidates, weights, strict=True):
             forward[last] += forward[first] * weight
         trials.append((weights, forward))
     best = max(forward[end] for _, forward in trials)
@@ -106,23 +105,23 @@ def _outcomes(chances: Sequence[float], pieces: Sequence[Piece], marks: Sequence
     result = [0.0] * len(chances)
     for weights, forward in trials:
         backward = [0.0] * end + [1 / total]
-        for (first, last, _), weight in zip(pieces[::-1], weights[::-1], strict=True):
+        for (first, last, _), weight in zip(candidates[::-1], weights[::-1], strict=True):
             backward[first] += backward[last] * weight
         result = [so_far + forward[place] * backward[place] for place, so_far in enumerate(result, 1)]
     return result
 
 
 def _trials(
-    chances: Sequence[float], pieces: Sequence[Piece], marks: Sequence[Sequence[int]]
+    chances: Sequence[float], candidates: Sequence[Candidate], marks: Sequence[Sequence[int]]
 ) -> Iterator[tuple[float, list[float]]]:
-    """For each ruler, habit and size: how likely it is beforehand, and each piece's weight under it."""
+    """For each ruler, habit and size: how likely it is beforehand, and each candidate's weight under it."""
     ends = [0, *(place for place, chance in enumerate(chances, 1) if chance > 0.5), len(chances) + 1]
     for ruler in marks:
         ordinary = _ORDINARY_LINES * (ruler[-1] - ruler[0]) / (marks[0][-1] - marks[0][0])
         usual = median(ruler[last] - ruler[first] for first, last in pairwise(ends))
-        measured = [(chance, _STEPS * (ruler[last] - ruler[first]) / usual) for first, last, chance in pieces]
+        measured = [(chance, _STEPS * (ruler[last] - ruler[first]) / usual) for first, last, chance in candidates]
         for habit in _HABITS:
-            densities = _densities(habit)
+            densities = _DENSITIES[habit]
             for size in habit.sizes:
                 scale = min(100, max(0.01, ordinary / (usual * size)))  # or a batch's product could overflow
                 weights = [
@@ -132,7 +131,6 @@ def _trials(
                 yield habit.prior / len(habit.sizes), weights
 
 
-@cache
 def _densities(habit: Habit) -> list[float]:
     """How often an excerpt has each length, in steps that are a fraction of the habit's size."""
     densities = []
@@ -142,3 +140,6 @@ def _densities(habit: Habit) -> list[float]:
         filled = (1 - habit.short - habit.odd) * within * (1 - within) / habit.spread
         densities.append(filled + habit.short * within + habit.odd / (1 + share) ** 2)
     return densities
+
+
+_DENSITIES = {habit: _densities(habit) for habit in _HABITS}

@@ -4,9 +4,8 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
 
-from seedbook.splitting.vocabulary import common_words
+from seedbook.splitting.vocabulary import COMMON_WORDS
 
 _WORD = re.compile(r"[A-Za-z]+")
 _PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
@@ -28,7 +27,8 @@ def search_term(excerpts: Sequence[Sequence[str]]) -> str | None:
     folded = [text.lower() for text in texts]
     words = [set(_WORD.findall(text)) for text in texts[:: math.ceil(len(texts) / _WITNESSES) or 1]]
     whole = {word.lower() for found in words for word in found}
-    counts = Counter(term for found in words for term in sorted({term for word in found for term in _terms_in(word)}))
+    terms_in = {word: _terms_in(word) for word in set().union(*words)}
+    counts = Counter(term for found in words for term in sorted({term for word in found for term in terms_in[word]}))
     ranked = []
     for term in (term for term, count in counts.most_common(_MOST_CANDIDATES) if count > 1):
         hits = sum(term in text for text in folded)
@@ -40,9 +40,8 @@ def search_term(excerpts: Sequence[Sequence[str]]) -> str | None:
     return spellings.most_common(1)[0][0]
 
 
-@lru_cache(maxsize=1 << 14)
 def _terms_in(word: str) -> list[str]:
-    """`newPodLister` may have been found by `pod`, `podlister`, `newpod` and so on."""
+    """The terms that may have found a word: for `newPodLister`, `newpod`, `podlister`, `lister` and so on."""
     parts = [part.lower() for part in _PART.findall(word[: 2 * _LENGTHS.stop])]
     runs = ("".join(parts[first:last]) for last in range(len(parts) + 1) for first in range(max(0, last - 8), last))
     return [run for run in runs if len(run) in _LENGTHS]
@@ -50,5 +49,5 @@ def _terms_in(word: str) -> list[str]:
 
 def _chance(term: str, hits: int, excerpts: int) -> float:
     """How often so many unrelated excerpts would hold the term."""
-    share = min(0.95, _LEAST_CHANCE + 3 * common_words().get(term, 0))
+    share = min(0.95, _LEAST_CHANCE + 3 * COMMON_WORDS.get(term, 0))
     return sum(math.comb(excerpts, n) * share**n * (1 - share) ** (excerpts - n) for n in range(hits, excerpts + 1))

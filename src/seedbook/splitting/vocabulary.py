@@ -5,11 +5,10 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
 from importlib.resources import files
 from statistics import fmean
 
-from seedbook.splitting.blocks import Block
+from seedbook.splitting.paragraphs import Paragraph
 
 _NAME = re.compile(r"[^\W\d]\w*(?:\.\w+)*")
 _PART = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}(?![a-z])")
@@ -19,27 +18,23 @@ _LEAST_DISTANCE = 4
 _TRUST = 8
 """The table of common words counts for as much as this many stretches of the dump."""
 
-
-@cache
-def common_words() -> dict[str, float]:
-    """The share of Go excerpts that hold each common word, in lower case."""
-    table: dict[str, float] = json.loads(files(__package__).joinpath("common_words.json").read_bytes())
-    return table
+COMMON_WORDS: dict[str, float] = json.loads(files(__package__).joinpath("common_words.json").read_bytes())
+"""The share of Go excerpts that hold each common word, in lower case."""
 
 
 def names_in(text: str) -> set[str]:
-    """`b.mu.Lock` counts as itself, and as `b`, `mu` and `Lock`."""
+    """The names in a text. `b.mu.Lock` counts as itself, and as `b`, `mu` and `Lock`."""
     names = set(_NAME.findall(text))
     return names.union(*(name.split(".") for name in names if "." in name))
 
 
 def parts_in(text: str) -> set[str]:
-    """`retryBudget` has the parts `retry` and `budget`."""
+    """The parts of the words in a text: `retryBudget` has `retry` and `budget`."""
     return set(map(str.lower, _PART.findall(text)))
 
 
 class Vocabulary:
-    """One sort of word in each block, weighed by how seldom the dump's stretches use it."""
+    """One sort of word in each paragraph, weighed by how seldom the dump's stretches use it."""
 
     def __init__(self, label: str, words: Sequence[set[str]], stretches: Sequence[range]) -> None:
         self._label = label
@@ -48,15 +43,15 @@ class Vocabulary:
         self._weights = {word: _weight(word, count - 1, len(stretches) - 1) for word, count in counts.items()}
         self._echo = self._shared_by_strangers()
 
-    def _among(self, blocks: Iterable[int]) -> set[str]:
-        return set().union(*(self._words[index] for index in blocks))
+    def _among(self, paragraphs: Iterable[int]) -> set[str]:
+        return set().union(*(self._words[index] for index in paragraphs))
 
     def _weigh(self, words: set[str]) -> float:
         # An exact sum, so that the order of a set changes nothing.
         return math.fsum(map(self._weights.__getitem__, words))
 
     def _shared_by_strangers(self) -> float:
-        """How much blocks share that stand half the dump apart: a lot, if one search found them all."""
+        """How much paragraphs share that stand half the dump apart: a lot, if one search found them all."""
         half = len(self._words) // 2
         if half < _LEAST_DISTANCE:
             return 0
@@ -64,18 +59,19 @@ class Vocabulary:
         return fmean(_damped(self._weigh(self._words[index] & self._words[index + half])) for index in sample)
 
     def measures(self, above: range, below: range, subject: str) -> Iterator[tuple[str, float]]:
+        """Clues from the words that two runs of paragraphs share, each with its amount."""
         upper, lower = self._among(above), self._among(below)
         shared, fewer = self._weigh(upper & lower), min(self._weigh(upper), self._weigh(lower))
         if shared:
-            yield f"{subject} share {self._label}", _damped(shared)
-            yield f"{subject} share much of their {self._label}", math.sqrt(shared / (fewer + 0.5))
-            yield f"distant parts of the dump share {self._label} too", math.sqrt(self._echo) * _damped(shared)
-        yield f"{subject} have {self._label} of their own", math.log1p(max(0, fewer - shared)) / 2
+            yield f"shared {subject} {self._label}", _damped(shared)
+            yield f"mostly_shared {subject} {self._label}", math.sqrt(shared / (fewer + 0.5))
+            yield f"shared_afar {self._label}", math.sqrt(self._echo) * _damped(shared)
+        yield f"unshared {subject} {self._label}", math.log1p(max(0, fewer - shared)) / 2
 
 
 def _weight(word: str, elsewhere: int, other_stretches: int) -> float:
     """About 1 for a rare word, and 0 for one that stands everywhere."""
-    share = (elsewhere + _TRUST * common_words().get(word.lower(), _RARE)) / (other_stretches + _TRUST)
+    share = (elsewhere + _TRUST * COMMON_WORDS.get(word.lower(), _RARE)) / (other_stretches + _TRUST)
     return (max(0, -math.log(share) - 1) / 5) ** 2
 
 
@@ -83,9 +79,12 @@ def _damped(weight: float) -> float:
     return math.log1p(3 * weight)
 
 
-def vocabularies(blocks: Sequence[Block], stretches: Sequence[range]) -> list[Vocabulary]:
-    texts = ("\n".join(line.text for line in block.lines) for block in blocks)
-    codes = ("\n".join(line.text if line.carried else line.code for line in block.lines) for block in blocks)
+def vocabularies(paragraphs: Sequence[Paragraph], stretches: Sequence[range]) -> list[Vocabulary]:
+    """That of the names in the code, and that of the words anywhere."""
+    texts = ("\n".join(line.text for line in paragraph.lines) for paragraph in paragraphs)
+    codes = (
+        "\n".join(line.text if line.carried else line.code for line in paragraph.lines) for paragraph in paragraphs
+    )
     return [
         Vocabulary("names", list(map(names_in, codes)), stretches),
         Vocabulary("words", list(map(parts_in, texts)), stretches),

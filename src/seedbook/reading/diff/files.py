@@ -13,7 +13,8 @@ _FIELD = re.compile(
     r"(index|(?:old|new|deleted file|new file) mode|mode|(?:dis)?similarity index|(?:rename|copy) (?:from|to)) (.+)"
 )
 _ALONE = re.compile(
-    r"(?:Binary files|Files) .{1,999} and (?P<binary>.{1,999}) differ|Only in .+: .+|Submodule \S+ [0-9a-f]+\.\.+[0-9a-f]+.*"
+    r"(?:Binary files|Files) .{1,999} and (?P<binary>.{1,999}) differ"
+    r"|Only in .+: .+|Submodule \S+ [0-9a-f]+\.\.+[0-9a-f]+.*"
 )
 _BINARY_PATCH = re.compile(r"GIT binary patch|(?:literal|delta) \d+|[A-Za-z](?:[!-~]{5})+|")
 _TIME = re.compile(r"\t.*| +(?:\d{4}-\d\d-\d\d \d\d:|\((?:revision|working) ).*")

@@ -12,7 +12,7 @@ from seedbook.reading.diff.hunks import is_bare_hunk, is_signature, read_hunk, s
 from seedbook.reading.grep.reader import located_hunks
 from seedbook.reading.languages import is_go_code, language_of_path
 from seedbook.reading.markdown.plain import as_prose
-from seedbook.reading.pieces import Doubt, Piece, Reading, as_dump, hunk_origin
+from seedbook.reading.pieces import Contents, Doubt, Piece, as_dump, hunk_origin
 from seedbook.reading.terminal import is_command, without_colours
 
 _SUFFIXES = (".diff", ".patch")
@@ -27,7 +27,7 @@ _NO_DIFF = "no diff follows this commit, so it has no excerpts; print one with -
 _AMONG_CODE = "this diff stands among other code, so it is read as part of a dump; give it a seed of its own"
 
 
-def read_diff(lines: Sequence[str], name: str) -> Reading | None:
+def read_diff(lines: Sequence[str], name: str) -> Contents | None:
     """Reads lines that hold a diff's headers, are evidently a change, or are named `.diff` or `.patch`."""
     plain = _unframed([without_colours(line) for line in lines])
     is_named = name.lower().endswith(_SUFFIXES)
@@ -37,16 +37,16 @@ def read_diff(lines: Sequence[str], name: str) -> Reading | None:
         if any(_OTHER_FORM.fullmatch("\n".join(plain[at : at + 2])) for at in range(min(4, len(plain)))):
             return as_dump(lines, Doubt(_NOT_UNIFIED, 1))
         if _LOG.match("\n".join(plain[:20]).lstrip()):
-            return replace(_Walk(plain, lines, bare=False).reading(), doubts=[Doubt(_NO_DIFF, 1, False)])
+            return replace(_Walk(plain, lines, bare=False).contents(), doubts=[Doubt(_NO_DIFF, 1, False)])
         has_marks = is_named and any(line.startswith(("+", "-")) for line in plain)
-        return _Walk(plain, lines, bare=True).reading() if has_marks or is_bare_hunk(plain) else None
+        return _Walk(plain, lines, bare=True).contents() if has_marks or is_bare_hunk(plain) else None
     walk = _Walk(plain, lines, bare=False)
     if is_named or not walk.code:
-        return walk.reading()
+        return walk.contents()
     is_in_a_string = "".join(plain[:first]).count("`") % 2 or "".join(walk.code).count("`") % 2
     if is_in_a_string or not any(piece.hunk for piece in walk.pieces):
         return None
-    return walk.reading() if 2 * len(walk.code) < len(lines) else as_dump(lines, Doubt(_AMONG_CODE, first + 1, False))
+    return walk.contents() if 2 * len(walk.code) < len(lines) else as_dump(lines, Doubt(_AMONG_CODE, first + 1, False))
 
 
 def _unframed(lines: list[str]) -> list[str]:
@@ -86,11 +86,11 @@ class _Walk:
         while at < len(self._lines):
             at = self._step(at)
 
-    def reading(self) -> Reading:
+    def contents(self) -> Contents:
         """The diff. If it is one commit, that gives it its title and introduction."""
         self._end_section()
         title = self._commits[0].subject if len(self._commits) == 1 else None
-        return Reading("diff", self.pieces, title or None, self._introduction, self._doubts)
+        return Contents("diff", self.pieces, title or None, self._introduction, self._doubts)
 
     def _step(self, at: int) -> int:
         lines = self._lines

@@ -8,7 +8,7 @@ from seedbook.core.model import Origin
 from seedbook.reading.grep import headed, prefixed, ripgrep_json
 from seedbook.reading.grep.hits import NUMBER, Hit, Row, has_separator, is_prose, is_separator
 from seedbook.reading.languages import language_of_path
-from seedbook.reading.pieces import Doubt, Piece, Reading, as_dump
+from seedbook.reading.pieces import Contents, Doubt, Piece, as_dump
 from seedbook.reading.terminal import is_command, unquoted, without_colours
 
 _COLOURED_MATCH = re.compile(r"\x1b\[01;31m\x1b\[K|\x1b\[1;31m[^\x1b]*\x1b\[m|\x1b\[0m\x1b\[1m\x1b\[31m")
@@ -29,13 +29,13 @@ _MOST_STRAYS = 0.1
 _Hunks = list[list[Hit]]
 
 
-def read_grep(lines: Sequence[str], name: str) -> Reading | None:
+def read_grep(lines: Sequence[str], name: str) -> Contents | None:
     """Reads search output. Output in several forms keeps its prefixes, with a warning."""
     pieces = grep_hunks(lines)
     if _leaves_prefixes(lines, pieces):
         doubt = Doubt(_MIXED_FORMS, next(place for place, line in enumerate(lines, 1) if line.strip()))
-        return Reading("grep", pieces, doubts=[doubt]) if pieces else as_dump(lines, doubt)
-    return Reading("grep", pieces) if pieces else None
+        return Contents("grep", pieces, doubts=[doubt]) if pieces else as_dump(lines, doubt)
+    return Contents("grep", pieces) if pieces else None
 
 
 def grep_hunks(lines: Sequence[str]) -> list[Piece]:

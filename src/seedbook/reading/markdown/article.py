@@ -15,11 +15,11 @@ from seedbook.reading.diff.reader import read_diff
 from seedbook.reading.grep.reader import located_hunks
 from seedbook.reading.languages import is_go_code, language_of_fence
 from seedbook.reading.listing import numbered_runs
-from seedbook.reading.markdown.document import Document, Element
+from seedbook.reading.markdown.document import Element, MarkdownFile
 from seedbook.reading.markdown.html import outside_code
 from seedbook.reading.markdown.plain import as_prose
 from seedbook.reading.markdown.syntax import block_parser, prose_parser
-from seedbook.reading.pieces import Doubt, Piece, Reading, as_dump
+from seedbook.reading.pieces import Contents, Doubt, Piece, as_dump
 from seedbook.reading.spaces import with_plain_spaces
 
 _LANGUAGES_OF_OUTPUT = (None, "text", "console", "go", "diff")
@@ -33,14 +33,14 @@ def is_named_markdown(name: str) -> bool:
     return name.lower().endswith((".md", ".markdown", ".mdx"))
 
 
-def read_article(lines: Sequence[str], name: str) -> Reading | None:
+def read_article(lines: Sequence[str], name: str) -> Contents | None:
     """Reads a seed that is named as Markdown, unless it is code or a program's output.
 
     One that has no block of code is a dump of what a viewer shows.
     """
     if not is_named_markdown(name):
         return None
-    document = Document(_PARSER, lines, hidden_front_matter(lines), html=True)
+    document = MarkdownFile(_PARSER, lines, hidden_front_matter(lines), html=True)
     if not _is_document(document):
         return None
     doubts = list(_mistakes(document))
@@ -76,10 +76,10 @@ def read_article(lines: Sequence[str], name: str) -> Reading | None:
         headings, previous = [], block
     if previous:
         pieces[-1] = pieces[-1].with_note(prose(previous.stop, len(lines)), below=True)
-    return Reading("markdown", pieces, _plain(document, title) if title else None, introduction, doubts)
+    return Contents("markdown", pieces, _plain(document, title) if title else None, introduction, doubts)
 
 
-def _is_document(document: Document) -> bool:
+def _is_document(document: MarkdownFile) -> bool:
     """Whether it is Markdown at all. In Go or in `git log`, an indent after a blank line marks no block of code."""
     if any(block.token.type == "fence" or block.token.markup.startswith("#") for block in document.elements):
         return not any(_OUTPUT.match(line) for line in document.lines[:1])
@@ -135,13 +135,13 @@ def _under(prose: str, piece: Piece) -> Piece:
     return replace(piece, notes=(Note(prose), *piece.notes)) if prose else piece
 
 
-def _plain(document: Document, heading: Element) -> str | None:
+def _plain(document: MarkdownFile, heading: Element) -> str | None:
     (inline,) = _INLINE_PARSER.parseInline(document.words(heading), document.found)
     words = (" " if token.type.endswith("break") else token.content for token in inline.children or [])
     return " ".join("".join(words).split()) or None
 
 
-def _mistakes(document: Document) -> Iterator[Doubt]:
+def _mistakes(document: MarkdownFile) -> Iterator[Doubt]:
     """Places where a viewer, too, shows something other than what the author evidently meant."""
     for block in document.elements:
         token = block.token
@@ -159,7 +159,7 @@ def _mistakes(document: Document) -> Iterator[Doubt]:
             )
 
 
-def _leaks(document: Document, paragraph: Element) -> bool:
+def _leaks(document: MarkdownFile, paragraph: Element) -> bool:
     """Whether it opens a comment that is closed only further down."""
     text = "\n".join(document.lines[paragraph.start : paragraph.stop])
     below = "\n".join(document.lines[paragraph.stop : paragraph.stop + 200])

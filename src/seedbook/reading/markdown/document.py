@@ -46,7 +46,7 @@ class Element:
             yield from self.parent.ancestors()
 
 
-class Document:
+class MarkdownFile:
     """A parsed Markdown file."""
 
     def __init__(self, parser: MarkdownIt, lines: Sequence[str], skip: int, *, html: bool) -> None:

@@ -9,7 +9,7 @@ import yaml
 from seedbook.core.forges import parse_origin
 from seedbook.core.model import Excerpt, Note
 from seedbook.core.problems import Problems
-from seedbook.reading.notes.parse import CUT_KEYS, Notes, Remark, Section
+from seedbook.reading.notes.parse import CUT_KEYS, ExcerptNotes, LineNote, Notes
 from seedbook.reading.notes.quotes import Quotable, Quote, mismatch
 from seedbook.reading.pieces import Piece
 
@@ -63,7 +63,7 @@ def attach_notes(
     noted = list(excerpts)
     quotable = Quotable([line for excerpt in excerpts for line in excerpt.lines])
     owners = [index for index, excerpt in enumerate(excerpts) for _ in excerpt.lines]
-    taken: dict[int, Section] = {}
+    taken: dict[int, ExcerptNotes] = {}
     for stray in notes.strays:
         if quotable.find(stray.parts):
             cause = "this quote of the code is in the introduction; to pick an excerpt, put a `## Title` above it"
@@ -94,14 +94,16 @@ def attach_notes(
     return noted
 
 
-def _pick(quote: Quote, holders: list[int], excerpts: Sequence[Excerpt], taken: Mapping[int, Section]) -> int | None:
+def _pick(
+    quote: Quote, holders: list[int], excerpts: Sequence[Excerpt], taken: Mapping[int, ExcerptNotes]
+) -> int | None:
     """The excerpt meant, of those that hold the quote. Even one that is repeated, or part of another, can be picked."""
     if len({excerpts[index].id for index in holders}) > 1:
         holders = [index for index in holders if Quote.of(excerpts[index].lines, quote.line) == quote]
     return next((index for index in holders if index not in taken), holders[0] if holders else None)
 
 
-def _on_lines(remark: Remark, excerpt: Excerpt, notes: Notes, problems: Problems) -> Note:
+def _on_lines(remark: LineNote, excerpt: Excerpt, notes: Notes, problems: Problems) -> Note:
     quote = remark.quote
     starts = Quotable(excerpt.lines).find(quote.parts)
     if len(starts) == 1:

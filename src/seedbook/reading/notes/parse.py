@@ -13,7 +13,7 @@ from markdown_it.rules_block import StateBlock
 from seedbook.core.front_matter import BrokenFrontMatter, FrontMatter, strict_front_matter
 from seedbook.core.problems import Problems
 from seedbook.reading.lines import encodable
-from seedbook.reading.markdown.document import Document, Element
+from seedbook.reading.markdown.document import Element, MarkdownFile
 from seedbook.reading.markdown.html import without_hidden
 from seedbook.reading.markdown.syntax import block_parser, line_of, prose_parser
 from seedbook.reading.notes.quotes import Quote
@@ -36,7 +36,7 @@ class CutRule:
 
 
 @dataclass(frozen=True, slots=True)
-class Remark:
+class LineNote:
     """A quote, and what is written under it."""
 
     quote: Quote
@@ -44,7 +44,7 @@ class Remark:
 
 
 @dataclass(frozen=True, slots=True)
-class Section:
+class ExcerptNotes:
     """All that stands under one `##` heading."""
 
     line: int
@@ -52,7 +52,7 @@ class Section:
     quote: Quote
     """Picks the excerpt."""
     markdown: str
-    remarks: tuple[Remark, ...]
+    remarks: tuple[LineNote, ...]
     origin: str | None
 
 
@@ -65,7 +65,7 @@ class Notes:
     rules: tuple[CutRule, ...]
     title: str | None
     introduction: str
-    sections: tuple[Section, ...]
+    sections: tuple[ExcerptNotes, ...]
     strays: tuple[Quote, ...]
     """The introduction's quotes that stand as if they were to pick an excerpt."""
     links: tuple[tuple[str, int], ...]
@@ -98,7 +98,7 @@ def parse_notes(path: Path, lines: Sequence[str], problems: Problems) -> Notes |
     except BrokenFrontMatter as error:
         problems.error(path, *error.args)
         return None
-    document = Document(_PARSER, [_PASTED_HEADING.sub(r"\1 ", line) for line in lines], front.length, html=False)
+    document = MarkdownFile(_PARSER, [_PASTED_HEADING.sub(r"\1 ", line) for line in lines], front.length, html=False)
     groups: list[list[Element]] = [[]]
     for block in document.elements:
         if block.token.level == 0:
@@ -129,11 +129,11 @@ def parse_notes(path: Path, lines: Sequence[str], problems: Problems) -> Notes |
     )
 
 
-def _quote(document: Document, block: Element) -> Quote:
+def _quote(document: MarkdownFile, block: Element) -> Quote:
     return Quote.of((line.partition(">")[2] for line in document.lines[block.start : block.stop]), block.start + 1)
 
 
-def _links(document: Document) -> Iterator[tuple[str, int]]:
+def _links(document: MarkdownFile) -> Iterator[tuple[str, int]]:
     for block in document.elements:
         if block.token.type == "paragraph_open" and "[" in block.text:
             (inline,) = _INLINE_PARSER.parseInline(without_hidden(block.text, html=False), document.found)
@@ -143,7 +143,9 @@ def _links(document: Document) -> Iterator[tuple[str, int]]:
                     yield address, next(written, block.start) + 1
 
 
-def _section(path: Path, document: Document, blocks: list[Element], stop: int, problems: Problems) -> Section | None:
+def _section(
+    path: Path, document: MarkdownFile, blocks: list[Element], stop: int, problems: Problems
+) -> ExcerptNotes | None:
     heading, lines = blocks[0], document.lines
     quotes = [block for block in blocks if block.token.type == "quote"]
     if not quotes:
@@ -162,11 +164,11 @@ def _section(path: Path, document: Document, blocks: list[Element], stop: int, p
     prose = partial(document.prose, without=origins)
     ends = [block.start for block in quotes[1:]] + [stop]
     first, *later = (
-        Remark(_quote(document, block), prose(block.stop, end)) for block, end in zip(quotes, ends, strict=True)
+        LineNote(_quote(document, block), prose(block.stop, end)) for block, end in zip(quotes, ends, strict=True)
     )
     markdown = "\n\n".join(filter(None, [prose(heading.stop, quotes[0].start), first.markdown]))
     origin = next(iter(origins.values()), None)
-    return Section(heading.start + 1, document.words(heading), first.quote, markdown, tuple(later), origin)
+    return ExcerptNotes(heading.start + 1, document.words(heading), first.quote, markdown, tuple(later), origin)
 
 
 def _settings(path: Path, front: FrontMatter, problems: Problems) -> tuple[str | None, tuple[CutRule, ...]]:

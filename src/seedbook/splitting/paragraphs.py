@@ -1,28 +1,115 @@
-"""A dump as blocks: the stretches between its blank lines, each read as code or as text."""
+"""A dump as paragraphs: the stretches between its blank lines, each read as code or as text."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from enum import StrEnum
+from enum import StrEnum, auto
 from itertools import pairwise
 from typing import NamedTuple
 
 from seedbook.core.model import Opening
 from seedbook.golang.indent import levels_between
 from seedbook.golang.opening import CARRIED, RARITY, read_as
-from seedbook.splitting.kinds import CLOSERS, Kind, kind_of
 from seedbook.splitting.language import is_markdown
 
 
-class Medium(StrEnum):
-    """What the edge of a block stands in."""
+class Kind(StrEnum):
+    """What a line is."""
 
-    CODE = "code"
-    COMMENT = "a block comment"
-    RAW_STRING = "a raw string"
-    PROSE = "prose"
+    COMMENT = auto()
+    TEXT = auto()
+    PACKAGE = auto()
+    IMPORT = auto()
+    IMPORT_PATH = auto()
+    TEST = auto()
+    METHOD = auto()
+    FUNCTION = auto()
+    TYPE = auto()
+    VARIABLE = auto()
+    CASE = auto()
+    ELSE = auto()
+    END_OF_ELEMENT = auto()
+    END_OF_BLOCK = auto()
+    END_OF_GROUP = auto()
+    RETURN = auto()
+    IF = auto()
+    LOOP = auto()
+    SWITCH = auto()
+    DEFER = auto()
+    DEFINITION = auto()
+    KEYED = auto()
+    LABEL = auto()
+    ELEMENT = auto()
+    ASSIGNMENT = auto()
+    CONSTANT = auto()
+    SIGNATURE = auto()
+    CALL = auto()
+    FIELD = auto()
+    OTHER = auto()
+
+
+_PATTERNS = {
+    Kind.COMMENT: r"$",
+    Kind.PACKAGE: r"package \w+$",
+    Kind.IMPORT: r"import\b",
+    Kind.IMPORT_PATH: r'(?:(?!return)[\w.]++ )?""$',
+    Kind.TEST: r"func (?:Test|Benchmark|Example|Fuzz)",
+    Kind.METHOD: r"func \(",
+    Kind.FUNCTION: r"func \w",
+    Kind.TYPE: r"type\b",
+    Kind.VARIABLE: r"(?:var|const)\b",
+    Kind.CASE: r"case\b|default:$",
+    Kind.ELSE: r"\} else\b",
+    Kind.END_OF_ELEMENT: r"[})].*,$|\}, \{$",
+    Kind.END_OF_BLOCK: r"\}",
+    Kind.END_OF_GROUP: r"\)",
+    Kind.RETURN: r"(?:return|break|continue|goto|panic|fallthrough)\b",
+    Kind.IF: r"if\b",
+    Kind.LOOP: r"for\b",
+    Kind.SWITCH: r"(?:switch|select)\b",
+    Kind.DEFER: r"defer\b",
+    Kind.DEFINITION: r"[\w, ]++:=",
+    Kind.KEYED: r'[\w."]++:\s',
+    Kind.LABEL: r"\w++:$",
+    Kind.CONSTANT: r"\w++\s++[\w.]++\s++=|[A-Z]\w*+\s++=",
+    Kind.ASSIGNMENT: r"[^=({]++=|.*(?:\+\+|--)$",
+    Kind.ELEMENT: r"\{|(?![\w.]++\().*,$",
+    Kind.SIGNATURE: r"\w++\((?:[^()]*+\) [\w(*\[]|\w++ [\w*\[.])",
+    Kind.CALL: r"go |[\w.]++\(|.*<-",
+    Kind.FIELD: r"[\w.*]++(?:, \w++)*+(?:$|\s++[\w*\[\"])",
+}
+_ANY = re.compile("|".join(f"(?P<{kind.name}>{pattern})" for kind, pattern in _PATTERNS.items()))
+
+_NAME = re.compile(r"(?:func(?: \([^()]*+\))? |type |var |const )?(\w+)")
+
+DECLARATIONS = frozenset({Kind.TEST, Kind.METHOD, Kind.FUNCTION, Kind.TYPE, Kind.VARIABLE})
+CLOSERS = frozenset({Kind.ELSE, Kind.END_OF_ELEMENT, Kind.END_OF_BLOCK, Kind.END_OF_GROUP})
+
+
+def _kind_of(code: str) -> Kind:
+    """The kind of a stripped line that is without its comments and the contents of its strings."""
+    match = _ANY.match(code)
+    return Kind[match.lastgroup] if match and match.lastgroup else Kind.OTHER
+
+
+def declared_name(code: str) -> str:
+    """The name that a declaration or a field begins with."""
+    match = _NAME.match(code)
+    return match[1] if match else ""
+
+
+class Medium(StrEnum):
+    """What the edge of a paragraph stands in."""
+
+    CODE = auto()
+    COMMENT = auto()
+    RAW_STRING = auto()
+    PROSE = auto()
 
 
 class Line(NamedTuple):
+    """A line of a dump, as the evidence sees it."""
+
     text: str
     """Stripped."""
     code: str
@@ -33,7 +120,9 @@ class Line(NamedTuple):
     """It begins inside a comment, a string or prose, so its indentation tells nothing."""
 
 
-class Block(NamedTuple):
+class Paragraph(NamedTuple):
+    """The lines between two gaps."""
+
     start: int
     """The seed's number for its first line."""
     lines: list[Line]
@@ -42,7 +131,7 @@ class Block(NamedTuple):
 
 
 class _Option(NamedTuple):
-    """One way to read a block, with the cheapest way to read all before it."""
+    """One way to read a paragraph, with the cheapest way to read all before it."""
 
     cost: float
     opening: Medium
@@ -65,22 +154,24 @@ def outdented(line: Line) -> bool:
     return line.kind in CLOSERS or line.kind in (Kind.CASE, Kind.LABEL)
 
 
-def read_blocks(lines: Sequence[str], forced: Collection[int] = ()) -> list[Block]:
+def read_paragraphs(lines: Sequence[str], forced: Collection[int] = ()) -> list[Paragraph]:
+    """The dump's paragraphs. One also starts at each of the `forced` lines."""
     lines = [line.rstrip() for line in lines]
-    spans = list(block_spans(lines, forced))
+    spans = list(paragraph_spans(lines, forced))
     width = _indent_width(lines)
-    blocks = []
+    paragraphs = []
     for span, option in zip(spans, _likeliest_readings([lines[span] for span in spans]), strict=True):
         read = [_line(text, masked, width) for text, masked in zip(lines[span], option.masked, strict=True)]
-        blocks.append(Block(span.start + 1, read, option.opening, option.closing))
-    if blocks and len(blocks[0].lines) > 1 and blocks[0].lines[0].indent == 0:
+        paragraphs.append(Paragraph(span.start + 1, read, option.opening, option.closing))
+    if paragraphs and len(paragraphs[0].lines) > 1 and paragraphs[0].lines[0].indent == 0:
         # A dump is often stripped as a whole, and the second line tells what the first has lost.
-        first, second = blocks[0].lines[:2]
-        blocks[0].lines[0] = first._replace(indent=max(0, second.indent + levels_between(first.code, second.code)))
-    return blocks
+        first, second = paragraphs[0].lines[:2]
+        paragraphs[0].lines[0] = first._replace(indent=max(0, second.indent + levels_between(first.code, second.code)))
+    return paragraphs
 
 
-def block_spans(lines: Sequence[str], forced: Collection[int] = ()) -> Iterator[slice]:
+def paragraph_spans(lines: Sequence[str], forced: Collection[int] = ()) -> Iterator[slice]:
+    """Where each paragraph lies among the lines."""
     start = None
     for index, line in enumerate([*lines, ""]):
         if start is not None and (not line.strip() or index + 1 in forced):
@@ -110,13 +201,13 @@ def _line(text: str, masked: str, width: int) -> Line:
     indent = margin.count("\t") or len(margin) // width
     code = masked.removeprefix(CARRIED).replace("//", "").strip()
     carried = masked.startswith(CARRIED)
-    return Line(stripped, code, Kind.TEXT if carried else kind_of(code), indent, carried)
+    return Line(stripped, code, Kind.TEXT if carried else _kind_of(code), indent, carried)
 
 
-def _likeliest_readings(blocks: Sequence[Sequence[str]]) -> list[_Option]:
-    """A block tends to start in what the last one ended in, since only a cut can change that."""
+def _likeliest_readings(paragraphs: Sequence[Sequence[str]]) -> list[_Option]:
+    """How to read each paragraph. It tends to start in what the last one ended in, since only a cut changes that."""
     options = [_Option(cost, medium, medium, (), None) for medium, cost in _RARITY.items()]
-    for lines in blocks:
+    for lines in paragraphs:
         best = min(options, key=_cost)
         as_code = _read(Medium.CODE, lines)
         extended = []

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from seedbook.splitting.blocks import Block, Line, Medium, opens
-from seedbook.splitting.kinds import CLOSERS, DECLARATIONS, Kind, declared_name
 from seedbook.splitting.layout import Sides, level_of
+from seedbook.splitting.paragraphs import CLOSERS, DECLARATIONS, Kind, Line, Medium, Paragraph, declared_name, opens
 from seedbook.splitting.vocabulary import names_in, parts_in
 
 _TOP_LEVEL = {*DECLARATIONS, Kind.PACKAGE, Kind.IMPORT}
@@ -22,38 +21,39 @@ _MOST_TORN = 0.04
 """In a dump of whole declarations, this share of the gaps may still be mistaken for a tear."""
 
 
-def is_all_declarations(blocks: Sequence[Block], breaks: Iterable[int]) -> bool:
-    """A person selects whole declarations, whereas a search cuts anywhere, and whole files have headers."""
-    if not (starts_declaration(blocks[0]) and _ends_declaration(blocks[-1])):
+def is_all_declarations(paragraphs: Sequence[Paragraph], breaks: Iterable[int]) -> bool:
+    """Whether a dump holds only whole declarations, as a person selects them. A search cuts anywhere."""
+    if not (starts_declaration(paragraphs[0]) and _ends_declaration(paragraphs[-1])):
         return False
-    torn = sum(not (_ends_declaration(blocks[gap - 1]) and starts_declaration(blocks[gap])) for gap in breaks)
-    has_header = any(line.kind is Kind.PACKAGE for block in blocks for line in block.lines)
-    return torn <= _MOST_TORN * len(blocks) and not has_header
+    torn = sum(not (_ends_declaration(paragraphs[gap - 1]) and starts_declaration(paragraphs[gap])) for gap in breaks)
+    has_header = any(line.kind is Kind.PACKAGE for paragraph in paragraphs for line in paragraph.lines)
+    return torn <= _MOST_TORN * len(paragraphs) and not has_header
 
 
-def starts_declaration(block: Block) -> bool:
-    first = block.lines[0]
-    return block.opening is Medium.CODE and not first.indent and first.kind in (*DECLARATIONS, Kind.COMMENT)
+def starts_declaration(paragraph: Paragraph) -> bool:
+    """Whether it starts with a top-level declaration, or with a comment at the margin."""
+    first = paragraph.lines[0]
+    return paragraph.opening is Medium.CODE and not first.indent and first.kind in (*DECLARATIONS, Kind.COMMENT)
 
 
-def _ends_declaration(block: Block) -> bool:
-    last = block.lines[-1]
-    return block.closing is Medium.CODE and not last.indent and bool(last.code) and not opens(last)
+def _ends_declaration(paragraph: Paragraph) -> bool:
+    last = paragraph.lines[-1]
+    return paragraph.closing is Medium.CODE and not last.indent and bool(last.code) and not opens(last)
 
 
 def purpose_evidence(sides: Sides) -> Iterator[str]:
-    """Tests stand in files of their own."""
+    """Clues from which sides are tests, since those stand in files of their own."""
     codes = ["\n".join(line.code for line in lines) for lines in sides]
     tests = [bool(_TESTING.search(code)) for code in codes]
     if all(tests):
-        yield "test code stands not far above and below"
+        yield "tests_on_both_sides"
     elif any(tests):
-        order = "follows test code" if tests[0] else "is followed by test code"
-        place = "in one function, " if level_of(sides.below) else ""
-        yield f"{place}{'working code' if _WORKING.search(codes[tests[0]]) else 'other code'} {order}"
+        name = ("nested_" if level_of(sides.below) else "") + ("after_test" if tests[0] else "before_test")
+        yield f"{name} {'working' if _WORKING.search(codes[tests[0]]) else 'other'}"
 
 
 def declared_twice(sides: Sides) -> bool:
+    """Whether both sides declare one name at the top level."""
     upper, lower = (
         {match[0] for line in lines if line.indent == 0 and (match := _DECLARED.match(line.code))} for lines in sides
     )
@@ -61,6 +61,7 @@ def declared_twice(sides: Sides) -> bool:
 
 
 def repeats_last_declaration(sides: Sides) -> bool:
+    """Whether the lines below start by declaring what those above declared last."""
     upper, lower = _nearest(sides.above), _nearest(sides.below)
     if upper is None or lower is None or sides.below[0].indent or any(line.code for line in sides.below[:lower]):
         return False
@@ -68,39 +69,41 @@ def repeats_last_declaration(sides: Sides) -> bool:
 
 
 def declaration_evidence(sides: Sides) -> Iterator[str]:
+    """Clues from the nearest declaration on each side."""
     above, below = sides
     upper, lower = _nearest(above), _nearest(below)
     if lower is None:
-        yield "no declaration is in sight below"
+        yield "no_declaration_in_sight"
         return
     later = below[lower]
     earlier = None if upper is None else above[upper]
     imports = len(above) > 1 and above[0].code == ")" and above[1].kind is Kind.IMPORT_PATH
-    yield f"{later.kind} follows {Kind.IMPORT if imports else earlier.kind if earlier else 'the end of a declaration'}"
+    kind_above = Kind.IMPORT if imports else earlier.kind if earlier else None
+    yield f"follows {later.kind} {kind_above}" if kind_above else f"follows_end {later.kind}"
     if earlier and earlier.kind not in _TOP_LEVEL:
-        yield "the lines above are no declaration"
+        yield "no_declaration_above"
     if later.kind not in _TOP_LEVEL:
-        yield "the lines below are no declaration"
+        yield "no_declaration_below"
     if later.kind in DECLARATIONS:
         yield from _receivers(earlier, later, above)
         yield from _imports(sides)
         yield from _names(earlier, later, sides)
     if upper is not None and upper + 1 < len(above) and {above[upper].kind, later.kind} <= DECLARATIONS:
         styles = ["with" if commented else "without" for commented in (lower, not above[upper + 1].code)]
-        yield "a declaration {} a comment follows one {}".format(*styles)
+        yield "documented {} {}".format(*styles)
 
 
 def _names(earlier: Line | None, later: Line, sides: Sides) -> Iterator[str]:
     above, below = sides
     name = declared_name(later.code)
     if len(name) > 1 and not later.code.endswith("(") and any(name in line.code for line in above):
-        yield "what is declared below is named above"
+        yield "named_above"
     if earlier and earlier.kind in DECLARATIONS:
         earlier_name = declared_name(earlier.code)
         if len(earlier_name) > 3 and any(earlier_name in line.code for line in below):
-            yield "what is declared above is named below"
+            yield "named_below"
         if (parts_in(name) & parts_in(earlier_name)) - {"test"}:
-            yield "the nearest declarations are named alike"
+            yield "named_alike"
 
 
 def _nearest(lines: Sequence[Line]) -> int | None:
@@ -115,17 +118,17 @@ def _receivers(earlier: Line | None, later: Line, above: Sequence[Line]) -> Iter
         return
     variable, owner = method.groups()
     if earlier and (previous := _RECEIVER.match(earlier.code)):
-        yield f"methods of {'one type' if previous[2] == owner else 'different types'} meet"
+        yield "one_owner" if previous[2] == owner else "two_owners"
     elif any(owner in line.code for line in above):
-        yield "a method below belongs to a type named above"
+        yield "owner_named_above"
     elif earlier:
-        yield "a method below belongs to a type not named above"
+        yield "owner_not_named_above"
     elif any(f" {variable}." in f" {line.code}".replace("(", " ") for line in above):
-        yield "the receiver below is used above"
+        yield "receiver_used_above"
 
 
 def _imports(sides: Sides) -> Iterator[str]:
-    """Code may use only the packages that its file imports."""
+    """Clues from whether the code below uses the packages that are imported above."""
     imports = [line for line in sides.above if line.kind in (Kind.IMPORT_PATH, Kind.IMPORT, Kind.PACKAGE)]
     if not imports:
         return
@@ -135,6 +138,6 @@ def _imports(sides: Sides) -> Iterator[str]:
     missing = packages - names_in(paths)
     if missing:
         whole = imports[-1].kind is not Kind.IMPORT_PATH
-        yield "a package used below is " + ("not imported above" if whole else "not among the last imports above")
+        yield "not_imported" if whole else "not_in_last_imports"
     if packages - missing:
-        yield "a package imported above is used below"
+        yield "import_used"
