@@ -37,7 +37,8 @@ def concatenated(piece: Piece) -> list[Piece]:
     if not any(lines[start - 1].strip() for start in starts):
         return []
     files = [by_declaration(piece.part(*span)) for span in pairwise([0, *starts, len(lines)])]
-    return list(filter(None, files)) if all(files) else []
+    whole = [file for file in files if file and len(file.lines) > 1]  # a package clause alone is a scrap
+    return whole if len(whole) == len(files) else []
 
 
 def by_declaration(piece: Piece) -> Piece | None:

@@ -126,6 +126,6 @@ def _has_nul(lines: Sequence[str]) -> bool:
 
 
 def _has_nul_in_code(lines: Sequence[str]) -> bool:
-    """The only text with NULs is search output, which may end each path with one."""
+    """Whether any NUL is more than the end of a path in search output."""
     pieces = grep_hunks(lines)
     return not pieces or any(_has_nul(piece.lines) for piece in pieces)

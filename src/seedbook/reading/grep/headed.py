@@ -21,11 +21,11 @@ from seedbook.reading.languages import language_of_path
 _TIME_OF_DAY = re.compile(r"[012]?[0-9]:[0-5][0-9]:[0-5][0-9][ .,]")
 _BARE_PATH = re.compile(r"[\w.:-]+(?:/[\w.-]+)+")
 _LONGEST_LIKELY_HUNK = 21
-"""Ten lines of context."""
+"""A match with ten lines of context on each side."""
 
 
 def numbered(rows: Sequence[Row]) -> tuple[list[Hit], set[int]]:
-    """`3:text` and `2-context`. Gives the hits, and the places of the headings."""
+    """The hits among lines such as `3:text` and `2-context`, and the places of their headings."""
     filled = [(place, line) for place, line in rows if not is_separator(line)]
     if all(_TIME_OF_DAY.match(line) for _, line in filled):
         return [], set()
@@ -66,12 +66,12 @@ def unnumbered(rows: Sequence[Row]) -> list[list[Hit]]:
 
 
 def _is_lone_hunk(heading: str, hunk: Sequence[Hit]) -> bool:
-    """Otherwise it is a dump that someone has labelled, or one that starts with words such as `see main.go`."""
+    """Whether it is one, and not a dump that someone has labelled or that starts with `see main.go`."""
     return " " not in heading.rstrip() and len(hunk) <= _LONGEST_LIKELY_HUNK and bool(hunk[0].text.strip())
 
 
 def is_heading(line: str) -> bool:
-    """`a.go`, `testdata/a.golden` and `hack/update` can be, and `s.mu` cannot."""
+    """Whether the line may name a file: `a.go`, `testdata/a.golden` and `hack/update` can, and `s.mu` cannot."""
     line = line.rstrip()
     if _BARE_PATH.fullmatch(line):
         return True
@@ -79,7 +79,11 @@ def is_heading(line: str) -> bool:
 
 
 def separated(rows: Sequence[Row]) -> list[list[Hit]]:
-    """The hunks of one file, with only `--` to mark them. A dump holds that line only in a string, comment or prose."""
+    """The hunks of one file, with only `--` to mark them.
+
+    A dump may hold that line in a string, a comment or prose. So there are none if one of those is open at a `--`, or
+    a hunk is unlikely long, unless three or more hunks have one length.
+    """
     found = hunks(rows, None)
     if len(found) < 2 or len(found) != 1 + sum(is_separator(line) for _, line in rows):
         return []
@@ -92,5 +96,6 @@ def separated(rows: Sequence[Row]) -> list[list[Hit]]:
 
 
 def hunks(rows: Sequence[Row], label: str | None) -> list[list[Hit]]:
+    """The bare lines between separators, as hunks of this file."""
     groups = groupby(rows, lambda row: is_separator(row[1]))
     return [[Hit(place, label, None, line) for place, line in group] for between, group in groups if not between]

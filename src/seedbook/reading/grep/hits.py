@@ -21,6 +21,8 @@ FILE_NAME = re.compile(r'(?:(?<!\d)\.x|\.(?!x\b)[a-z][a-z0-9]{0,7}|Makefile|Dock
 
 
 class Hit(NamedTuple):
+    """A line of a file, as a search printed it."""
+
     place: int
     """Its line in the seed."""
     label: str | None
@@ -32,21 +34,25 @@ class Hit(NamedTuple):
 
 
 def is_separator(line: str) -> bool:
+    """Whether it is the `--` between two hunks."""
     return line.rstrip() == SEPARATOR
 
 
 def has_separator(rows: Sequence[Row]) -> bool:
+    """Whether any row is a `--`."""
     return any(is_separator(line) for _, line in rows)
 
 
 def is_like_path(text: str) -> bool:
+    """Whether it has a folder or a file's extension."""
     return "/" in text or is_file_name(text)
 
 
 def is_file_name(text: str) -> bool:
+    """Whether it is a path that ends as files' names do."""
     return bool(FILE_NAME.search(text[-12:]) and PATH.fullmatch(text))
 
 
 def is_prose(hits: Sequence[Hit]) -> bool:
-    """In `1: "one",` and `a.go:3: undefined`, a space follows each colon. Search output adds none."""
+    """Whether a space follows each colon, as in `1: "one",` and `a.go:3: undefined`. Search output adds none."""
     return all(re.match(r"(?:[0-9]+:)* [^\s*]", hit.text) for hit in hits if hit.matched)

@@ -30,12 +30,13 @@ _Reading = tuple[str, re.Match[str]]
 
 
 def numbered(rows: Sequence[Row]) -> list[Hit]:
+    """The hits among lines such as `a.go:3:text`."""
     hits = _read(rows, _NUMBERED_MARK)
     return hits if any(map(is_like_path, _labels(hits))) or has_separator(rows) else []
 
 
 def unnumbered(rows: Sequence[Row]) -> list[Hit]:
-    """`name:value` is common in any text, so it takes separators, or names that are mostly those of source files."""
+    """The hits among lines such as `a.go:text`. That form is common, so it takes separators or source files' names."""
     hits = _read(rows, _BARE_MARK)
     labels = _labels(hits)
     sources = [label for label in labels if language_of_path(label.strip('"'))]
@@ -43,7 +44,7 @@ def unnumbered(rows: Sequence[Row]) -> list[Hit]:
 
 
 def nul_separated(rows: Sequence[Row]) -> list[Hit]:
-    """`grep -Z`, `git grep -z` and `rg -0` end each path with a NUL."""
+    """The hits of `grep -Z`, `git grep -z` and `rg -0`, which end each path with a NUL."""
     parts = [(place, line[:end], line[end + 1 :]) for place, line in rows if (end := line.find("\0")) >= 0]
     labels = {label for _, label, _ in parts}
     if not all(map(PATH.fullmatch, labels)) or not any(map(is_like_path, labels)):

@@ -1,4 +1,8 @@
-"""Tells search output from a dump, and makes a piece of each hunk."""
+"""Tells search output from a dump, and makes a piece of each hunk.
+
+Without numbers or context each line is a hunk, or under a heading each file. If every path holds a colon, what stands
+before it is a revision, which is kept as the commit if it is a hash.
+"""
 
 import re
 from collections.abc import Collection, Sequence

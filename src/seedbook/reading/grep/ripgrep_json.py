@@ -17,7 +17,7 @@ class _Event(NamedTuple):
 
 
 def hunks(rows: Sequence[Row]) -> list[list[Hit]]:
-    """Nothing, unless the first line is an event. A damaged line is a hunk of its own."""
+    """The hunks; none unless the first line is an event. A damaged line is a hunk of its own."""
     if _event(*rows[0]) is None:
         return []
     found: list[list[Hit]] = []
