@@ -23,7 +23,8 @@ def example_seeds(folder, page):
 
 
 def test_the_example_seeds(tmp_path):
-    output, review = example_seeds(tmp_path, "seeds.md")
+    proposal, output, review = example_seeds(tmp_path, "seeds.md")
+    assert [(excerpt.language, len(excerpt.lines)) for excerpt in proposal.excerpts] == [("diff", 4)]
     origins = [Origin("retry/budget.go", (41, 43)), Origin("retry/refill.go", (7, 7))]
     assert [excerpt.origin for excerpt in output.excerpts] == origins
     assert (review.title, review.introduction) == ("Retries", "Why we retry at all.")
