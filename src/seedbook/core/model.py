@@ -171,3 +171,5 @@ class Seed:
     title: str | None = None
     introduction: str = ""
     notes_by: str | None = None
+    as_saved: tuple[str, ...] = ()
+    """The file's own lines. Those of `lines` may have lost no-break spaces, or what Markdown hides."""

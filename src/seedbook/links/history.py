@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from seedbook.core.model import Seed
+from seedbook.links.reread import with_rereadings
 from seedbook.links.successors import Hunks, find_successors
 from seedbook.store.lock import Entry, Lock, Run, in_file_order, line_hash
 
@@ -14,23 +15,26 @@ def updated(lock: Lock, seeds: Sequence[Seed]) -> Lock:
     present = [Entry(e.id, e.seed, tuple(map(line_hash, e.lines))) for e in excerpts]
     texts = {excerpt.id: excerpt.lines for excerpt in excerpts}
 
+    known = with_rereadings(lock.entries, seeds)
+    reread = {entry.id for entry in known if entry.became and not entry.former}
+
     # A merged lock may hold several records of one excerpt, each with the successors that one branch found.
     became: dict[str, set[Run]] = defaultdict(set)
-    for entry in lock.entries:
+    for entry in known:
         became[entry.id].update(entry.became)
     found = (excerpt for seed in seeds if seed.shape == "grep" for excerpt in seed.excerpts)
     hunks = Hunks(
         {excerpt.id: excerpt.origin.path for excerpt in found if excerpt.origin},
         {id_: facts.origin.path for id_, facts in lock.located.items() if facts.origin},
     )
-    for id_, runs in find_successors(lock.entries, present, texts, hunks).items():
-        became[id_].update(runs)
+    for id_, runs in find_successors(known, present, texts, hunks).items():
+        if id_ not in reread:
+            became[id_].update(runs)
 
     heirs = {id_: max(sorted(runs), key=lambda run: run.length).successor for id_, runs in became.items() if runs}
     names = _seed_names(lock.entries, present, heirs)
     past = [
-        entry._replace(seed=names.get(entry.seed, entry.seed), became=_by_line(became[entry.id]))
-        for entry in lock.entries
+        entry._replace(seed=names.get(entry.seed, entry.seed), became=_by_line(became[entry.id])) for entry in known
     ]
     located = {id_: facts for id_, facts in lock.located.items() if id_ in texts}
     origins = {**lock.former_origins, **{id_: facts.origin for id_, facts in lock.located.items() if facts.origin}}

@@ -68,6 +68,7 @@ def assemble(
         title=(notes and notes.title) or contents.title,
         introduction="\n\n".join(filter(None, [notes.introduction if notes else "", contents.introduction])),
         notes_by=notes.by if notes else None,
+        as_saved=source.lines,
     )
 
 
