@@ -1,9 +1,11 @@
+import shutil
 import socket
 import time
 
 import pytest
 from playwright.sync_api import expect
 from previews import preview
+from searching import open_search
 from sites import BIN
 
 from scripts.serving import wait_for
@@ -24,17 +26,23 @@ def test_an_edit_reloads_the_page_once_and_leaves_the_lock_alone(site, page, pro
     assert (site.root / "seedbook.lock").read_bytes() == lock
 
 
-def test_a_preview_outlives_bad_input(site):
+def test_a_preview_shows_bad_input_until_it_is_mended_and_outlives_its_seeds_folder(site, page):
     relative = "markdown_extensions: [pymdownx.snippets: {base_path: !relative $config_dir}]\n"
-    site.write({"mkdocs.yml": relative + (site.root / "mkdocs.yml").read_text()})
+    site.write({"mkdocs.yml": relative + (site.root / "mkdocs.yml").read_text(), "seeds/a.txt": "func first() {}"})
     with preview(BIN / "seedbook", site.root) as (url, log):
-        site.write({"seeds/a.txt": b"\x00\x01\x02\xff" * 9})
-        deadline = time.monotonic() + 60
-        while "error: seeds/a.txt" not in log.read_text():
-            assert time.monotonic() < deadline
-            time.sleep(0.1)
-        site.write({"seeds/a.txt": "func mended() {}"})
+        page.goto(f"{url}book/s/a/")
+        site.write({"seeds/a.txt.notes.md": "---\nby: [\n---\n"})
+        expect(page.locator("pre")).to_contain_text("seeds/a.txt.notes.md", timeout=60_000)
+        assert log.read_text().count("error: seeds/a.txt.notes.md") == 1
+        shutil.rmtree(site.root / "seeds")
+        expect(page.locator("h1")).not_to_have_text("The build failed", timeout=60_000)
+        site.write({"seeds/a.txt": "func back() {}"})
+        wait_for(f"{url}book/s/a/", "back")
+        site.write({"seeds/a.txt": "func mended() {}", "docs/new.md": "# Mended too"})
         wait_for(f"{url}book/s/a/", "mended")
+        wait_for(f"{url}new/", "Mended too")
+        open_search(page, url, "mended")
+        expect(page.locator("[data-total]")).to_have_text("1 excerpt and 1 other page found.")
     assert not (site.root / "seedbook.lock").exists()
 
 

@@ -6,11 +6,13 @@ from pathlib import Path
 
 import click
 
+from seedbook.core.project import config_in
+
 config_option = click.option(
     "-f",
     "--config-file",
     type=click.Path(path_type=Path),
-    default="mkdocs.yml",
+    default=lambda: config_in(Path()),
     metavar="FILE",
     help="The site's mkdocs.yml, if it is not in this folder.",
 )

@@ -9,6 +9,12 @@ BOOK = "book"
 """The folder that seedbook owns, under the docs and in every URL."""
 
 
+def config_in(folder: Path) -> Path:
+    """The site's configuration in this folder, as MkDocs finds it; or else where a new one belongs."""
+    usual, other = folder / "mkdocs.yml", folder / "mkdocs.yaml"
+    return other if other.exists() and not usual.exists() else usual
+
+
 @dataclass(frozen=True)
 class DocPage:
     """One of the site's own Markdown pages, outside the book."""

@@ -12,7 +12,7 @@ _FROM_ROOT = re.compile(r'\b(href|src)="/(?!/)')
 
 
 def helpful_not_found(html: str, site_url: str | None, project: Project) -> str:
-    urls = Urls(project.directory_urls, f"{urlsplit(site_url or '/').path}{BOOK}/")
+    urls = Urls(project.directory_urls, f"{urlsplit(site_url or '').path.rstrip('/')}/{BOOK}/")
     html = html.replace("<h1>404 - Not found</h1>", filled("not-found.html", urls=urls))
     if site_url:
         return html

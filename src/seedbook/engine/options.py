@@ -2,13 +2,17 @@
 
 import logging
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from markdown import Markdown
 from mkdocs.config import base, config_options
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import MkDocsException
 from mkdocs.structure.files import File, Files, set_exclusions
+from mkdocs.utils.yaml import get_yaml_loader, yaml_load
 
 from seedbook.core.forges import FORGE_KINDS
 from seedbook.core.problems import SeedbookError, describe
@@ -16,6 +20,10 @@ from seedbook.core.project import BOOK, DEFAULT_SEEDS, DocPage, Project
 from seedbook.engine.messages import collected_errors
 
 PLUGIN = "seedbook"
+
+_NEEDED = ("site_name", "site_url", "docs_dir", "site_dir", "use_directory_urls", "exclude_docs", "draft_docs")
+_NO_PLUGIN = "seedbook is not among its plugins; add `- seedbook` to `plugins:`"
+_GROUP_IS_OFF = "seedbook is in a group of plugins that is not enabled"
 
 
 class Options(base.Config):  # type: ignore[no-untyped-call]
@@ -32,26 +40,82 @@ class Options(base.Config):  # type: ignore[no-untyped-call]
 
 
 def load_config(config_file: Path, **overrides: Any) -> MkDocsConfig:  # noqa: ANN401
-    if not config_file.is_file():
-        raise SeedbookError(
-            describe(config_file, "not found; go to the site's folder, pass -f, or run `seedbook init`")
-        )
-    # Material prints a long notice about its own future whenever it is loaded.
-    os.environ.setdefault("NO_MKDOCS_2_WARNING", "1")
-    with collected_errors(logging.getLogger("mkdocs.config")) as causes:
-        try:
-            config = base.load_config(str(config_file), **overrides)
-        except MkDocsException as error:
-            lines = (describe(config_file, " ".join(cause.split())) for cause in causes or [error.message])
-            raise SeedbookError(*lines) from error
+    """The whole configuration, for a build."""
+    with _explained(config_file):
+        config = base.load_config(str(config_file), **overrides)
+    groups = [plugin.config for name, plugin in config.plugins.items() if name.startswith("material/group")]
+    if PLUGIN not in config.plugins and not any(each.enabled and _entry_among(each.plugins) for each in groups):
+        is_grouped = any(_entry_among(each.plugins) for each in groups)
+        raise SeedbookError(describe(config_file, _GROUP_IS_OFF if is_grouped else _NO_PLUGIN))
+    return config
+
+
+def read_config(config_file: Path, *, with_markdown: bool = False) -> MkDocsConfig:
+    """Only the settings that seedbook needs, since the theme and the other plugins may be another engine's."""
+    config = MkDocsConfig(config_file_path=str(config_file))
+    with _explained(config_file), config_file.open("rb") as stream:
+        given = yaml_load(stream, get_yaml_loader(config=config))
+        if not (entry := isinstance(given, dict) and _entry_among(given.get("plugins"))):
+            raise SeedbookError(describe(config_file, _NO_PLUGIN))
+        extensions = _entries(given.get("markdown_extensions")) if with_markdown else {}
+        config.load_dict({key: given[key] for key in _NEEDED if key in given})
+        config.load_dict({"plugins": entry, "markdown_extensions": dict(filter(_is_at_hand, extensions.items()))})
+        if errors := config.validate()[0]:
+            lines = (f"Config value '{key}': {error}" for key, error in errors)
+            raise SeedbookError(*(describe(config_file, " ".join(line.split())) for line in lines))
     if PLUGIN not in config.plugins:
-        raise SeedbookError(describe(config_file, "seedbook is not among its plugins; add `- seedbook` to `plugins:`"))
+        raise SeedbookError(describe(config_file, _NO_PLUGIN))
     return config
 
 
 def load_project(config_file: Path) -> Project:
-    config = load_config(config_file)
+    """The project, for a command that builds nothing."""
+    config = read_config(config_file)
     return project_of(config, config.site_url)
+
+
+@contextmanager
+def _explained(config_file: Path) -> Iterator[None]:
+    """Turns a failure to load the configuration into lines that name its file."""
+    if not config_file.is_file():
+        cause = "not found; go to the site's folder, pass -f, or run `seedbook init`"
+        raise SeedbookError(describe(config_file, cause))
+    # Material prints a long notice about its own future whenever it is loaded.
+    os.environ.setdefault("NO_MKDOCS_2_WARNING", "1")
+    with collected_errors(logging.getLogger("mkdocs.config")) as causes:
+        try:
+            yield
+        except MkDocsException as error:
+            lines = (describe(config_file, " ".join(cause.split())) for cause in causes or [error.message])
+            raise SeedbookError(*lines) from error
+
+
+def _entries(listed: object) -> dict[str, Any]:
+    """Plugins or extensions with their options, whether they were written as a list or as a mapping."""
+    items = listed if isinstance(listed, list) else [listed]
+    pairs = (item.items() if isinstance(item, dict) else [(item, None)] for item in items)
+    return {name: options for each in pairs for name, options in each if isinstance(name, str)}
+
+
+def _entry_among(plugins: object) -> dict[str, Any]:
+    """seedbook with its options, if it is among these plugins or in one of Material's groups of them."""
+    for item in plugins if isinstance(plugins, list) else [plugins]:
+        for name, options in _entries(item).items():
+            if name == PLUGIN:
+                return {name: options}
+            if name.endswith("group") and isinstance(options, dict) and (entry := _entry_among(options.get("plugins"))):
+                return entry
+    return {}
+
+
+def _is_at_hand(extension: tuple[str, object]) -> bool:
+    """Whether this Markdown extension is installed, and works outside Zensical."""
+    try:
+        return not extension[0].startswith("zensical.") and bool(Markdown().build_extension(extension[0], {}))
+    except ImportError:
+        return False
+    except Exception:
+        return True  # MkDocs' own check will say what is wrong with it
 
 
 def project_of(config: MkDocsConfig, site_url: str | None) -> Project:
@@ -68,15 +132,15 @@ def project_of(config: MkDocsConfig, site_url: str | None) -> Project:
         root=root,
         seeds_dir=seeds_dir,
         docs_dir=docs_dir,
-        site_url=site_url or None,
+        site_url=f"{site_url.rstrip('/')}/" if site_url else None,
         directory_urls=config.use_directory_urls,
         glossary=root / options.glossary if options.glossary else None,
         forges=dict(options.forges),
-        pages=own_pages(_markdown_files(config)),
+        pages=_own_pages(_markdown_files(config)),
     )
 
 
-def own_pages(files: Files) -> tuple[DocPage, ...]:
+def _own_pages(files: Files) -> tuple[DocPage, ...]:
     """The published Markdown pages outside the book."""
     pages = sorted((file.url, file.abs_src_path or "") for file in files.documentation_pages())
     return tuple(DocPage(url, Path(path)) for url, path in pages if path and not url.startswith(f"{BOOK}/"))

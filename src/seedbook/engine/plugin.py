@@ -14,6 +14,7 @@ from mkdocs.exceptions import PluginError
 from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import BasePlugin, event_priority
 from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
 from seedbook.book.book import Book
@@ -21,19 +22,32 @@ from seedbook.build.folder import write_file, written_files
 from seedbook.build.library import Library
 from seedbook.build.pipeline import Generated, generate_book
 from seedbook.build.workers import mapped_ahead
-from seedbook.core.problems import SeedbookError, describe_os_error
+from seedbook.core.problems import SeedbookError, describe, describe_os_error
 from seedbook.core.project import BOOK, Project
-from seedbook.engine.frame import STAND_IN, STAND_IN_FILE, Frame, StampedFile, can_be_stamped, with_open_graph
+from seedbook.engine.frame import (
+    STAND_IN,
+    STAND_IN_FILE,
+    STAND_INS,
+    Frames,
+    StampedFile,
+    can_be_stamped,
+    with_open_graph,
+)
 from seedbook.engine.notfound import helpful_not_found
 from seedbook.engine.options import Options, project_of
 from seedbook.engine.preview import CompiledTemplates, LivePages, is_served, published_url, watch_all_but_the_book
 from seedbook.engine.reviews import embed_citations, list_reviews
-from seedbook.engine.wiring import pages_in, wire_in
+from seedbook.engine.wiring import is_material, pages_needed_whole, place_in_nav, wire_in
 from seedbook.render.page import PAGE_FILE, parts_of
 from seedbook.render.plan import Plan, plan_cited
 from seedbook.render.search.index import is_index, plan_index, with_pages_indexed
 
 log = logging.getLogger("mkdocs.plugins.seedbook")
+
+LOCKED = "seedbook_locked"
+"""The key in MkDocs' configuration by which `build` passes on `--locked`."""
+
+_NOT_MATERIAL = "the book's pages need the Material theme to look right; this theme keeps its own search for the rest"
 
 
 @contextmanager
@@ -52,20 +66,21 @@ def _static_file(name: str, content: bytes, config: MkDocsConfig) -> File:
 
 
 class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
-    locked = False
     generated: Generated
     _project: Project
     _book: Book
     """With its reviews."""
-    _frame: Frame
+    _frames: Frames
 
     def __init__(self) -> None:
         self._library = Library()
         self._templates = CompiledTemplates()
         self._previewing = False
         self._live: LivePages | None = None
+        self._marked: Page | None = None
         self._stamped: Plan = {}
         self._bodies: dict[str, str] = {}
+        self._stand_ins: dict[str, str] = {}
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         """Having this hook also keeps the plugin, and its library, alive between a preview's builds."""
@@ -77,16 +92,19 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         self._previewing |= is_served(config)
         with _reported():
             self._project = project_of(config, published_url(config) if self._previewing else config.site_url)
-        wire_in(config, self._project)
+            wire_in(config, self._project)
         if self._live:
             self._live.watch(self._project)
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         """Before MkDocs empties the site's folder, so that bad input leaves the last site standing."""
+        locked = config.get(LOCKED, False)
         with _reported():
             self.generated = generate_book(
-                self._project, self._library, strict=config.strict, locked=self.locked, preview=self._previewing
+                self._project, self._library, strict=config.strict, locked=locked, preview=self._previewing
             )
+        if not is_material(config):
+            self.generated.notices.append(describe(Path(config.config_file_path), _NOT_MATERIAL))
         for warning in self.generated.warnings:
             log.warning(warning)
         for notice in self.generated.notices:
@@ -94,14 +112,15 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
 
     @event_priority(50)
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
-        in_nav = pages_in(config.nav)
+        whole = pages_needed_whole(config)
         ours = {f"{BOOK}/{name}" for name in written_files(self._project.book_dir).union(self.generated.files)}
         files = Files(file for file in files if file.src_uri not in ours)
-        self._stamped, self._bodies = {}, {}
-        files.append(self._themed_page(STAND_IN, STAND_IN_FILE, config, InclusionLevel.NOT_IN_NAV))
+        self._stamped, self._bodies, self._stand_ins = {}, {}, {}
+        for uri in STAND_INS:
+            files.append(self._themed_page(uri, STAND_IN_FILE, config, InclusionLevel.NOT_IN_NAV))
         for name, content in self.generated.files.items():
             uri = f"{BOOK}/{name}"
-            if can_be_stamped(name) and uri not in in_nav:
+            if can_be_stamped(name) and uri not in whole:
                 self._stamped[name] = content
                 files.append(StampedFile(name, config))
             elif name.endswith(PAGE_FILE):
@@ -118,7 +137,14 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         self._bodies[uri] = body.decode()
         return File.generated(config, uri, content=content.removesuffix(body) + b"# content\n", inclusion=inclusion)
 
+    def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> None:
+        """Keeps the book out of the tag index, whatever a folder's .meta.yml gives its pages."""
+        if page.file.src_uri in self._bodies:
+            page.meta.pop("tags", None)
+
+    @event_priority(100)
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
+        """Gives a page of the book its body, before other plugins see it."""
         if page.file.src_uri in self._bodies:
             page.present_anchor_ids = None
             if "navigation.tabs" not in (config.theme.get("features") or ()):
@@ -139,29 +165,39 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
                 file.page.content = parts_of(content())[2].decode()
 
     def on_template_context(self, context: dict[str, object], /, *, template_name: str, config: MkDocsConfig) -> None:  # type: ignore[override]
-        """Keeps the stand-in out of the sitemap."""
+        """Keeps the stand-ins out of the sitemap."""
         pages = context["pages"]
         assert isinstance(pages, list)
-        context["pages"] = [file for file in pages if file.src_uri != STAND_IN]
+        context["pages"] = [file for file in pages if file.src_uri not in STAND_INS]
 
     def on_post_template(self, output: str, /, *, template_name: str, config: MkDocsConfig) -> str:
         return helpful_not_found(output, config.site_url, self._project) if template_name == "404.html" else output
 
+    def on_page_context(self, context: object, /, *, page: Page, config: MkDocsConfig, nav: Navigation) -> None:
+        """Marks the tab that the page belongs under, until it has been rendered."""
+        self._marked = place_in_nav(page.file.src_uri, nav)
+        if self._marked:
+            self._marked.active = True
+
     @event_priority(-100)
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
         """Last, so that the frame has what other plugins add to a page."""
+        if self._marked:
+            self._marked.active = False
         if page.file.src_uri in self._bodies:
             title, description = page.meta["title"], page.meta["description"]
             output = with_open_graph(output, title, description, page.canonical_url, config.site_name)
-        if page.file.src_uri == STAND_IN:
-            self._frame = Frame(output)
+        if page.file.src_uri in STAND_INS:
+            self._stand_ins[STAND_INS[page.file.src_uri]] = output
         return output
 
     @event_priority(50)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
-        shutil.rmtree(Path(config.site_dir, STAND_IN).parent.parent)
+        with _reported():
+            self._frames = Frames(self._stand_ins)
+            shutil.rmtree(Path(config.site_dir, BOOK, STAND_IN))
         if self._live:
-            self._live.show(self._frame, self._stamped, partial(plan_index, self._book))
+            self._live.show(self._frames, self._stamped, partial(plan_index, self._book))
         else:
             index = plan_index(self._book) if self._previewing else with_pages_indexed(self.generated.files, self._book)
             with _reported():
@@ -171,7 +207,7 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         log.info(f"seedbook: {self.generated.summary}")
 
     def _stamp(self, site_dir: str, name: str) -> None:
-        page = self._frame.around(name, self._stamped[name]())
+        page = self._frames.around(name, self._stamped[name]())
         write_file(f"{site_dir}/{BOOK}/{name.removesuffix('.md')}.html", page)
 
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: object) -> LiveReloadServer:

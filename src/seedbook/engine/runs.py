@@ -10,7 +10,7 @@ from seedbook.build.pipeline import Generated
 from seedbook.core.problems import SeedbookError, describe
 from seedbook.engine.messages import show_log
 from seedbook.engine.options import PLUGIN, load_config
-from seedbook.engine.plugin import SeedbookPlugin
+from seedbook.engine.plugin import LOCKED, SeedbookPlugin
 
 
 def build_site(config_file: Path, *, strict: bool, locked: bool, offline: bool) -> tuple[Generated, Path]:
@@ -18,9 +18,8 @@ def build_site(config_file: Path, *, strict: bool, locked: bool, offline: bool) 
     config = load_config(config_file, strict=strict or None, use_directory_urls=False if offline else None)
     if offline:
         config.theme["font"] = False
-    plugin = config.plugins[PLUGIN]
-    assert isinstance(plugin, SeedbookPlugin)
-    plugin.locked = locked
+    # Not told to the plugin itself, which in one of Material's groups is not there yet.
+    config[LOCKED] = locked
     config.plugins.on_startup(command="build", dirty=False)
     try:
         build.build(config)
@@ -28,6 +27,8 @@ def build_site(config_file: Path, *, strict: bool, locked: bool, offline: bool) 
         raise _explained(abort, config_file) from abort
     finally:
         config.plugins.on_shutdown()
+    plugin = config.plugins[PLUGIN]
+    assert isinstance(plugin, SeedbookPlugin)
     return plugin.generated, Path(config.site_dir)
 
 

@@ -1,11 +1,17 @@
 """Fits the book into a site that knows nothing of it."""
 
+from pathlib import Path
+
 from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.nav import Navigation
+from mkdocs.structure.pages import Page
 
 from seedbook.book.reviews import REVIEWS_FOLDER
+from seedbook.core.problems import SeedbookError, describe
 from seedbook.core.project import BOOK, Project
 from seedbook.core.urls import REVIEWS_PAGE
 from seedbook.engine.extension import EXTENSION
+from seedbook.engine.frame import STAND_INS
 from seedbook.render.plan import SCRIPT, STYLESHEET
 
 FRONT_PAGES = {
@@ -20,6 +26,10 @@ _SEARCH_PLUGINS = ("material/search", "search")
 
 
 def wire_in(config: MkDocsConfig, project: Project) -> None:
+    """Adds the book's assets, extension and front pages to the configuration, and takes Material's search out."""
+    if "i18n" in config.plugins:
+        cause = "seedbook cannot run beside the i18n plugin, which takes no generated pages; give the book its own site"
+        raise SeedbookError(describe(Path(config.config_file_path), cause))
     if f"{BOOK}/{STYLESHEET}" not in config.extra_css:
         config.extra_css.insert(0, f"{BOOK}/{STYLESHEET}")
     if f"{BOOK}/{SCRIPT}" not in map(str, config.extra_javascript):
@@ -35,8 +45,29 @@ def wire_in(config: MkDocsConfig, project: Project) -> None:
     has_unlisted_reviews = any(source.startswith(REVIEWS_FOLDER) and source not in listed for source in sources)
     if config.nav and has_unlisted_reviews and _REVIEWS not in listed:
         config.nav.append({"Reviews": _REVIEWS})
-    for name in _SEARCH_PLUGINS:
+    for name in _SEARCH_PLUGINS if is_material(config) else ():
         _remove_plugin(config, name)
+
+
+def is_material(config: MkDocsConfig) -> bool:
+    """Whether the theme is Material, under any name."""
+    return any(Path(folder, "partials/palette.html").is_file() for folder in config.theme.dirs)
+
+
+def pages_needed_whole(config: MkDocsConfig) -> set[str]:
+    """The pages that MkDocs must render itself, since the navigation or a redirect names them."""
+    redirects = config.plugins["redirects"].config["redirect_maps"] if "redirects" in config.plugins else {}
+    return {*pages_in(config.nav), *(str(target).partition("#")[0] for target in redirects.values())}
+
+
+def place_in_nav(source: str, nav: Navigation) -> Page | None:
+    """The page of the navigation that an unlisted page, or a stand-in, belongs under."""
+    if source in STAND_INS:
+        wanted = [FRONT_PAGES[STAND_INS[source].capitalize()], FRONT_PAGES["Seeds"]]
+    else:
+        wanted = [_REVIEWS] if source.startswith(REVIEWS_FOLDER) else []
+    listed = {page.file.src_uri: page for page in nav.pages} if wanted else {}
+    return None if source in listed else next((listed[each] for each in wanted if each in listed), None)
 
 
 def pages_in(nav: object) -> list[str]:

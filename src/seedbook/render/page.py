@@ -8,7 +8,7 @@ from html import escape
 PAGE_FILE = "index.md"
 
 _PRINTED = bytes(range(0x20, 0x100))
-_FRONT_MATTER = re.compile(rb"---\ntitle: \"(.*)\"\ndescription: \"(.*)\"\n.*\n.*\n---\n")
+_FRONT_MATTER = re.compile(rb"---\ntitle: \"(.*)\"\ndescription: \"(.*)\"\n.*\n.*\n.*\n---\n")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +36,7 @@ def page_file(page: Page) -> bytes:
         body = body.replace(bytes([code]), b"&#%d;" % code)
     front_matter = (
         f'title: "{_field(page.title)}"\ndescription: "{_field(page.description)}"\n'
-        "hide: [navigation, toc]\nsearch: {exclude: true}"
+        "hide: [navigation, toc]\nsearch: {exclude: true}\nrender_macros: false"
     )
     return b'---\n%b\n---\n<div class="sb-page">%b</div>\n' % (front_matter.encode(), body)
 

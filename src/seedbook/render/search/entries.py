@@ -56,7 +56,8 @@ def page_entries(book: Book) -> Iterator[Entry]:
     for page in sorted(pages, key=_boost, reverse=True):
         if not (page.is_draft or _settings(page).get("exclude")):
             tags = page.meta.get("tags")
-            yield _page_entry(page.url, [page.title, *map(str, tags if isinstance(tags, list) else ())], page.html)
+            titles = [page.title, *map(str, tags if isinstance(tags, list) else ())]
+            yield _page_entry(page.url.removeprefix("./"), titles, page.html)
     urls = Urls(book.project.directory_urls, f"{BOOK}/")
     for each in book.seeds:
         if each.seed.title or each.seed.introduction:

@@ -145,7 +145,7 @@ export class SearchBox {
   /** @param {KeyboardEvent} event */
   #onKey(event) {
     const isCommand = event.ctrlKey || event.metaKey;
-    if (event.altKey || event.isComposing || (isCommand && event.key !== "k")) return;
+    if (!this.element.isConnected || event.altKey || event.isComposing || (isCommand && event.key !== "k")) return;
     const [target] = event.composedPath();
     const isTyping = target instanceof HTMLElement && (target.isContentEditable || target.matches(TEXT_FIELDS));
     if (isCommand || (event.key === "/" && !isTyping)) {

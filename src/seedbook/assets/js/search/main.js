@@ -10,7 +10,8 @@ const box = new SearchBox();
 onEveryPage(() => {
   for (const part of document.querySelectorAll(THEME_SEARCH)) part.remove();
   const header = document.querySelector(".md-header__inner");
-  if (!header) document.body.prepend(box.element);
+  // Another theme keeps its own search, for the site's pages. Ours is then on the book's.
+  if (!header) (document.querySelector(".sb-page") ?? document.getElementById("sb-search-page"))?.before(box.element);
   else if (!header.contains(box.element)) header.insertBefore(box.element, header.querySelector(".md-header__source"));
-  box.followUrl();
+  if (box.element.isConnected) box.followUrl();
 });

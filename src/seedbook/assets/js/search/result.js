@@ -42,7 +42,7 @@ export function fillResult(item, hit, entry) {
   /** @param {Line | undefined} line */
   const linkTo = (line) => {
     const anchor = line?.field === "code" ? `L${line.at + 1}` : line?.field === "prose" && entry.anchors[line.at];
-    return anchor ? `${address}#${anchor}` : address;
+    return anchor ? `${address}#${encodeURIComponent(anchor)}` : address;
   };
   const colours = entry.colours?.split("\n") ?? [];
   /** @param {Line} line */
