@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 ASSETS := src/seedbook/assets
 SCRIPTS := $(shell find $(ASSETS)/js scripts -name '*.js')
+GO_MODULES := $(dir $(shell find src scripts -name go.mod))
 BUNDLE := $(BIN)/deno bundle --quiet --minify --format iife --platform browser $(ASSETS)/js/main.js $(ASSETS)/js/find-root.js
 
 .PHONY: build serve test lint bundle
@@ -13,11 +14,12 @@ serve: .venv/.build
 	$(BIN)/seedbook serve
 
 test: lint
-	$(BIN)/python scripts/provision.py
 	$(BIN)/seedbook build --strict --locked
 	$(BIN)/pytest -n auto
 
 lint: .venv/.test
+	$(BIN)/python scripts/provision.py
+	for module in $(GO_MODULES); do (cd $$module && go vet . && ! gofmt -l . | grep .) || exit 1; done
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check src scripts tests
 	$(BIN)/deno lint

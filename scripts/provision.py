@@ -1,4 +1,4 @@
-"""Finds or installs the programs that the tests drive: Chromium and ripgrep."""
+"""Finds or installs the programs that the tests drive: Chromium, ripgrep and Go."""
 
 import os
 import shutil
@@ -18,6 +18,10 @@ def find_ripgrep() -> str | None:
     return shutil.which("rg", path=OWN_PATH)
 
 
+def find_go() -> str | None:
+    return shutil.which("go")
+
+
 def install_system_package(name: str) -> None:
     if shutil.which("apt-get") and os.geteuid() == 0:
         quiet = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
@@ -27,12 +31,13 @@ def install_system_package(name: str) -> None:
 
 def main() -> None:
     for find, package, download in (
+        (find_go, "golang-go", None),
         (find_chromium, "chromium", ["playwright", "install", "chromium"]),
         (find_ripgrep, "ripgrep", ["pip", "install", "--quiet", "ripgrep"]),
     ):
         if not find():
             install_system_package(package)
-        if not find() and subprocess.run([sys.executable, "-m", *download], check=False).returncode:
+        if not find() and (not download or subprocess.run([sys.executable, "-m", *download], check=False).returncode):
             sys.exit(f"The tests need {package}, and it could not be installed. Put it on PATH.")
 
 

@@ -18,13 +18,14 @@ class Cost(NamedTuple):
     output: bytes
 
 
-def measure(*arguments: object, cwd: Path | None = None) -> Cost:
+def measure(*arguments: object, cwd: Path | None = None, statuses: tuple[int, ...] = (0,)) -> Cost:
+    """Runs Python with these arguments. Any other exit status ends the benchmark."""
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as log:
         start = time.perf_counter()
         process = subprocess.Popen([sys.executable, *map(str, arguments)], cwd=cwd, stdout=output, stderr=log)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
-        if status:
+        if os.waitstatus_to_exitcode(status) not in statuses:
             log.seek(0)
             sys.exit(f"{' '.join(map(str, arguments))} failed:\n{log.read().decode()}")
         output.seek(0)

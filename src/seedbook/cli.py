@@ -1,12 +1,14 @@
 """The `seedbook` command."""
 
+import io
+import sys
 from importlib import import_module
 
 import click
 
 from seedbook.core.problems import SeedbookError, describe_os_error
 
-COMMANDS = ("init", "serve", "build", "generate", "split", "check", "locate", "drift")
+COMMANDS = ("init", "serve", "build", "generate", "split", "add", "sync", "check", "locate", "drift")
 
 
 class Commands(click.Group):
@@ -22,6 +24,8 @@ class Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> object:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")  # for a locale that lacks a name's characters
         try:
             return super().invoke(ctx)
         except SeedbookError as error:

@@ -21,7 +21,7 @@ STATUSES = ("same", "moved", "changed", "gone")
 
 def synced(status):
     standing = Standing(status, Commit("a" * 40, "2026-01-31", "Tidy"), text=("var okapi int",))
-    return SimpleNamespace(context=Context(above=("func zebra() {",)), uses=None, standing=lambda lines: standing)
+    return SimpleNamespace(context=Context(above=("func zebra() {",)), names=None, standing=lambda lines: standing)
 
 
 def answers(page, folder, book, queries):

@@ -1,5 +1,6 @@
 """Reads built pages without a browser."""
 
+import re
 from html.parser import HTMLParser
 from urllib.parse import unquote, urljoin, urlsplit
 
@@ -37,6 +38,12 @@ def read_page(site, folder):
     return Document((site.root / "site" / folder / "index.html").read_bytes().decode())
 
 
+def _anchors(fragment):
+    """The ids that a fragment needs: a range of lines needs both its ends."""
+    lines = re.fullmatch(r"(L\d+)-(L\d+)", fragment)
+    return set(lines.groups()) if lines else {unquote(fragment)} - {""}
+
+
 def dead_links(folder, prefix="/", folders_have_indexes=True):
     """Every link within a built site that leads to no file or anchor, and every id that a page repeats."""
     pages = {
@@ -55,6 +62,6 @@ def dead_links(folder, prefix="/", folders_have_indexes=True):
             if folders_have_indexes and (folder / path.removeprefix(prefix)).is_dir():
                 path = path.rstrip("/") + "/index.html"
             exists = path.startswith(prefix) and (folder / path.removeprefix(prefix)).is_file()
-            if not exists or (target.fragment and unquote(target.fragment) not in pages[path].ids):
+            if not exists or not _anchors(target.fragment) <= set(pages[path].ids):
                 dead.append((url, link))
     return dead

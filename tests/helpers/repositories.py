@@ -12,6 +12,7 @@ from seedbook.cli import main
 from seedbook.core.problems import Problems
 from seedbook.engine.options import load_project
 from seedbook.store.lock import read_lock
+from seedbook.store.upstream import read_upstream
 
 HEADER = """\
 // Copyright 2024 The Budget Authors. All rights reserved.
@@ -78,9 +79,9 @@ class Repo(Site):
         done = subprocess.run(command, cwd=self.root, env=settings, capture_output=True, text=True, check=True)
         return done.stdout.strip()
 
-    def commit(self, files):
+    def commit(self, files, message=None):
         self.write(files).git("add", "-A")
-        self.git("commit", "-q", "--allow-empty", "-m", f"Change {self.root.name}")
+        self.git("commit", "-q", "--allow-empty", "-m", message or f"Change {self.root.name}")
         return self.head
 
     def clone(self, name, *flags):
@@ -117,10 +118,22 @@ class Book(Site):
     def drift(self, *arguments, status=0):
         return json.loads(self.run("drift", *arguments, "--json", status=status).stdout)
 
+    def add(self, repo, *arguments, to="added.txt"):
+        return json.loads(self.run("add", repo, *arguments, "--to", to, "--json").stdout)
+
+    def sync(self, *arguments):
+        return json.loads(self.run("sync", *arguments, "--json").stdout)
+
+    def files(self):
+        return {
+            path.relative_to(self.root).as_posix(): path.read_bytes() for path in self.root.rglob("*") if path.is_file()
+        }
+
     def read(self):
         """The excerpts as a build would read them."""
         project = load_project(self.root / "mkdocs.yml")
-        return [e for seed in read_seeds(project, read_lock(project.lock_path), Problems()) for e in seed.excerpts]
+        lock, upstream = read_lock(project.lock_path), read_upstream(project.upstream_dir)
+        return [e for seed in read_seeds(project, lock, Problems(), upstream) for e in seed.excerpts]
 
     def paths(self):
         return [excerpt.origin and excerpt.origin.path for excerpt in self.read()]

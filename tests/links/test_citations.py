@@ -11,7 +11,7 @@ from seedbook.book.book import bind_book, with_reviews
 from seedbook.build.library import Library, read_seeds
 from seedbook.core.identity import excerpt_id
 from seedbook.core.problems import Problems
-from seedbook.core.upstream import Commit, Standing
+from seedbook.core.upstream import Commit, Context, Standing
 from seedbook.engine.options import load_project
 from seedbook.links.citations import links_in
 from seedbook.links.documents import without_code
@@ -68,6 +68,9 @@ def test_a_permalink_ends_where_its_sentence_goes_on(url, sentence):
 
 
 class ThirdLineEdited:
+    names = None
+    context = Context()
+
     def standing(self, lines):
         return Standing("changed", EDIT, EDIT) if lines[0] <= 3 <= lines[1] else Standing("same", EDIT)
 

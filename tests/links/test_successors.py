@@ -190,7 +190,7 @@ def test_a_hunk_that_was_mostly_rewritten_is_known_by_its_seed_and_path(shared, 
 
     old, new = function("old", 8)[1:9], function("new", 8)[1:9]
     lock = updated(Lock(), searched(old))
-    located = {excerpt_id(old): Located("c0ffee1", path=earlier_path, lines=(1, 8))} if earlier_path else {}
+    located = {excerpt_id(old): (Located("c0ffee1", path=earlier_path, lines=(1, 8)),)} if earlier_path else {}
     lock = updated(replace(lock, located=located), searched(old[:shared] + new[shared:]))
     assert follow(lock, old, (2, 3)) == expected
 

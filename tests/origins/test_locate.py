@@ -60,7 +60,7 @@ def test_an_older_revision_is_suggested_and_can_be_a_tag(book, repo):
     old = repo.head
     repo.git("tag", "-a", "v1", "-m", "First")
     repo.commit({"retry/take.go": None})
-    assert "older --rev" in book.run("locate", repo).stdout
+    assert "--history" in book.run("locate", repo).stdout
     assert book.locate(repo, "--rev", "v1")[0]["matches"][0]["commit"] == old
 
 
@@ -146,7 +146,7 @@ def test_a_partial_clone_fetches_nothing(book, repo):
     objects = partial.git("count-objects", "-v")
     assert "partial clone" in book.run("locate", partial).stderr
     book.locate(repo, "--write")
-    assert "cannot read retry/take.go" in book.run("drift", partial, status=1).stderr
+    assert "clone it without --filter" in book.run("drift", partial, status=1).stderr
     assert partial.git("count-objects", "-v") == objects
 
 

@@ -31,7 +31,9 @@ def found(tmp_path_factory):
         cuts = {joined(*excerpts[:count]).count("\n") + 2 for count in range(1, len(excerpts))}
         gaps = tuple(Gap(blank + 1, blank + 1 in cuts, False, ()) for blank, line in enumerate(lines, 1) if not line)
         seed = Seed("a.txt", "dump", lines, (Excerpt("", "a.txt", (1, len(lines)), lines, "go"),), gaps)
-        pieces = Recutter(seed, LineIndex(checkout, lines), checkout).found_pieces({})
+        index = LineIndex(checkout, lines)
+        index.add(checkout.versions)
+        pieces = Recutter(seed, index, checkout).found_pieces({})
         return ["\n".join(lines[first - 1 : last]) + "\n" for first, last in pieces]
 
     return recut

@@ -68,11 +68,11 @@ def test_old_links_survive_and_the_lock_is_up_to_date(book, tmp_path, layout):
     ).read_text("utf-8")
 
 
-def test_editing_an_excerpt_drops_only_what_was_stored_for_it(book, repo):
+def test_an_edited_excerpt_has_no_origin_until_the_edit_is_undone(book, repo):
     book.locate(repo, "--write")
     book.write({"seeds/a.txt": SEED.replace("half", "a third")}).run("generate")
     assert book.paths() == ["a.go", None, "c.go"]
-    assert [line.split()[0] for line in book.lock.splitlines() if "b.go" in line] == ["former"]
+    assert book.write({"seeds/a.txt": SEED}).paths() == ["a.go", "b.go", "c.go"]
 
 
 def test_a_located_excerpt_does_not_break_up_a_longer_one_in_another_seed(book, tmp_path):
@@ -99,7 +99,7 @@ def test_a_newer_revision_moves_the_pins_that_it_can(book, repo):
     old = repo.head
     book.locate(repo, "--write")
     new = repo.commit({"a.go": None, "b.go": go_file(JITTER, PARSE), "c.go": None})
-    assert "not found; keeps a.go:6-9" in book.run("locate", repo, "--write").stdout
+    assert "Of those not found, 1 keeps its origin" in book.run("locate", repo, "--write").stdout
     assert [excerpt.origin for excerpt in book.read()] == [
         Origin("a.go", (6, 9), old, REMOTE),
         Origin("b.go", (6, 9), new, REMOTE),
@@ -155,10 +155,6 @@ def test_the_whole_file_tells_the_declaration_the_imports_and_the_opening(book, 
     book.write({"seeds/a.txt": fragment}).locate(Repo(tmp_path / "repo", {"a.go": source}), "--write")
     used = (("clock", "example.com/time/v2"), ("yaml", "gopkg.in/yaml.v3"))
     assert book.read()[0].facts == FileFacts(Opening.RAW_STRING, "Budget.Wait", used)
-
-    assert all(fact in book.lock for fact in ("Budget.Wait", "yaml.v3"))
-    book.write({"seeds/a.txt": REFILL}).run("generate")
-    assert not any(fact in book.lock for fact in ("Budget.Wait", "yaml.v3"))
 
 
 def test_a_variable_above_the_excerpt_hides_the_package_of_its_name(book, tmp_path):
@@ -288,5 +284,5 @@ def test_a_record_reads_back(located):
 @pytest.mark.parametrize("key", RECORD.to_record())
 @pytest.mark.parametrize("damage", [[9, 1], -1.5, {"os": 1}])
 def test_a_damaged_record_is_refused(key, damage):
-    with pytest.raises(ValueError, match="origin"):
+    with pytest.raises(ValueError, match=r"Expected|do not fit"):
         Located.from_record(RECORD.to_record() | {key: damage})

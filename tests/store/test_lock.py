@@ -20,12 +20,13 @@ FOUND = Located("c0ffee" * 6 + "0000", path="retry/budget.go", lines=(4, 10))
 @pytest.fixture
 def path(tmp_path):
     path = tmp_path / "seedbook.lock"
-    write_lock(path, replace(after([A, B], [A2, B]), located={excerpt_id(B): FOUND}))
+    write_lock(path, replace(after([A, B], [A2, B]), located={excerpt_id(B): (FOUND,)}))
     return path
 
 
 def test_it_is_read_as_it_was_written(tmp_path):
-    lock = replace(after({'odd "név"\n.txt': [A, B, A]}, {"b.txt": [A2, B, ["a  b"]]}), located={excerpt_id(B): FOUND})
+    located = {excerpt_id(A): (FOUND,), excerpt_id(B): (FOUND, replace(FOUND, path="copy.go", stated="place"))}
+    lock = replace(after({'odd "név"\n.txt': [A, B, A]}, {"b.txt": [A2, B, ["a  b"]]}), located=located)
     write_lock(tmp_path / "lock", lock)
     assert read_lock(tmp_path / "lock") == lock
 
@@ -56,9 +57,9 @@ def test_it_holds_no_text(path):
     assert not re.search("alpha|beta|prepare|somethingElse", path.read_text())
 
 
-def test_an_origin_leaves_with_its_excerpt(path):
-    assert after([B], lock=read_lock(path)).located == {excerpt_id(B): FOUND}
-    assert after([B2], lock=read_lock(path)).located == {}
+def test_an_origin_stays_when_its_excerpt_leaves(path):
+    write_lock(path, after([B2], lock=read_lock(path)))
+    assert read_lock(path).origin_of(excerpt_id(B)) == FOUND.origin
 
 
 def test_a_missing_lock_is_empty_and_gets_written(tmp_path):

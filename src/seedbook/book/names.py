@@ -12,7 +12,7 @@ from seedbook.annotate.model import AnnotatedExcerpt
 from seedbook.annotate.prose_titles import is_compound
 from seedbook.core.model import Excerpt, Origin
 from seedbook.core.tokens import STRING
-from seedbook.core.upstream import Use
+from seedbook.core.upstream import Name
 from seedbook.golang.declarations import Declaration
 from seedbook.golang.packages import documentation_url
 from seedbook.golang.scope import Reference
@@ -88,8 +88,8 @@ class Names:
 
     def _names_in(self, annotated: AnnotatedExcerpt) -> Iterator[Link]:
         excerpt = annotated.excerpt
-        if excerpt.synced and excerpt.synced.uses is not None:
-            yield from filter(None, (self._resolved(excerpt, use) for use in excerpt.synced.uses))
+        if excerpt.synced and excerpt.synced.names is not None:
+            yield from sorted(link for name in excerpt.synced.names for link in self._uses_of(name, excerpt))
             return
         for each in annotated.references:
             if each.package:
@@ -100,20 +100,23 @@ class Names:
             if to:
                 yield Link(each.line, each.start, each.start + len(each.name), to)
 
-    def _resolved(self, excerpt: Excerpt, use: Use) -> Link | None:
-        text, target, origin = excerpt.lines[use.line - 1], use.target, excerpt.origin
-        start = len(text) - len(text[excerpt.language == "diff" :].lstrip()) + use.column
-        if not (origin and text.startswith(target.name, start)):
-            return None  # the seed cut this line short
-        link = Link(use.line, start, start + len(target.name), target.url, None, target.signature, target.doc)
-        if target.place is None:
-            return link
-        path, line = target.place
+    def _uses_of(self, name: Name, excerpt: Excerpt) -> Iterator[Link]:
+        synced = excerpt.synced
+        assert synced and synced.origin.lines
+        to = self._declaration(name.place, excerpt, synced.origin) if name.place else name.url
+        declared = name.place and "{}:{}".format(*name.place)
+        for number, column in name.uses:
+            line, text = synced.side[number - synced.origin.lines[0]]
+            start = len(excerpt.lines[line - 1]) - len(text.lstrip()) + column
+            if excerpt.lines[line - 1].startswith(name.name, start):  # the seed may have cut this line short
+                yield Link(line, start, start + len(name.name), to, declared, name.signature, name.doc)
+
+    def _declaration(self, place: tuple[str, int], user: Excerpt, origin: Origin) -> InBook | Origin:
+        path, line = place
         # An excerpt of the code itself comes before a diff, and this one before any other.
-        holders = sorted(self._in_file.get((origin.commit, path), ()), key=lambda e: (e is not excerpt, bool(e.hunk)))
+        holders = sorted(self._in_file.get((origin.commit, path), ()), key=lambda e: (e is not user, bool(e.hunk)))
         in_book = (InBook(other.id, lines[0]) for other in holders if (lines := other.lines_at((line, line))))
-        upstream = Origin(path, (line, line), origin.commit, origin.repo)
-        return link._replace(to=next(in_book, upstream), declared=f"{path}:{line}")
+        return next(in_book, Origin(path, (line, line), origin.commit, origin.repo))
 
     def _settled(self, user: AnnotatedExcerpt, reference: Reference) -> InBook | None:
         """The one declaration of that name which is in the user's package, taking the closest evidence first."""

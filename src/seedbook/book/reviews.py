@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, get_args
 
-from seedbook.core.phrases import counted
+from seedbook.core.phrases import changed_upstream, counted
 from seedbook.links.citations import Citation, Citations, links_in
 from seedbook.links.fates import Status
 from seedbook.links.pages import PageLink, RenderedPage, Section
@@ -57,7 +57,7 @@ class Review:
         """Each way in which some citations are out of date, as a sentence, with those citations."""
         total = counted(len(self.counted), "citation")
         if changed := [cited for cited in self.counted if cited.citation.has_changed_upstream]:
-            yield f"{len(changed)} of {total} {'has' if len(changed) == 1 else 'have'} changed upstream", changed
+            yield changed_upstream(len(changed), len(self.counted)), changed
         if stale := [cited for cited in self.counted if cited.citation.is_stale]:
             yield f"{len(stale)} of {total} no longer {'matches' if len(stale) == 1 else 'match'} the book", stale
 

@@ -5,19 +5,21 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from seedbook.core.files import write_atomically
+from seedbook.core.files import clear_drafts, write_atomically
 from seedbook.core.problems import SeedbookError, describe
 
 MARKER = ".seedbook"
 
 
 def written_files(folder: Path) -> set[str]:
+    """The paths that the folder's marker lists."""
     marker = folder / MARKER
     names = marker.read_text("utf-8", "replace").splitlines() if marker.exists() else []
     return {name for name in names if name and not name.startswith("/") and ".." not in name}
 
 
 def refuse_foreign(folder: Path) -> None:
+    """Raises SeedbookError if the folder holds files but no marker."""
     if folder.exists() and not (folder / MARKER).exists() and any(path.is_file() for path in folder.rglob("*")):
         raise SeedbookError(describe(folder, "seedbook writes this folder, but it holds other files; move them away"))
 
@@ -25,6 +27,7 @@ def refuse_foreign(folder: Path) -> None:
 def write_folder(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:
     """Make the folder hold these files, touching only those that differ."""
     folder.mkdir(parents=True, exist_ok=True)
+    clear_drafts(folder / MARKER)
     earlier, names = written_files(folder), []
     with (folder / MARKER).open("ab", buffering=0) as marker:
         for name, content in files:

@@ -11,27 +11,31 @@ from seedbook.core.problems import Problems
 from seedbook.core.progress import with_progress
 from seedbook.core.project import DEFAULT_SEEDS, Project
 from seedbook.links.notes import NoteLinks
-from seedbook.origins.stored import assemble_located
+from seedbook.origins.applying import Assembler
 from seedbook.reading.sources import Source, read_sources
 from seedbook.store.lock import Lock
+from seedbook.store.upstream import Upstream, read_upstream
 
 
-def _sources(project: Project, lock: Lock, problems: Problems) -> list[Source]:
-    """git keeps no empty folder, so a clone of a new site has none. Anywhere else, a missing one is a mistake."""
+def seed_files(project: Project, lock: Lock, problems: Problems) -> list[Source]:
+    """The project's seeds as they were saved. A new site may lack their folder, since git keeps no empty one."""
     is_new = project.seeds_dir == project.root / DEFAULT_SEEDS and not lock.entries
     return [] if is_new and not project.seeds_dir.exists() else read_sources(project.seeds_dir, problems, project.root)
 
 
-def read_seeds(project: Project, lock: Lock, problems: Problems) -> list[Seed]:
-    sources = with_progress(_sources(project, lock, problems), "Splitting")
-    seeds = [assemble_located(source, lock, problems, project.forges) for source in sources]
+def read_seeds(project: Project, lock: Lock, problems: Problems, upstream: Upstream | None = None) -> list[Seed]:
+    """The project's seeds, cut as a build cuts them and with their origins, but not annotated."""
+    assembler = Assembler(lock, project.forges, upstream)
+    seeds = [
+        assembler.whole(each, problems) for each in with_progress(seed_files(project, lock, problems), "Splitting")
+    ]
     problems.stop_on_errors()
     return seeds
 
 
-def _split(lock: Lock, project: Project, source: Source) -> tuple[Seed, Problems]:
+def _split(assembler: Assembler, source: Source) -> tuple[Seed, Problems]:
     found = Problems()
-    return assemble_located(source, lock, found, project.forges), found
+    return assembler.whole(source, found), found
 
 
 class Library:
@@ -42,19 +46,18 @@ class Library:
         self._known: dict[Source, tuple[AnnotatedSeed, Problems]] = {}
 
     def read(self, project: Project, lock: Lock, problems: Problems) -> list[AnnotatedSeed]:
-        sources = _sources(project, lock, problems)
-        glossary = load_glossary(project.glossary)
-        settings = (glossary, project.forges, lock.located)
+        """The project's seeds, annotated."""
+        sources = seed_files(project, lock, problems)
+        glossary, upstream = load_glossary(project.glossary), read_upstream(project.upstream_dir)
+        settings = (glossary, project.forges, lock.located, upstream)
         known = self._known if settings == self._settings else {}
         changed = [source for source in sources if source not in known]
-        seeds = mapped_ahead(partial(_split, lock, project), changed, batch=4)
+        seeds = mapped_ahead(partial(_split, Assembler(lock, project.forges, upstream)), changed, batch=4)
         for source, (seed, found) in zip(with_progress(changed, "Reading seeds"), seeds, strict=True):
             known[source] = annotate_seed(seed, glossary), found
         current = {source: known[source] for source in sources}
         for _, found in current.values():
-            problems.errors += found.errors
-            problems.warnings += found.warnings
-            problems.notices += found.notices
+            problems.extend(found)
         ids = {each.id for seed, _ in current.values() for each in seed.seed.excerpts}
         ids.update(entry.id for entry in lock.entries)
         links = NoteLinks(project, {source.name for source in sources}, ids)

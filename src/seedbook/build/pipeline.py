@@ -12,6 +12,7 @@ from seedbook.book.book import Book, bind_book, with_reviews
 from seedbook.build.folder import read_file, refuse_foreign, write_folder
 from seedbook.build.library import Library
 from seedbook.build.workers import mapped_ahead
+from seedbook.core.files import sole_writer_of
 from seedbook.core.phrases import counted
 from seedbook.core.problems import Problems, SeedbookError, describe
 from seedbook.core.progress import with_progress
@@ -20,7 +21,7 @@ from seedbook.links.history import updated
 from seedbook.links.pages import RenderedPage
 from seedbook.render.plan import Plan, plan_book
 from seedbook.render.search.index import plan_index
-from seedbook.store.lock import read_lock, would_change, write_lock
+from seedbook.store.lock import is_behind, read_lock, would_change, write_lock
 
 
 @dataclass(frozen=True)
@@ -51,25 +52,25 @@ def generate_book(
     locked: bool = False,
     preview: bool = False,
 ) -> Generated:
-    """Nothing is written until all input has been read, and nothing at all for a preview."""
-    with _without_cycle_collection():
+    """Makes the book. Nothing is written until all input has been read, and nothing at all for a preview."""
+    with sole_writer_of(project.lock_path), _without_cycle_collection():
         problems = Problems()
         refuse_foreign(project.book_dir)
-        lock = read_lock(project.lock_path)
-        seeds = library.read(project, lock, problems)
+        stored = read_lock(project.lock_path)
+        seeds = library.read(project, stored, problems)
         problems.stop_on_errors(strict=strict)
-        published = {entry.id for entry in lock.entries if not entry.former}
-        lock = updated(lock, [seed.seed for seed in seeds])
+        published = {entry.id for entry in stored.entries if not entry.former}
+        lock = updated(stored, [seed.seed for seed in seeds])
         book = with_reviews(bind_book(seeds, lock, project), pages)
         book = replace(book, unpublished=sorted(book.occurrences.keys() - published) if preview else ())
         plan = plan_book(book)
         if preview:
             return Generated(plan, book, problems.warnings, problems.notices, lock_changed=False)
 
-        if lock_changed := would_change(project.lock_path, lock):
-            if locked:
-                cause = "out of date, and --locked forbids changing it; build without --locked, then commit it"
-                raise SeedbookError(describe(project.lock_path, cause))
+        if locked and is_behind(project.lock_path, stored, lock):
+            cause = "out of date, and --locked forbids changing it; build without --locked, then commit it"
+            raise SeedbookError(describe(project.lock_path, cause))
+        if lock_changed := not locked and would_change(project.lock_path, lock):
             # The lock comes first: no page may be published that it does not know.
             write_lock(project.lock_path, lock)
         plan |= plan_index(book)

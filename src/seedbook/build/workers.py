@@ -2,19 +2,26 @@
 
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
+import tempfile
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import ExitStack
+from typing import TypeVar
+
+from seedbook.core.problems import SeedbookError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _FEWEST_BATCHES = 4
 _WORKERS = 2  # more would wait for this process, and each takes memory
-_ITEMS_PER_FORK = 4000  # a worker copies the memory that it touches, so a fresh one now and then keeps the total down
-_inherited: tuple[Callable[[Any], Any], Sequence[Any]]
+_BATCHES_PER_FORK = 64  # a worker copies the memory that it touches, so a fresh one now and then keeps the total down
+_job: Callable[[int], None]
+"""In a worker, what it was forked to do with each batch's number."""
 
 
 def mapped_ahead(work: Callable[[Item], Result], items: Sequence[Item], batch: int) -> Iterator[Result]:
@@ -23,19 +30,44 @@ def mapped_ahead(work: Callable[[Item], Result], items: Sequence[Item], batch: i
     if not can_fork or len(items) < _FEWEST_BATCHES * batch:
         yield from map(work, items)
         return
-    for start in range(0, len(items), _ITEMS_PER_FORK):
-        with multiprocessing.get_context("fork").Pool(_WORKERS, _start_worker, (work, items)) as pool:
-            yield from pool.imap(_work_on, range(len(items))[start : start + _ITEMS_PER_FORK], chunksize=batch)
+    batches = [items[start : start + batch] for start in range(0, len(items), batch)]
+    try:
+        for start in range(0, len(batches), _BATCHES_PER_FORK):
+            yield from _forked(work, batches[start : start + _BATCHES_PER_FORK])
+    except BrokenExecutor:
+        raise SeedbookError("a worker of the build was killed, perhaps for lack of memory; build again") from None
 
 
-def _start_worker(work: Callable[[Any], Any], items: Sequence[Any]) -> None:
-    global _inherited
-    _inherited = work, items
-    # An interrupt is the parent's to handle, and if the parent is killed there is no one to tell.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+def _forked(work: Callable[[Item], Result], batches: Sequence[Sequence[Item]]) -> Iterator[Result]:
+    """Results come back in nameless files: the pool would wait for ever for the rest of a killed worker's message."""
+    with ExitStack() as stack:
+        files = [stack.enter_context(tempfile.TemporaryFile()) for _ in batches]
+
+        def job(number: int) -> None:
+            pickle.dump(list(map(work, batches[number])), files[number])
+            files[number].flush()
+
+        pool = ProcessPoolExecutor(_WORKERS, multiprocessing.get_context("fork"), _start_worker, (job,))
+        stack.callback(pool.shutdown, cancel_futures=True)
+        for file, _ in zip(files, pool.map(_do_job, range(len(batches))), strict=True):
+            with file:
+                file.seek(0)
+                yield from pickle.load(file)
 
 
-def _work_on(index: int) -> Any:  # noqa: ANN401
-    work, items = _inherited
-    return work(items[index])
+def _start_worker(job: Callable[[int], None]) -> None:
+    global _job
+    _job = job
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # an interrupt is the parent's to handle
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    os._exit(1)
+
+
+def _do_job(number: int) -> None:
+    _job(number)

@@ -18,7 +18,8 @@ from seedbook.links.citations import Citation, Citations, links_in
 from seedbook.links.documents import Document, documents, read_document, without_code
 from seedbook.links.fates import fates_of
 from seedbook.links.history import updated
-from seedbook.store.lock import read_lock, would_change
+from seedbook.store.lock import is_behind, read_lock
+from seedbook.store.upstream import read_upstream
 
 _COLOURS = {"ok": "green", "same": "green", "moved": "cyan", "changed": "yellow", "gone": "red", "unknown": "red"}
 _LINES_IN_WORDS = re.compile(r"\), (lines? [0-9]+(?:[^\s,:0-9]{1,7}[0-9]+)?)[,:]")
@@ -57,7 +58,7 @@ def check(paths: tuple[Path, ...], fix: bool, upstream: bool, as_json: bool, con
     """
     project = load_project(config_file)
     published = read_lock(project.lock_path)
-    seeds = read_seeds(project, published, Problems())
+    seeds = read_seeds(project, published, Problems(), read_upstream(project.upstream_dir) if upstream else None)
     lock = updated(published, seeds)
     citations = Citations((excerpt for seed in seeds for excerpt in seed.excerpts), fates_of(lock), project.forges)
 
@@ -86,7 +87,7 @@ def check(paths: tuple[Path, ...], fix: bool, upstream: bool, as_json: bool, con
             click.echo(_upstream_summary([finding.citation for finding in findings]))
     if counts["unknown"] and not project.lock_path.exists():
         print_warnings([describe(project.lock_path, "is missing, so links to earlier excerpts cannot be followed")])
-    elif fix and counts["moved"] and would_change(project.lock_path, lock):
+    elif fix and counts["moved"] and is_behind(project.lock_path, published, lock):
         print_warnings([describe(project.lock_path, "is behind the seeds: build and commit it, so the new links last")])
     problems.stop_on_errors()
     if any(each.citation.is_stale or (upstream and each.citation.has_changed_upstream) for each in findings):

@@ -1,120 +1,187 @@
 """`seedbook locate`: where in a git checkout each excerpt stands."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
 import click
 
-from seedbook.commands.terminal import config_option, json_option, print_warnings
-from seedbook.core.forges import is_on_a_forge
-from seedbook.core.model import Excerpt, Origin
-from seedbook.core.problems import Problems, printable
+from seedbook.commands.terminal import config_option, json_option, print_warnings, rev_option
+from seedbook.core.files import real_path, sole_writer_of
+from seedbook.core.model import Excerpt, Origin, Seed
+from seedbook.core.phrases import counted
+from seedbook.core.problems import Problems, SeedbookError, describe, printable
 from seedbook.core.project import Project
+from seedbook.core.upstream import Commit
 from seedbook.engine.options import load_project
 from seedbook.links.history import updated
+from seedbook.origins.applying import Assembler, record_of
 from seedbook.origins.checkout import UNREADABLE, Checkout, open_checkout
 from seedbook.origins.index import place_name
 from seedbook.origins.locating import Findings, Locator
-from seedbook.reading.sources import read_sources
+from seedbook.reading.sources import Source, read_sources
 from seedbook.store.lock import read_lock, write_lock
 
-MOST_LISTED = 30
+_MOST_PLACES = 30
 """The end of a licence stands in every file, and would bury the rest of the report."""
+_MOST_MISSING = 8
 
 
 @click.command()
 @click.argument("repo", type=click.Path(path_type=Path))
-@click.option("--rev", default="HEAD", show_default=True, metavar="REV", help="The commit, branch or tag to look in.")
+@rev_option("look in")
+@click.option("--history", is_flag=True, help="Also look in earlier commits.")
+@click.option("--seed", "names", multiple=True, metavar="NAME", help="Only this seed; may be repeated.")
 @click.option("--write", is_flag=True, help="Store the origins and corrected cuts in seedbook.lock.")
 @json_option
 @config_option
-def locate(repo: Path, rev: str, write: bool, as_json: bool, config_file: Path) -> None:
+def locate(
+    repo: Path, rev: str, history: bool, names: tuple[str, ...], write: bool, as_json: bool, config_file: Path
+) -> None:
     """Find the excerpts in a git checkout, which is only read."""
-    project = load_project(config_file)
+    project, problems = load_project(config_file), Problems()
     checkout = open_checkout(repo, rev, project)
-    problems = Problems()
-    sources = read_sources(project.seeds_dir, problems)
-    problems.stop_on_errors()
-    locator = Locator(sources, read_lock(project.lock_path), checkout, project.forges)
-    findings = locator.locate(problems, with_facts=write)
-    problems.stop_on_errors()
-    if write:
-        write_lock(project.lock_path, updated(findings.lock, findings.seeds))
+    with sole_writer_of(project.lock_path):
+        sources = read_sources(project.seeds_dir, problems)
+        problems.stop_on_errors()
+        lock = read_lock(project.lock_path)
+        locator = Locator(_chosen(sources, names, project), lock, checkout, project.forges, history=history)
+        findings = locator.locate(problems, with_facts=write)
+        problems.stop_on_errors()
+        if write:
+            assembler, cut = Assembler(findings.lock, project.forges), {seed.name: seed for seed in findings.seeds}
+            seeds = [cut.get(source.name) or assembler.cut(source, Problems()) for source in sources]
+            write_lock(project.lock_path, updated(findings.lock, seeds))
 
     if skipped := checkout.unreadable:
         problems.warn(repo, f"{len(skipped)} of its files, such as {min(skipped)}, were not searched: {UNREADABLE}")
-    print_warnings(problems.warnings)
+    if history and checkout.repository.is_shallow:
+        [first] = checkout.repository.commits(list(checkout.repository.parents(checkout.commit))[-1:]).values()
+        reach = f"its history starts at {first.hash[:12]} ({first.date})"
+        problems.notice(repo, f"is a shallow clone: {reach}; to look further back, run `git fetch --unshallow`")
+    print_warnings(problems.warnings, problems.notices)
     if as_json:
-        report = _json_lines(findings, checkout.commit)
+        report = _json_lines(findings)
     else:
-        outcome = _outcome(findings, checkout, project, write)
-        report = map(printable, chain(_listing(findings), _summary(findings, checkout.commit), outcome))
+        outcome = _outcome(
+            findings, checkout, project, written=write, has_changed=findings.lock.located != lock.located
+        )
+        report = map(printable, chain(_listing(findings, checkout), _summary(findings, checkout, history), outcome))
     for line in report:
         click.echo(line)
 
 
-def _json_lines(findings: Findings, commit: str) -> Iterator[str]:
+def _chosen(sources: Sequence[Source], names: Sequence[str], project: Project) -> Sequence[Source]:
+    """The seeds with these names or paths, or all."""
+    spelt = {
+        name: [s for s in sources if s.name == name or real_path(s.path) == real_path(Path(name))] for name in names
+    }
+    if unknown := [name for name in names if not spelt[name]]:
+        raise SeedbookError(*(describe(project.seeds_dir, f"has no seed {name}") for name in unknown))
+    return [source for source in sources if not names or any(source in found for found in spelt.values())]
+
+
+def _json_lines(findings: Findings) -> Iterator[str]:
     """An excerpt at a time, because a lone `}` has a match for every block in the repository."""
     excerpts = findings.excerpts
     yield "["
     for number, excerpt in enumerate(excerpts, 1):
-        matches = [{"path": m.path, "lines": m.lines, "commit": commit} for m in findings.matches[excerpt.id]]
+        matches = [{"path": m.path, "lines": m.lines, "commit": m.commit} for m in findings.finder.matches(excerpt)]
         item = {"id": excerpt.id, "seed": excerpt.seed, "seed_lines": excerpt.seed_lines, "matches": matches}
         yield f"  {json.dumps(item)}{',' if number < len(excerpts) else ''}"
     yield "]"
 
 
-def _listing(findings: Findings) -> Iterator[str]:
+def _listing(findings: Findings, checkout: Checkout) -> Iterator[str]:
+    """The seeds in which anything was found."""
+    until = findings.finder.until
+    commits = checkout.repository.commits(set(until.values()))
+    ends = {commit: commits[until[commit]] for commit in until}
     for seed in findings.seeds:
+        found = [excerpt for excerpt in seed.excerpts if findings.finder.matches(excerpt)]
+        if not found:
+            continue
         yield seed.name
-        for excerpt in seed.excerpts:
-            first, last = excerpt.seed_lines
-            verdict, *more = _verdict(excerpt, findings)
-            yield f"  {f'{first}-{last}':<9}  {excerpt.id}  {verdict}"
+        for excerpt in found:
+            verdict, *more = _verdict(excerpt, findings, checkout.commit, ends)
+            yield f"  {_seed_lines(excerpt):<9}  {excerpt.id}  {verdict}"
             yield from (f"{'':29}{line}" for line in more)
+        if missing := _missing(seed, findings):
+            yield f"  not found: {_some([_seed_lines(excerpt) for excerpt in missing])}"
         for line, cut in findings.recut[seed.name]:
             yield f"  {'now cut' if cut else 'no longer cut'} before line {line}"
         yield ""
 
 
-def _verdict(excerpt: Excerpt, findings: Findings) -> list[str]:
-    places = [place_name(match) for match in findings.matches[excerpt.id]]
-    located = findings.lock.located.get(excerpt.id)
-    origin = located.origin if located else None
-    if len(places) > 1:
-        outcome = f"origin {_pinned(origin)}" if origin else "so no origin"
-        rest = [f"and {len(places) - MOST_LISTED} more; --json lists them all"] if len(places) > MOST_LISTED else []
-        return [f"{len(places)} matches, {outcome}:", *places[:MOST_LISTED], *rest]
-    return places or [f"not found; keeps {_pinned(origin)}" if origin else "not found"]
+def _verdict(excerpt: Excerpt, findings: Findings, searched: str, ends: Mapping[str, Commit]) -> list[str]:
+    matches = findings.finder.matches(excerpt)
+    commit, places = matches[0].commit, list(map(place_name, matches))
+    when = "" if commit == searched else f" at {commit[:12]}"
+    if (end := ends.get(commit)) and not findings.finder.at_its_commit(excerpt):
+        when += f", until {end.date} ({end.hash[:12]})"
+    origin = _origin(excerpt, findings)
+    if len(places) == 1:
+        is_elsewhere = origin and replace(origin, repo=None) != matches[0].origin
+        return [places[0] + when + (f"; keeps {_pinned(origin)}" if origin and is_elsewhere else "")]
+    if origin:
+        return [f"{len(places)} matches{when}, origin {_pinned(origin)}"]
+    rest = [f"and {len(places) - _MOST_PLACES} more; --json lists them all"] if len(places) > _MOST_PLACES else []
+    return [f"{len(places)} matches{when}, so no origin:", *places[:_MOST_PLACES], *rest]
+
+
+def _summary(findings: Findings, checkout: Checkout, history: bool) -> Iterator[str]:
+    if empty := [
+        seed.name for seed in findings.seeds if seed.excerpts and len(_missing(seed, findings)) == len(seed.excerpts)
+    ]:
+        yield f"Nothing was found of {_some(empty)}."
+    counts = [len(findings.finder.matches(excerpt)) for excerpt in findings.excerpts]
+    once, never = counts.count(1), counts.count(0)
+    where = f"{'Up to' if history else 'At'} commit {checkout.commit[:12]}"
+    yield f"{where}: {once} found once, {len(counts) - once - never} in several places, {never} not found."
+    if any(count > 1 and not _origin(each, findings) for each, count in zip(findings.excerpts, counts, strict=True)):
+        yield "To pick one of several places, name it in the excerpt's notes: `Origin: PATH:FIRST-LAST`."
+    missing = [each for seed in findings.seeds for each in _missing(seed, findings)]
+    if kept := sum(bool(_origin(each, findings)) for each in missing):
+        yield f"Of those not found, {kept} {'keeps its' if kept == 1 else 'keep their'} origin."
+    if len(missing) > kept and not history:
+        yield "What is not found may have changed since it was collected: try --history, or another repository."
+    elif len(missing) > kept and not checkout.repository.is_shallow:
+        yield "What is not found was never in this repository as it stands in its seed, up to that commit."
+
+
+def _outcome(
+    findings: Findings, checkout: Checkout, project: Project, *, written: bool, has_changed: bool
+) -> Iterator[str]:
+    if not any(map(findings.finder.matches, findings.excerpts)):
+        return
+    if not written:
+        yield "Nothing was stored; add --write to keep the origins and cuts."
+        return
+    yield f"Stored in {project.lock_path.name}; commit it."
+    yield from checkout.link_advice()
+    if has_changed and project.upstream_dir.exists():
+        yield "Run `seedbook sync` for the context, names and changes of the new origins."
+
+
+def _missing(seed: Seed, findings: Findings) -> list[Excerpt]:
+    return [excerpt for excerpt in seed.excerpts if not findings.finder.matches(excerpt)]
+
+
+def _origin(excerpt: Excerpt, findings: Findings) -> Origin | None:
+    located = record_of(excerpt, findings.lock.located.get(excerpt.id, ()))
+    return located.origin if located else None
 
 
 def _pinned(origin: Origin) -> str:
     return f"{place_name(origin)} at {(origin.commit or '')[:12]}"
 
 
-def _summary(findings: Findings, commit: str) -> Iterator[str]:
-    counts = [len(findings.matches[excerpt.id]) for excerpt in findings.excerpts]
-    once, never = counts.count(1), counts.count(0)
-    several = len(counts) - once - never
-    yield f"At commit {commit[:12]}: {once} found once, {several} in several places, {never} not found."
-    if several:
-        yield "To pick one of several places, name it in the excerpt's notes: `Origin: PATH:FIRST-LAST`."
-    if never:
-        yield "What is not found may have changed since it was collected: try an older --rev, or another repository."
+def _seed_lines(excerpt: Excerpt) -> str:
+    return "{}-{}".format(*excerpt.seed_lines)
 
 
-def _outcome(findings: Findings, checkout: Checkout, project: Project, written: bool) -> Iterator[str]:
-    if not any(findings.matches.values()):
-        return
-    if not written:
-        yield "Nothing was stored; add --write to keep the origins and cuts."
-        return
-    yield f"Stored in {project.lock_path.name}; commit it."
-    address = checkout.address
-    if address is None:
-        yield "The checkout has no remote on the web, so its origins get no link."
-    elif not is_on_a_forge(address, project.forges):
-        yield f"{address} is on no forge that seedbook knows; for links, name its kind in the `forges` option."
-        yield "If that is not its address on the web, add a remote that is, and locate again."
+def _some(items: Sequence[str]) -> str:
+    more = f" and {counted(len(items) - _MOST_MISSING, 'other')}" if len(items) > _MOST_MISSING else ""
+    return ", ".join(items[:_MOST_MISSING]) + more

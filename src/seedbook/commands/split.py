@@ -1,7 +1,5 @@
 """`seedbook split`."""
 
-import io
-import sys
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -15,8 +13,10 @@ from seedbook.annotate.seeds import annotate_seed
 from seedbook.commands.split_report import report
 from seedbook.commands.terminal import json_option, print_json, print_warnings
 from seedbook.core.problems import Problems
-from seedbook.reading.assemble import assemble
+from seedbook.core.project import LOCK
+from seedbook.origins.applying import Assembler
 from seedbook.reading.sources import Source, is_notes, read_source, read_sources, seed_of
+from seedbook.store.lock import Lock, read_lock
 
 
 @click.command()
@@ -25,11 +25,13 @@ from seedbook.reading.sources import Source, is_notes, read_source, read_sources
 def split(paths: tuple[Path, ...], as_json: bool) -> None:
     """Show where seeds are cut, and why.
 
-    A SEED is a file or a folder of them. The notes beside a seed are read, and nothing is written.
+    A SEED is a file or a folder of them. The notes beside a seed are read, as is the lock of its site.
     """
     problems = Problems()
     sources = _sources(paths, problems)
-    seeds = [assemble(source, problems, forges={}) for source in sources]
+    locks = {source: _lock_above(source.path) for source in sources}
+    assemblers = {path: Assembler(read_lock(path) if path else Lock(), forges={}) for path in set(locks.values())}
+    seeds = [assemblers[locks[source]].whole(source, problems) for source in sources]
     print_warnings(problems.warnings, problems.notices)
     problems.stop_on_errors()
     glossary = load_glossary()
@@ -37,12 +39,14 @@ def split(paths: tuple[Path, ...], as_json: bool) -> None:
     if as_json:
         print_json(excerpt_as_json(excerpt) for seed in annotated for excerpt in seed.excerpts)
         return
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # for a locale that lacks a seed's characters
     console = Console()
     for source, seed in zip(sources, annotated, strict=True):
         for paragraph in report(seed, source.path):
             console.print(Segments(paragraph), crop=False)
+
+
+def _lock_above(seed: Path) -> Path | None:
+    return next((folder / LOCK for folder in seed.absolute().parents if (folder / LOCK).exists()), None)
 
 
 def _sources(paths: Iterable[Path], problems: Problems) -> list[Source]:

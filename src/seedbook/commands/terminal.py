@@ -1,12 +1,15 @@
 """What the commands share: options, JSON output and warnings."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
+from typing import TypeVar
 
 import click
 
 from seedbook.core.project import config_in
+
+Command = TypeVar("Command", bound=Callable[..., None])
 
 config_option = click.option(
     "-f",
@@ -21,7 +24,15 @@ locked_option = click.option("--locked", is_flag=True, help="Fail if seedbook.lo
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON array and nothing else.")
 
 
+def rev_option(purpose: str) -> Callable[[Command], Command]:
+    """`--rev`, with what the command does with it."""
+    return click.option(
+        "--rev", default="HEAD", show_default=True, metavar="REV", help=f"The commit, branch or tag to {purpose}."
+    )
+
+
 def print_json(items: Iterable[Mapping[str, object]]) -> None:
+    """Prints the one array that `--json` promises."""
     click.echo(json.dumps(list(items), indent=2))
 
 

@@ -1,14 +1,22 @@
-"""Reading text as people save it, and writing files that are never seen half-written."""
+"""Reading text as people save it, writing files that are never seen half-written, and taking turns at that."""
 
+import hashlib
 import math
 import os
+import re
 import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import charset_normalizer
+from filelock import FileLock
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 """In order of preference. UTF-16 needs its BOM."""
+
+_DRAFT = re.compile(r"\.(.+)\.\d+\.tmp")
 
 
 def decode(data: bytes) -> tuple[str, str] | None:
@@ -22,7 +30,8 @@ def decode(data: bytes) -> tuple[str, str] | None:
 
 
 def write_atomically(path: Path, data: bytes) -> None:
-    target = path.resolve()
+    """Replaces the file's content in one step. A symbolic link and the file's mode stay."""
+    target = real_path(path)
     draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
     try:
         with draft.open("wb") as stream:
@@ -35,3 +44,30 @@ def write_atomically(path: Path, data: bytes) -> None:
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
         draft.unlink(missing_ok=True)
+
+
+def drafts_in(folder: Path) -> dict[Path, str]:
+    """What `write_atomically` left in the folder when it was killed, each with the name that it was to get."""
+    return {path: match[1] for path in folder.glob(".*.tmp") if (match := _DRAFT.fullmatch(path.name))}
+
+
+def clear_drafts(path: Path) -> None:
+    """Removes what killed runs left of their attempts to write this file."""
+    target = real_path(path)
+    for draft, name in drafts_in(target.parent).items():
+        if name == target.name:
+            draft.unlink(missing_ok=True)
+
+
+def real_path(path: Path) -> Path:
+    """The path with its symbolic links followed. Unlike `Path.resolve`, it leaves a loop to whoever opens the file."""
+    return Path(os.path.realpath(path))
+
+
+@contextmanager
+def sole_writer_of(path: Path) -> Iterator[None]:
+    """Waits until no other process is working on the file, and keeps them waiting. A process may hold it twice."""
+    name = hashlib.sha256(os.fsencode(real_path(path)) + os.fsencode(Path.home())).hexdigest()[:16]
+    with FileLock(Path(tempfile.gettempdir(), f"seedbook-{name}.lock"), is_singleton=True):
+        clear_drafts(path)
+        yield

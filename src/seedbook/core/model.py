@@ -9,7 +9,7 @@ from itertools import count
 from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
-    from seedbook.core.upstream import Synced
+    from seedbook.core.upstream import Standing, Synced
 
 LineRange = tuple[int, int]
 """First and last line, from 1, inclusive."""
@@ -134,6 +134,10 @@ class Excerpt:
             return None
         old, new = count(self.hunk.old_start), count(self.hunk.new_start)
         return [(None if line[:1] == "+" else next(old), None if line[:1] == "-" else next(new)) for line in self.lines]
+
+    def standing(self, lines: LineRange | None = None) -> "Standing | None":
+        """How these lines of it, or all, stand upstream. None if they were never synced."""
+        return self.synced.standing(lines or (1, len(self.lines))) if self.synced else None
 
     def origin_of(self, lines: LineRange) -> Origin | None:
         """Where these lines came from: without line numbers, if theirs are not known."""

@@ -3,10 +3,17 @@
 from seedbook.core.model import LineRange
 
 
+def changed_upstream(changed: int, citations: int) -> str:
+    """`3 of 11 citations have changed upstream`."""
+    return f"{changed} of {counted(citations, 'citation')} {'has' if changed == 1 else 'have'} changed upstream"
+
+
 def counted(number: int, noun: str) -> str:
+    """`1 line` or `1,200 lines`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def line_span(lines: LineRange) -> str:
+    """`line 3` or `lines 3–7`."""
     first, last = lines
     return f"line {first}" if first == last else f"lines {first}–{last}"

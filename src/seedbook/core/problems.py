@@ -45,6 +45,12 @@ class Problems:
     def notice(self, file: Path | str, cause: str, line: int | None = None) -> None:
         self.notices.append(describe(file, cause, line))
 
+    def extend(self, others: "Problems") -> None:
+        """Takes over what another run has collected."""
+        self.errors += others.errors
+        self.warnings += others.warnings
+        self.notices += others.notices
+
     def stop_on_errors(self, *, strict: bool = False) -> None:
         if fatal := self.errors + (self.warnings if strict else []):
             raise SeedbookError(*fatal)

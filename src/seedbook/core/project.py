@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 DEFAULT_SEEDS = "seeds"
+LOCK = "seedbook.lock"
 BOOK = "book"
 """The folder that seedbook owns, under the docs and in every URL."""
 
@@ -40,7 +41,11 @@ class Project:
 
     @property
     def lock_path(self) -> Path:
-        return self.root / "seedbook.lock"
+        return self.root / LOCK
+
+    @property
+    def upstream_dir(self) -> Path:
+        return self.root / "seedbook.upstream"
 
     @property
     def book_dir(self) -> Path:

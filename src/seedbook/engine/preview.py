@@ -91,7 +91,7 @@ class LivePages:
         server.set_app(self._answer)
 
     def watch(self, project: Project) -> None:
-        for path in (project.seeds_dir, project.glossary, project.lock_path):
+        for path in (project.seeds_dir, project.glossary, project.lock_path, project.upstream_dir):
             if path:
                 self._server.watch(str(path))
 

@@ -7,7 +7,9 @@ from mkdocs.commands import build, serve
 from mkdocs.exceptions import Abort
 
 from seedbook.build.pipeline import Generated
+from seedbook.core.files import sole_writer_of
 from seedbook.core.problems import SeedbookError, describe
+from seedbook.core.project import LOCK
 from seedbook.engine.messages import show_log
 from seedbook.engine.options import PLUGIN, load_config
 from seedbook.engine.plugin import LOCKED, SeedbookPlugin
@@ -22,7 +24,8 @@ def build_site(config_file: Path, *, strict: bool, locked: bool, offline: bool) 
     config[LOCKED] = locked
     config.plugins.on_startup(command="build", dirty=False)
     try:
-        build.build(config)
+        with sole_writer_of(config_file.parent / LOCK):
+            build.build(config)
     except Abort as abort:
         raise _explained(abort, config_file) from abort
     finally:

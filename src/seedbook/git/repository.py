@@ -1,51 +1,76 @@
-"""All of seedbook's use of git: plumbing commands that read committed objects, offline."""
+"""A git repository, read through plumbing commands: committed objects only, offline, and nothing is changed."""
 
-import os
+import re
 import subprocess
 import tempfile
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+import weakref
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from seedbook.core.forges import web_address
-from seedbook.core.problems import SeedbookError, describe
+from seedbook.core.problems import describe
+from seedbook.core.upstream import Commit
+from seedbook.git.command import GitError, start_git
 
 MAX_FILE_MEGABYTES = 32
 
 _REGULAR_FILE = b"100"
-_SETTINGS = {
-    "GIT_NO_LAZY_FETCH": "1",
-    "GIT_ALLOW_PROTOCOL": "",  # for a git too old to know the setting above
-    "GIT_NO_REPLACE_OBJECTS": "1",
-    "LC_ALL": "C",
-}
-# Inside a git hook these are set, and would lead to the hook's repository.
-_REDIRECTIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_INDEX_FILE")
+_FOLDER = b"40000"
+_CHANGE = re.compile(rb":(\d+) (\d+) (\w+) (\w+) \w+\0([^\0]+)\0|(\w+)\0")
+_PARTIAL = "is a partial clone that lacks objects which this needs, and nothing is fetched; clone it without --filter"
 
 
-class GitError(SeedbookError):
-    """Git refused a command."""
+class Change(NamedTuple):
+    """A regular file that a commit changed, and its blobs before and after. None where it was no such file."""
+
+    path: str
+    old: str | None
+    new: str | None
+
+
+class Tree(NamedTuple):
+    """The objects in one folder, by their names."""
+
+    files: Mapping[str, str]
+    folders: Mapping[str, str]
 
 
 class Repository:
+    """A work tree, a folder inside one, or a bare repository."""
+
     def __init__(self, folder: Path) -> None:
-        """Open a work tree, a folder inside one, or a bare repository."""
         self.folder = folder
         if not folder.is_dir():
             raise GitError(describe(folder, "is not a folder; give the folder of a git checkout"))
         self.prefix = _name(self._run("rev-parse", "--show-prefix").removesuffix(b"\n"))
         """The path of `folder` in the repository, with its closing slash."""
+        self.commit_at = lru_cache(maxsize=None)(self._commit_at)
+        """The full hash of a revision, or None."""
+        self.tree = lru_cache(maxsize=4096)(self._tree)
+        """What a tree holds, or a commit's top folder. Symbolic links and submodules are left out."""
+        self.renames = lru_cache(maxsize=64)(self._renames)
+        """New paths by old, between two commits and among some paths or all. Empty if this clone cannot tell."""
 
-    def commit_at(self, revision: str) -> str | None:
-        # In two steps, because a suffix would become part of a revision such as `:/fix the parser`.
-        found = self._ask("rev-parse", "--verify", "--quiet", "--end-of-options", revision)
-        if len(found) != 1 or not found[0].isalnum():
-            return None
-        return next(iter(self._ask("rev-parse", "--verify", "--quiet", f"{found[0]}^{{commit}}")), None)
+    @cached_property
+    def work_tree(self) -> Path | None:
+        """Its top folder on disk. None for a bare repository."""
+        return next(map(Path, self._ask("rev-parse", "--show-toplevel")), None)
+
+    @cached_property
+    def is_shallow(self) -> bool:
+        """Whether the clone lacks the start of its history."""
+        return self._ask("rev-parse", "--is-shallow-repository") == ["true"]
+
+    @cached_property
+    def addresses(self) -> tuple[str, ...]:
+        """The web address of each remote: `origin` first, and each as configured before `insteadOf` rewrites it."""
+        return tuple(filter(None, map(web_address, self._remotes)))
 
     def files(self, commit: str) -> dict[str, str]:
-        """Each regular file's blob, by its path from the root. Symbolic links and submodules are left out."""
+        """Each regular file's blob, by its path from the root."""
         entries = (entry.partition(b"\t") for entry in self._run("ls-tree", "-rz", "--full-tree", commit).split(b"\0"))
         return {_name(path): about.split()[2].decode() for about, _, path in entries if about.startswith(_REGULAR_FILE)}
 
@@ -54,79 +79,158 @@ class Repository:
         flags = ("--objects", "--no-object-names", "--missing=allow-any", f"--filter=blob:limit={MAX_FILE_MEGABYTES}m")
         return set(self._run("rev-list", *flags, f"{commit}^{{tree}}", "--").decode().split())
 
-    def contents(self, blobs: Sequence[str]) -> Iterator[bytes]:
-        """The content of each blob in turn, from one process."""
+    def content(self, name: str) -> bytes | None:
+        """An object's content, or None if it is past the limit."""
+        requests, answers = self._reader
+        with suppress(BrokenPipeError):  # the answer will tell
+            requests.write(f"{name}\n".encode())
+            requests.flush()
+        return self._answer(answers)
+
+    def contents(self, blobs: Sequence[str]) -> Iterator[bytes | None]:
+        """The same for many. Git reads ahead while they are used."""
         with tempfile.TemporaryFile() as requests:
             requests.write("".join(f"{blob}\n" for blob in blobs).encode())
             requests.seek(0)
-            with self._start(("cat-file", "--batch", "--buffer"), requests, subprocess.DEVNULL) as process:
+            with start_git(self.folder, ("cat-file", "--batch", "--buffer"), requests, subprocess.DEVNULL) as process:
                 assert process.stdout
-                for blob in blobs:
-                    header = process.stdout.readline().split()
-                    if len(header) != 3 or len(content := process.stdout.read(int(header[2]))) != int(header[2]):
-                        raise GitError(describe(self.folder, f"git cannot read the object {blob}; try `git fsck`"))
-                    process.stdout.read(1)
-                    yield content
+                yield from (self._answer(process.stdout) for _ in blobs)
 
-    def renames(self, old: str, new: str) -> dict[str, str]:
-        """New paths by old. Empty if this clone lacks what it takes to tell."""
+    def paths_holding(self, commit: str, texts: Iterable[str], *, as_words: bool = False) -> list[str]:
+        """The Go files in `folder` and below that hold any of these texts."""
+        options = ("-lzF", "--full-name", "--no-color", "--text", "--no-textconv", *(["-w"] if as_words else []))
+        given = "".join(f"{text}\n" for text in texts).encode(errors="surrogateescape")
+        found = self._run("grep", *options, "-f-", commit, "--", "*.go", given=given, fine=(0, 1))
+        return [_name(path).partition(":")[2] for path in found.split(b"\0") if path]
+
+    def patch(self, old: str | None, new: str, paths: Sequence[str] = ()) -> bytes:
+        """The diff between two commits, as `git diff` prints it by default. With no `old`, that of a first commit."""
+        sides = (old, new) if old else ("--root", "--no-commit-id", new)
+        only = [f":(top,literal){path}" for path in paths] or [":(top)"]
+        return self._run("diff-tree", "-p", "-M", "--no-ext-diff", "--no-textconv", *sides, "--", *only)
+
+    def parents(self, commit: str, since: Collection[str] = ()) -> dict[str, list[str]]:
+        """The parents of a commit and of all before it, newest first. With `since`, only back to where those meet."""
+        bases = [f"^{base}" for base in self._ask("merge-base", "--octopus", commit, *since)] if since else []
+        rows = self._run("rev-list", "--date-order", "--parents", commit, *bases, "--").decode().splitlines()
+        return {child: parents for child, *parents in map(str.split, rows)}
+
+    def changes(self, steps: Sequence[tuple[str, str]]) -> list[list[Change]]:
+        """The files that differ between each commit and the parent given with it."""
+        given = "".join(f"{child} {parent}\n" for child, parent in steps).encode()
+        listing = self._run(
+            "diff-tree", "--stdin", "--always", "-r", "-z", "--no-renames", "--no-relative", given=given
+        )
+        changes: list[list[Change]] = []
+        for old_mode, new_mode, old, new, path, commit in _CHANGE.findall(listing):
+            if commit:
+                changes.append([])
+            else:
+                changes[-1].append(Change(_name(path), _blob(old_mode, old), _blob(new_mode, new)))
+        return changes
+
+    def commits(self, hashes: Iterable[str]) -> dict[str, Commit]:
+        """The date and subject of each."""
+        given = "".join(f"{each}\n" for each in hashes).encode()
+        options = ("--no-walk", "--stdin", "--encoding=UTF-8", "--format=%x00%H%x00%cs%x00%s%x00")
+        fields = self._run("rev-list", *options, given=given).decode(errors="replace").split("\0") if given else []
+        return {fields[at]: Commit(*fields[at : at + 3]) for at in range(1, len(fields), 4)}
+
+    def message(self, commit: str) -> str:
+        """A commit's whole message."""
+        printed = self._run("rev-list", "--no-walk", "--encoding=UTF-8", "--format=%B", commit, "--")
+        return printed.decode(errors="replace").partition("\n")[2].strip()
+
+    def merge_base(self, one: str, other: str) -> str | None:
+        """The latest commit that both descend from, which may be either."""
+        return next(iter(self._ask("merge-base", one, other)), None)
+
+    def root_commit(self, commit: str) -> str | None:
+        """Where the history starts. A shallow clone knows only if it was made from a folder that is still there."""
+        if not self.is_shallow:
+            return next(iter(self._ask("rev-list", "--first-parent", "--max-parents=0", commit, "--")), None)
+        for remote in self._remotes:
+            if remote.startswith("file:///"):
+                with suppress(GitError):
+                    source = Repository(Path(remote.removeprefix("file://")))
+                    if not source.is_shallow:
+                        return source.root_commit(commit)
+        return None
+
+    def _commit_at(self, revision: str) -> str | None:
+        # In two steps, because a suffix would become part of a revision such as `:/fix the parser`.
+        found = self._ask("rev-parse", "--verify", "--quiet", "--end-of-options", revision)
+        if len(found) != 1 or not found[0].isalnum():
+            return None
+        return next(iter(self._ask("rev-parse", "--verify", "--quiet", f"{found[0]}^{{commit}}")), None)
+
+    def _tree(self, name: str) -> Tree:
+        entry = rb"(?s)(\d+) ([^\0]+)\0(.{%d})" % (len(name) // 2)
+        entries = re.findall(entry, self.content(f"{name}^{{tree}}") or b"")
+        files = {_name(path): id_.hex() for mode, path, id_ in entries if mode.startswith(_REGULAR_FILE)}
+        return Tree(files, {_name(path): id_.hex() for mode, path, id_ in entries if mode == _FOLDER})
+
+    def _renames(self, old: str, new: str, among: tuple[str, ...] = ()) -> dict[str, str]:
+        only = [f":(top,literal){path}" for path in among] or [":(top)"]
         try:
-            fields = self._run("diff-tree", "-r", "-z", "-M", "--name-status", "--diff-filter=R", old, new, "--")
+            fields = self._run("diff-tree", "-r", "-z", "-M", "--name-status", "--diff-filter=R", old, new, "--", *only)
         except GitError:
             return {}
         names = [_name(field) for field in fields.split(b"\0")]
         return dict(zip(names[1::3], names[2::3], strict=True))
 
-    def root_commit(self, commit: str) -> str | None:
-        """Where the history starts. A shallow clone knows only if it was made from a folder that is still there."""
-        if not self._is_shallow():
-            return next(iter(self._ask("rev-list", "--first-parent", "--max-parents=0", commit, "--")), None)
-        for remote in self._remotes:
-            if remote.startswith("file:///"):
-                try:
-                    source = Repository(Path(remote.removeprefix("file://")))
-                except GitError:
-                    continue
-                if not source._is_shallow():
-                    return source.root_commit(commit)
-        return None
-
-    @cached_property
-    def addresses(self) -> tuple[str, ...]:
-        """The web address of each remote, `origin` first."""
-        return tuple(filter(None, map(web_address, self._remotes)))
-
     @cached_property
     def _remotes(self) -> list[str]:
         names = sorted(self._ask("remote"), key=lambda name: (name != "origin", name != "upstream"))
-        return [url for name in names for url in self._ask("remote", "get-url", "--", name)]
+        asked = ((("config", "--get", f"remote.{name}.url"), ("remote", "get-url", "--", name)) for name in names)
+        return list(dict.fromkeys(url for both in asked for command in both for url in self._ask(*command)))
 
-    def _is_shallow(self) -> bool:
-        return self._ask("rev-parse", "--is-shallow-repository") == ["true"]
+    @cached_property
+    def _reader(self) -> tuple[IO[bytes], IO[bytes]]:
+        process = start_git(self.folder, ("cat-file", "--batch"), stderr=subprocess.DEVNULL)
+        weakref.finalize(self, _end, process)
+        assert process.stdin and process.stdout
+        return process.stdin, process.stdout
+
+    def _answer(self, stream: IO[bytes]) -> bytes | None:
+        header = stream.readline().split()
+        size = int(header[2]) if len(header) == 3 else None
+        limit = MAX_FILE_MEGABYTES * 2**20
+        content = b""
+        for start in range(0, size or 0, limit):
+            content = stream.read(min((size or 0) - start, limit))
+        if size is None or not stream.read(1):
+            raise self._failure("git cannot read one of its objects; try `git fsck`")
+        return content if size < limit else None
 
     def _ask(self, *arguments: str) -> list[str]:
         """The lines of git's answer, or none if it has no answer."""
-        try:
-            return self._run(*arguments).decode(errors="replace").splitlines()
-        except GitError:
-            return []
+        with start_git(self.folder, arguments) as process:
+            output, _ = process.communicate()
+        return [] if process.returncode else output.decode(errors="surrogateescape").splitlines()
 
-    def _run(self, *arguments: str) -> bytes:
-        with self._start(arguments, subprocess.DEVNULL, subprocess.PIPE) as process:
-            output, complaints = process.communicate()
-        if process.returncode == 0:
+    def _run(self, *arguments: str, given: bytes = b"", fine: Collection[int] = (0,)) -> bytes:
+        with start_git(self.folder, arguments) as process:
+            output, complaints = process.communicate(given)
+        if process.returncode in fine:
             return output
         cause = complaints.decode(errors="replace").partition("\n")[0].removeprefix("fatal: ")
-        cause = "is not a git repository" if cause.startswith("not a git repository") else f"git says: {cause}"
-        raise GitError(describe(self.folder, cause))
+        if cause.startswith("not a git repository"):
+            raise GitError(describe(self.folder, "is not a git repository"))
+        raise self._failure(f"git says: {cause}")
 
-    def _start(self, arguments: Sequence[str], stdin: IO[bytes] | int, stderr: int) -> "subprocess.Popen[bytes]":
-        environment = {name: value for name, value in os.environ.items() if name not in _REDIRECTIONS} | _SETTINGS
-        command = ["git", "-C", str(self.folder), "-c", "core.fsmonitor=false", *arguments]
-        try:
-            return subprocess.Popen(command, stdin=stdin, stdout=subprocess.PIPE, stderr=stderr, env=environment)
-        except FileNotFoundError:
-            raise SeedbookError("git is not installed, or not on the PATH; it is needed to read a checkout") from None
+    def _failure(self, cause: str) -> GitError:
+        is_partial = self._ask("config", "--get-regexp", r"^(remote\..*\.promisor|extensions\.partialclone)$")
+        return GitError(describe(self.folder, _PARTIAL if is_partial else cause))
+
+
+def _end(process: "subprocess.Popen[bytes]") -> None:
+    with suppress(BrokenPipeError), process:
+        process.kill()
+
+
+def _blob(mode: bytes, name: bytes) -> str | None:
+    return name.decode() if mode.startswith(_REGULAR_FILE) else None
 
 
 def _name(path: bytes) -> str:

@@ -23,6 +23,11 @@ def documentation_url(path: str) -> str | None:
     return f"https://pkg.go.dev/{path}" if known else None
 
 
+def is_vendored(path: str) -> bool:
+    """Whether a file is a copy from another module."""
+    return "/vendor/" in f"/{path}"
+
+
 def _default_names(path: str) -> list[str]:
     """What an import with no alias may be called. `klog/v2` is klog but `autoscaling/v2` is v2: only use tells."""
     *parents, last = path.split("/")

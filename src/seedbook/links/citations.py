@@ -11,7 +11,7 @@ from typing import NamedTuple
 from seedbook.core.forges import parse_permalink, same_address
 from seedbook.core.model import Excerpt, LineRange, Origin
 from seedbook.core.project import Project
-from seedbook.core.upstream import Standing
+from seedbook.core.upstream import STALE, Standing
 from seedbook.core.urls import BookLink, book_links
 from seedbook.links.documents import read_document, without_code
 from seedbook.links.fates import Fate, Status, judge, survivors
@@ -61,8 +61,7 @@ class Citation:
     @cached_property
     def standing(self) -> Standing | None:
         """What upstream has done with the cited lines. None unless all of them are in the book, and synced."""
-        synced = self.excerpt and self.status != "changed" and self.excerpt.synced
-        return synced.standing(self.lines) if synced and self.lines else None
+        return self.excerpt.standing(self.lines) if self.excerpt and self.lines and self.status != "changed" else None
 
     @property
     def is_stale(self) -> bool:
@@ -71,7 +70,7 @@ class Citation:
 
     @property
     def has_changed_upstream(self) -> bool:
-        return self.standing is not None and self.standing.status in ("changed", "gone")
+        return self.standing is not None and self.standing.status in STALE
 
 
 def links_in(text: str) -> list[tuple[int, str]]:

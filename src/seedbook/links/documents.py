@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from seedbook.core.files import write_atomically
+from seedbook.core.files import clear_drafts, write_atomically
 from seedbook.core.problems import SeedbookError, describe
 from seedbook.core.project import BOOK
 
@@ -50,6 +50,7 @@ class Document:
         for start, old, new in sorted(changes):
             pieces += [self.text[done:start], new]
             done = start + len(old)
+        clear_drafts(self.path)
         write_atomically(self.path, "".join([*pieces, self.text[done:]]).encode(self.codec, "surrogateescape"))
 
 

@@ -90,7 +90,7 @@ def fates_of(lock: Lock) -> dict[str, Fate]:
         if entry.id in fates:
             pending.pop()
         elif entry.id in entered:
-            fates[entry.id] = _fate(entry, lock.former_origin(entry.id), fates, predecessors)
+            fates[entry.id] = _fate(entry, lock.origin_of(entry.id), fates, predecessors)
         else:
             entered.add(entry.id)
             pending += (

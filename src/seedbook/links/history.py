@@ -25,7 +25,7 @@ def updated(lock: Lock, seeds: Sequence[Seed]) -> Lock:
     found = (excerpt for seed in seeds if seed.shape == "grep" for excerpt in seed.excerpts)
     hunks = Hunks(
         {excerpt.id: excerpt.origin.path for excerpt in found if excerpt.origin},
-        {id_: facts.origin.path for id_, facts in lock.located.items() if facts.origin},
+        {id_: origin.path for id_ in lock.located if (origin := lock.origin_of(id_))},
     )
     for id_, runs in find_successors(known, present, texts, hunks).items():
         if id_ not in reread:
@@ -36,10 +36,10 @@ def updated(lock: Lock, seeds: Sequence[Seed]) -> Lock:
     past = [
         entry._replace(seed=names.get(entry.seed, entry.seed), became=_by_line(became[entry.id])) for entry in known
     ]
-    located = {id_: facts for id_, facts in lock.located.items() if id_ in texts}
-    origins = {**lock.former_origins, **{id_: facts.origin for id_, facts in lock.located.items() if facts.origin}}
-    former_origins = {id_: origin for id_, origin in origins.items() if id_ not in texts}
-    return Lock(in_file_order(_interleaved(past, present, heirs)), located, former_origins)
+    entries = in_file_order(_interleaved(past, present, heirs))
+    written = {id_: origin for id_, origin in lock.written.items() if id_ not in texts}
+    written |= {e.id: e.origin for e in reversed(excerpts) if e.origin and e.origin.url and e.origin.commit}
+    return Lock(entries, lock.located, written)
 
 
 def _by_line(runs: set[Run]) -> tuple[Run, ...]:

@@ -1,1 +1,8 @@
-"""Traces excerpts to their repositories."""
+"""Ties excerpts to their repositories.
+
+- `locate` runs `locating`, which finds text (`finding`, `index`, `history`), corrects cuts (`recut`, `footprints`) and
+  says what the lock keeps (`pinning`).
+- `drift` runs `tracing`. `sync` (`syncing`) adds the commits (`blaming`), the context and the names.
+- `add` picks code (`picking`), appends it to a seed (`appending`) and syncs it.
+- A build needs only `applying`, which reads no repository.
+"""

@@ -2,85 +2,221 @@
 
 import os
 import posixpath
-from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
+from typing import NamedTuple
 
-from seedbook.core.files import decode
+from seedbook.core.files import decode, real_path
 from seedbook.core.forges import is_on_a_forge, same_address
+from seedbook.core.identity import canonical
+from seedbook.core.model import LineRange
 from seedbook.core.problems import SeedbookError, describe
-from seedbook.core.project import Project
-from seedbook.git.repository import MAX_FILE_MEGABYTES, Repository
+from seedbook.core.project import LOCK, Project
+from seedbook.git.repository import MAX_FILE_MEGABYTES, Repository, Tree
+from seedbook.golang.declarations import Declaration
+from seedbook.golang.wholefile import GoFile
 from seedbook.store.located import Located
 
 UNREADABLE = f"larger than {MAX_FILE_MEGABYTES} MB, or not fetched into this partial clone"
 _BINARY_PROBE = 8000
 """As git does, take a file with a NUL among this many bytes for binary."""
+_FILES_KEPT = 48
+
+
+class Version(NamedTuple):
+    """A file as it stood at a commit."""
+
+    commit: str
+    path: str
+    blob: str
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    """A text file, which is read further only as far as it is asked about."""
+
+    path: str
+    text: str
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """Its lines, without their ends."""
+        return self.text.replace("\r\n", "\n").removesuffix("\n").split("\n") if self.text else []
+
+    @cached_property
+    def bare(self) -> list[str]:
+        """The part of each line that makes it the same line."""
+        return list(map(str.strip if self.text.isascii() else canonical, self.lines))
+
+    @cached_property
+    def go(self) -> GoFile:
+        """Its declarations, of which only a Go file has any."""
+        return GoFile(self.lines if self.path.endswith(".go") else [])
+
+    def at(self, lines: LineRange) -> list[str]:
+        """These lines of it."""
+        return self.lines[lines[0] - 1 : lines[1]]
+
+    def bare_at(self, lines: LineRange) -> list[str]:
+        """These lines of it, to compare with others."""
+        return self.bare[lines[0] - 1 : lines[1]]
+
+    def count(self, bare: Sequence[str]) -> int:
+        """In how many places these lines stand."""
+        starts = self._indexes.get(bare[0], ())
+        return len(starts) if len(bare) == 1 else sum(self.bare[at : at + len(bare)] == list(bare) for at in starts)
+
+    @cached_property
+    def _indexes(self) -> Mapping[str, Sequence[int]]:
+        indexes = defaultdict(list)
+        for index, line in enumerate(self.bare):
+            indexes[line].append(index)
+        return dict(indexes)
+
+    def declarations_of(self, name: str) -> Sequence[Declaration]:
+        """What it declares under this full name."""
+        is_possible = "go" in vars(self) or all(part in self.text for part in name.split("."))
+        return self._declarations.get(name, ()) if is_possible else ()
+
+    @cached_property
+    def _declarations(self) -> Mapping[str, Sequence[Declaration]]:
+        declarations = defaultdict(list)
+        for each in self.go.declarations:
+            declarations[each.full_name].append(each)
+        return dict(declarations)
 
 
 class Checkout:
-    def __init__(self, repository: Repository, commit: str, project: Project) -> None:
+    """One commit of a repository, as a site sees it."""
+
+    def __init__(
+        self,
+        repository: Repository,
+        commit: str,
+        project: Project,
+        read: Callable[[str, str], SourceFile] | None = None,
+    ) -> None:
         self.repository = repository
         self.commit = commit
-        self._forges = project.forges
-        self.blobs = _without_sites(repository.files(commit), project)
-        readable = repository.readable_blobs(commit)
-        self.paths = [path for path, blob in self.blobs.items() if blob in readable]
-        self.unreadable = {path for path, blob in self.blobs.items() if blob not in readable}
-        self.text = lru_cache(maxsize=16)(self._text)
-        """A file's text, or the empty string if it is absent, unreadable or binary."""
-        self._has_commit = lru_cache(maxsize=None)(repository.commit_at)
+        self._project = project
+        self._read = read or lru_cache(maxsize=_FILES_KEPT)(partial(_read_file, repository))
+
+    def at(self, commit: str) -> "Checkout":
+        """Another commit, which shares the files that have been read."""
+        return self if commit == self.commit else Checkout(self.repository, commit, self._project, self._read)
+
+    def folder(self, path: str) -> Tree:
+        """What a folder holds, which is nothing if there is none."""
+        tree = self.repository.tree(self.commit)
+        for name in filter(None, path.split("/")):
+            tree = self.repository.tree(tree.folders[name]) if name in tree.folders else Tree({}, {})
+        return tree
+
+    def blob(self, path: str) -> str | None:
+        """What tells this version of a file from any other. None if there is no such file."""
+        folder, name = posixpath.split(path)
+        return self.folder(folder).files.get(name)
+
+    def file(self, path: str) -> SourceFile | None:
+        """A file, which is empty if it is binary. One that cannot be read is an error."""
+        blob = self.blob(path)
+        return self._read(path, blob) if blob else None
+
+    def texts(self, versions: Iterable[Version]) -> Iterator[str]:
+        """The text of each, or the empty string if it is binary or too large."""
+        return map(as_text, self.repository.contents([version.blob for version in versions]))
+
+    @cached_property
+    def all_blobs(self) -> Mapping[str, str]:
+        """Every file's blob, by its path."""
+        return self.repository.files(self.commit)
+
+    @cached_property
+    def versions(self) -> list[Version]:
+        """The files to search: all that can be read, less those that a site keeps."""
+        readable = self.repository.readable_blobs(self.commit)
+        files = ((path, blob) for path, blob in self.all_blobs.items() if blob in readable)
+        return [Version(self.commit, path, blob) for path, blob in files if not self.is_in_a_site(path)]
+
+    @property
+    def unreadable(self) -> set[str]:
+        """The files that cannot be searched."""
+        others = self.all_blobs.keys() - {version.path for version in self.versions}
+        return {path for path in others if not self.is_in_a_site(path)}
+
+    def is_in_a_site(self, path: str) -> bool:
+        """Whether a site that is committed beside the code keeps this file. Its seeds hold every excerpt."""
+        return path.startswith(self._site_folders)
 
     @cached_property
     def root(self) -> str | None:
+        """The first commit of its history."""
         return self.repository.root_commit(self.commit)
 
     @cached_property
     def address(self) -> str | None:
-        """Its place on the web: the first remote on a known forge, or else the first."""
-        return max(self.repository.addresses, key=lambda each: is_on_a_forge(each, self._forges), default=None)
+        """Its place on the web: the first remote on a known forge, or else the first that is no alias."""
 
-    def texts(self, paths: Iterable[str]) -> Iterator[str]:
-        return map(_as_text, self.repository.contents([self.blobs[path] for path in paths]))
+        def rank(address: str) -> tuple[bool, bool]:
+            return is_on_a_forge(address, self._project.forges), "." in address.split("/")[2]
+
+        return max(self.repository.addresses, key=rank, default=None)
+
+    def link_advice(self) -> list[str]:
+        """Why its origins get no permalink, if they do not."""
+        if self.address is None:
+            return ["The checkout has no remote on the web, so its origins get no link."]
+        if is_on_a_forge(self.address, self._project.forges):
+            return []
+        return [
+            f"{self.address} is on no forge that seedbook knows; for links, name its kind in the `forges` option.",
+            "If that is not its address on the web, add a remote that is, and locate again.",
+        ]
 
     def is_source_of(self, located: Located) -> bool:
         """Whether that was located in this repository, in this clone or another."""
         return (
             any(same_address(located.repo or "", address) for address in self.repository.addresses)
-            or self._has_commit(located.commit) is not None
+            or self.repository.commit_at(located.commit) is not None
             or (located.root is not None and located.root == self.root)
         )
 
-    def _text(self, path: str) -> str:
-        if path not in self.blobs or path in self.unreadable:
-            return ""
-        [text] = self.texts([path])
-        return text
+    @cached_property
+    def _site_folders(self) -> tuple[str, ...]:
+        project, top = self._project, self.repository.work_tree
+        sites = [posixpath.dirname(path) for path in self.all_blobs if posixpath.basename(path) == LOCK]
+        if top and real_path(project.root).is_relative_to(top):
+            sites.append(real_path(project.root).relative_to(top).as_posix())
+        kept = (project.seeds_dir, project.book_dir, project.upstream_dir)
+        own = [Path(os.path.relpath(folder, project.root)).as_posix() for folder in kept]
+        return tuple(posixpath.normpath(posixpath.join(site, folder)) + "/" for site in sites for folder in own)
 
 
 def open_checkout(folder: Path, revision: str, project: Project) -> Checkout:
+    """The repository in that folder, at that revision. Raises SeedbookError if either is not there."""
     repository = Repository(folder)
+    checkout = Checkout(repository, commit_of(revision, repository), project)
+    if repository.prefix and not any(checkout.folder(repository.prefix)):
+        cause = f"is not a git repository, and the one around it has nothing in this folder at {revision}"
+        raise SeedbookError(describe(folder, cause))
+    return checkout
+
+
+def commit_of(revision: str, repository: Repository) -> str:
+    """The full hash of a revision that a person gave. Raises SeedbookError if there is none."""
     commit = repository.commit_at(revision)
     if commit is None:
         cause = "has no commits yet" if revision == "HEAD" else f"has no revision '{revision}'"
-        raise SeedbookError(describe(folder, cause))
-    prefix = repository.prefix
-    if prefix and not any(path.startswith(prefix) for path in repository.files(commit)):
-        cause = f"is not a git repository, and the one around it has nothing in this folder at {revision}"
-        raise SeedbookError(describe(folder, cause))
-    return Checkout(repository, commit, project)
+        raise SeedbookError(describe(repository.folder, cause))
+    return commit
 
 
-def _without_sites(blobs: dict[str, str], project: Project) -> dict[str, str]:
-    """The site may be committed beside the code, and its seeds hold every excerpt."""
-    sites = [posixpath.dirname(path) for path in blobs if path.endswith(("mkdocs.yml", "mkdocs.yaml"))]
-    own = [Path(os.path.relpath(folder, project.root)).as_posix() for folder in (project.seeds_dir, project.book_dir)]
-    skipped = tuple(posixpath.normpath(posixpath.join(site, folder)) + "/" for site in sites for folder in own)
-    return {path: blob for path, blob in blobs.items() if not path.startswith(skipped)}
-
-
-def _as_text(content: bytes) -> str:
-    if b"\0" in content[:_BINARY_PROBE]:
+def as_text(content: bytes | None) -> str:
+    """A blob's text, or the empty string if it has none."""
+    if not content or b"\0" in content[:_BINARY_PROBE]:
         return ""
     try:
         # Several times faster than `decode`, and right for nearly every file.
@@ -88,3 +224,12 @@ def _as_text(content: bytes) -> str:
     except UnicodeDecodeError:
         decoded = decode(content)
         return decoded[0] if decoded else ""
+
+
+def _read_file(repository: Repository, path: str, blob: str) -> SourceFile:
+    content = repository.content(blob)
+    if content is None:
+        raise SeedbookError(
+            describe(repository.folder, f"cannot read {path}: it is larger than {MAX_FILE_MEGABYTES} MB")
+        )
+    return SourceFile(path, as_text(content))

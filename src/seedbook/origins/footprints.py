@@ -22,7 +22,7 @@ class Span:
 
 
 def footprint_of(name: str | None, lines: Sequence[str], place: LineRange) -> Footprint:
-    """With the seed's `name`, these lines count as in place anywhere in that seed."""
+    """The footprint of these lines of a seed. With its `name`, these lines count as in place anywhere in that seed."""
     own = [canonical(line) for line in lines[place[0] - 1 : place[1]]]
     anchor = max(own, key=len)
     return Footprint(digest(anchor), own.index(anchor) + 1, len(own), _surroundings(name, lines, place))
@@ -31,14 +31,15 @@ def footprint_of(name: str | None, lines: Sequence[str], place: LineRange) -> Fo
 class Footprints:
     """Finds located excerpts in seeds."""
 
-    def __init__(self, located: Mapping[str, Located]) -> None:
-        self.located = located
+    def __init__(self, located: Mapping[str, Sequence[Located]]) -> None:
+        self._by_id = {id_: each.footprint for id_, records in located.items() for each in records if each.footprint}
         self._reaches: dict[str, set[tuple[int, int]]] = defaultdict(set)
         """By anchor, how many lines stand above and below it."""
-        for footprint in filter(None, (entry.footprint for entry in located.values())):
+        for footprint in self._by_id.values():
             self._reaches[footprint.anchor].add((footprint.anchor_line - 1, footprint.length - footprint.anchor_line))
 
     def spans_in(self, name: str, lines: Sequence[str]) -> list[Span]:
+        """Every place in a seed where a located excerpt stands. They may overlap."""
         places = {
             (number - above, number + below)
             for number, line in enumerate(lines if self._reaches else (), 1)
@@ -47,10 +48,9 @@ class Footprints:
         }
         spans = []
         for first, last in sorted(places):
-            entry = self.located.get(excerpt_id(lines[first - 1 : last]))
-            if entry and entry.footprint:
+            if footprint := self._by_id.get(excerpt_id(lines[first - 1 : last])):
                 here = set(_surroundings(name, lines, (first, last)))
-                spans.append(Span((first, last), not here.isdisjoint(entry.footprint.surroundings)))
+                spans.append(Span((first, last), not here.isdisjoint(footprint.surroundings)))
         return spans
 
 

@@ -1,4 +1,4 @@
-"""Finds runs of lines in a checkout, after one pass over its files."""
+"""Finds runs of lines in a repository's files, after one pass over them."""
 
 import unicodedata
 from array import array
@@ -12,7 +12,7 @@ from operator import itemgetter
 from seedbook.core.identity import canonical
 from seedbook.core.model import LineRange, Origin
 from seedbook.core.progress import with_progress
-from seedbook.origins.checkout import Checkout
+from seedbook.origins.checkout import Checkout, Version
 
 _OTHER = 0
 """The code of every line that no excerpt holds, and of the end of a file."""
@@ -21,11 +21,20 @@ _BLANK = 1
 
 @dataclass(frozen=True, slots=True, order=True)
 class Match:
+    """A place where some lines stand."""
+
     path: str
     lines: LineRange
+    commit: str
+
+    @property
+    def origin(self) -> Origin:
+        """The same place, as an origin."""
+        return Origin(self.path, self.lines, self.commit)
 
 
 def place_name(place: Match | Origin) -> str:
+    """`path:10-20`, as `add` and `Origin:` take it."""
     if place.lines is None:
         return place.path
     first, last = place.lines
@@ -33,33 +42,40 @@ def place_name(place: Match | Origin) -> str:
 
 
 class LineIndex:
-    """The whole checkout as one array of numbers, a line each. Only the wanted lines get a number of their own."""
+    """Files as one array of numbers, a line each. Only the wanted lines get a number of their own."""
 
     def __init__(self, checkout: Checkout, wanted: Iterable[str]) -> None:
-        self._paths = checkout.paths
+        self._checkout = checkout
+        self._versions: list[Version] = []
         self._codes = {"": _BLANK}
         for line in map(canonical, wanted):
             self._code_for(line)
-        self._completions: dict[str, set[int]] = {stem: set() for line in self._codes if (stem := _stem(line))}
+        self._completions: dict[str, set[int]] = {start: set() for start in map(stem, self._codes) if start}
         """For what is left of a line that was cut short, the lines that start with it."""
         self._key: Callable[[str], str] = itemgetter(slice(min(map(len, self._completions), default=0)))
         self._stems: dict[str, list[str]] = {}
-        for stem in self._completions:
-            self._stems.setdefault(self._key(stem), []).append(stem)
+        for start in self._completions:
+            self._stems.setdefault(self._key(start), []).append(start)
 
         self._lines = array("I")
         self._file_starts: list[int] = []
         self._positions: dict[int, array[int]] = defaultdict(lambda: array("I"))
-        for text in with_progress(checkout.texts(self._paths), "Reading the checkout", len(self._paths)):
+
+    def add(self, versions: Sequence[Version], doing: str | None = None) -> None:
+        """Reads these files too, with a progress bar if `doing` names the work."""
+        self._versions += versions
+        texts = self._checkout.texts(versions) if versions else ()
+        for text in with_progress(texts, doing, len(versions)) if doing else texts:
             self._add(text)
 
-    def find(self, lines: Sequence[str], limit: int | None = None) -> list[Match]:
+    def find(self, lines: Sequence[str], limit: int | None = None, commit: str | None = None) -> list[Match]:
         """Where the lines stand consecutively. One that ends in `...` is taken as cut short only if it has to be."""
         lines = [canonical(line) for line in lines]
-        starts = list(islice(self._exact(lines), limit))
-        if not starts and any(map(_stem, lines)):
-            starts = list(islice(self._completed(lines), limit))
-        return sorted(self._match(start, len(lines)) for start in starts)
+        for starts in (self._exact, self._completed)[: 1 + any(map(stem, lines))]:
+            matches = (self._match(start, len(lines)) for start in starts(lines))
+            if found := sorted(islice((each for each in matches if commit in (None, each.commit)), limit)):
+                return found
+        return []
 
     def _add(self, text: str) -> None:
         lines = list(map(str.strip, unicodedata.normalize("NFC", text).removesuffix("\n").split("\n")))
@@ -75,8 +91,8 @@ class LineIndex:
 
     def _add_completions(self, lines: list[str]) -> None:
         for line in compress(lines, map(self._stems.__contains__, map(self._key, lines))):
-            for stem in filter(line.startswith, self._stems[self._key(line)]):
-                self._completions[stem].add(self._code_for(line))
+            for start in filter(line.startswith, self._stems[self._key(line)]):
+                self._completions[start].add(self._code_for(line))
 
     def _code_for(self, line: str) -> int:
         return self._codes.setdefault(line, len(self._codes) + 1)
@@ -88,7 +104,7 @@ class LineIndex:
         return (start for start in starts if self._lines[start : start + len(codes)] == codes)
 
     def _completed(self, lines: list[str]) -> Iterator[int]:
-        allowed = [self._completions[stem] if (stem := _stem(line)) else {self._codes[line]} for line in lines]
+        allowed = [self._completions[stem(line)] if stem(line) else {self._codes[line]} for line in lines]
         rarest = min(range(len(lines)), key=lambda offset: sum(len(self._positions[code]) for code in allowed[offset]))
         for code in sorted(allowed[rarest]):
             for start in (position - rarest for position in self._positions[code]):
@@ -99,10 +115,11 @@ class LineIndex:
     def _match(self, start: int, length: int) -> Match:
         file = bisect_right(self._file_starts, start) - 1
         first = start - self._file_starts[file] + 1
-        return Match(self._paths[file], (first, first + length - 1))
+        version = self._versions[file]
+        return Match(version.path, (first, first + length - 1), version.commit)
 
 
-def _stem(line: str) -> str:
+def stem(line: str) -> str:
     """What stands before a closing `...`, or nothing. With no word before them, as in `// ...`, dots are dots."""
-    stem = line.removesuffix("...").removesuffix("…").rstrip()
-    return stem if stem != line and any(map(str.isalnum, stem)) else ""
+    start = line.removesuffix("...").removesuffix("…").rstrip()
+    return start if start != line and any(map(str.isalnum, start)) else ""

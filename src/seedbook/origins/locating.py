@@ -1,23 +1,23 @@
-"""Finds a project's excerpts in a checkout, and works out what the lock should keep of that."""
+"""Finds a project's excerpts in a checkout, corrects their cuts, and works out the lock that keeps both."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from seedbook.core.model import Excerpt, LineRange, Origin, Seed
+from seedbook.core.model import Excerpt, LineRange, Seed
 from seedbook.core.problems import Problems
 from seedbook.core.progress import with_progress
 from seedbook.golang.stock import telling_word_count
+from seedbook.origins.applying import Assembler, claim_of, loose_record
 from seedbook.origins.checkout import Checkout
-from seedbook.origins.facts import facts_of
+from seedbook.origins.finding import Finder, agreeing
 from seedbook.origins.footprints import Span, cuts_of, footprint_of
-from seedbook.origins.index import LineIndex, Match, place_name
+from seedbook.origins.index import Match, place_name
+from seedbook.origins.pinning import Found, Records, pinned
 from seedbook.origins.recut import Recutter
-from seedbook.origins.stored import agrees, assemble_with_cuts, claims_origin
 from seedbook.reading.assemble import assemble
 from seedbook.reading.sources import Source
-from seedbook.store.located import Footprint, Located
 from seedbook.store.lock import Lock
 
 _NOTES_CUT = "the notes cut here, and win, but the checkout holds the lines on both sides together"
@@ -26,50 +26,61 @@ _NOTES_JOIN = "the notes forbid a cut here, and win, but in the checkout the two
 
 @dataclass(frozen=True)
 class Findings:
+    """What `locate` reports."""
+
     seeds: Sequence[Seed]
-    """As a build will cut them with `lock`."""
+    """Those that were looked for, as a build will cut them with `lock`, with only their stated origins."""
     lock: Lock
-    matches: Mapping[str, Sequence[Match]]
-    """By excerpt ID."""
+    finder: Finder
     recut: Mapping[str, Sequence[tuple[int, bool]]]
     """By seed, the line of each cut that changed, and whether an excerpt now starts there."""
 
     @property
     def excerpts(self) -> list[Excerpt]:
+        """Every occurrence, in order."""
         return [excerpt for seed in self.seeds for excerpt in seed.excerpts]
 
 
 class Locator:
-    def __init__(self, sources: Sequence[Source], lock: Lock, checkout: Checkout, forges: Mapping[str, str]) -> None:
+    """One run of `locate`."""
+
+    def __init__(
+        self, sources: Sequence[Source], lock: Lock, checkout: Checkout, forges: Mapping[str, str], *, history: bool
+    ) -> None:
         self._sources = sources
         self._lock = lock
         self._checkout = checkout
         self._forges = forges
-        self._before = [assemble_with_cuts(source, lock, Problems(), forges) for source in sources]
-        wanted = (line for seed in self._before for excerpt in seed.excerpts for line in excerpt.lines)
-        self._index = LineIndex(checkout, wanted)
-        self._matches: dict[str, list[Match]] = {}
+        assembler = Assembler(lock, forges)
+        self._before = [assembler.cut(source, Problems()) for source in sources]
+        self._finder = Finder(self._before, checkout, history=history)
 
     def locate(self, problems: Problems, *, with_facts: bool) -> Findings:
+        """Finds the excerpts. Facts take time, and matter only if the lock is to be written."""
+        finder, _ = self._finder, self._finder.index  # read now, or two progress bars would overlap
         pairs = with_progress(zip(self._sources, self._before, strict=True), "Matching", len(self._sources))
         recut = [self._recut(source, seed, problems) for source, seed in pairs]
-        lock = replace(self._lock, located=self._located(recut, with_facts=with_facts))
-        seeds = [assemble_with_cuts(source, lock, problems, self._forges) for source in self._sources]
-        for source, seed in zip(self._sources, seeds, strict=True):
-            self._report_other_origins(source, seed, problems)
-        matches = {excerpt.id: self._matches_of(excerpt) for seed in seeds for excerpt in seed.excerpts}
-        changes = {new.name: _changed_cuts(old, new) for old, new in zip(self._before, seeds, strict=True)}
-        return Findings(seeds, lock, matches, changes)
+        excerpts = [excerpt for seed in recut for excerpt in seed.excerpts]
+        found = [Found(each, finder.matches(each), self._sees_all(each)) for each in excerpts]
+        located = pinned(self._lock.located, found, self._checkout, with_facts=with_facts)
+        replaced = {each.id for seed in self._before for each in seed.excerpts} - {each.id for each in excerpts}
+        lock = replace(self._lock, located=_with_footprints(located, recut, replaced))
 
-    def _matches_of(self, excerpt: Excerpt) -> list[Match]:
-        if excerpt.id not in self._matches:
-            self._matches[excerpt.id] = self._index.find(excerpt.lines)
-        return self._matches[excerpt.id]
+        assembler = Assembler(lock, self._forges)
+        seeds = [assembler.cut(source, problems) for source in self._sources]
+        for source, seed in zip(self._sources, seeds, strict=True):
+            for excerpt in seed.excerpts:
+                _report_other_origin(source, excerpt, finder.matches(excerpt), problems)
+        changes = {new.name: _changed_cuts(old, new) for old, new in zip(self._before, seeds, strict=True)}
+        return Findings(seeds, lock, finder, changes)
+
+    def _sees_all(self, excerpt: Excerpt) -> bool:
+        return all(match.commit == self._checkout.commit for match in self._finder.at_its_commit(excerpt))
 
     def _recut(self, source: Source, seed: Seed, problems: Problems) -> Seed:
         if seed.shape != "dump" or not seed.excerpts:
             return seed
-        recutter = Recutter(seed, self._index, self._checkout)
+        recutter = Recutter(seed, self._finder.index, self._checkout)
         kept = self._cuts_to_keep(seed)
         cuts = _cuts_around(recutter.found_pieces(kept), seed)
         if by_notes := {gap.line: gap.cut for gap in seed.gaps if gap.settled_by == "notes"}:
@@ -87,7 +98,8 @@ class Locator:
 
         So the right revision joins again what a later one parted, because lines had come between its halves.
         """
-        known = [self._lock.located.get(excerpt.id) for excerpt in seed.excerpts]
+        records = (self._lock.located.get(excerpt.id, ()) for excerpt in seed.excerpts)
+        known = [loose_record(each) or next(iter(each), None) for each in records]
         cuts: dict[int, bool] = {}
         for excerpt, located in zip(seed.excerpts, known, strict=True):
             if located:
@@ -102,65 +114,13 @@ class Locator:
                 cuts[excerpt.seed_lines[0]] = True
         return cuts
 
-    def _located(self, seeds: Sequence[Seed], *, with_facts: bool) -> dict[str, Located]:
-        occurrences: dict[str, list[tuple[Seed, Excerpt]]] = defaultdict(list)
-        for seed in seeds:
-            for excerpt in seed.excerpts:
-                occurrences[excerpt.id].append((seed, excerpt))
-        picks = {id_: self._pick([excerpt for _, excerpt in places]) for id_, places in occurrences.items()}
-        facts = facts_of(filter(None, picks.values()), self._checkout) if with_facts else {}
 
-        located = {}
-        for id_, places in occurrences.items():
-            entry, pick, matches = self._lock.located.get(id_), picks[id_], self._matches[id_]
-            pinned = entry if entry and entry.path else None
-            if pick and (pinned is None or self._checkout.is_source_of(pinned)):
-                entry = replace(
-                    self._in_this_repository(pinned),
-                    path=pick.path,
-                    lines=pick.lines,
-                    one_of_several=len(matches) > 1,
-                    facts=facts.get(pick),
-                )
-            elif matches and entry is None:
-                entry = self._in_this_repository(None)
-            if entry:
-                located[id_] = replace(entry, footprint=_footprint(places))
-        return located
-
-    def _in_this_repository(self, earlier: Located | None) -> Located:
-        """A clone with no remote, or a shallow one, does not forget what another clone knew."""
-        repo, root = (earlier.repo, earlier.root) if earlier else (None, None)
-        checkout = self._checkout
-        return Located(checkout.commit, checkout.address or repo, checkout.root or root)
-
-    def _pick(self, occurrences: Sequence[Excerpt]) -> Match | None:
-        """The only match, or else the only one that agrees with an origin that the seed or its notes state.
-
-        A path that is given in full wins over one that only ends like it, as a copy under vendor/ does.
-        """
-        matches = self._matches_of(occurrences[0])
-        if len(matches) > 1:
-            stated = [excerpt.origin for excerpt in occurrences if excerpt.origin]
-            matches = [match for match in matches if any(_bears_out(match, origin) for origin in stated)]
-            paths = {origin.path.removeprefix("./") for origin in stated}
-            matches = [match for match in matches if match.path in paths] or matches
-        return matches[0] if len(matches) == 1 else None
-
-    def _report_other_origins(self, source: Source, seed: Seed, problems: Problems) -> None:
-        for excerpt in seed.excerpts:
-            stated, matches = excerpt.origin, self._matches_of(excerpt)
-            if stated is None or not claims_origin(excerpt) or not matches:
-                continue
-            if not any(_bears_out(match, stated) for match in matches):
-                who = "the notes give" if excerpt.origin_from == "notes" else "the seed gives"
-                found = place_name(matches[0]) + (f" and {len(matches) - 1} more" if len(matches) > 1 else "")
-                cause = f"{who} the origin {place_name(stated)}, which is kept, but the checkout has it at {found}"
-                problems.warn(source.path, cause, excerpt.seed_lines[0])
-
-
-def _bears_out(match: Match, stated: Origin) -> bool:
-    return agrees(stated, Origin(match.path, match.lines))
+def _report_other_origin(source: Source, excerpt: Excerpt, matches: Sequence[Match], problems: Problems) -> None:
+    if (claim := claim_of(excerpt)) and matches and not agreeing(matches, excerpt):
+        who = "the notes give" if excerpt.origin_from == "notes" else "the seed gives"
+        found = place_name(matches[0]) + (f" and {len(matches) - 1} more" if len(matches) > 1 else "")
+        cause = f"{who} the origin {place_name(claim)}, which is kept, but the checkout has it at {found}"
+        problems.warn(source.path, cause, excerpt.seed_lines[0])
 
 
 def _cuts_around(pieces: Sequence[LineRange], seed: Seed) -> dict[int, bool]:
@@ -170,15 +130,20 @@ def _cuts_around(pieces: Sequence[LineRange], seed: Seed) -> dict[int, bool]:
     return {gap.line: False for gap in seed.gaps if gap.line in inside} | cuts_of(spans, seed.lines)
 
 
-def _footprint(places: Sequence[tuple[Seed, Excerpt]]) -> Footprint | None:
-    # A `}` that is an excerpt in one place of a seed is not one in every place.
-    footprints = [
-        footprint_of(seed.name if telling_word_count(excerpt.lines) else None, seed.lines, excerpt.seed_lines)
-        for seed, excerpt in places
-        if seed.shape == "dump"
-    ]
-    surroundings = sorted({digest for footprint in footprints for digest in footprint.surroundings})
-    return replace(footprints[0], surroundings=tuple(surroundings)) if footprints else None
+def _with_footprints(located: Records, seeds: Sequence[Seed], replaced: Container[str]) -> Records:
+    """The records, with the cuts of these seeds in place of those that were corrected."""
+    places = defaultdict(list)
+    for seed in (seed for seed in seeds if seed.shape == "dump"):
+        for excerpt in (each for each in seed.excerpts if each.id in located):
+            # A `}` that is an excerpt in one place of a seed is not one in every place.
+            name = seed.name if telling_word_count(excerpt.lines) else None
+            places[excerpt.id].append(footprint_of(name, seed.lines, excerpt.seed_lines))
+    records = {}
+    for id_, (first, *rest) in located.items():
+        known = [] if id_ in replaced else [*filter(None, [first.footprint]), *places[id_]]
+        surroundings = tuple(sorted({digest for each in known for digest in each.surroundings}))
+        records[id_] = replace(first, footprint=replace(known[0], surroundings=surroundings) if known else None), *rest
+    return records
 
 
 def _changed_cuts(before: Seed, after: Seed) -> list[tuple[int, bool]]:

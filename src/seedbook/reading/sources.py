@@ -53,6 +53,12 @@ def read_source(path: Path, problems: Problems) -> Source | None:
     return _read(encodable(path.name), path, notes if notes.exists() else None, problems)
 
 
+def is_seed_name(name: str) -> bool:
+    """Whether a file with this path under the seeds' folder is read as a seed."""
+    path = Path(name)
+    return not (any(map(_LITTER.fullmatch, path.parts)) or _README.fullmatch(path.name) or is_notes(path))
+
+
 def is_notes(path: Path) -> bool:
     """Whether the name is that of a notes file."""
     return path.name.lower().endswith(NOTES_SUFFIX)

@@ -52,7 +52,7 @@ def excerpt_html(book: Book, here: Occurrence, urls: Urls, view: View) -> Markup
     indents = _indents(here, shown)
     lines = list(_lines(here, urls, view, indents, remarks, _link_spans(book, urls, links, tips)))
     judged = whole if view.in_chapter else shown
-    standing = excerpt.synced.standing(judged) if excerpt.synced else None
+    standing = excerpt.standing(judged)
     above, below = (None, None) if view.in_chapter else folds_around(book, here, urls, shown)
     highest = excerpt.origin.lines[1] if excerpt.origin and excerpt.origin.lines else last
     return filled(
@@ -117,7 +117,7 @@ def _lines(
     numbers, sides = excerpt.numbers(), excerpt.old_and_new() if signed else None
     marks = _marks(here)
     notes = [remark.lines for remark in remarks if not remark.idiom]
-    classes = dict.fromkeys(excerpt.matched, " sb-matched")
+    classes = dict.fromkeys(excerpt.matched if len(excerpt.matched) < len(excerpt.lines) else (), " sb-matched")
     for n in {n for first, last in notes for n in range(first, last + 1)}:
         classes[n] = classes.get(n, "") + " sb-noted"
     for n in {first for first, _ in notes}:

@@ -57,7 +57,8 @@ def label_of(lines: LineRange, excerpt: Excerpt) -> str:
 
 def is_outdated(excerpt: Excerpt, lines: LineRange | None) -> bool:
     """Whether upstream has edited or removed these lines, or any if they are None."""
-    return bool(excerpt.synced and excerpt.synced.standing(lines or (1, len(excerpt.lines))).status in STALE)
+    standing = excerpt.standing(lines)
+    return bool(standing and standing.status in STALE)
 
 
 def rows_of(lines: Sequence[str], first: int, remarks: Sequence[Remark]) -> list[Row]:

@@ -28,7 +28,7 @@ def views_of(annotated: AnnotatedExcerpt, lines: LineRange, standing: Standing) 
     old = [line for line in side_of(annotated) if lines[0] <= line.line <= lines[1]]
     new = standing.text
     start = standing.now.lines[0] if standing.now and standing.now.lines else 1
-    tokens = highlight(new, annotated.excerpt.side_language, standing.opening)
+    tokens = highlight([*standing.lead, *new], annotated.excerpt.side_language, standing.opening)[len(standing.lead) :]
     now = (aside_html([start + index], code_html(text, tokens[index])) for index, text in enumerate(new))
 
     rows: list[tuple[str, TokenLine, Pair]] = []

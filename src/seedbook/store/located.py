@@ -1,12 +1,14 @@
-"""What `locate --write` keeps in the lock for one excerpt."""
+"""What the lock keeps of one place where an excerpt was found."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Self, TypeVar
+from typing import Annotated, Any, Literal, Self
+
+import msgspec
 
 from seedbook.core.model import FileFacts, LineRange, Opening, Origin
 
-Value = TypeVar("Value")
+Positive = Annotated[int, msgspec.Meta(gt=0)]
+Stated = Literal["place", "commit"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,85 +25,68 @@ class Footprint:
 
 @dataclass(frozen=True, slots=True)
 class Located:
+    """A place in a repository. An ID has one for each place that its occurrences come from."""
+
     commit: str
     repo: str | None = None
     root: str | None = None
     """The history's first commit, which tells the repository even if it has no remote."""
     path: str | None = None
-    """None where the excerpt stands in several places."""
+    """None where the excerpt stands in several places, and nothing says which is meant."""
     lines: LineRange | None = None
     one_of_several: bool = False
-    """The excerpt stands in several places, and this is the one that its seed or notes name."""
+    """The text may stand elsewhere too, so only an occurrence that states this place gets it."""
     facts: FileFacts | None = None
     footprint: Footprint | None = None
-    """None where the seed states its own pieces."""
+    """Only on an ID's first record, and not where the seed marks its own pieces."""
+    stated: Stated | None = None
+    """How much of it a seed or its notes state. The record then stays, even while that seed is away."""
 
     @property
     def origin(self) -> Origin | None:
+        """The place as a page shows it."""
         return None if self.path is None else Origin(self.path, self.lines, self.commit, self.repo)
 
     def to_record(self) -> dict[str, Any]:
-        record: dict[str, Any] = {
-            "commit": self.commit,
-            "repo": self.repo,
-            "root": self.root,
-            "path": self.path,
-            "lines": self.lines and list(self.lines),
-            "one_of_several": self.one_of_several,
-        }
+        """The JSON object that the lock holds."""
+        record = {key: getattr(self, key) for key in _PLAIN_KEYS}
         if facts := self.facts:
             record |= {"opening": facts.opening.value, "enclosing": facts.enclosing, "imports": dict(facts.imports)}
         if footprint := self.footprint:
-            record |= {
-                "anchor": footprint.anchor,
-                "anchor_line": footprint.anchor_line,
-                "length": footprint.length,
-                "surroundings": " ".join(footprint.surroundings),
-            }
+            record |= msgspec.to_builtins(footprint) | {"surroundings": " ".join(footprint.surroundings)}
         return {key: value for key, value in record.items() if value}
 
     @classmethod
-    def from_record(cls, record: object) -> Self:
-        """Raises ValueError if the record is damaged."""
-        if not isinstance(record, Mapping) or not (commit := _field(record, "commit", str)):
-            raise ValueError("an origin has no commit")
-        path, lines = _field(record, "path", str), _lines(record)
-        if (path is None) != (lines is None):
-            raise ValueError("an origin needs both a path and lines")
-        repo, root = _field(record, "repo", str), _field(record, "root", str)
-        several = bool(_field(record, "one_of_several", bool))
-        return cls(commit, repo, root, path, lines, several, _facts(record), _footprint(record))
+    def from_record(cls, value: object) -> Self:
+        """Reads that object. Raises ValueError if it is damaged."""
+        record = msgspec.convert(value, _Record)
+        imports = tuple(sorted(record.imports.items()))
+        facts = FileFacts(record.opening, record.enclosing, imports) if record.opening else None
+        footprint = Footprint(record.anchor, record.anchor_line, record.length, tuple(record.surroundings.split()))
+        plain = {key: getattr(record, key) for key in _PLAIN_KEYS}
+        return cls(**plain, facts=facts, footprint=footprint if record.anchor else None)
 
 
-def _field(record: Mapping[str, object], key: str, kind: type[Value]) -> Value | None:
-    value = record.get(key)
-    if value is None or isinstance(value, kind):
-        return value
-    raise ValueError(f"an origin's {key} is damaged")
+_PLAIN_KEYS = ("commit", "repo", "root", "path", "lines", "one_of_several", "stated")
 
 
-def _lines(record: Mapping[str, object]) -> LineRange | None:
-    match record.get("lines"):
-        case None:
-            return None
-        case [int(first), int(last)] if 1 <= first <= last:
-            return first, last
-    raise ValueError("an origin's lines are damaged")
+class _Record(msgspec.Struct):
+    commit: Annotated[str, msgspec.Meta(min_length=1)]
+    repo: str | None = None
+    root: str | None = None
+    path: str | None = None
+    lines: tuple[Positive, Positive] | None = None
+    one_of_several: bool = False
+    stated: Stated | None = None
+    opening: Opening | None = None
+    enclosing: str | None = None
+    imports: dict[str, str] = {}
+    anchor: str = ""
+    anchor_line: Positive = 1
+    length: Positive = 1
+    surroundings: str = ""
 
-
-def _facts(record: Mapping[str, object]) -> FileFacts | None:
-    if (opening := _field(record, "opening", str)) is None:
-        return None
-    imports = _field(record, "imports", dict) or {}
-    if not all(isinstance(path, str) for path in imports.values()):
-        raise ValueError("an origin's imports are damaged")
-    return FileFacts(Opening(opening), _field(record, "enclosing", str), tuple(sorted(imports.items())))
-
-
-def _footprint(record: Mapping[str, object]) -> Footprint | None:
-    if (anchor := _field(record, "anchor", str)) is None:
-        return None
-    line, length = _field(record, "anchor_line", int), _field(record, "length", int)
-    if line is None or length is None or not 1 <= line <= length:
-        raise ValueError("an origin's length is damaged")
-    return Footprint(anchor, line, length, tuple((_field(record, "surroundings", str) or "").split()))
+    def __post_init__(self) -> None:
+        first, last = self.lines or (1, 1)
+        if (self.path is None) != (self.lines is None) or first > last or self.anchor_line > self.length:
+            raise ValueError("its path, lines and length do not fit together")

@@ -2,19 +2,22 @@
 
 import hashlib
 import json
+import os
 import re
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+import msgspec
 
 from seedbook.core.files import decode, write_atomically
 from seedbook.core.identity import ID_LENGTH, canonical
 from seedbook.core.model import Origin
 from seedbook.core.problems import SeedbookError, describe
-from seedbook.store.located import Located
+from seedbook.store.located import Located, Positive
 
 VERSION = 1
 
@@ -39,9 +42,9 @@ class Run(NamedTuple):
     """
 
     successor: str
-    old: int
-    new: int
-    length: int
+    old: Positive
+    new: Positive
+    length: Positive
 
 
 class Entry(NamedTuple):
@@ -57,13 +60,25 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True)
 class Lock:
-    entries: tuple[Entry, ...] = ()
-    located: Mapping[str, Located] = field(default_factory=dict)
-    former_origins: Mapping[str, Origin] = field(default_factory=dict)
+    """All that the file holds. Origins stay in it when their excerpts leave the book."""
 
-    def former_origin(self, id_: str) -> Origin | None:
-        """Where an excerpt that has left the book came from."""
-        return self.former_origins.get(id_)
+    entries: tuple[Entry, ...] = ()
+    located: Mapping[str, tuple[Located, ...]] = field(default_factory=dict)
+    """By ID, what checkouts have told."""
+    written: Mapping[str, Origin] = field(default_factory=dict)
+    """By ID, the permalink that its notes give."""
+
+    def origin_of(self, id_: str) -> Origin | None:
+        """Where an excerpt came from, as far as the lock alone can tell."""
+        return self.written.get(id_) or next(filter(None, (each.origin for each in self.located.get(id_, ()))), None)
+
+
+class _Place(msgspec.Struct):
+    """The JSON on an `excerpt` or `former` line."""
+
+    seed: str
+    became: tuple[Run, ...] = ()
+    origin: Origin | None = None
 
 
 def digest(text: str) -> str:
@@ -84,49 +99,58 @@ def unpadded(hashes: Iterable[str]) -> list[str]:
 
 
 def read_lock(path: Path) -> Lock:
-    if not path.exists():
+    """Reads the lock, or gives an empty one if there is no file. Refuses one that cannot be trusted."""
+    if not os.path.lexists(path):
         return Lock()
     lines = [(number, line) for number, line in enumerate(_lines_of(path), 1) if line and line[0] != "#"]
     _refuse_unusable(path, lines)
     places: list[tuple[int, Entry]] = []
     hashes: dict[str, tuple[str, ...]] = {}
-    located: dict[str, Located] = {}
-    origins: dict[str, Origin] = {}
+    located: dict[str, tuple[Located, ...]] = {}
+    written: dict[str, Origin] = {}
     for number, line in lines[1:-1]:
         try:
             match _RECORD.fullmatch(line) and line.split(" ", 2):
                 case ["lines", id_, value] if _HASHES.fullmatch(value):
                     hashes[id_] = tuple(value.split())
                 case ["located", id_, value]:
-                    located[id_] = Located.from_record(json.loads(value))
+                    located[id_] = tuple(dict.fromkeys([*located.get(id_, ()), Located.from_record(json.loads(value))]))
                 case ["excerpt" | "former" as kind, id_, value]:
-                    places.append((number, _entry(id_, place := json.loads(value), former=kind == "former")))
-                    if "origin" in place and (origin := Located.from_record(place["origin"]).origin):
-                        origins[id_] = origin
+                    place = msgspec.convert(json.loads(value), _Place)
+                    places.append((number, Entry(id_, place.seed, (), kind == "former", place.became)))
+                    written |= {id_: place.origin} if place.origin else {}
                 case None if line in (_HEADER[-1], _END):
                     pass  # two branches each began the lock, and both sides were kept
                 case _:
                     raise ValueError(line)
-        except (ValueError, TypeError, KeyError, RecursionError):
+        except (ValueError, RecursionError):
             raise _damaged(path, "this line cannot be read", number) from None
     if unplaced := hashes.keys() - {entry.id for _, entry in places}:
         raise _damaged(path, f"the record of {min(unplaced)} is incomplete")
     for number, entry in places:
         if entry.id not in hashes or any(run.old + run.length - 1 > len(hashes[entry.id]) for run in entry.became):
             raise _damaged(path, f"the record of {entry.id} is incomplete", number)
-    return Lock(tuple(entry._replace(hashes=hashes[entry.id]) for _, entry in places), located, origins)
+    return Lock(tuple(entry._replace(hashes=hashes[entry.id]) for _, entry in places), located, written)
+
+
+def is_behind(path: Path, stored: Lock, lock: Lock) -> bool:
+    """Whether links need `lock` written in place of `stored`. The permalinks of notes can wait for the next change."""
+    return would_change(path, replace(lock, written=stored.written))
 
 
 def would_change(path: Path, lock: Lock) -> bool:
+    """Whether the file says anything else than this lock, however it was saved."""
     return not path.exists() or list(filter(None, _lines_of(path))) != list(_format(lock))
 
 
 def write_lock(path: Path, lock: Lock) -> None:
+    """Writes the lock, unless the file says the same already."""
     if would_change(path, lock):
         write_atomically(path, "".join(f"{line}\n" for line in _format(lock)).encode())
 
 
 def in_file_order(entries: Iterable[Entry]) -> tuple[Entry, ...]:
+    """The entries by their seeds' shelves."""
     return tuple(sorted(entries, key=lambda entry: (_shelf(entry.seed), entry.seed)))
 
 
@@ -142,17 +166,19 @@ def _format(lock: Lock) -> Iterator[str]:
     shelves = defaultdict(list)
     for entry in in_file_order(lock.entries):
         shelves[_shelf(entry.seed)].append(entry)
-    located = dict(lock.located)
+    located, written = dict(lock.located), dict(lock.written)
+    present = {entry.id for entry in lock.entries if not entry.former}
     yield from _HEADER
     for shelf in range(_SHELVES):
         yield f"# {shelf:02x}"
         for entry in shelves[shelf]:
             place: dict[str, object] = {"seed": entry.seed} | ({"became": entry.became} if entry.became else {})
-            if entry.former and (origin := lock.former_origin(entry.id)):
-                place["origin"] = Located(origin.commit or "", origin.repo, None, origin.path, origin.lines).to_record()
+            has_origins = not (entry.former and entry.id in present)
+            if has_origins and entry.id in written:
+                place["origin"] = msgspec.to_builtins(written.pop(entry.id))
             yield f"{'former' if entry.former else 'excerpt'} {entry.id} {json.dumps(place)}"
-            if entry.id in located and not entry.former:
-                yield f"located {entry.id} {json.dumps(located.pop(entry.id).to_record(), sort_keys=True)}"
+            for each in located.pop(entry.id, ()) if has_origins else ():
+                yield f"located {entry.id} {json.dumps(each.to_record(), sort_keys=True)}"
             yield f"lines {entry.id} {' '.join(entry.hashes)}"
     yield _END
 
@@ -176,15 +202,6 @@ def _refuse_unusable(path: Path, lines: list[tuple[int, str]]) -> None:
         raise SeedbookError(describe(path, f"is from a newer seedbook (lock version {version[1]}): upgrade seedbook"))
     if lines[-1][1] != _END:
         raise _damaged(path, f"its last line is not “{_END}”", lines[-1][0])
-
-
-def _entry(id_: str, place: dict[str, Any], *, former: bool) -> Entry:
-    seed = place["seed"]
-    became = tuple(Run(*run) for run in place.get("became", ()))
-    sound = (type(successor) is str and all(type(n) is int and n > 0 for n in rest) for successor, *rest in became)
-    if type(seed) is not str or not all(sound):
-        raise ValueError(place)
-    return Entry(id_, seed, (), former, became)
 
 
 def _damaged(path: Path, cause: str, line: int | None = None) -> SeedbookError:

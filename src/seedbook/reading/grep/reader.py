@@ -109,8 +109,9 @@ def _checked(rows: Sequence[Row], hits: list[Hit], headings: Collection[int] = (
         return []
     has_context = has_separator(rows) or not all(hit.matched and hit.text for hit in hits)
     hunks: _Hunks = []
+    separators = {place for place, line in rows if is_separator(line)}
     for hit in sorted(hits + strays):
-        last = hunks[-1][-1] if hunks else None
+        last = hunks[-1][-1] if hunks and hit.place - 1 not in separators else None
         if last and hit.number and hit[1:] == last[1:]:
             continue  # --vimgrep repeats a line for each match in it
         if last and _follows(last, hit, has_context):

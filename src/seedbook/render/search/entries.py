@@ -99,7 +99,7 @@ def _excerpt_entry(occurrences: Sequence[Occurrence], imports: Iterable[str]) ->
         "path": _distinct(origin.path for origin in origins),
         "kind": _distinct(annotated.kind for annotated in everywhere),
         "lang": _whole(excerpt.language for excerpt in excerpts),
-        "upstream": _whole(each.synced.standing((1, len(each.lines))).status for each in excerpts if each.synced),
+        "upstream": _whole(standing.status for standing in filter(None, (each.standing() for each in excerpts))),
         "import": _whole(imports),
         "symbols": [(_normal(each.full_name), each.line, each.keyword == "field") for each in declarations],
     }

@@ -1,0 +1,3 @@
+module seedbook/typecheck
+
+go 1.19

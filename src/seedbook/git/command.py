@@ -1,0 +1,35 @@
+"""Starts git, in surroundings that cannot redirect it or send it to the network."""
+
+import os
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+from typing import IO
+
+from seedbook.core.problems import SeedbookError
+
+_SETTINGS = {
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_ALLOW_PROTOCOL": "",  # for a git too old to know the setting above
+    "GIT_NO_REPLACE_OBJECTS": "1",
+    "GIT_ATTR_NOSYSTEM": "1",
+    "LC_ALL": "C",
+}
+# Inside a git hook the first five are set, and would lead to the hook's repository.
+_UNSET = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_INDEX_FILE", "GIT_DIFF_OPTS")
+
+
+class GitError(SeedbookError):
+    """Git refused a command."""
+
+
+def start_git(
+    folder: Path, arguments: Sequence[str], stdin: IO[bytes] | int = subprocess.PIPE, stderr: int = subprocess.PIPE
+) -> "subprocess.Popen[bytes]":
+    """A git process in that folder, with its output in a pipe."""
+    environment = {name: value for name, value in os.environ.items() if name not in _UNSET} | _SETTINGS
+    command = ["git", "-C", str(folder), "-c", "core.fsmonitor=false", *arguments]
+    try:
+        return subprocess.Popen(command, stdin=stdin, stdout=subprocess.PIPE, stderr=stderr, env=environment)
+    except FileNotFoundError:
+        raise SeedbookError("git is not installed, or not on the PATH; it is needed to read a checkout") from None

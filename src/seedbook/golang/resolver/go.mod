@@ -1,0 +1,3 @@
+module seedbook/resolver
+
+go 1.19

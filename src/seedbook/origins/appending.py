@@ -1,0 +1,134 @@
+"""Puts what `add` collected at the end of a seed, in the forms that `git grep -n` and `git show` print."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+
+from seedbook.core.files import clear_drafts, real_path, write_atomically
+from seedbook.core.model import Excerpt, Seed, Shape
+from seedbook.core.problems import Problems, SeedbookError, describe
+from seedbook.core.project import Project
+from seedbook.git.repository import Repository
+from seedbook.origins.checkout import as_text, commit_of
+from seedbook.origins.picking import Pick
+from seedbook.reading.assemble import assemble
+from seedbook.reading.lines import MAX_FILE_BYTES, split_lines
+from seedbook.reading.sources import Source, is_seed_name, read_source
+
+_SHAPES = {"grep": "`git grep -n` output with commits", "diff": "diffs"}
+_PLAIN_PATH = re.compile(r"[\w@+][\w@+./-]*")
+_RANGE = re.compile(r"(.*?)\.\.(\.?)(.*)")
+
+
+class Target:
+    """The seed that is added to, which need not exist yet."""
+
+    def __init__(self, name: str, shape: Shape, project: Project) -> None:
+        """Refuses a name that leads out of the seeds' folder or that no build reads, and a seed of another shape."""
+        self.path = project.seeds_dir / name
+        self._shape, self._forges = shape, project.forges
+        if not real_path(self.path).is_relative_to(real_path(project.seeds_dir)) or ".." in Path(name).parts:
+            raise SeedbookError(
+                describe(name, f"is not inside {project.seeds_dir.name}/; give a name such as retry.txt")
+            )
+        self.name = self.path.relative_to(project.seeds_dir).as_posix()
+        if not is_seed_name(self.name) or self.path.is_dir():
+            raise SeedbookError(describe(self.path, "would not be read as a seed; give a name such as retry.txt"))
+        problems = Problems()
+        source = read_source(self.path, problems) if self.path.exists() else None
+        problems.stop_on_errors()
+        self._data = self.path.read_bytes() if self.path.exists() else b""
+        self._held = self._read(self._data).excerpts if source else ()
+        if source and self._read(self._data).shape != shape:
+            raise self._other_shape()
+
+    def extended(self, text: str) -> tuple[bytes, Sequence[Excerpt]]:
+        """The seed's content with the text after it, and the excerpts that this adds. Nothing is written."""
+        ending = "\r\n" if b"\r\n" in self._data else "\n"
+        gap = "" if self._data[-1:] in (b"", b"\n") else "\n"
+        gap += ("--\n" if self._shape == "grep" else "\n") if self._data.strip() else ""
+        data = self._data + (gap + text).replace("\n", ending).encode()
+        if len(data) > MAX_FILE_BYTES:
+            raise SeedbookError(
+                describe(self.path, f"would pass the limit of {MAX_FILE_BYTES // 10**6} MB; add less to it")
+            )
+        seed = self._read(data)
+        old, new = seed.excerpts[: len(self._held)], seed.excerpts[len(self._held) :]
+        if (
+            old != self._held
+            or seed.shape != self._shape
+            or not all(each.origin and each.origin.commit for each in new)
+        ):
+            raise self._other_shape()
+        return data, new
+
+    def write(self, data: bytes) -> None:
+        """Saves what `extended` gave."""
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        clear_drafts(self.path)
+        write_atomically(self.path, data)
+
+    def _read(self, data: bytes) -> Seed:
+        try:
+            lines = split_lines(data.decode("utf-8-sig"))
+        except UnicodeDecodeError:
+            raise SeedbookError(
+                describe(self.path, "is not UTF-8, so `add` cannot append to it; give a new name")
+            ) from None
+        seed = assemble(Source(self.name, self.path, lines), Problems(), self._forges)
+        return replace(seed, excerpts=tuple(replace(each, notes=(), matched=()) for each in seed.excerpts))
+
+    def _other_shape(self) -> SeedbookError:
+        return SeedbookError(describe(self.path, f"holds something else than {_SHAPES[self._shape]}; give a new name"))
+
+
+def as_grep(picks: Iterable[Pick]) -> str:
+    """The picks as hunks. Lines that do not hold what was searched for are marked as context."""
+    hunks = []
+    for _, place, text, _, holding in picks:
+        assert place.lines
+        label = f"{place.commit}:{_quoted(place.path)}"
+        marked = ((number, ":" if holding in line else "-", line) for number, line in enumerate(text, place.lines[0]))
+        hunks.append("".join(f"{label}{mark}{number}{mark}{line}\n" for number, mark, line in marked))
+    return "--\n".join(hunks)
+
+
+def _quoted(path: str) -> str:
+    """An unusual path as git quotes it, here with an escape for every byte that could be misread."""
+    if _PLAIN_PATH.fullmatch(path):
+        return path
+    return '"' + re.sub(rb"[^\w./-]", lambda byte: b"\\%03o" % byte[0][0], path.encode()).decode() + '"'
+
+
+def as_diff(revisions: str, repository: Repository, paths: Sequence[str]) -> tuple[str, str]:
+    """A commit or a range as a header and a diff. The header names the last commit, and no author."""
+    if span := _RANGE.fullmatch(revisions):
+        old: str | None
+        old, new = (commit_of(side or "HEAD", repository) for side in (span[1], span[3]))
+        old = repository.merge_base(old, new) if span[2] else old
+        message = f"Changes from {(old or '')[:10]} to {new[:10]}"
+    else:
+        new = commit_of(revisions, repository)
+        old, message = repository.commit_at(f"{new}^"), repository.message(new)
+        if old is None and repository.is_shallow:
+            raise SeedbookError(
+                describe(repository.folder, f"is too shallow to show what {revisions} changed; fetch more")
+            )
+    body = "".join(f"    {line}".rstrip() + "\n" for line in split_lines(message))
+    files = re.split(rb"(?m)^(?=diff --git )", repository.patch(old, new, paths))
+    return f"commit {new}\n\n{body}\n", "".join(map(as_text, files)).replace("\r\n", "\n")
+
+
+def without_hunks(diff: str, unwanted: Callable[[int], bool]) -> str:
+    """The diff less some hunks, each known by the number of its `@@` line, and less the files left with none."""
+    lines = diff.split("\n")[:-1]
+    starts = [index for index, line in enumerate(lines) if line.startswith("diff --git ")]
+    kept: list[str] = []
+    for start, stop in pairwise([*starts, len(lines)]):
+        edges = [*(index for index in range(start, stop) if lines[index].startswith("@@ ")), stop]
+        hunks = [lines[first:end] for first, end in pairwise(edges) if not unwanted(first + 1)]
+        if hunks or edges == [stop]:
+            kept += [*lines[start : edges[0]], *(line for hunk in hunks for line in hunk)]
+    return "".join(f"{line}\n" for line in kept)

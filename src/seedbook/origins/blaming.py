@@ -1,0 +1,106 @@
+"""Finds the commit that first changed each of some lines, by following them through the commits that touch their files.
+
+A commit is to blame for what is broken after it and was not before it. So a change that came in through a merge goes to
+the commit that made it, even on a branch that began before the origin.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+
+from seedbook.core.model import LineRange
+from seedbook.core.progress import with_progress
+from seedbook.core.upstream import Edit
+from seedbook.origins.checkout import Checkout
+from seedbook.origins.tracing import Subject, Tracer
+
+
+class _Case:
+    """One subject, on its way through history."""
+
+    def __init__(self, subject: Subject, paths: Iterable[str]) -> None:
+        self.subject = subject
+        self.paths = {subject.key.path, *paths}
+        """The files that it has been seen in."""
+        self.blamed: dict[LineRange, str] = {}
+        self.breaks: dict[frozenset[object], set[LineRange]] = {}
+        """By the versions of those files."""
+
+    def state(self, checkout: Checkout) -> frozenset[object]:
+        return frozenset((path, blob) for path in self.paths if (blob := checkout.blob(path)))
+
+    @property
+    def is_closed(self) -> bool:
+        first, last = self.subject.key.lines
+        return all((number, number) in self.blamed for number in range(first, last + 1))
+
+
+def edits_of(subjects: Mapping[Subject, Iterable[str]], checkout: Checkout) -> dict[Subject, tuple[Edit, ...]]:
+    """The commits up to the checkout's that changed each subject. Each comes with its files by then."""
+    repository = checkout.repository
+    cases = [_Case(subject, paths) for subject, paths in subjects.items()]
+    origins = {subject.key.commit for subject in subjects}
+    parents = repository.parents(checkout.commit, since=origins) if origins else {}
+    earlier = {origin: _ancestors(origin, parents) for origin in origins}
+    steps = [(child, parents[child][0]) for child in reversed(parents) if parents[child]]
+    by_path: dict[str, list[_Case]] = defaultdict(list)
+    for case in cases:
+        case.breaks[case.state(checkout.at(case.subject.key.commit))] = set()
+        for path in case.paths:
+            by_path[path].append(case)
+
+    walk = with_progress(zip(steps, repository.changes(steps), strict=True), "Reading commits", len(steps))
+    for (child, parent), changes in walk:
+        touched = dict.fromkeys(case for change in changes for case in by_path.get(change.path, ()))
+        open_ = [case for case in touched if child not in earlier[case.subject.key.commit] and not case.is_closed]
+        after = checkout.at(child)
+        before = _breaks(open_, checkout.at(parent))
+        broken = _breaks(open_, after)
+        # Where much went missing, it may have gone to another of the files that this commit changed.
+        if missing := [case for case in open_ if 2 * len(broken[case] - before[case]) > len(case.subject.text)]:
+            changed = {change.path for change in changes if not checkout.is_in_a_site(change.path)}
+            broken |= _breaks(missing, after, changed)
+            for case in missing:
+                for path in case.paths:
+                    by_path[path] += [case] * (case not in by_path[path])
+        for case in open_:
+            case.blamed |= dict.fromkeys(sorted(broken[case] - before[case] - case.blamed.keys()), child)
+
+    commits = repository.commits({commit for case in cases for commit in case.blamed.values()})
+    return {
+        case.subject: tuple(
+            Edit(commits[commit], _joined(list(lines)))
+            for commit, lines in groupby(case.blamed, case.blamed.__getitem__)
+        )
+        for case in cases
+    }
+
+
+def _breaks(cases: Sequence[_Case], checkout: Checkout, also: Iterable[str] = ()) -> dict[_Case, set[LineRange]]:
+    """What is broken of each at this commit. With `also`, those files are searched too, and are watched if need be."""
+    unknown = {case.subject: case for case in cases if also or case.state(checkout) not in case.breaks}
+    among = {*also, *(path for case in unknown.values() for path in case.paths)}
+    for subject, found in Tracer(list(unknown), checkout, sorted(among)).trace():
+        case = unknown[subject]
+        if also:
+            case.paths.update(line.file.path for line in (*found.kept.values(), *found.edited.values()))
+        case.breaks[case.state(checkout)] = found.breaks()
+    return {case: case.breaks[case.state(checkout)] for case in cases}
+
+
+def _ancestors(commit: str, parents: Mapping[str, Sequence[str]]) -> set[str]:
+    """The commit and those before it, as far as `parents` has them."""
+    found = {commit}
+    for child, its_parents in parents.items():
+        if child in found:
+            found.update(its_parents)
+    return found
+
+
+def _joined(breaks: Sequence[LineRange]) -> tuple[LineRange, ...]:
+    joined: list[LineRange] = []
+    for first, last in breaks:
+        if first == last and joined and joined[-1][0] <= joined[-1][1] == first - 1:
+            first = joined.pop()[0]
+        joined.append((first, last))
+    return tuple(joined)
