@@ -24,6 +24,7 @@ from scripts.provision import find_chromium
 SIZES = [1_000, 10_000, 30_000]
 TARGET_SIZE = 10_000
 COLD_TERMS, WARM_TERMS = 5, 15
+FINAL_COUNT_LIMIT = 1.4
 TARGET_KINDS = ("rare", "common", "absent")
 WARM = "Warm query to final count, median, ms"
 BEFORE = "Index fetched before a search, kB"
@@ -126,7 +127,7 @@ def measure(browser: Browser, host: Host, engines: list[Engine], terms: dict[str
 def report(samples: Samples, engines: list[Engine], kinds: list[str]) -> bool:
     """Print the table, and say whether every target holds."""
     limits = {WARM: 0.25, **{cold_row(kind): 1.0 for kind in TARGET_KINDS}}
-    limits |= {final_row(kind): 1.4 for kind in kinds}
+    limits |= {final_row(kind): FINAL_COUNT_LIMIT for kind in kinds}
     print(f"| | {' | '.join(engine.name for engine in engines)} | ratio to pagefind | target |")
     print("|---" * (len(engines) + 3) + "|")
     held = []
@@ -139,6 +140,9 @@ def report(samples: Samples, engines: list[Engine], kinds: list[str]) -> bool:
             target = f"{limits.get(row, 'none')}: {'holds' if held[-1] else 'MISSED'}"
         cells = " | ".join(f"{value:,.{int(0 < value < 100)}f}" for value in medians.values())
         print(f"| {row} | {cells} | {'' if ratio is None else f'{ratio:.2f}'} | {target} |", flush=True)
+    finals = [samples[final_row(kind)] for kind in kinds]
+    worst = max(ours / theirs for each in finals for ours, theirs in zip(each[SEEDBOOK], each[PAGEFIND], strict=True))
+    print(f"\nThe highest ratio of any one term's final count: {worst:.2f}")
     return all(held)
 
 

@@ -13,7 +13,7 @@ from seedbook.core.identity import excerpt_id
 
 DRAIN = "// Spends it.\n\nfunc drainRetryBudget() {}"
 TAG = 'type row struct {\n\tID string `yaml:"shardKey"`\n}'
-NESTED = "type outer struct {\n\t*sync.Mutex\n\tinner struct {\n\t\tdepth int\n\t}\n}"
+NESTED = "type outer struct {\n\t*sync.Mutex\n\tinner struct {\n\t\tdepth int\n\t}\n}\ntype lock struct{ io.Closer }"
 LOOP = "for {\n\tselect {}\n}"
 SIGNS = 'x := <-ch + -1 + "" // min:3 lowercase:on --flag /api/v1/ go:build a / b /* why */ "kind:"'
 SIGNS += " <img src=x onerror=alert(1)>"
@@ -112,7 +112,7 @@ def test_queries_find_exactly_these(page, url):
         "https": [],
         "sym:quota": [DECLARED],
         "sym:row.id": [TAG],
-        **{query: [NESTED] for query in ["sym:Mutex", "sym:outer.Mutex", "sym:depth"]},
+        **{query: [NESTED] for query in ["sym:Mutex", "sym:outer.Mutex", "sym:depth", "sym:lock.Closer"]},
         "sym:print": [],
         'lease seed:"expired.txt"': [EXPIRED],
         "lease -seed:expired": [RENEWED],

@@ -163,7 +163,7 @@ def test_a_pasted_line_finds_first_just_what_grep_does(page, tmp_path, own_site,
 
 def test_exact_matches_are_told_from_the_others(page, large):
     open_search(page, large[1], "return -x")
-    expect(page.locator("[data-exact='1']")).to_have_text("42 excerpts found. The first holds this exact text.")
+    expect(page.locator("[data-exact='1']")).to_contain_text("42 excerpts found. The first has this exact text")
     in_quotes = '"Name string `json:"name" yaml:"name"`"'
     counts = [len(answer) for answer in ask(page, [in_quotes, "kind: Custom", '"os"'])]
     assert counts == [1, 1, len(large[2].find("os"))]

@@ -18,6 +18,7 @@ from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
 from seedbook.book.book import Book
+from seedbook.book.reviews import Reviews
 from seedbook.build.folder import write_file, written_files
 from seedbook.build.library import Library
 from seedbook.build.pipeline import Generated, generate_book
@@ -77,6 +78,7 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         self._templates = CompiledTemplates()
         self._previewing = False
         self._live: LivePages | None = None
+        self._reviews = Reviews()
         self._marked: Page | None = None
         self._stamped: Plan = {}
         self._bodies: dict[str, str] = {}
@@ -157,7 +159,8 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         """Joins the reviews and the book. Only now has every page been rendered, with its real anchors."""
         env.bytecode_cache = env.bytecode_cache or self._templates
-        self._book = embed_citations(self.generated.book, files)
+        self._book = embed_citations(self.generated.book, files, self._reviews)
+        self._reviews = self._book.reviews
         for name, content in plan_cited(self._book).items():
             if name in self._stamped:
                 self._stamped[name] = content

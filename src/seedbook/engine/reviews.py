@@ -10,7 +10,7 @@ from mkdocs.structure.files import Files, InclusionLevel
 from mkdocs.utils.meta import get_data
 
 from seedbook.book.book import Book, with_reviews
-from seedbook.book.reviews import REVIEWS_FOLDER, Review
+from seedbook.book.reviews import REVIEWS_FOLDER, Review, Reviews
 from seedbook.build.workers import mapped_ahead
 from seedbook.core.problems import SeedbookError, describe
 from seedbook.core.project import BOOK, Project
@@ -29,15 +29,19 @@ def list_reviews(files: Files, config: MkDocsConfig) -> None:
             file.inclusion = InclusionLevel.NOT_IN_NAV
 
 
-def embed_citations(book: Book, files: Files) -> Book:
-    """Puts the embeds into the pages that MkDocs has rendered, and returns the book with its reviews."""
+def embed_citations(book: Book, files: Files, earlier: Reviews) -> Book:
+    """Puts the embeds into the pages that MkDocs has rendered, and returns the book with its reviews.
+
+    A preview with `--dirty` renders only the pages that changed; `earlier` has the others.
+    """
     pages = {file.src_uri: file.page for file in files if file.page and not file.src_uri.startswith(f"{BOOK}/")}
     rendered = [
         RenderedPage(source, page.url, page.content, str(page.title), page.meta, page.file.inclusion in _PUBLISHED)
         for source, page in pages.items()
         if page.content is not None
     ]
-    book = with_reviews(book, rendered)
+    unrendered = {source for source, page in pages.items() if page.content is None}
+    book = with_reviews(book, rendered + [each.page for each in earlier.pages if each.page.source in unrendered])
 
     def content(review: Review) -> str:
         return with_additions(review.page.html, additions_to(review, book, review.page.url))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from seedbook.core.model import Opening
 from seedbook.core.tokens import TokenLine
@@ -12,6 +12,7 @@ from seedbook.golang.codelines import CodeLine, code_lines
 from seedbook.golang.declarations import Declaration, Import
 
 _NAMES = re.compile(r"n(?:,n)*")
+_ONE_LINE_STRUCT = re.compile(r"Kn(?:\[[^]]*\])?T\{([^{}]+)\}")
 _GROUP_KEYWORDS = {Block.CONST: "const", Block.VAR: "var", Block.TYPES: "type", Block.VALUES: "value"}
 
 
@@ -89,6 +90,9 @@ def _top_level(line: CodeLine) -> Iterator[Declaration]:
             yield Declaration("method", line.words[end + 1], line.number, line.words[receiver])
     elif keyword in ("func", "type", "var", "const"):
         yield from (Declaration(keyword, name, line.number) for name in _leading_names(line, 1))
+        if (short := _ONE_LINE_STRUCT.fullmatch(line.shape)) and "struct" in line.words:
+            field = replace(line, words=line.words[short.start(1) : -1], shape=short[1])
+            yield from _members(field, Block.STRUCT, line.words[1] if keyword == "type" else None)
 
 
 def _members(line: CodeLine, block: Block | None, owner: str | None) -> Iterator[Declaration]:

@@ -112,5 +112,5 @@ function summary(excerpts, exact, pages) {
   const counted = (count, noun) => `${count || "No"} ${noun}${count === 1 ? "" : "s"}`;
   const found = `${counted(excerpts, "excerpt")}${pages ? ` and ${counted(pages, "other page")}` : ""} found.`;
   if (!exact || exact === excerpts) return found;
-  return `${found} The first ${exact === 1 ? "holds" : `${exact} hold`} this exact text.`;
+  return `${found} The first ${exact === 1 ? "has" : `${exact} have`} this exact text in the code.`;
 }
