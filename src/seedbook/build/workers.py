@@ -9,7 +9,7 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import TypeVar
 
 from seedbook.core.problems import SeedbookError
@@ -20,7 +20,7 @@ Result = TypeVar("Result")
 _FEWEST_BATCHES = 4
 _WORKERS = 2  # more would wait for this process, and each takes memory
 _BATCHES_PER_FORK = 64  # a worker copies the memory that it touches, so a fresh one now and then keeps the total down
-_job: Callable[[int], None]
+_job: Callable[[int], bool]
 """In a worker, what it was forked to do with each batch's number."""
 
 
@@ -41,21 +41,23 @@ def mapped_ahead(work: Callable[[Item], Result], items: Sequence[Item], batch: i
 def _forked(work: Callable[[Item], Result], batches: Sequence[Sequence[Item]]) -> Iterator[Result]:
     """Results come back in nameless files: the pool would wait for ever for the rest of a killed worker's message."""
     with ExitStack() as stack:
-        files = [stack.enter_context(tempfile.TemporaryFile()) for _ in batches]
+        files = [stack.enter_context(tempfile.TemporaryFile(buffering=0)) for _ in batches]
 
-        def job(number: int) -> None:
-            pickle.dump(list(map(work, batches[number])), files[number])
-            files[number].flush()
+        def job(number: int) -> bool:
+            results = pickle.dumps(list(map(work, batches[number])))
+            with suppress(OSError):
+                return files[number].write(results) == len(results)
+            return False
 
         pool = ProcessPoolExecutor(_WORKERS, multiprocessing.get_context("fork"), _start_worker, (job,))
         stack.callback(pool.shutdown, cancel_futures=True)
-        for file, _ in zip(files, pool.map(_do_job, range(len(batches))), strict=True):
+        for batch, file, had_room in zip(batches, files, pool.map(_do_job, range(len(batches))), strict=True):
             with file:
                 file.seek(0)
-                yield from pickle.load(file)
+                yield from pickle.loads(file.read()) if had_room else map(work, batch)
 
 
-def _start_worker(job: Callable[[int], None]) -> None:
+def _start_worker(job: Callable[[int], bool]) -> None:
     global _job
     _job = job
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # an interrupt is the parent's to handle
@@ -69,5 +71,5 @@ def _end_with_parent() -> None:
     os._exit(1)
 
 
-def _do_job(number: int) -> None:
-    _job(number)
+def _do_job(number: int) -> bool:
+    return _job(number)

@@ -269,8 +269,10 @@ class _Pursuit:
         for number in range(max(was.code[0], self.map.lines[0]), min(was.code[1], self.map.lines[1]) + 1):
             votes.update(dict.fromkeys(filter(None, map(_home_of, self._arrivals(number))), 1))
         name, own = was.declaration.full_name, sum(1 for line in was.text[1:] if words([line]))
+        # Generated code repeats one body under many names.
+        is_distinct = own > 0 and was.file.count(was.text[1:]) == 1
         for home, count in votes.most_common():
-            is_renamed = count >= min(own, _FEWEST_LINES) and count > own / 2
+            is_renamed = is_distinct and count > own / 2 and list(votes.values()).count(count) == 1
             is_named = home.declaration.full_name == name
             if (is_named or is_renamed) and _likeness(was, home) >= _SAME_CODE and self._is_new(home):
                 return home
