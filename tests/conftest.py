@@ -18,6 +18,14 @@ def site(tmp_path):
     return new_site(tmp_path / "project")
 
 
+@pytest.fixture
+def without_go(tmp_path_factory, monkeypatch):
+    """Leaves only git on the PATH."""
+    folder = tmp_path_factory.mktemp("bin")
+    (folder / "git").symlink_to(shutil.which("git"))
+    monkeypatch.setenv("PATH", str(folder))
+
+
 @pytest.fixture(scope="session")
 def own_site(tmp_path_factory):
     """A built copy of this repository's site. Tests only read it."""

@@ -63,6 +63,12 @@ def go_file(*pieces):
     return joined(HEADER, *pieces)
 
 
+def as_grep(path, first, text, commit=None):
+    """The text as `git grep -n` prints it."""
+    label = f"{commit}:{path}" if commit else path
+    return "".join(f"{label}:{number}:{line}\n" for number, line in enumerate(text.splitlines(), first))
+
+
 class Repo(Site):
     def __init__(self, root, files=None, remote=None):
         super().__init__(root)

@@ -45,6 +45,17 @@ CHANGES = {
     ),
     "renamed and edited": ({"a.go": None, "z.go": go_file(REFILL, EDITED, JITTER)}, "changed", "z.go:11-22"),
     "another file, and edited": ({"a.go": go_file(REFILL, JITTER), "z.go": EDITED}, "changed", "z.go:1-12"),
+    "renamed to a new name": ({"a.go": go_file(REFILL, TAKE.replace("Take", "Grab"))}, "changed", "a.go:11-22"),
+    "moved to another package, and edited": (
+        {"a.go": go_file(REFILL), "x/z.go": go_file(EDITED)},
+        "changed",
+        "x/z.go:6-17",
+    ),
+    "its place taken by one that was there": (
+        {"a.go": go_file(REFILL, SIBLING, JITTER), "sibling.go": None},
+        "gone",
+        None,
+    ),
     "deleted": ({"a.go": go_file(REFILL, JITTER)}, "gone", None),
     "replaced": ({"a.go": go_file(REFILL, PARSE, JITTER)}, "gone", None),
     "file deleted": ({"a.go": None}, "gone", None),

@@ -4,7 +4,7 @@ import json
 import shutil
 
 import pytest
-from repositories import HEADER, JITTER, PARSE, REFILL, TAKE, Book, Repo, go_file, joined
+from repositories import HEADER, JITTER, PARSE, REFILL, TAKE, Book, Repo, as_grep, go_file, joined
 
 from seedbook.core.model import FileFacts, Opening, Origin
 from seedbook.origins.footprints import footprint_of
@@ -229,11 +229,8 @@ def test_a_link_in_notes_that_agrees_stays_as_written(book, repo):
 
 
 def test_grep_output_gains_a_commit_where_it_agrees(book, repo):
-    def hunk(path, first, text):
-        return "".join(f"{path}:{number}:{line}\n" for number, line in enumerate(text.splitlines(), first))
-
     commit = repo.commit({"copy.go": go_file(REFILL)})
-    book.write({"seeds/a.txt": hunk("./a.go", 6, REFILL) + "--\n" + hunk("b.go", 40, JITTER)})
+    book.write({"seeds/a.txt": as_grep("./a.go", 6, REFILL) + "--\n" + as_grep("b.go", 40, JITTER)})
     assert "b.go:40-43" in book.run("locate", repo, "--write").stderr
     assert [e.origin for e in book.read()] == [Origin("a.go", (6, 9), commit, REMOTE), Origin("b.go", (40, 43))]
 
@@ -286,3 +283,21 @@ def test_a_record_reads_back(located):
 def test_a_damaged_record_is_refused(key, damage):
     with pytest.raises(ValueError, match=r"Expected|do not fit"):
         Located.from_record(RECORD.to_record() | {key: damage})
+
+
+def test_split_uses_the_lock_of_its_site(book, tmp_path):
+    for layout, (files, excerpts) in LAYOUTS.items():
+        book.write({"seedbook.lock": "version 1\nend\n"}).locate(Repo(tmp_path / layout, files), "--write")
+        printed = json.loads(book.seedbook("split", "seeds/a.txt", "--json").stdout)
+        assert [item["text"] + "\n" for item in printed] == excerpts
+
+
+def test_a_permalink_in_notes_outlasts_its_excerpt_and_never_fails_locked(book):
+    book.run("generate")
+    link = f"{REMOTE}/blob/{'c' * 40}/a.go#L6-L9"
+    id_ = noted(book, link).read()[0].id
+    book.run("generate", "--locked")
+    assert REMOTE not in book.lock
+    book.run("generate")
+    book.write({"seeds/a.txt": TAKE, "seeds/a.txt.notes.md": None}).run("generate")
+    assert link in (book.root / f"docs/book/e/{id_}/index.md").read_text("utf-8")

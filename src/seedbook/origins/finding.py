@@ -88,7 +88,7 @@ class Finder:
             assert excerpt.origin
             paths[commit].add(excerpt.origin.path)
         index = LineIndex(self._checkout, (line for each, _ in named for line in _sought(each).lines))
-        index.add([version for commit in paths for version in _versions(self._checkout.at(commit), paths[commit])])
+        index.add(sorted({each for commit in paths for each in _versions(self._checkout.at(commit), paths[commit])}))
         return index
 
 
@@ -118,7 +118,7 @@ def _parts(excerpt: Excerpt, seed: Seed) -> Iterator[Sought]:
 
 def _versions(checkout: Checkout, paths: set[str]) -> Iterator[Version]:
     """The files that these paths may mean. Grep may have run in a folder above or below the repository's."""
-    for path in sorted(paths):
+    for path in paths:
         if blob := checkout.blob(path):
             yield Version(checkout.commit, path, blob)
         else:

@@ -7,6 +7,7 @@ finds nothing new replaces one small file, and two branches never change the sam
 
 import hashlib
 import json
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -112,7 +113,7 @@ def _is_ours(name: str) -> bool:
 
 
 def _texts(folder: Path) -> dict[str, str]:
-    paths = sorted(path for path in folder.iterdir() if _is_ours(path.name)) if folder.exists() else []
+    paths = sorted(path for path in folder.iterdir() if _is_ours(path.name)) if os.path.lexists(folder) else []
     return {path.name: path.read_text("utf-8-sig", "replace").strip() for path in paths}
 
 
