@@ -42,12 +42,13 @@ nav:
   - Packages: book/packages/index.md
   - Manual:
       - manual/start.md
+      - manual/origins.md
+      - manual/links.md
+      - manual/upstream.md
+      - manual/search.md
       - manual/seeds.md
       - manual/splitting.md
       - manual/notes.md
-      - manual/search.md
-      - manual/links.md
-      - manual/origins.md
       - manual/publishing.md
       - manual/reference.md
       - manual/architecture.md

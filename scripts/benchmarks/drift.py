@@ -1,7 +1,7 @@
 """Judges `seedbook drift` on real histories: every function of an old commit, by what became of its name.
 
 A function that its folder still declares must be found there, as `changed` if its text differs. Any other must be
-`gone`, unless that name has newly appeared in the folder that `drift` gives. A rename counts as wrong.
+`gone`, unless `drift` gives a function that is new: under that name elsewhere, or renamed in its folder.
 """
 
 import argparse
@@ -29,13 +29,15 @@ def verdict(function: Function, item: dict[str, Any], before: Declared, after: D
     folder, now = posixpath.dirname(function.path), item["now"]
     if now is None:
         return "gone, but still declared" if after[folder, function.name] else "right"
+    place = now["path"], *now["lines"]
     there = posixpath.dirname(now["path"]), function.name
     if there[0] != folder and (after[folder, function.name] or before[there]):
         return "in another package"
     if not after[there]:
-        return "under another name"
+        heirs = (name for name, found in after.items() for each in found if (each.path, each.first, each.last) == place)
+        return "renamed" if any(name[0] == folder and not before.get(name) for name in heirs) else "another function"
     places = {(each.path, each.first, each.last): each for each in after[there]}
-    if not (found := places.get((now["path"], *now["lines"]))):
+    if not (found := places.get(place)):
         return "at other lines"
     is_same = [line.strip() for line in found.lines] == [line.strip() for line in function.lines]
     return "right" if is_same == (item["status"] != "changed") else "with the wrong status"
@@ -55,12 +57,13 @@ def report(repository: Path, old: str, verbose: bool) -> str:
     for each in functions:
         item = items.get((each.path, each.first))
         verdicts[said := verdict(each, item, before, after) if item else "not covered"] += 1
-        if verbose and said != "right":
+        if verbose and said not in ("right", "renamed"):
             print(f"{said}: {each.path}:{each.first} {each.name} {item and (item['status'], item['now'])}")
-    right = verdicts.pop("right", 0) / len(functions)
+    renamed = verdicts.pop("renamed", 0)
+    right = (verdicts.pop("right", 0) + renamed) / len(functions)
     wrong = ", ".join(f"{count} {said}" for said, count in verdicts.items()) or "none"
     times = f"{drift.seconds:.1f} s, {drift.seconds / locate.seconds:.1f} ×"
-    return f"| {repository.name} | {len(functions):,} | {right:.2%} | {wrong} | {times} |"
+    return f"| {repository.name} | {len(functions):,} | {right:.2%} | {renamed} | {wrong} | {times} |"
 
 
 def main() -> None:
@@ -69,7 +72,7 @@ def main() -> None:
     parser.add_argument("--years", type=float, default=2, help="how far back the old commit lies")
     parser.add_argument("--verbose", action="store_true", help="list the wrong ones")
     args = parser.parse_args()
-    print("| Repository | Functions | Right | Wrong | Time, against `locate` |\n|---|---|---|---|---|")
+    print("| Repository | Functions | Right | Of those, renamed | Wrong | Time, against `locate` |\n|---|---|---|---|---|---|")
     for repository in map(Path.resolve, args.repositories):
         print(report(repository, years_before(repository, args.years), args.verbose))
 

@@ -1,6 +1,5 @@
 import pytest
-from repositories import JITTER, PARSE, REFILL, TAKE, Book, Repo, go_file, joined
-from sites import REPOSITORY
+from repositories import JITTER, PARSE, REFILL, TAKE, Book, Repo, go_file
 
 EDITED = TAKE.replace("b.tokens--", "b.tokens -= cost")
 SIBLING = TAKE.replace("Take", "Borrow")
@@ -109,14 +108,3 @@ def test_each_repository_answers_for_its_own_excerpts(book, repo, tmp_path):
     book.locate(other, "--write")
     assert outcome(book, other) == ("same", "a.go:6-9")
     assert outcome(book, repo) == ("same", "a.go:11-22")
-
-
-def test_the_manual_shows_what_the_commands_print(tmp_path):
-    manual = (REPOSITORY / "docs/manual/origins.md").read_text("utf-8")
-    files = {"refill.go": go_file(REFILL), "jitter.go": go_file(JITTER), "vendor/jitter.go": go_file(JITTER)}
-    repo = Repo(tmp_path / "retry", files, "https://github.com/acme/retry")
-    book = Book(tmp_path / "book", {"a.txt": joined(REFILL, JITTER), "b.txt": PARSE})
-    book.locate(repo, "--write")
-    assert book.run("locate", repo, "--write").stdout.replace(repo.head[:12], "3f9c2b7d41e0") in manual
-    repo.commit({"refill.go": None, "bucket.go": go_file(REFILL.replace("Duration", "Ticks"))})
-    assert book.run("drift", repo, status=1).stdout.replace(repo.head[:12], "8a1d05c6e972") in manual

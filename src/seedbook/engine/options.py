@@ -143,7 +143,10 @@ def project_of(config: MkDocsConfig, site_url: str | None) -> Project:
 def _own_pages(files: Files) -> tuple[DocPage, ...]:
     """The published Markdown pages outside the book."""
     pages = sorted((file.url, file.abs_src_path or "") for file in files.documentation_pages())
-    return tuple(DocPage(url, Path(path)) for url, path in pages if path and not url.startswith(f"{BOOK}/"))
+    own = tuple(DocPage(url, Path(path)) for url, path in pages if path and not url.startswith(f"{BOOK}/"))
+    if broken := [page.path for page in own if not page.path.exists()]:
+        raise SeedbookError(*(describe(path, "is a link that leads nowhere") for path in broken))
+    return own
 
 
 def _markdown_files(config: MkDocsConfig) -> Files:

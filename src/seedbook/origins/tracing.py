@@ -249,7 +249,6 @@ class _Pursuit:
             )
             homes = [_Home(other, each) for other in others for each in other.declarations_of(name)]
             homes = [home for home in homes if is_free or self._origin is None or not self._was_there(home)]
-            homes = [home for home in homes if home.file.go.package == was.file.go.package or self._origin is None]
         if is_free or twins:
             homes = [home for home in homes if _likeness(was, home) >= _SAME_CODE and not self._stood(home, was)]
         return max(homes, key=lambda home: (home.text == was.text, _likeness(was, home)), default=None)
@@ -264,7 +263,7 @@ class _Pursuit:
         )
 
     def _heir(self, was: _Home) -> _Home | None:
-        """A new declaration that is this one in another package, or under another name."""
+        """A new declaration that is this one in another package, or in its own file under another name."""
         votes: Counter[_Home] = Counter()
         for number in range(max(was.code[0], self.map.lines[0]), min(was.code[1], self.map.lines[1]) + 1):
             votes.update(dict.fromkeys(filter(None, map(_home_of, self._arrivals(number))), 1))
@@ -272,7 +271,8 @@ class _Pursuit:
         # Generated code repeats one body under many names.
         is_distinct = own > 0 and was.file.count(was.text[1:]) == 1
         for home, count in votes.most_common():
-            is_renamed = is_distinct and count > own / 2 and list(votes.values()).count(count) == 1
+            is_in_place = home.file == self._successor and posixpath.dirname(home.file.path) == posixpath.dirname(was.file.path)
+            is_renamed = is_in_place and is_distinct and count > own / 2 and list(votes.values()).count(count) == 1
             is_named = home.declaration.full_name == name
             if (is_named or is_renamed) and _likeness(was, home) >= _SAME_CODE and self._is_new(home):
                 return home

@@ -1,4 +1,4 @@
-"""seedbook.upstream/: what `sync` learned. docs/manual/origins.md describes the format.
+"""seedbook.upstream/: what `sync` learned. docs/manual/upstream.md describes the format.
 
 Each excerpt's record is a file of its own, and says nothing of when it was made. A *stamp* names a commit and lists
 digests of the records that are true as of it. Stamps are named after their content and never edited, so a sync that
