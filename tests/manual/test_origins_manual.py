@@ -24,9 +24,9 @@ def test_locate_and_drift(tmp_path, repo):
 
 def test_add_and_sync(tmp_path, repo):
     book = Book(tmp_path / "book", {})
-    added = book.seedbook("add", "../retry", "Budget.Take", "refill.go:6-9", "--to", "retry.txt").stdout
-    assert added in MANUAL
-    book.write({"docs/reviews/budget.md": "# Budget\n\n" + added.rpartition("seeds/")[0]})
+    added = book.seedbook("add", "../retry", "Budget.Take", "refill.go:6-9", "--to", "retry.txt")
+    assert added.stdout + added.stderr.splitlines()[-1] in MANUAL
+    book.write({"docs/reviews/budget.md": "# Budget\n\n" + added.stdout})
     commit, date = repo.commit(LATER, "Count in ticks"), repo.git("log", "-1", "--format=%cs")
     synced = book.seedbook("sync", "../retry").stdout.replace(date, "2026-01-31")
     assert synced.replace(commit[:12], "8a1d05c6e972").replace(commit[:10], "8a1d05c6e9") in MANUAL

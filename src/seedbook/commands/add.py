@@ -90,7 +90,7 @@ def add(
     else:
         for each, url in links:
             click.echo(f"[{_as_markdown(each.label)}]({url})\n")
-    click.echo(_summary(addition, target, project), err=as_json)
+    click.echo(_summary(addition, target, project), err=True)
 
 
 def _cited(project: Project, book: Sequence[Excerpt], picker: Picker) -> Iterator[Pick]:

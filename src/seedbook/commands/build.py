@@ -1,3 +1,5 @@
+"""`seedbook build`: the book, then the site."""
+
 import time
 from pathlib import Path
 

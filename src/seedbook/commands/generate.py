@@ -1,3 +1,5 @@
+"""`seedbook generate`: the book alone."""
+
 from pathlib import Path
 
 import click

@@ -1,3 +1,5 @@
+"""`seedbook init`: starts a site."""
+
 import shlex
 from importlib.resources import files
 from pathlib import Path
@@ -18,6 +20,8 @@ def init(folder: Path) -> None:
     config = config_in(folder)
     has_home = config.exists() or (folder / "docs/README.md").exists()
     (folder / "seeds").mkdir(parents=True, exist_ok=True)
+    if not config.exists():
+        (folder / "docs/reviews").mkdir(parents=True, exist_ok=True)
     for name in [name for name in _FILES if not (has_home and name == "docs/index.md")]:
         path = config if name == "mkdocs.yml" else folder / name
         if path.exists() or path.is_symlink():
@@ -29,4 +33,6 @@ def init(folder: Path) -> None:
     if b"seedbook" not in config.read_bytes():
         click.echo(f"Add `- seedbook` under `plugins:` in {config.name}.")
     go_there = "" if folder == Path() else f"cd {shlex.quote(str(folder))} && "
-    click.echo(printable(f"Next, save some Go code in {folder / 'seeds'}/ and run: {go_there}seedbook serve"))
+    click.echo(
+        printable(f"Next, save Go code in {folder / 'seeds'}/ or use `seedbook add`, and run: {go_there}seedbook serve")
+    )

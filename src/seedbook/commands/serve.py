@@ -1,3 +1,5 @@
+"""`seedbook serve`: a live preview."""
+
 import re
 from pathlib import Path
 

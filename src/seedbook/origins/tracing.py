@@ -271,7 +271,9 @@ class _Pursuit:
         # Generated code repeats one body under many names.
         is_distinct = own > 0 and was.file.count(was.text[1:]) == 1
         for home, count in votes.most_common():
-            is_in_place = home.file == self._successor and posixpath.dirname(home.file.path) == posixpath.dirname(was.file.path)
+            is_in_place = home.file == self._successor and posixpath.dirname(home.file.path) == posixpath.dirname(
+                was.file.path
+            )
             is_renamed = is_in_place and is_distinct and count > own / 2 and list(votes.values()).count(count) == 1
             is_named = home.declaration.full_name == name
             if (is_named or is_renamed) and _likeness(was, home) >= _SAME_CODE and self._is_new(home):
