@@ -17,7 +17,7 @@ from seedbook.core.tokens import COMMENT, STRING, TokenLine
 
 _PLACES = {"code": None, "comment": COMMENT, "string": STRING}
 _REQUIRED = ("name", "pattern", "text")
-_OPTIONAL = ("in", "kind")
+_OPTIONAL = ("in", "kind", "basic")
 _MOST_SECONDS = 2
 """Of processor time, for one pattern on one excerpt."""
 
@@ -33,6 +33,8 @@ class GlossaryEntry:
     """Where the match must start: in `code`, a `comment` or a `string`."""
     kind: str | None
     """The kind of every excerpt that it matches."""
+    basic: bool = False
+    """Whether it explains basic Go, which a page shows only on demand."""
     file: Path | None = None
     """The site's own glossary, if it is from there."""
 
@@ -76,9 +78,10 @@ def _entry(record: object) -> GlossaryEntry:
         raise ValueError(f"`{missing[0]}` is missing")
     if (place := record.get("in", "code")) not in _PLACES:
         raise ValueError(f"`in` is `{place}`; use one of {', '.join(_PLACES)}")
-    return GlossaryEntry(
-        record["name"], re.compile(record["pattern"], re.MULTILINE), record["text"], place, record.get("kind")
-    )
+    if (basic := record.get("basic", "false")) not in ("true", "false"):
+        raise ValueError(f"`basic` is `{basic}`; use true or false")
+    pattern = re.compile(record["pattern"], re.MULTILINE)
+    return GlossaryEntry(record["name"], pattern, record["text"], place, record.get("kind"), basic == "true")
 
 
 def idioms_in(text: str, tokens: tuple[TokenLine, ...], glossary: Glossary) -> Iterator[Idiom]:
@@ -94,7 +97,8 @@ def idioms_in(text: str, tokens: tuple[TokenLine, ...], glossary: Glossary) -> I
             kind = kinds[match.start()]
             if _PLACES[entry.place] == (kind if kind in (COMMENT, STRING) else None):
                 first = text.count("\n", 0, match.start()) + 1
-                yield Idiom(entry.name, entry.text, (first, first + match[0].rstrip().count("\n")), entry.kind)
+                lines = first, first + match[0].rstrip().count("\n")
+                yield Idiom(entry.name, entry.text, lines, entry.kind, entry.basic)
                 break
 
 

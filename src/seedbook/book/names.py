@@ -70,9 +70,9 @@ class Names:
         """By import path, the excerpts that import or use it, each at its first such line."""
         self._users: dict[str, dict[tuple[int, str], Place]] = defaultdict(dict)
         for each in excerpts:
-            for link in self._names_in(each):
-                if isinstance(link.to, InBook) and link.to.id != each.excerpt.id:
-                    self._users[link.to.id].setdefault((link.to.line, each.excerpt.id), Place(each, link.line))
+            for line, used in sorted(self._used_by(each)):
+                if used.id != each.excerpt.id:
+                    self._users[used.id].setdefault((used.line, each.excerpt.id), Place(each, line))
 
     def links(self, annotated: AnnotatedExcerpt) -> list[Link]:
         """The links in an excerpt's code: on its import paths and its names."""
@@ -85,6 +85,20 @@ class Names:
             if line in (None, declared_at):
                 found.setdefault(user, place)
         return list(found.values())
+
+    def _used_by(self, annotated: AnnotatedExcerpt) -> Iterator[tuple[int, InBook]]:
+        """Lines of an excerpt, each with a declaration in the book that it uses from outside."""
+        excerpt, synced = annotated.excerpt, annotated.excerpt.synced
+        if not (synced and synced.names is not None and synced.origin.lines):
+            yield from ((link.line, link.to) for link in self._names_in(annotated) if isinstance(link.to, InBook))
+            return
+        first, last = synced.origin.lines
+        # What the excerpt's own declaration declares further up, such as a parameter, is not used from outside.
+        inside = range((synced.context.top or (first,))[0], last + 1)
+        for name in synced.names:
+            if name.place and name.uses and not (name.place[0] == synced.origin.path and name.place[1] in inside):
+                line = synced.side[min(name.uses)[0] - first][0]
+                yield from ((line, each) for each in self._holders(name.place, excerpt, synced.origin))
 
     def _names_in(self, annotated: AnnotatedExcerpt) -> Iterator[Link]:
         excerpt = annotated.excerpt
@@ -113,10 +127,18 @@ class Names:
 
     def _declaration(self, place: tuple[str, int], user: Excerpt, origin: Origin) -> InBook | Origin:
         path, line = place
-        # An excerpt of the code itself comes before a diff, and this one before any other.
-        holders = sorted(self._in_file.get((origin.commit, path), ()), key=lambda e: (e is not user, bool(e.hunk)))
-        in_book = (InBook(other.id, lines[0]) for other in holders if (lines := other.lines_at((line, line))))
-        return next(in_book, Origin(path, (line, line), origin.commit, origin.repo))
+        return next(iter(self._holders(place, user, origin)), Origin(path, (line, line), origin.commit, origin.repo))
+
+    def _holders(self, place: tuple[str, int], user: Excerpt, origin: Origin) -> list[InBook]:
+        """Where the book has a line of upstream: in the user first, in diffs last, else with most lines after it."""
+        path, line = place
+        found = [
+            ((other is not user, bool(other.hunk), lines[0] - len(other.lines)), InBook(other.id, lines[0]))
+            for other in self._in_file.get((origin.commit, path), ())
+            if other.origin and other.origin.lines and other.origin.lines[0] <= line <= other.origin.lines[1]
+            if (lines := other.lines_at((line, line)))
+        ]
+        return [held for _, held in sorted(found, key=lambda each: each[0])]
 
     def _settled(self, user: AnnotatedExcerpt, reference: Reference) -> InBook | None:
         """The one declaration of that name which is in the user's package, taking the closest evidence first."""

@@ -25,6 +25,7 @@ _CODE_OR_COMMENT = re.compile(
     """,
     re.VERBOSE | re.MULTILINE | re.DOTALL,
 )
+_NOTHING_MORE = re.compile(r"[ \t\r]*$", re.MULTILINE)
 _OPENS_A_BLOCK = re.compile(r"(?:[-*+:]|\d+[.)]|!!!|\?\?\?\+?|===[+!]*|\[\^[^\]]+\]:)\s")
 
 
@@ -69,7 +70,7 @@ def read_document(path: Path) -> Document:
 
 def without_code(markdown: str) -> str:
     """Markdown with its code and comments blanked out. Every other character keeps its offset."""
-    text = _CODE_OR_COMMENT.sub(lambda found: re.sub(r"[^\r\n]", " ", found[0]), markdown)
+    text = _CODE_OR_COMMENT.sub(_blanked, markdown)
     lines, in_paragraph = text.splitlines(keepends=True), False
     blocks: list[int] = []
     for index, line in enumerate(lines):
@@ -84,6 +85,12 @@ def without_code(markdown: str) -> str:
         blocks += [indent] if _OPENS_A_BLOCK.match(content) else []
         in_paragraph = bool(content) and not content.startswith("#")
     return "".join(lines)
+
+
+def _blanked(found: re.Match[str]) -> str:
+    """Spaces for a block. Within a line they would pass for its indent, so there backticks stand, which end any URL."""
+    is_block = found["fence"] or (not found["ticks"] and _NOTHING_MORE.match(found.string, found.end()))
+    return re.sub(r"[^\r\n]", " " if is_block else "`", found[0])
 
 
 def documents(paths: Iterable[Path]) -> list[Path]:

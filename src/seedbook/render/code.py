@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 from seedbook.annotate.model import AnnotatedExcerpt
 from seedbook.core.tokens import COLOURED, TokenLine
-from seedbook.golang.indent import TAB
+from seedbook.golang.indent import TAB, indent_of
 from seedbook.render.text import as_text, with_links
 
-SIGN_CLASSES = {"+": " sb-added", "-": " sb-removed"}
+SIGN_CLASSES = {"+": "sb-added", "-": "sb-removed"}
 
 _UNBROKEN = re.compile(r"\S{36}")
 """So much without a space may not fit a phone. Such a line may also wrap after an opening bracket."""
 _JOINTS = frozenset("([{")
 _NEVER_WRAPS = 40
-"""Characters."""
+"""Characters, which even a phone has room for."""
 
 
 class Span(NamedTuple):
@@ -51,8 +51,8 @@ def side_of(annotated: AnnotatedExcerpt) -> list[FileLine]:
 def code_html(
     text: str,
     tokens: TokenLine,
-    attributes: str = "",
-    columns: int | None = None,
+    attributes: str,
+    columns: int,
     *,
     signed: bool = False,
     links: Sequence[Span] = (),
@@ -60,25 +60,33 @@ def code_html(
 ) -> str:
     """A `<code>` whose text is exactly the line. A `signed` line starts with a diff's mark.
 
-    Its indentation is hidden, and drawn as padding of its own width or of `columns`.
+    Its indentation is hidden, and drawn as padding of `columns`.
     Links cover whole tokens, marks any characters, and neither overlaps its own sort.
     """
     side = text[signed:]
     indent = side[: len(side) - len(side.lstrip(" \t"))]
-    if columns is None and indent != side:
-        columns = len(indent.expandtabs(TAB))
     style = f' style="--indent:{columns}"' if columns else ""
     sign = f'<span class="sb-sign">{as_text(text[:1])}</span>' if signed else ""
     hidden = f'<span class="sb-indent">{indent}</span>' if indent else ""
     code = tokens_html(tokens, signed + len(indent), links, marks, may_wrap=bool(_UNBROKEN.search(text)))
-    if len(text) > _NEVER_WRAPS and code.endswith((" {", " {<wbr>")):
+    if len(text) > _NEVER_WRAPS and code.endswith(" {"):
         code = f'{code.rpartition(" {")[0]}<span class="sb-tied"> {{</span>'  # a brace alone on a row looks like a line
     return f"<code{attributes}{style}>{sign}{hidden}{code}</code>"
 
 
-def aside_html(numbers: Sequence[int | None], code: str, classes: str = "") -> str:
-    """A numbered line that is no part of the excerpt, so that it cannot be selected, copied or cited as such."""
-    return f'<div class="sb-aside{classes}">{"".join(map(label_html, numbers))}{code}</div>'
+def aside_html(text: str, tokens: TokenLine, attributes: str, marks: Sequence[Span] = ()) -> str:
+    """A `<code>` for a line that is no part of the excerpt, and cannot be selected or cited as such.
+
+    A page may hold hundreds, so it is one element: the stylesheet draws its number from `attributes`.
+    """
+    if len(text.expandtabs(2)) > _NEVER_WRAPS and (columns := whole_tabs(indent_of(text))):
+        attributes += f' style="--indent:{columns}"'
+    return f"<code{attributes}>{tokens_html(tokens, 0, marks=marks)}</code>"
+
+
+def whole_tabs(columns: int | None) -> int:
+    """An indent, rounded down to a tab stop."""
+    return (columns or 0) // TAB * TAB
 
 
 def label_html(number: int | None) -> str:
@@ -109,7 +117,7 @@ def tokens_html(
         elif may_wrap and text in _JOINTS:
             html += "<wbr>"
         parts.append(f"{openings.get(at, '')}{html}{closings.get(end, '')}" if links else html)
-    return "".join(parts)
+    return "".join(parts).removesuffix("<wbr>")
 
 
 def _marked(text: str, offset: int, at: int, marks: Sequence[Span]) -> str:

@@ -12,7 +12,7 @@ from seedbook.core.forges import permalink
 from seedbook.core.model import LineRange, Origin
 from seedbook.core.tokens import TokenLine
 from seedbook.core.urls import Urls
-from seedbook.render.code import aside_html, code_html, side_of
+from seedbook.render.code import aside_html, side_of
 
 _MOST_OWN_LINES = 150
 """An embed of a few lines does not carry all of a huge excerpt."""
@@ -68,8 +68,8 @@ def _lines_html(
     lines = []
     for index in indexes:
         number = start + index
-        attributes = "" if first <= number <= last else f' data-context="{number}"'
-        lines.append(aside_html([number], code_html(texts[index], tokens[index], attributes)))
+        name = "data-number" if first <= number <= last else "data-context"
+        lines.append(aside_html(texts[index], tokens[index], f' {name}="{number}"'))
     return Markup("".join(lines))
 
 

@@ -1,6 +1,5 @@
 """Any lines of an excerpt as HTML, for any page: with notes, linked names, context and what upstream did."""
 
-import json
 import re
 from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping, Sequence
@@ -20,7 +19,7 @@ from seedbook.render.context import folds_around
 from seedbook.render.difference import changed_words
 from seedbook.render.margin import Remark, remarks_on, rows_of
 from seedbook.render.templating import filled
-from seedbook.render.upstream import views_of
+from seedbook.render.upstream import changes_to
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,13 +62,13 @@ def excerpt_html(book: Book, here: Occurrence, urls: Urls, view: View) -> Markup
         view=view,
         rows=rows_of(lines, first, remarks),
         has_basics=any(remark.basic for remark in remarks),
-        tips=json.dumps(tips, ensure_ascii=False, separators=(",", ":")) if tips else None,
+        tips=tips,
         shared=min((indent for indent in indents.values() if indent is not None), default=0),
         digits=len(str(max(highest + (below.length if below else 0), 10))),
         above=above,
         below=below,
         standing=standing,
-        changes=views_of(annotated, judged, standing) if standing and standing.status == "changed" else None,
+        changes=changes_to(annotated, judged, standing) if standing and standing.status == "changed" else None,
         omitted=len(excerpt.lines) - len(lines),
     )
 
@@ -126,6 +125,7 @@ def _lines(
     for n, columns in indents.items():
         text = excerpt.lines[n - 1]
         kind = classes.get(n, "") + (" sb-reviewed" if n in view.marked else "")
+        kind += f" {SIGN_CLASSES[text[0]]}" if signed and text[:1] in SIGN_CLASSES else ""
         old, number = "", ""
         if sides:
             old, number = label_html(sides[n - 1][0]), f' data-number="{sides[n - 1][1] or ""}"'
@@ -142,7 +142,7 @@ def _lines(
             marks=marks.get(n - 1, ()),
         )
         yield (
-            f'<div class="sb-line{kind}{SIGN_CLASSES.get(text[:1], "") if signed else ""}">{old}'
+            f'<div class="sb-line{kind}">{old}'
             f'<a class="sb-number" href="{page_url}#L{n}" data-line="{n}"{number}'
             f' aria-label="Line {(numbers and numbers[n - 1]) or n}"></a>{code}</div>'
         )

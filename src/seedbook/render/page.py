@@ -45,7 +45,7 @@ def parts_of(content: bytes) -> tuple[bytes, bytes, bytes]:
     """The title, description and body of a page file, all as HTML."""
     front = _FRONT_MATTER.match(content)
     assert front, "page_file wrote this"
-    return front[1], front[2], content[front.end() :]
+    return front[1], front[2], content[front.end() :].replace(b"&#9;", b"\t")
 
 
 def _field(text: str) -> str:

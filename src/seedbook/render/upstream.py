@@ -1,4 +1,4 @@
-"""The two further views of lines that upstream has changed: as they are now, and the difference."""
+"""Lines that upstream has changed, set against what they are now."""
 
 from typing import NamedTuple
 
@@ -7,46 +7,49 @@ from markupsafe import Markup
 from seedbook.annotate.highlight import highlight
 from seedbook.annotate.model import AnnotatedExcerpt
 from seedbook.core.model import LineRange
-from seedbook.core.tokens import PLAIN, Token, TokenLine
+from seedbook.core.tokens import TokenLine
 from seedbook.core.upstream import Standing
 from seedbook.golang.indent import indent_of
-from seedbook.render.code import SIGN_CLASSES, aside_html, code_html, side_of
-from seedbook.render.difference import Pair, aligned, changed_words
+from seedbook.render.code import SIGN_CLASSES, aside_html, side_of, whole_tabs
+from seedbook.render.difference import aligned, changed_words
 
 
 class Changes(NamedTuple):
-    """The lines of both views, and the indentation that they all share."""
+    """The lines of the difference. With the removed ones hidden, they are the code as it is now."""
 
-    now: Markup
-    difference: Markup
+    html: Markup
     shared: int
+    """The indentation that they all have."""
     digits: int
 
 
-def views_of(annotated: AnnotatedExcerpt, lines: LineRange, standing: Standing) -> Changes:
+class _Line(NamedTuple):
+    sign: str
+    text: str
+    tokens: TokenLine
+    old: int | None
+    new: int | None
+
+
+def changes_to(annotated: AnnotatedExcerpt, lines: LineRange, standing: Standing) -> Changes:
     """Sets these lines of an excerpt against what stands in their place upstream."""
     old = [line for line in side_of(annotated) if lines[0] <= line.line <= lines[1]]
     new = standing.text
     start = standing.now.lines[0] if standing.now and standing.now.lines else 1
     tokens = highlight([*standing.lead, *new], annotated.excerpt.side_language, standing.opening)[len(standing.lead) :]
-    now = (aside_html([start + index], code_html(text, tokens[index])) for index, text in enumerate(new))
-
-    rows: list[tuple[str, TokenLine, Pair]] = []
+    rows = []
     for before, after in aligned([line.text for line in old], new):
-        number = None if before is None else old[before].number
-        if after is None:
-            rows.append(("-" + old[before or 0].text, old[before or 0].tokens, (number, None)))
-        else:
-            rows.append((("+" if before is None else " ") + new[after], tokens[after], (number, start + after)))
-    marks = changed_words([text for text, _, _ in rows])
-    difference = (
-        aside_html(
-            numbers,
-            code_html(text, (Token(PLAIN, text[0]), *row), signed=True, marks=marks.get(index, ())),
-            SIGN_CLASSES.get(text[0], ""),
-        )
-        for index, (text, row, numbers) in enumerate(rows)
-    )
-    indents = [indent for text, _, _ in rows if (indent := indent_of(text[1:])) is not None]
-    highest = max((number or 0 for _, _, numbers in rows for number in numbers), default=0)
-    return Changes(Markup("".join(now)), Markup("".join(difference)), min(indents, default=0), len(str(highest)))
+        was = None if before is None else old[before]
+        if after is not None:
+            rows.append(_Line(" " if was else "+", new[after], tokens[after], was and was.number, start + after))
+        elif was:
+            rows.append(_Line("-", was.text, was.tokens, was.number, None))
+    marks = changed_words([row.sign + row.text for row in rows])
+    html = []
+    for index, row in enumerate(rows):
+        values = {"class": SIGN_CLASSES.get(row.sign), "data-old": row.old, "data-number": row.new}
+        attributes = "".join(f' {name}="{value}"' for name, value in values.items() if value)
+        unsigned = [mark._replace(start=mark.start - 1, end=mark.end - 1) for mark in marks.get(index, ())]
+        html.append(aside_html(row.text, row.tokens, attributes, unsigned))
+    shared = min((indent for row in rows if (indent := indent_of(row.text)) is not None), default=0)
+    return Changes(Markup("".join(html)), whole_tabs(shared), len(str(max(old[-1].number, start + len(new), 10))))
