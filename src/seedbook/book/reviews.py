@@ -47,11 +47,14 @@ class Review:
         """How its citations stand, in a few words."""
         citations = [cited.citation for cited in self.counted]
         statuses = Counter(citation.status for citation in citations)
-        parts = [f"{statuses[status]} {status}" for status in get_args(Status) if statuses[status]]
         synced = [citation for citation in citations if citation.standing]
-        if synced and not any(citation.has_changed_upstream for citation in synced):
+        if has_changed := any(citation.has_changed_upstream for citation in synced):
+            del statuses["ok"]  # which would read as a denial of that
+        parts = [f"{statuses[status]} {status}" for status in get_args(Status) if statuses[status]]
+        if synced and not has_changed:
             parts.append(f"{len(synced)} unchanged upstream")
-        return f"{counted(len(citations), 'citation')}: {', '.join(parts)}" if citations else "No citations"
+        total = counted(len(citations), "citation") if citations else "No citations"
+        return f"{total}: {', '.join(parts)}" if parts else total
 
     def concerns(self) -> Iterator[tuple[str, list[Cited]]]:
         """Each way in which some citations are out of date, as a sentence, with those citations."""

@@ -1,7 +1,10 @@
-"""A line of code as HTML. Its colours, links and marks are spans until here."""
+"""A line of code as HTML. Its colours, links and marks are spans until here.
+
+Attributes that every line repeats go without quotes, to keep pages small.
+"""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -12,9 +15,11 @@ from seedbook.render.text import as_text, with_links
 
 SIGN_CLASSES = {"+": "sb-added", "-": "sb-removed"}
 
-_UNBROKEN = re.compile(r"\S{36}")
-"""So much without a space may not fit a phone. Such a line may also wrap after an opening bracket."""
-_JOINTS = frozenset("([{")
+_UNBROKEN = re.compile(r"\S{30}")
+"""So much without a space may not fit a phone."""
+_JOINT = re.compile(r"[(\[{](?![)\]}]|$)|(?<=\w{12})\.|\.(?=\w{12})")
+"""What such a line may also wrap after: an opening bracket, or the dot beside a long name."""
+_LONG_START = re.compile(r"[ \t]+(?=\S{28})")
 _NEVER_WRAPS = 40
 """Characters, which even a phone has room for."""
 
@@ -65,23 +70,28 @@ def code_html(
     """
     side = text[signed:]
     indent = side[: len(side) - len(side.lstrip(" \t"))]
-    style = f' style="--indent:{columns}"' if columns else ""
+    style = f" style=--indent:{columns}" if columns else ""
     sign = f'<span class="sb-sign">{as_text(text[:1])}</span>' if signed else ""
-    hidden = f'<span class="sb-indent">{indent}</span>' if indent else ""
-    code = tokens_html(tokens, signed + len(indent), links, marks, may_wrap=bool(_UNBROKEN.search(text)))
+    hidden = f"<span class=sb-indent>{indent}</span>" if indent else ""
+    code = tokens_html(tokens, signed + len(indent), links, marks, joints_in(text))
     if len(text) > _NEVER_WRAPS and code.endswith(" {"):
         code = f'{code.rpartition(" {")[0]}<span class="sb-tied"> {{</span>'  # a brace alone on a row looks like a line
     return f"<code{attributes}{style}>{sign}{hidden}{code}</code>"
 
 
-def aside_html(text: str, tokens: TokenLine, attributes: str, marks: Sequence[Span] = ()) -> str:
+def aside_html(
+    text: str, tokens: TokenLine, attributes: str, marks: Sequence[Span] = (), joints: Container[int] = ()
+) -> str:
     """A `<code>` for a line that is no part of the excerpt, and cannot be selected or cited as such.
 
     A page may hold hundreds, so it is one element: the stylesheet draws its number from `attributes`.
     """
     if len(text.expandtabs(2)) > _NEVER_WRAPS and (columns := whole_tabs(indent_of(text))):
-        attributes += f' style="--indent:{columns}"'
-    return f"<code{attributes}>{tokens_html(tokens, 0, marks=marks)}</code>"
+        attributes += f" style=--indent:{columns}"
+    # A long first word would wrap as a whole, and leave the number beside an empty row.
+    indent = found[0] if (found := _LONG_START.match(text)) else ""
+    tied = f"<span class=sb-tied>{indent}</span>" if indent else ""
+    return f"<code{attributes}>{tied}{tokens_html(tokens, len(indent), marks=marks, joints=joints)}</code>"
 
 
 def whole_tabs(columns: int | None) -> int:
@@ -95,9 +105,9 @@ def label_html(number: int | None) -> str:
 
 
 def tokens_html(
-    tokens: TokenLine, start: int, links: Sequence[Span] = (), marks: Sequence[Span] = (), may_wrap: bool = False
+    tokens: TokenLine, start: int, links: Sequence[Span] = (), marks: Sequence[Span] = (), joints: Container[int] = ()
 ) -> str:
-    """A line's characters from `start` on, coloured, linked and marked."""
+    """A line's characters from `start` on, coloured, linked and marked. It may wrap at the offsets in `joints`."""
     openings = {link.start: link.opening for link in links} if links else {}
     closings = {link.end: link.closing for link in links} if links else {}
     parts = []
@@ -113,11 +123,16 @@ def tokens_html(
         else:
             html = _marked(text, 0, at, marks) if marks else text if text.isalnum() else as_text(text)
         if kind in COLOURED:
-            html = f'<span class="{kind}">{html}</span>'
-        elif may_wrap and text in _JOINTS:
-            html += "<wbr>"
+            html = f"<span class={kind}>{html}</span>"
+        elif end in joints:
+            html += "<wbr class=dot>" if text == "." else "<wbr>"
         parts.append(f"{openings.get(at, '')}{html}{closings.get(end, '')}" if links else html)
-    return "".join(parts).removesuffix("<wbr>")
+    return "".join(parts)
+
+
+def joints_in(text: str) -> Container[int]:
+    """The offsets, besides its spaces, at which a line may wrap on a narrow screen."""
+    return {joint.end() for joint in _JOINT.finditer(text)} if _UNBROKEN.search(text) else ()
 
 
 def _marked(text: str, offset: int, at: int, marks: Sequence[Span]) -> str:

@@ -8,8 +8,10 @@ from markupsafe import Markup
 
 from seedbook.core.forges import commit_url, permalink
 from seedbook.core.phrases import counted, line_span
+from seedbook.core.urls import line_fragment
 from seedbook.render.margin import is_outdated, label_of
 from seedbook.render.markdown import note_html, note_text
+from seedbook.render.text import wrappable
 
 
 class _WithoutLayout(Extension):
@@ -26,15 +28,18 @@ _TEMPLATES = Environment(
     extensions=[_WithoutLayout],
     auto_reload=False,
 )
+_TEMPLATES.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
 _TEMPLATES.filters.update(
     counted=counted,
     line_span=line_span,
+    line_fragment=line_fragment,
     label_of=label_of,
     is_outdated=is_outdated,
     commit_url=commit_url,
     note_html=note_html,
     note_text=note_text,
     permalink=permalink,
+    wrappable=wrappable,
 )
 
 

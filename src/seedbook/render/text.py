@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from html import escape
 
+from markupsafe import Markup
+
 _URL = re.compile(r"https?://[\w-]+(?:\.[\w-]+)+(?::\d+)?(?:[/?#](?:[^\s\"'`<>()\[\]\\]|\([\w-]*\))*)?", re.ASCII)
 _INCOMPLETE = re.compile(r"%(?![\dA-Fa-f]{2})|[{$]|\.\.\.$")
 _REST_OF_HOST = re.compile(r"[.:]?[%${@]")
@@ -23,6 +25,11 @@ def with_links(text: str, render: Callable[[str, int], str] = lambda part, _: as
             parts += [render(text[done : match.start()], done), link(url, render(url, match.start()))]
             done = match.start() + len(url)
     return "".join(parts) + render(text[done:], done)
+
+
+def wrappable(title: str) -> Markup:
+    """A title that may wrap after the dots in its names, for a narrow column."""
+    return Markup(as_text(title).replace(".", ".<wbr>"))
 
 
 def link(url: str, html: str) -> str:

@@ -10,7 +10,7 @@ from seedbook.core.model import LineRange
 from seedbook.core.tokens import TokenLine
 from seedbook.core.upstream import Standing
 from seedbook.golang.indent import indent_of
-from seedbook.render.code import SIGN_CLASSES, aside_html, side_of, whole_tabs
+from seedbook.render.code import SIGN_CLASSES, aside_html, joints_in, side_of, whole_tabs
 from seedbook.render.difference import aligned, changed_words
 
 
@@ -50,6 +50,6 @@ def changes_to(annotated: AnnotatedExcerpt, lines: LineRange, standing: Standing
         values = {"class": SIGN_CLASSES.get(row.sign), "data-old": row.old, "data-number": row.new}
         attributes = "".join(f' {name}="{value}"' for name, value in values.items() if value)
         unsigned = [mark._replace(start=mark.start - 1, end=mark.end - 1) for mark in marks.get(index, ())]
-        html.append(aside_html(row.text, row.tokens, attributes, unsigned))
+        html.append(aside_html(row.text, row.tokens, attributes, unsigned, joints_in(row.text)))
     shared = min((indent for row in rows if (indent := indent_of(row.text)) is not None), default=0)
     return Changes(Markup("".join(html)), whole_tabs(shared), len(str(max(old[-1].number, start + len(new), 10))))
