@@ -15,6 +15,7 @@ from scripts.benchmarks.measuring import measure
 from scripts.serving import free_address, wait_for
 
 EXCERPTS_PER_SEED = 11
+EMBEDS_IN_A_REVIEW = 20
 PLAIN_CONFIG = """\
 site_name: Plain
 theme: {name: material, font: false}
@@ -52,23 +53,37 @@ def plain_build(book: Path, root: Path) -> float:
     return sum(measure("-m", *step, cwd=root).seconds for step in (["mkdocs", "build"], ["pagefind", "--site", "site"]))
 
 
-def save_to_page(root: Path, edits: int) -> float:
-    """Median seconds from saving a seed until the preview serves the edit."""
-    address, seed = free_address(), min((root / "seeds").iterdir())
-    original, url, waits = seed.read_text("utf-8"), f"http://{address}/book/s/{seed.stem}/", []
+def save_to_page(root: Path, edits: int) -> dict[str, float]:
+    """Median seconds from saving a seed, and a review, until the preview serves the edit."""
+    address, seed, review = free_address(), min((root / "seeds").iterdir()), root / "docs/reviews/saved.md"
+    cited = json.loads((root / "site/book/excerpts.json").read_text("utf-8"))[-EMBEDS_IN_A_REVIEW:]
+    review.parent.mkdir(exist_ok=True)
+    review.write_text("".join(f"../book/e/{each['id']}/\n\n" for each in cited), "utf-8")
+    site = f"http://{address}/"
     command = [sys.executable, "-m", "seedbook", "serve", "--dev-addr", address]
     with subprocess.Popen(command, cwd=root, stderr=subprocess.DEVNULL) as server:
         try:
-            wait_for(url, "")
-            for edit in range(edits):
-                time.sleep(2)
-                start = time.monotonic()
-                seed.write_text(f"{original}\n// saved{edit}\n", "utf-8")
-                wait_for(url, f"saved{edit}")
-                waits.append(time.monotonic() - start)
+            # A review's heading shows at both ends: in the review, and under "Cited by".
+            both_ends = [f"{site}reviews/saved/", f"{site}book/e/{cited[0]['id']}/"]
+            return {
+                "seed": _until_shown(seed, "// {}", [f"{site}book/s/{seed.stem}/"], edits),
+                "review": _until_shown(review, "# {}", both_ends, edits),
+            }
         finally:
             server.terminate()
-            seed.write_text(original, "utf-8")
+
+
+def _until_shown(file: Path, line: str, urls: list[str], edits: int) -> float:
+    """Median seconds from saving the file with a new first line until these pages all show it."""
+    original, waits = file.read_text("utf-8"), []
+    wait_for(urls[0], "")
+    for edit in range(edits):
+        time.sleep(2)
+        start, word = time.monotonic(), f"saved{file.suffix[1:]}{edit}"
+        file.write_text(f"{line.format(word)}\n\n{original}", "utf-8")
+        for url in urls:
+            wait_for(url, word)
+        waits.append(time.monotonic() - start)
     return statistics.median(waits)
 
 
@@ -97,8 +112,8 @@ def main() -> None:
         print(f"Plain build with Pagefind: {plain:.1f} s")
         print(f"Cold build: {ours:.1f} s, {ours / plain:.2f} × plain (target 0.6), {memory:.0f} MB")
         report_sizes(book)
-        preview = save_to_page(book, edits=5)
-        print(f"Save to page: {preview:.2f} s, {preview / plain:.3f} × plain (target 0.15)")
+        for saved, preview in save_to_page(book, edits=5).items():
+            print(f"Saved {saved} to page: {preview:.2f} s, {preview / plain:.3f} × plain (target 0.15)")
         if args.growth:
             large = make_project(args.tree, args.excerpts * args.growth, Path(scratch, "large"))
             seconds, memory = cold_build(large)

@@ -248,3 +248,32 @@ def test_headers_and_windows_on_the_same_lines_are_no_near_duplicates():
 def test_embedded_and_nested_fields_are_declared():
     (found,) = annotate("type T struct {\n\t*sync.Mutex\n\tinner struct {\n\t\tdepth int\n\t}\n}")
     assert [each.name for each in found.outline.declarations] == ["T", "Mutex", "inner", "depth"]
+
+
+@pytest.mark.parametrize(
+    ("name", "true", "untrue"),
+    [
+        ("omitempty", 'A int `json:"a,omitempty"`', 'A int `json:"a" validate:"min=1,omitempty"`'),
+        ("Struct tag", 'A int `db:"a"` // why', 'want := `name:"a"`'),
+        ("Signal channel", "done := make(chan struct{})", "slots := make(chan struct{}, 10)"),
+        ("Error wrapping", 'return fmt.Errorf("read: %w", err)', 't.Errorf("read: %w", err)'),
+        ("Interface assertion", "var _ io.Reader = (*File)(nil)", "var _ int = size"),
+        ("select", "select {", "if preselect {"),
+        ("Test helper", "tb.Helper()", "chart.Helper()"),
+        ("OpenAPI schema", 'SchemaProps: spec.SchemaProps{\n\tFormat: "",', "SchemaProps: spec.SchemaProps{\n\tID: a,"),
+    ],
+)
+def test_an_idiom_is_explained_only_where_that_is_true(name, true, untrue):
+    found = [[idiom.name for idiom in annotate(f"\t{text}")[0].idioms] for text in (true, untrue)]
+    assert [name in names for names in found] == [True, False]
+
+
+def test_only_basic_go_waits_to_be_asked_for(tmp_path):
+    path = tmp_path / "glossary.yml"
+    path.write_text("- {name: Goroutine, pattern: 'go ', text: Ours.}\n")
+    (found,) = annotate("\tdefer q.AddRateLimited(key)\n\tgo run()", glossary=load_glossary(path))
+    assert {each.name: each.basic for each in found.idioms} == {
+        "defer": True,
+        "Goroutine": False,
+        "Rate-limited retry": False,
+    }

@@ -62,6 +62,6 @@ def dead_links(folder, prefix="/", folders_have_indexes=True):
             if folders_have_indexes and (folder / path.removeprefix(prefix)).is_dir():
                 path = path.rstrip("/") + "/index.html"
             exists = path.startswith(prefix) and (folder / path.removeprefix(prefix)).is_file()
-            if not exists or not _anchors(target.fragment) <= set(pages[path].ids):
+            if not exists or (target.fragment and not _anchors(target.fragment) <= set(pages[path].ids)):
                 dead.append((url, link))
     return dead
