@@ -72,9 +72,7 @@ def main() -> None:
     parser.add_argument("--years", type=float, default=2, help="how far back the old commit lies")
     parser.add_argument("--verbose", action="store_true", help="list the wrong ones")
     args = parser.parse_args()
-    print(
-        "| Repository | Functions | Right | Of those, renamed | Wrong | Time, against `locate` |\n|---|---|---|---|---|---|"
-    )
+    print("| Repository | Functions | Right | Renamed | Wrong | Time, against `locate` |\n|---|---|---|---|---|---|")
     for repository in map(Path.resolve, args.repositories):
         print(report(repository, years_before(repository, args.years), args.verbose))
 

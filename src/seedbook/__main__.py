@@ -1,3 +1,5 @@
+"""`python -m seedbook`."""
+
 from seedbook.cli import main
 
 main()

@@ -52,6 +52,7 @@ def write_folder(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:
 
 # These run for every page of every build, where making Path objects would cost as much as the I/O.
 def read_file(path: str) -> bytes:
+    """A file's content."""
     with open(path, "rb", buffering=0) as stream:  # noqa: PTH123
         return stream.readall()
 
@@ -64,6 +65,7 @@ def _holds(path: str, content: bytes) -> bool:
 
 
 def write_file(path: str, content: bytes) -> None:
+    """Writes a file, and the folders that it needs."""
     os.makedirs(path.rpartition("/")[0], exist_ok=True)  # noqa: PTH103
     try:
         with open(path, "wb") as stream:  # noqa: PTH123

@@ -26,6 +26,8 @@ from seedbook.store.lock import is_behind, read_lock, would_change, write_lock
 
 @dataclass(frozen=True)
 class Generated:
+    """What a build made, and has to say."""
+
     files: Plan
     book: Book
     warnings: list[str]
@@ -34,6 +36,7 @@ class Generated:
 
     @property
     def summary(self) -> str:
+        """One line for the terminal."""
         excerpts = sum(len(seed.excerpts) for seed in self.book.seeds)
         doubtful = sum(gap.doubtful for seed in self.book.seeds for gap in seed.seed.gaps)
         details = [f"{counted(excerpts, 'excerpt')} from {counted(len(self.book.seeds), 'seed')}"]

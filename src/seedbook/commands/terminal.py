@@ -37,6 +37,7 @@ def print_json(items: Iterable[Mapping[str, object]]) -> None:
 
 
 def print_warnings(warnings: Iterable[str], notices: Iterable[str] = ()) -> None:
+    """Prints both kinds of remark on standard error."""
     for notice in notices:
         click.echo(f"note: {notice}", err=True)
     for warning in warnings:

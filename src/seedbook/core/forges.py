@@ -10,6 +10,8 @@ from seedbook.core.model import LineRange, Origin
 
 @dataclass(frozen=True)
 class Forge:
+    """How one kind of forge spells its URLs."""
+
     file: str
     """What follows the repository's URL."""
     rendered_file: str
@@ -124,10 +126,12 @@ def web_address(remote: str) -> str | None:
 
 
 def is_on_a_forge(address: str, forges: Mapping[str, str]) -> bool:
+    """Whether permalinks can be made for a repository at this address."""
     return (url := _split(address)) is not None and _forge_at(url, forges) is not None
 
 
 def same_address(one: str, other: str) -> bool:
+    """Whether two web addresses differ at most in scheme and case."""
     return one.partition("://")[2].lower() == other.partition("://")[2].lower()
 
 

@@ -13,4 +13,5 @@ def canonical(line: str) -> str:
 
 
 def excerpt_id(lines: Iterable[str]) -> str:
+    """The ID of an excerpt with these lines."""
     return hashlib.sha256("\n".join(map(canonical, lines)).encode()).hexdigest()[:ID_LENGTH]

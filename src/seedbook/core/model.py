@@ -29,6 +29,8 @@ class Opening(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Origin:
+    """Where some lines come from, as far as that is known."""
+
     path: str
     lines: LineRange | None = None
     commit: str | None = None
@@ -60,6 +62,8 @@ class FileFacts:
 
 @dataclass(frozen=True, slots=True)
 class Note:
+    """What a person wrote on an excerpt."""
+
     markdown: str
     lines: LineRange | None = None
     """Counted from the excerpt's first line; None for a note on all of it."""
@@ -166,6 +170,8 @@ class Gap:
 
 @dataclass(frozen=True, slots=True)
 class Seed:
+    """A file of collected code, cut into excerpts."""
+
     name: str
     """Its path under the seeds' folder, with forward slashes."""
     shape: Shape

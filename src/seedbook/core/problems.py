@@ -12,12 +12,14 @@ class SeedbookError(Exception):
 
 
 def describe(file: Path | str, cause: str, line: int | None = None) -> str:
+    """`file:line: cause`, safe to print."""
     path = Path(file)
     shown = str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
     return printable(f"{shown}{f':{line}' if line else ''}: {cause}")
 
 
 def describe_os_error(error: OSError) -> str:
+    """The same for an error of the system."""
     cause = error.strerror or str(error)
     return describe(error.filename2 or error.filename, cause) if error.filename else cause
 

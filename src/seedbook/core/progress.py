@@ -12,6 +12,7 @@ _REDRAW_SECONDS = 0.1
 
 
 def with_progress(items: Iterable[Item], doing: str, total: int | None = None) -> Iterable[Item]:
+    """The items, with a bar that says what is being done with them."""
     return _tracked(items, doing, total or length_hint(items) or None) if sys.stderr.isatty() else items
 
 

@@ -27,6 +27,8 @@ class DocPage:
 
 @dataclass(frozen=True)
 class Project:
+    """One site: its folders, its options and its own pages."""
+
     root: Path
     """The folder that holds mkdocs.yml."""
     seeds_dir: Path

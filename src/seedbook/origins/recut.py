@@ -44,6 +44,8 @@ class Paragraph:
 
 
 class Recutter:
+    """Cuts one dump by what an index of a repository holds."""
+
     def __init__(self, seed: Seed, index: LineIndex, checkout: Checkout) -> None:
         self._seed = seed
         self._index = index
