@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -43,7 +44,7 @@ def locate(
     """Find the excerpts in a git checkout, which is only read."""
     project, problems = load_project(config_file), Problems()
     checkout = open_checkout(repo, rev, project)
-    with sole_writer_of(project.lock_path):
+    with sole_writer_of(project.lock_path) if write else nullcontext():
         sources = read_sources(project.seeds_dir, problems)
         problems.stop_on_errors()
         lock = read_lock(project.lock_path)
