@@ -90,6 +90,12 @@ def test_a_body_is_followed_into_the_function_that_took_it_over(book, repo):
     assert standings(book, LOCKING, LOOP, SPENDING) == [("same", None), ("same", None), ("changed", "Wrap")]
 
 
+def test_one_edited_line_is_followed_through_a_rename_of_its_function(book, repo):
+    book.write({"seeds/a.txt": "\tb.tokens--\n"}).sync(repo)
+    repo.commit({"a.go": go_file(SPENT.replace("Take", "Grab"))})
+    assert [(item["status"], item["now"]["lines"]) for item in book.sync(repo)] == [("changed", [15, 15])]
+
+
 def test_an_edit_that_was_undone_is_no_change(book, repo):
     book.sync(repo)
     repo.commit({"a.go": go_file(REFILL, SPENT)})

@@ -17,7 +17,7 @@ from seedbook.engine.options import load_project
 from seedbook.origins.applying import is_removal, loose_record, record_of
 from seedbook.origins.checkout import open_checkout
 from seedbook.origins.index import place_name
-from seedbook.origins.tracing import Tracer, subjects_of
+from seedbook.origins.tracing import subjects_of, trace
 from seedbook.store.lock import read_lock
 from seedbook.store.upstream import Key
 
@@ -54,7 +54,7 @@ def drift(repo: Path, rev: str, as_json: bool, config_file: Path) -> None:
         return
 
     subjects = subjects_of(excerpts, checkout)
-    traced = with_progress(Tracer(subjects, checkout).trace(), "Following lines", len(subjects))
+    traced = with_progress(trace(subjects, checkout), "Following lines", len(subjects))
     trails = {subject.key: (subject.text, found.trail()) for subject, found in traced}
     results = drifts([(excerpt, key, *trails[key]) for key, excerpt in excerpts.items()])
     if as_json:

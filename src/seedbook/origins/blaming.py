@@ -12,7 +12,7 @@ from seedbook.core.model import LineRange
 from seedbook.core.progress import with_progress
 from seedbook.core.upstream import Edit
 from seedbook.origins.checkout import Checkout
-from seedbook.origins.tracing import Subject, Tracer
+from seedbook.origins.tracing import Subject, trace
 
 
 class _Case:
@@ -80,7 +80,7 @@ def _breaks(cases: Sequence[_Case], checkout: Checkout, also: Iterable[str] = ()
     """What is broken of each at this commit. With `also`, those files are searched too, and are watched if need be."""
     unknown = {case.subject: case for case in cases if also or case.state(checkout) not in case.breaks}
     among = {*also, *(path for case in unknown.values() for path in case.paths)}
-    for subject, found in Tracer(list(unknown), checkout, sorted(among)).trace():
+    for subject, found in trace(list(unknown), checkout, tuple(sorted(among))):
         case = unknown[subject]
         if also:
             case.paths.update(line.file.path for line in (*found.kept.values(), *found.edited.values()))

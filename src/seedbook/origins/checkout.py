@@ -141,6 +141,10 @@ class Checkout:
         files = ((path, blob) for path, blob in self.all_blobs.items() if blob in readable)
         return [Version(self.commit, path, blob) for path, blob in files if not self.is_in_a_site(path)]
 
+    def versions_of(self, paths: Iterable[str]) -> list[Version]:
+        """Those of these files that it has."""
+        return [Version(self.commit, path, blob) for path in paths if (blob := self.blob(path))]
+
     @property
     def unreadable(self) -> set[str]:
         """The files that cannot be searched."""

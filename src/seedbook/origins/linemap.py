@@ -1,7 +1,7 @@
 """What is known so far of where an excerpt's lines went, and the trail that this comes to."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -40,6 +40,7 @@ class LineMap:
     def __init__(self, old: SourceFile, lines: LineRange) -> None:
         self.old, self.lines = old, lines
         self.numbers = range(lines[0], lines[1] + 1)
+        """The lines that are followed, which may be more than the excerpt's."""
         self.kept: dict[int, Line] = {}
         self.strayed: set[int] = set()
         """Those of `kept` that stand in a declaration which was there all along."""
@@ -65,20 +66,30 @@ class LineMap:
         if not file or self.old.bare_at(old) != file.bare_at(new):
             self._declarations.append(Stretch("edited" if file else "removed", old, file.path if file else "", new))
 
-    def fill(self, anchors: Sequence[tuple[int, int]], file: SourceFile, *, replaces: bool) -> None:
-        """Pairs the lines between each two anchors, old and new, by likeness.
+    def fill(
+        self,
+        anchors: Sequence[tuple[int, int]],
+        file: SourceFile,
+        fits: Callable[[int, Line], bool] = lambda _old, _new: True,
+        *,
+        replaces: bool = False,
+    ) -> None:
+        """Pairs the lost lines between each two anchors, old and new, by likeness, if the pair `fits`.
 
         With `replaces`, what is then left of a gap's old lines has become what is left of its new ones.
         """
         self._files[file.path] = file
         for start, stop in pairwise(anchors):
-            if stop[0] - start[0] == 1 or stop[0] <= self.lines[0] or start[0] >= self.lines[1]:
+            if stop[0] - start[0] == 1 or stop[0] <= self.numbers[0] or start[0] >= self.numbers[-1]:
                 continue
             pairs = list(_alike(self.old, range(start[0] + 1, stop[0]), file, range(start[1] + 1, stop[1])))
-            self.edited |= {old: Line(file, new) for old, new in pairs if old in self.numbers and self.is_lost(old)}
+            edited = ((old, Line(file, new)) for old, new in pairs if self.is_lost(old))
+            self.edited |= {old: new for old, new in edited if fits(old, new)}
             for (old, new), (next_old, next_new) in pairwise([start, *pairs, stop]) if replaces else ():
                 sides = _filled(self.old, old + 1, next_old - 1), _filled(file, new + 1, next_new - 1)
                 if sides[0] and sides[1]:
+                    # A later call knows better where these lines went.
+                    self._replaced = [each for each in self._replaced if each.old[1] <= old or each.old[0] >= next_old]
                     self._replaced += _in_place(sides[0], file, sides[1])
 
     def spread(self) -> None:
@@ -91,56 +102,47 @@ class LineMap:
                     self.keep(number, beside.shifted(-step))
 
     def breaks(self) -> set[LineRange]:
-        """The changes, in the form of `Edit.lines`."""
-        breaks = {(number, number) for number in self.numbers if number not in self.kept}
-        for number in self.numbers:
-            above, below = self.kept.get(number), self.kept.get(number + 1)
-            if above and below and _key(below) != _key(above.shifted(1)):
+        """The changes to the excerpt's lines, in the form of `Edit.lines`."""
+        first, last = self.lines
+        breaks = {(number, number) for number in range(first, last + 1) if number not in self.kept}
+        for number in range(first, last):
+            if number in self.kept and number + 1 in self.kept and not self._goes_on(number):
                 # Lines that look like the inserted ones leave it open where exactly those were put in.
-                low = number - self._alike_from(number, below.shifted(-1), -1)
-                breaks.add((number + 1 + self._alike_from(number + 1, above.shifted(1), 1), low))
+                up = self._alike_from(number, self.kept[number + 1].shifted(-1), -1)
+                down = self._alike_from(number + 1, self.kept[number].shifted(1), 1)
+                breaks.add((number + 1 + down, number - up))
         return breaks
 
     def trail(self) -> Trail:
-        """All that is known, with the new text that it takes to show any changed lines."""
-        stretches = list(self._kept_stretches())
-        if not (stretches and stretches[0].old == self.lines):
-            stretches += (Stretch("edited", (n, n), to.file.path, (to.number,) * 2) for n, to in self.edited.items())
-            stretches += (
-                each for each in self._replaced if all(map(self.is_lost, range(each.old[0], each.old[1] + 1)))
-            )
-            stretches += self._declarations
-            stretches = sorted(
-                {each for each in stretches if each.within(*self.lines)}, key=lambda each: (each.old, each)
-            )
-            files = self._files | {line.file.path: line.file for line in self.kept.values()}
-            return Trail(tuple(stretches), tuple(_passages(stretches, files)))
-        return Trail(tuple(stretches))
+        """All that is known of the excerpt's lines, with the new text that it takes to show any that changed."""
+        kept = [part for each in self._kept_stretches() if (part := each.within(*self.lines))]
+        if kept and kept[0].old == self.lines:
+            return Trail(tuple(kept))
+        edited = (Stretch("edited", (n, n), to.file.path, (to.number, to.number)) for n, to in self.edited.items())
+        replaced = (each for each in self._replaced if all(map(self.is_lost, range(each.old[0], each.old[1] + 1))))
+        inside = {each for each in (*kept, *edited, *replaced, *self._declarations) if each.within(*self.lines)}
+        stretches = sorted(inside, key=lambda each: (each.old, each))
+        files = self._files | {line.file.path: line.file for line in self.kept.values()}
+        return Trail(tuple(stretches), tuple(_passages(stretches, files)))
+
+    def _goes_on(self, number: int) -> bool:
+        """Whether an old line and the next are both kept, and still stand together."""
+        return number in self.kept and self.kept.get(number + 1) == self.kept[number].shifted(1)
 
     def _alike_from(self, number: int, line: Line, step: int) -> int:
+        """For how many steps the old lines from this one on read as the new ones from that one."""
         count = 0
-        while (at := number + count * step) in self.numbers and self.old.bare[at - 1] == line.shifted(
-            count * step
-        ).bare:
-            count += 1
+        while number in self.numbers and self.old.bare[number - 1] == line.bare:
+            number, line, count = number + step, line.shifted(step), count + 1
         return count
 
     def _kept_stretches(self) -> Iterator[Stretch]:
-        numbers = sorted(self.kept)
-        starts = [
-            n for n in numbers if n - 1 not in self.kept or _key(self.kept[n - 1].shifted(1)) != _key(self.kept[n])
-        ]
-        ends = [n for n in numbers if n + 1 not in self.kept or _key(self.kept[n].shifted(1)) != _key(self.kept[n + 1])]
+        starts = [number for number in sorted(self.kept) if not self._goes_on(number - 1)]
+        ends = [number for number in sorted(self.kept) if not self._goes_on(number)]
         for first, last in zip(starts, ends, strict=True):
-            to = self.kept[first]
-            is_strayed = not self.strayed.isdisjoint(range(first, last + 1))
-            yield Stretch(
-                "strayed" if is_strayed else "kept", (first, last), to.file.path, (to.number, to.number + last - first)
-            )
-
-
-def _key(line: Line) -> tuple[str, int]:
-    return line.file.path, line.number
+            file, start = self.kept[first]
+            stretch = Stretch("kept", (first, last), file.path, (start, start + last - first))
+            yield stretch if self.strayed.isdisjoint(range(first, last + 1)) else stretch._replace(kind="strayed")
 
 
 def _filled(file: SourceFile, first: int, last: int) -> LineRange | None:

@@ -11,7 +11,7 @@ from seedbook.core.model import LineRange, Origin
 from seedbook.core.problems import SeedbookError, describe, printable
 from seedbook.golang.declarations import Declaration
 from seedbook.golang.packages import is_vendored
-from seedbook.origins.checkout import Checkout, SourceFile, Version
+from seedbook.origins.checkout import Checkout, SourceFile
 from seedbook.origins.index import place_name
 from seedbook.reading.pieces import MAX_EXCERPT_LINES
 
@@ -196,8 +196,7 @@ class Picker:
 
     def _files(self, paths: Sequence[str]) -> Iterator[SourceFile]:
         checkout = self._checkout
-        blobs = ((path, checkout.blob(path)) for path in paths if not checkout.is_in_a_site(path))
-        versions = [Version(checkout.commit, path, blob) for path, blob in blobs if blob]
+        versions = checkout.versions_of(path for path in paths if not checkout.is_in_a_site(path))
         return map(SourceFile, (version.path for version in versions), checkout.texts(versions))
 
     def _is_a_copy(self, file: SourceFile) -> bool:

@@ -15,7 +15,7 @@ from seedbook.origins.blaming import edits_of
 from seedbook.origins.checkout import Checkout, SourceFile, as_text
 from seedbook.origins.finding import Finder
 from seedbook.origins.pinning import Found, Records, pinned
-from seedbook.origins.tracing import Tracer, subjects_of
+from seedbook.origins.tracing import subjects_of, trace
 from seedbook.store.located import Located
 from seedbook.store.upstream import Entry, Key, Record, Upstream
 
@@ -63,7 +63,7 @@ def synced(excerpts: Mapping[Key, Excerpt], checkout: Checkout, known: Upstream,
     Names that are `known` are kept, so that they do not depend on who syncs, and with which Go.
     """
     subjects, contexts = subjects_of(excerpts, checkout), {}
-    for key, _ in with_progress(subjects, "Reading context"):
+    for key, *_ in with_progress(subjects, "Reading context"):
         file = checkout.at(key.commit).file(key.path)
         contexts[key] = _context(file, key.lines) if file else Context()
     names = {key: known[key].record.names if key in known else None for key in excerpts}
@@ -72,7 +72,7 @@ def synced(excerpts: Mapping[Key, Excerpt], checkout: Checkout, known: Upstream,
     except GoUnavailable as error:
         problems.notices.append(f"{error}. {_WITH_GO}")
 
-    traced = with_progress(Tracer(subjects, checkout).trace(), "Following lines", len(subjects))
+    traced = with_progress(trace(subjects, checkout), "Following lines", len(subjects))
     trails = {subject: found.trail() for subject, found in traced}
     changed = {
         each: _paths(trail)
