@@ -26,12 +26,14 @@ markdown_extensions: [pymdownx.highlight, pymdownx.superfences]
 
 
 def make_project(tree: Path, size: int, root: Path) -> Path:
+    """A new site with about so many excerpts, cut from a tree of Go source."""
     measure("-m", "seedbook", "init", root)
     measure(Path(__file__).parent.with_name("make_seeds.py"), tree, root, "--seeds", round(size / EXCERPTS_PER_SEED))
     return root
 
 
 def cold_build(root: Path) -> tuple[float, float]:
+    """The seconds and megabytes of a build with no earlier output."""
     for output in ("site", "docs/book"):
         shutil.rmtree(root / output, ignore_errors=True)
     (root / "seedbook.lock").unlink(missing_ok=True)
@@ -41,7 +43,7 @@ def cold_build(root: Path) -> tuple[float, float]:
 
 
 def plain_build(book: Path, root: Path) -> float:
-    """The excerpts are handed over already split and titled."""
+    """Seconds for MkDocs and Pagefind alone, which get the excerpts already split and titled."""
     shutil.rmtree(root, ignore_errors=True)
     (root / "docs/e").mkdir(parents=True)
     (root / "mkdocs.yml").write_text(PLAIN_CONFIG)
@@ -88,6 +90,7 @@ def _until_shown(file: Path, line: str, urls: list[str], edits: int) -> float:
 
 
 def report_sizes(root: Path) -> None:
+    """Prints the size of the median excerpt's page, and of the largest page."""
     book = root / "site/book"
     sizes = [page.stat().st_size for page in book.glob("e/*/index.html")]
     largest = max(book.rglob("*.html"), key=lambda page: page.stat().st_size)

@@ -16,6 +16,7 @@
 - name: Protobuf tag
   pattern: 'protobuf:"\w+,\d+'
   in: string
+  basic: true
   text: Gives the wire type and the field number. The number identifies the field on the wire, so it must never change.
 - name: Interface assertion
   pattern: 'var _ +[\w.]+(?:\[[^\]\n]*\])? += (?:&|\(\*|new\(|[\w.]+(?:\{|\(nil\)))'

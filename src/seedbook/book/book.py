@@ -32,10 +32,12 @@ class Occurrence(NamedTuple):
 
     @property
     def annotated(self) -> AnnotatedExcerpt:
+        """The excerpt there, with its annotations."""
         return self.seed.excerpts[self.place]
 
     @property
     def excerpt(self) -> Excerpt:
+        """The excerpt there, as it was read."""
         return self.annotated.excerpt
 
 

@@ -40,6 +40,7 @@ class Review:
 
     @property
     def counted(self) -> list[Cited]:
+        """Its citations, less the permalinks that only repeat one."""
         return [cited for cited in self.links if not cited.repeats]
 
     @property

@@ -32,6 +32,7 @@ class Embeds(Extension):
     """Shows each citation that stands alone as its code."""
 
     def extendMarkdown(self, md: Markdown) -> None:
+        """Registers the steps that find citations and, under Zensical, the one that embeds them."""
         # After links and raw HTML, and before emphasis and emoji, which would take parts of a URL.
         md.inlinePatterns.register(_BareCitations(rf"[^\s<>()\[\]{STX}{ETX}]*[/#][^\s{STX}]+", md), "seedbook", 87)
         finder = _Finder(md)
@@ -91,7 +92,7 @@ def _stands_alone(link: Element, parent: Element) -> bool:
 
 
 class _Generated(Postprocessor):
-    """Under Zensical, which tells its extensions of the page in this way."""
+    """Puts in what `generate` left for the page. Only Zensical tells its extensions which page that is."""
 
     def run(self, text: str) -> str:
         if "rendering_context" not in self.md.preprocessors:

@@ -70,6 +70,7 @@ class Citation:
 
     @property
     def has_changed_upstream(self) -> bool:
+        """Whether the last sync found the cited lines edited or removed."""
         return self.standing is not None and self.standing.status in STALE
 
 

@@ -30,10 +30,11 @@ class Scale:
         self._weights = {line: _weight(text, self.holders[line]) for line, text in known.items()}
 
     def weight(self, line: str) -> float:
+        """The weight of the line with this hash."""
         return self._weights.get(line, TELLING)
 
     def weigh(self, lines: Bag) -> float:
-        # Rounded, so that the order of adding never tips a comparison.
+        """The weight of all these lines. It is rounded, so that the order of adding never tips a comparison."""
         return round(sum(self.weight(line) * count for line, count in lines.items()), 1)
 
     def telling(self, lines: Bag) -> float:

@@ -66,7 +66,7 @@ class NoteLinks:
                 problems.warn(notes.path, f"the link to {unquote(address)} leads to no page of this site", line)
 
     def _is_mistake(self, path: str, seed: str) -> bool:
-        """A link to a file that is not published is none, and nor is one that the site's host may serve."""
+        """Whether a dead link deserves a warning: not if it names an unpublished file, or one the host may serve."""
         if not path or any(book_links(self._in_site(path) or "")):
             return True
         if path.startswith("/"):

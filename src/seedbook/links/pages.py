@@ -86,14 +86,17 @@ class RenderedPage:
 
     @property
     def is_draft(self) -> bool:
+        """Whether the site or its own front matter says that nothing may lead to it."""
         return not self.is_published or self.meta.get("draft") is True
 
     @property
     def title(self) -> str:
+        """From its front matter, else its top heading, else its name."""
         top = _top_heading(self.html)
         return str(self.meta.get("title") or (top and _text(top["heading"])) or self.name)
 
     def links(self) -> list[PageLink]:
+        """Its links that may be citations, in order."""
         return [link for link, _ in _links(self.html)]
 
 

@@ -114,7 +114,7 @@ def _lines(
     signed = excerpt.language == "diff"
     page_url = urls.excerpt(excerpt.id) if view.prefix or here.copy > 1 else ""
     numbers, sides = excerpt.numbers(), excerpt.old_and_new() if signed else None
-    marks = _marks(here)
+    marks = _marks(here, None if view.cited else here.seed.term)  # a review is not about the search for its code
     notes = [remark.lines for remark in remarks if not remark.idiom]
     classes = dict.fromkeys(excerpt.matched if len(excerpt.matched) < len(excerpt.lines) else (), " sb-matched")
     for n in {n for first, last in notes for n in range(first, last + 1)}:
@@ -148,15 +148,15 @@ def _lines(
         )
 
 
-def _marks(here: Occurrence) -> Mapping[int, Sequence[Span]]:
-    """By a line's index, a diff's changed words or the seed's search term."""
+def _marks(here: Occurrence, term: str | None) -> Mapping[int, Sequence[Span]]:
+    """By a line's index, a diff's changed words or else the term."""
     if here.excerpt.language == "diff":
         return changed_words(here.excerpt.lines)
-    if not here.seed.term:
+    if not term:
         return {}
-    term = re.compile(re.escape(here.seed.term), re.IGNORECASE)
+    pattern = re.compile(re.escape(term), re.IGNORECASE)
     return {
-        index: [Span(*match.span(), "<mark>", "</mark>") for match in term.finditer(line)]
+        index: [Span(*match.span(), "<mark>", "</mark>") for match in pattern.finditer(line)]
         for index, line in enumerate(here.excerpt.lines)
-        if term.search(line)
+        if pattern.search(line)
     }

@@ -53,7 +53,7 @@ def plan_cited(book: Book) -> Plan:
 
 
 def _additions(review: Review, book: Book) -> bytes:
-    """For Zensical, which reads a page's links as relative to its file."""
+    """A page's additions as JSON, for Zensical, which reads its links as relative to its file."""
     return json.dumps(additions_to(review, book, review.page.source)._asdict()).encode()
 
 
