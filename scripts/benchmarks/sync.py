@@ -65,7 +65,7 @@ def report_names(repository: Path, old: str, functions: list[Function], site: Pa
     ours = {
         (key.path, line, name.name, "{}:{}".format(*name.place))
         for key, entry in read_upstream(site / "seedbook.upstream").items()
-        for name in entry.record.names or ()
+        for name in entry.at_origin.names or ()
         for line, _ in name.uses
         if name.place
     }

@@ -12,6 +12,7 @@ FILES = {
     "retry/pace.go": go_file(GROUP) + "func one() {}\nfunc two() {}\n",
     "web/parse.go": go_file(PARSE, JITTER).replace("package retry", "package web"),
     "vendor/x/budget.go": go_file(TAKE),
+    "colour.go": 'var red = "\x1b[31m"\n',
     "odd dir/é:1:.yaml": "limit: 3\n",
 }
 
@@ -124,6 +125,8 @@ def test_a_diff_gets_its_permalinks_and_no_author(book, repo):
         (["web/"], "is a folder"),
         ([f"{REMOTE}/blob/main/web/parse.go"], "is not a link to a file at a commit"),
         ([f"{REMOTE}/blob/{'f' * 40}/web/parse.go"], "lacks the commit"),
+        (["colour.go"], "would not read back as it is"),
+        (["--diff", "HEAD", "nowhere"], "changes no line of text in refill, nowhere"),
         (["--grep", "nowhere"], "no Go declaration holds"),
         (["--to", "../outside.txt"], "is not inside seeds/"),
         (["--to", "/absolute.txt"], "is not inside seeds/"),

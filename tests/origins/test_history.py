@@ -81,6 +81,20 @@ def test_a_seed_is_looked_for_at_the_commit_that_it_names(book, repo, length):
     ]
 
 
+def test_notes_may_name_the_commit_of_one_part_of_what_the_checkout_joins(book, repo):
+    commit = repo.commit({"c.go": go_file(JITTER, PARSE)})
+    notes = f"## Jitter\n\n> func jitter(\n\nOrigin: {REMOTE}/blob/{commit}/c.go#L6-L9\n"
+    book.write({"seeds/a.txt": joined(JITTER, PARSE), "seeds/a.txt.notes.md": notes})
+    assert book.places(repo) == [["c.go:6-14"]]
+
+
+def test_drift_needs_no_old_files(book, repo):
+    repo.git("config", "uploadpack.allowFilter", "true")
+    book.write({"seeds/a.txt": TAKE}).locate(repo, "--write")
+    repo.commit({"b.go": go_file(PARSE, TAKE)})
+    assert book.drift(repo.clone("blobless", "--filter=blob:none"))[0]["status"] == "moved"
+
+
 def test_each_hunk_keeps_its_own_origin_when_its_lines_shift(book, repo):
     old = repo.commit({"x/a.go": go_file(REFILL)})
     book.write(

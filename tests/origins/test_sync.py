@@ -6,7 +6,8 @@ import shutil
 import pytest
 from repositories import JITTER, PARSE, REFILL, TAKE, Book, Repo, as_grep, go_file
 
-from seedbook.origins.syncing import MOST_CONTEXT_LINES
+from seedbook.git.repository import Repository
+from seedbook.origins.surroundings import MOST_CONTEXT_LINES
 from seedbook.store import upstream
 
 REMOTE = "https://github.com/acme/retry"
@@ -96,6 +97,39 @@ def test_one_edited_line_is_followed_through_a_rename_of_its_function(book, repo
     assert [(item["status"], item["now"]["lines"]) for item in book.sync(repo)] == [("changed", [15, 15])]
 
 
+def test_code_that_is_put_between_two_declarations_removes_neither(book, repo):
+    book.write({"seeds/a.txt": as_grep("a.go", 6, f"{REFILL}\n{TAKE}")}).sync(repo)
+    repo.commit({"a.go": go_file(REFILL, "func long() {\n" + "\tstep()\n" * 90 + "}\n", TAKE)}, "Insert")
+    [item] = book.sync(repo)
+    assert (item["now"]["lines"], "\n-" in item["diff"]) == ([6, 115], False)
+    assert standings(book, (4, 6), (5, 6), (1, 5)) == [("changed", "Insert"), ("moved", None), ("same", None)]
+
+
+def test_code_from_a_branch_is_as_it_was_until_that_is_merged(book, repo):
+    repo.git("checkout", "-q", "-b", "side")
+    commit = repo.commit({"c.go": go_file(JITTER)})
+    repo.git("checkout", "-q", "main")
+    book.write({"seeds/a.txt": as_grep("c.go", 6, JITTER, commit)})
+    assert f"does not contain {commit[:12]}" in book.run("sync", repo).stderr
+    assert (book.read()[0].standing().status, book.read()[0].standing().as_of.hash) == ("same", commit)
+    repo.commit({"c.go": go_file(JITTER)}, "Squashed")
+    repo.commit({"c.go": go_file(JITTER.replace("half", "all"))}, "Reword")
+    book.sync(repo)
+    assert standings(book, (1, 4)) == [("changed", "Reword")]
+
+
+def test_history_is_searched_once_for_what_it_lacks(book, repo, monkeypatch):
+    book.write({"seeds/a.txt": JITTER})
+    repo.commit({"b.go": None})
+    book.sync(repo)
+    commit = repo.commit({"c.go": go_file(JITTER)})
+    repo.commit({"c.go": None})
+    steps, changes = [], Repository.changes
+    monkeypatch.setattr(Repository, "changes", lambda self, some: steps.append(len(some)) or changes(self, some))
+    book.sync(repo)
+    assert (steps[0], book.read()[0].origin.commit) == (2, commit)
+
+
 def test_an_edit_that_was_undone_is_no_change(book, repo):
     book.sync(repo)
     repo.commit({"a.go": go_file(REFILL, SPENT)})
@@ -154,13 +188,15 @@ def test_branches_that_sync_different_seeds_at_different_commits_merge_cleanly(b
     site = Repo(book.root, {})
     for branch, name in (("one", "refill"), ("two", "parseHeader")):
         site.git("checkout", "-q", "-b", branch, "main")
-        repo.commit({"a.go": go_file(REFILL, SPENT), "c.txt": branch})
+        repo.commit({"a.go": go_file(REFILL, SPENT.replace("cost", branch))})
         book.add(repo, name, to=f"{branch}.txt")
         book.sync(repo)
         site.commit({})
     site.git("merge", "-q", "one")
     as_of = [each.standing().as_of.hash for each in book.read()]
     assert as_of[1:] == [repo.git("rev-parse", "HEAD~"), repo.head]
+    branch = "two" if as_of[0] == repo.head else "one"
+    assert book.read()[0].standing(SPENDING).text == (f"\tb.tokens -= {branch}",)
     book.run("generate", "--strict", "--locked")
 
 
@@ -184,15 +220,16 @@ def test_a_run_that_is_killed_at_any_step_damages_nothing(book, repo, monkeypatc
     [
         ("version", lambda _: b"2\n", "newer seedbook"),
         ("version", lambda _: None, "is damaged"),
-        (".json", lambda text: text[:-20], "delete seedbook.upstream/ and run `seedbook sync`"),
-        (".txt", lambda text: b"<<<<<<< HEAD\n" + text, "is damaged"),
-        (".txt", lambda _: None, "is damaged"),
+        ("a.txt", lambda text: text[:-20], "delete seedbook.upstream/ and run `seedbook sync`"),
+        ("as-of", lambda text: b"<<<<<<< HEAD\n" + text, "is damaged"),
+        ("as-of", lambda _: None, "is damaged"),
     ],
 )
 @pytest.mark.parametrize("command", ["generate", "sync"])
 def test_a_damaged_or_newer_folder_gets_one_line(book, repo, command, name, damage, message):
     book.sync(repo)
-    path, content = next(each for each in book.files().items() if "upstream" in each[0] and each[0].endswith(name))
+    name = book.read()[0].id if name == "a.txt" else name
+    path, content = next(each for each in book.files().items() if f"upstream/{name}" in each[0])
     done = book.write({path: damage(content)}).run(command, *[repo][: command == "sync"], status=1)
     [line] = done.stderr.splitlines()
     assert message in line

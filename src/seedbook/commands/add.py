@@ -1,9 +1,7 @@
 """`seedbook add`: collects code from a checkout into a seed."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -12,21 +10,19 @@ from seedbook.build.library import read_seeds
 from seedbook.commands.terminal import config_option, json_option, print_json, print_warnings, rev_option
 from seedbook.core.files import sole_writer_of
 from seedbook.core.forges import parse_permalink
-from seedbook.core.model import Excerpt, Seed
+from seedbook.core.model import Excerpt
 from seedbook.core.phrases import counted
 from seedbook.core.problems import Problems, SeedbookError, describe, printable
 from seedbook.core.project import BOOK, Project
 from seedbook.core.urls import Urls
 from seedbook.engine.options import load_project
 from seedbook.links.citations import Citations, page_links
-from seedbook.links.history import updated
 from seedbook.origins.adding import Addition, Answer, adding_diff, adding_picks
-from seedbook.origins.appending import Target, as_diff
+from seedbook.origins.appending import Target
 from seedbook.origins.checkout import Checkout, SourceFile, as_text, open_checkout
+from seedbook.origins.patches import as_diff
 from seedbook.origins.picking import Pick, Picker
-from seedbook.origins.syncing import keyed, synced, with_new_origins
-from seedbook.store.lock import Lock, read_lock, write_lock
-from seedbook.store.upstream import Key, Upstream, read_upstream, write_upstream
+from seedbook.origins.syncing import Sync
 
 
 @click.command()
@@ -65,20 +61,23 @@ def add(
     picker, problems = Picker(checkout, project.forges), Problems()
     with sole_writer_of(project.lock_path):
         target = Target(name, "grep" if revisions is None else "diff", project)
-        lock, upstream = read_lock(project.lock_path), read_upstream(project.upstream_dir)
-        book = [excerpt for seed in read_seeds(project, lock, Problems()) for excerpt in seed.excerpts]
+        stored = Sync(project, problems)
+        book = [excerpt for seed in read_seeds(project, stored.lock, Problems()) for excerpt in seed.excerpts]
         if revisions is None:
             picks = [*picker.picks(asked), *(pick for text in texts for pick in picker.holding(text))]
             addition = adding_picks([*picks, *(_cited(project, book, picker) if cited else ())], target, book)
         else:
             paths = [picker.path_in_repository(path) or path for path in asked]
             addition = adding_diff(*as_diff(revisions, checkout.repository, paths), target, book)
+        excerpts = [each.excerpt for each in addition.answers]
+        stored.locate(excerpts, checkout)
+        [share] = stored.shares(excerpts, [checkout])
+        if unsynced := {key: excerpt for key, excerpt in share.items() if key not in stored.upstream}:
+            stored.update(unsynced, checkout)
         if addition.data:
-            lock, upstream = _stored(addition, lock, upstream, checkout, problems)
             target.write(addition.data)
-            write_lock(project.lock_path, updated(lock, read_seeds(project, lock, Problems())))
-            write_upstream(project.upstream_dir, upstream)
-            problems.notices += checkout.link_advice()
+        if addition.data or unsynced:
+            stored.save(read_seeds(project, stored.lock, Problems()))
 
     print_warnings(
         _differences(addition.answers, checkout) if revisions is None else (), dict.fromkeys(problems.notices)
@@ -107,26 +106,6 @@ def _cited(project: Project, book: Sequence[Excerpt], picker: Picker) -> Iterato
     problems.stop_on_errors()
 
 
-def _stored(
-    addition: Addition, lock: Lock, upstream: Upstream, checkout: Checkout, problems: Problems
-) -> tuple[Lock, Upstream]:
-    """The lock and the upstream records, with those of the new excerpts."""
-    fixed = {each for records in lock.located.values() for each in records}
-    located = with_new_origins([Seed("", "grep", (), tuple(addition.excerpts))], lock.located, checkout, fixed)
-    by_commit: dict[str, dict[Key, Excerpt]] = defaultdict(dict)
-    for key, excerpt, _ in keyed(addition.excerpts, located):
-        by_commit[key.commit][key] = excerpt
-    # Code from a branch that the checkout has not merged can only be as it was.
-    ahead = [each for each in by_commit if checkout.repository.merge_base(each, checkout.commit) != each]
-    entries = dict(upstream)
-    for commit in ahead:
-        entries |= synced(by_commit.pop(commit), checkout.at(commit), upstream, problems)
-    entries |= synced(
-        {key: each for some in by_commit.values() for key, each in some.items()}, checkout, upstream, problems
-    )
-    return replace(lock, located=located), entries
-
-
 def _differences(answers: Sequence[Answer], checkout: Checkout) -> Iterator[str]:
     """A warning for each file that was taken from, and has been edited since its last commit."""
     top, head = checkout.repository.work_tree, checkout.repository.commit_at("HEAD")
@@ -149,4 +128,7 @@ def _summary(addition: Addition, target: Target, project: Project) -> str:
     if not addition.data:
         return "Nothing was added: the book has all of this already."
     stored = f"{project.lock_path.name} and {project.upstream_dir.name}/, which holds upstream code too"
-    return describe(target.path, f"added {counted(len(addition.excerpts), 'excerpt')}. Commit it with {stored}.")
+    return describe(
+        target.path,
+        f"added {counted(sum(each.added for each in addition.answers), 'excerpt')}. Commit it with {stored}.",
+    )

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import click
 
+from seedbook.build.library import seed_files
 from seedbook.commands.terminal import config_option, json_option, print_warnings, rev_option
 from seedbook.core.files import real_path, sole_writer_of
 from seedbook.core.model import Excerpt, Origin, Seed
@@ -22,7 +23,7 @@ from seedbook.origins.applying import Assembler, record_of
 from seedbook.origins.checkout import UNREADABLE, Checkout, open_checkout
 from seedbook.origins.index import place_name
 from seedbook.origins.locating import Findings, Locator
-from seedbook.reading.sources import Source, read_sources
+from seedbook.reading.sources import Source
 from seedbook.store.lock import read_lock, write_lock
 
 _MOST_PLACES = 30
@@ -45,9 +46,9 @@ def locate(
     project, problems = load_project(config_file), Problems()
     checkout = open_checkout(repo, rev, project)
     with sole_writer_of(project.lock_path) if write else nullcontext():
-        sources = read_sources(project.seeds_dir, problems)
-        problems.stop_on_errors()
         lock = read_lock(project.lock_path)
+        sources = seed_files(project, lock, problems)
+        problems.stop_on_errors()
         locator = Locator(_chosen(sources, names, project), lock, checkout, project.forges, history=history)
         findings = locator.locate(problems, with_facts=write)
         problems.stop_on_errors()

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -20,13 +19,11 @@ from seedbook.core.upstream import STALE, Commit
 from seedbook.engine.options import load_project
 from seedbook.links.citations import Citation, Citations, page_links
 from seedbook.links.fates import fates_of
-from seedbook.links.history import updated
 from seedbook.origins.applying import Assembler, record_of
 from seedbook.origins.checkout import Checkout, open_checkout
 from seedbook.origins.pinning import Records
-from seedbook.origins.syncing import keyed, synced, with_new_origins
-from seedbook.store.lock import read_lock, write_lock
-from seedbook.store.upstream import Key, Upstream, read_upstream, write_upstream
+from seedbook.origins.syncing import Sync
+from seedbook.store.upstream import Key, Upstream
 
 _MOST_REVIEWS = 20
 _MOST_COMMITS = 8
@@ -45,21 +42,19 @@ def sync(repos: tuple[Path, ...], rev: str, as_json: bool, config_file: Path) ->
     project, problems = load_project(config_file), Problems()
     checkouts = [open_checkout(repo, rev, project) for repo in dict.fromkeys(repos)]
     with sole_writer_of(project.lock_path):
-        lock, known = read_lock(project.lock_path), read_upstream(project.upstream_dir)
-        assembler, sources = Assembler(lock, project.forges), seed_files(project, lock, problems)
-        seeds = [assembler.cut(source, problems) for source in with_progress(sources, "Splitting")]
+        stored = Sync(project, problems)
+        were, assembler = stored.lock.located, Assembler(stored.lock, project.forges)
+        sources = with_progress(seed_files(project, stored.lock, problems), "Splitting")
+        seeds = [assembler.cut(source, problems) for source in sources]
         problems.stop_on_errors()
         excerpts = [excerpt for seed in seeds for excerpt in seed.excerpts]
-        located, fixed = lock.located, {each for records in lock.located.values() for each in records}
         for checkout in checkouts:
-            located = with_new_origins(seeds, located, checkout, fixed)
-        upstream = {key: known[key] for key, _, _ in keyed(excerpts, located) if key in known}
-        covered = [_covered(excerpts, located, checkout, problems) for checkout in checkouts]
+            stored.locate(excerpts, checkout)
+        covered = stored.shares(excerpts, checkouts)
         for checkout, some in zip(checkouts, covered, strict=True):
-            upstream |= synced(some, checkout, known, problems)
-        were, lock = lock.located, updated(replace(lock, located=located), seeds)
-        write_lock(project.lock_path, lock)
-        has_written = write_upstream(project.upstream_dir, upstream)
+            stored.update(some, checkout)
+        has_written = stored.save(seeds)
+    lock, upstream = stored.lock, stored.upstream
 
     print_warnings(problems.warnings, dict.fromkeys(problems.notices))
     results = [_drifts(some, upstream) for some in covered]
@@ -68,7 +63,7 @@ def sync(repos: tuple[Path, ...], rev: str, as_json: bool, config_file: Path) ->
     else:
         assembler = Assembler(lock, project.forges, upstream)
         book = (excerpt for seed in seeds for excerpt in assembler.completed(seed).excerpts)
-        lines = [*map(_totals, checkouts, results), *_locating(excerpts, were, located)]
+        lines = [*map(_totals, checkouts, results), *_locating(excerpts, were, lock.located)]
         for line in [*lines, *_affected(project, Citations(book, fates_of(lock), project.forges))]:
             click.echo(printable(line))
     folder = f"{project.upstream_dir.name}/"
@@ -78,33 +73,13 @@ def sync(repos: tuple[Path, ...], rev: str, as_json: bool, config_file: Path) ->
         click.echo(f"{folder} was up to date.")
 
 
-def _covered(
-    excerpts: Sequence[Excerpt], located: Records, checkout: Checkout, problems: Problems
-) -> dict[Key, Excerpt]:
-    """The excerpts from this repository, less those whose origin's commit the clone lacks."""
-    repository = checkout.repository
-    covered: dict[Key, Excerpt] = {}
-    for key, excerpt, record in keyed(excerpts, located):
-        if checkout.is_source_of(record):
-            covered.setdefault(key, excerpt)
-    if lacking := [key for key in covered if not repository.commit_at(key.commit)]:
-        remedy = "run `git fetch --unshallow`" if repository.is_shallow else "fetch it"
-        cause = f"lacks the commit {lacking[0].commit[:12]}, so {counted(len(lacking), 'excerpt')} could not be synced"
-        problems.warn(repository.folder, f"{cause}; {remedy}")
-    if covered:
-        problems.notices += checkout.link_advice()
-    return {key: excerpt for key, excerpt in covered.items() if repository.commit_at(key.commit)}
-
-
 def _drifts(excerpts: dict[Key, Excerpt], upstream: Upstream) -> list[Drift]:
     texts = ([line for _, line in excerpt.in_file()] for excerpt in excerpts.values())
-    return drifts(
-        [(excerpts[key], key, text, upstream[key].record.trail) for key, text in zip(excerpts, texts, strict=True)]
-    )
+    return drifts([(excerpts[key], key, text, upstream[key].trail) for key, text in zip(excerpts, texts, strict=True)])
 
 
 def _as_json(result: Drift, upstream: Upstream) -> dict[str, object]:
-    commit = upstream[result.key].record.trail.first_edit(result.key.lines) if result.outcome.status in STALE else None
+    commit = upstream[result.key].trail.first_edit(result.key.lines) if result.outcome.status in STALE else None
     return result.as_json() | {"changed_in": commit and commit.hash}
 
 

@@ -5,17 +5,19 @@ import math
 import os
 import re
 import shutil
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import charset_normalizer
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 """In order of preference. UTF-16 needs its BOM."""
 
+_PATIENT_SECONDS = 5
 _DRAFT = re.compile(r"\.(.+)\.\d+\.tmp")
 
 
@@ -68,6 +70,12 @@ def real_path(path: Path) -> Path:
 def sole_writer_of(path: Path) -> Iterator[None]:
     """Waits until no other process is working on the file, and keeps them waiting. A process may hold it twice."""
     name = hashlib.sha256(os.fsencode(real_path(path)) + os.fsencode(Path.home())).hexdigest()[:16]
-    with FileLock(Path(tempfile.gettempdir(), f"seedbook-{name}.lock"), is_singleton=True):
+    lock = FileLock(Path(tempfile.gettempdir(), f"seedbook-{name}.lock"), is_singleton=True)
+    try:
+        turn = lock.acquire(timeout=_PATIENT_SECONDS)
+    except Timeout:
+        print(f"note: waiting for another seedbook to finish with {path.name}", file=sys.stderr)
+        turn = lock.acquire()
+    with turn:
         clear_drafts(path)
         yield

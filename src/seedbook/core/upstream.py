@@ -55,6 +55,12 @@ class Passage:
         """Whether the stretch leads here."""
         return stretch.path == self.path and 0 <= stretch.new[0] - self.start < len(self.text)
 
+    def weight(self, stretches: Sequence[Stretch]) -> tuple[bool, int]:
+        """Whether more than brackets of these stretches lead here, and how many of their lines do."""
+        held = list(filter(self.holds, stretches))
+        telling = (each.kind == "edited" or any(map(str.isalnum, "".join(self.at(each.new)))) for each in held)
+        return any(telling), sum(each.old[1] - each.old[0] + 1 for each in held)
+
     def at(self, lines: LineRange) -> tuple[str, ...]:
         """Those of these lines that it has."""
         return self.text[max(0, lines[0] - self.start) : lines[1] - self.start + 1]
@@ -94,7 +100,7 @@ class Trail:
         if stretches and stretches[0].old == lines and stretches[0].kind in ("kept", "strayed"):
             return _unchanged(path, lines, stretches[0].path, stretches[0].new)
         forms = [each for each in stretches if each.kind in ("kept", "edited")]
-        passage = max(self.passages, key=lambda one: sum(map(_length, filter(one.holds, forms))), default=None)
+        passage = max(self.passages, key=lambda one: one.weight(forms), default=None)
         if not (passage and (forms := list(filter(passage.holds, forms)))):
             return Outcome("gone")
         first, last = min(each.new[0] for each in forms), max(each.new[1] for each in forms)
@@ -104,7 +110,7 @@ class Trail:
             at = start - passage.start
             if there[at] == wanted[0] and there[at : at + len(text)] == wanted:
                 return _unchanged(path, lines, passage.path, (start, start + len(text) - 1))
-        if not any(each.kind == "edited" or any(map(str.isalnum, "".join(passage.at(each.new)))) for each in forms):
+        if not passage.weight(forms)[0]:
             return Outcome("gone")
         filled = [number for number in range(first, last + 1) if there[number - passage.start]] or [first]
         return Outcome("changed", passage.path, (filled[0], filled[-1]), passage)
@@ -124,10 +130,6 @@ def _outermost(stretches: Sequence[Stretch]) -> list[Stretch]:
         if not outer or each.old[1] > outer[-1].old[1]:
             outer.append(each)
     return outer
-
-
-def _length(stretch: Stretch) -> int:
-    return stretch.old[1] - stretch.old[0] + 1
 
 
 def _unchanged(old_path: str, old: LineRange, path: str, lines: LineRange) -> Outcome:

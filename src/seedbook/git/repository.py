@@ -17,6 +17,7 @@ from seedbook.git.command import GitError, start_git
 
 MAX_FILE_MEGABYTES = 32
 
+_MOST_ARGUMENTS = 200
 _REGULAR_FILE = b"100"
 _FOLDER = b"40000"
 _CHANGE = re.compile(rb":(\d+) (\d+) (\w+) (\w+) \w+\0([^\0]+)\0|(\w+)\0")
@@ -85,7 +86,11 @@ class Repository:
         with suppress(BrokenPipeError):  # the answer will tell
             requests.write(f"{name}\n".encode())
             requests.flush()
-        return self._answer(answers)
+        try:
+            return self._answer(answers)
+        except GitError:
+            del self._reader  # git has given up, so the next question starts it again
+            raise
 
     def contents(self, blobs: Sequence[str]) -> Iterator[bytes | None]:
         """The same for many. Git reads ahead while they are used."""
@@ -106,8 +111,7 @@ class Repository:
     def patch(self, old: str | None, new: str, paths: Sequence[str] = ()) -> bytes:
         """The diff between two commits, as `git diff` prints it by default. With no `old`, that of a first commit."""
         sides = (old, new) if old else ("--root", "--no-commit-id", new)
-        only = [f":(top,literal){path}" for path in paths] or [":(top)"]
-        return self._run("diff-tree", "-p", "-M", "--no-ext-diff", "--no-textconv", *sides, "--", *only)
+        return self._run("diff-tree", "-p", "-M", "--no-ext-diff", "--no-textconv", *sides, "--", *_only(paths))
 
     def parents(self, commit: str, since: Collection[str] = ()) -> dict[str, list[str]]:
         """The parents of a commit and of all before it, newest first. With `since`, only back to where those meet."""
@@ -171,7 +175,7 @@ class Repository:
         return Tree(files, {_name(path): id_.hex() for mode, path, id_ in entries if mode == _FOLDER})
 
     def _renames(self, old: str, new: str, among: tuple[str, ...] = ()) -> dict[str, str]:
-        only = [f":(top,literal){path}" for path in among] or [":(top)"]
+        only = _only(among if len(among) < _MOST_ARGUMENTS else ())
         try:
             fields = self._run("diff-tree", "-r", "-z", "-M", "--name-status", "--diff-filter=R", old, new, "--", *only)
         except GitError:
@@ -227,6 +231,11 @@ class Repository:
 def _end(process: "subprocess.Popen[bytes]") -> None:
     with suppress(BrokenPipeError), process:
         process.kill()
+
+
+def _only(paths: Sequence[str]) -> list[str]:
+    """Git's words for these paths from the root, or for all."""
+    return [":(top)" if path == "." else f":(top,literal){path}" for path in paths or ["."]]
 
 
 def _blob(mode: bytes, name: bytes) -> str | None:

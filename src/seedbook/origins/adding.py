@@ -3,14 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import chain, repeat
 from pathlib import Path
 from typing import NamedTuple
 
+from seedbook.core.identity import excerpt_id
 from seedbook.core.model import Excerpt, LineRange, Origin
 from seedbook.core.problems import Problems, SeedbookError, describe
-from seedbook.origins.appending import Target, as_grep, without_hunks
+from seedbook.origins.appending import Target, as_grep
 from seedbook.origins.applying import is_removal
 from seedbook.origins.index import place_name
+from seedbook.origins.patches import without_hunks
 from seedbook.origins.picking import Pick
 from seedbook.reading.assemble import assemble
 from seedbook.reading.lines import split_lines
@@ -33,8 +36,6 @@ class Addition(NamedTuple):
     answers: Sequence[Answer]
     data: bytes = b""
     """The seed's new content, if it changes."""
-    excerpts: Sequence[Excerpt] = ()
-    """The new ones."""
 
 
 def adding_picks(picks: Sequence[Pick], target: Target, book: Iterable[Excerpt]) -> Addition:
@@ -43,46 +44,36 @@ def adding_picks(picks: Sequence[Pick], target: Target, book: Iterable[Excerpt])
     for excerpt in book:
         if excerpt.origin and excerpt.language != "diff":
             holders[excerpt.origin.path].append(excerpt)
-    fresh: list[Pick] = []
+    answers, fresh = [], []
     for pick in picks:
-        if not any(_lines_of(pick, each) for each in holders[pick.place.path]):
-            fresh.append(pick)
-            holders[pick.place.path].append(Excerpt("", "", (1, 1), tuple(pick.text), "", pick.place))
-    data, new = target.extended(as_grep(fresh)) if fresh else (b"", ())
-    misread = next((pick for pick, each in zip(fresh, [*new, None], strict=False) if not _is(pick, each)), None)
-    if misread:
-        raise SeedbookError(
-            describe(target.path, f"cannot hold {place_name(misread.place)} as it is, so nothing was added")
+        holder = next((each for each in holders[pick.place.path] if _lines_of(pick, each)), None)
+        excerpt = holder or Excerpt(
+            excerpt_id(pick.text), target.name, (0, 0), tuple(pick.text), "", pick.place, "seed"
         )
-
-    new = [replace(excerpt, origin=pick.place) for pick, excerpt in zip(fresh, new, strict=True)]
-    read = {excerpt.origin: excerpt for excerpt in new}
-    unanswered = set(read)
-    answers = []
-    for pick in picks:
-        holder, lines = next((each, found) for each in holders[pick.place.path] if (found := _lines_of(pick, each)))
-        excerpt = holder if holder.id else read[holder.origin]
-        is_added = not holder.id and holder.origin in unanswered
-        unanswered.discard(holder.origin)
-        answers.append(Answer(pick.label, excerpt, None if lines == (1, len(excerpt.lines)) else lines, is_added))
-    return Addition(answers, data, new)
+        if not holder:
+            fresh.append((pick, excerpt))
+            holders[pick.place.path].append(excerpt)
+        lines = _lines_of(pick, excerpt)
+        answers.append(Answer(pick.label, excerpt, None if lines == (1, len(excerpt.lines)) else lines, not holder))
+    if not fresh:
+        return Addition(answers)
+    data, read = target.extended(as_grep(pick for pick, _ in fresh))
+    for (pick, meant), got in zip(fresh, chain(read, repeat(None)), strict=False):
+        if not got or (got.id, got.origin) != (meant.id, replace(pick.place, repo=None)):
+            cause = "would not read back as it is; it may hold a colour code or a lone carriage return"
+            raise SeedbookError(describe(place_name(pick.place), cause))
+    return Addition(answers, data)
 
 
 def adding_diff(header: str, diff: str, target: Target, book: Iterable[Excerpt]) -> Addition:
     """Adds each hunk that the book does not hold from the same commit."""
     hunks = assemble(Source("", Path(), split_lines(header + diff)), Problems(), {}).excerpts
-    if not hunks:
-        raise SeedbookError(describe(target.path, "nothing was added, since that diff changes no line of text"))
     held = {_identity(each): each for each in book if each.language == "diff"}
     skipped = header.count("\n")
     unwanted = {each.seed_lines[0] - 1 - skipped for each in hunks if _identity(each) in held}
-    data, new = (
-        (b"", ())
-        if len(unwanted) == len(hunks)
-        else target.extended(header + without_hunks(diff, unwanted.__contains__))
-    )
+    data = target.extended(header + without_hunks(diff, unwanted))[0] if len(unwanted) < len(hunks) else b""
     answers = (Answer(place_name(each.origin or Origin("")), each, None, _identity(each) not in held) for each in hunks)
-    return Addition(list(answers), data, new)
+    return Addition(list(answers), data)
 
 
 def _identity(hunk: Excerpt) -> object:
@@ -95,7 +86,3 @@ def _lines_of(pick: Pick, excerpt: Excerpt) -> LineRange | None:
     """The excerpt's own numbers for the pick's lines, if it holds them from the same commit."""
     commit = excerpt.origin and excerpt.origin.commit
     return excerpt.lines_at(pick.wanted) if commit and (pick.place.commit or "").startswith(commit) else None
-
-
-def _is(pick: Pick, excerpt: Excerpt | None) -> bool:
-    return excerpt is not None and excerpt.origin == replace(pick.place, repo=None) and bool(excerpt.numbers())

@@ -1,17 +1,14 @@
 """Puts what `add` collected at the end of a seed, in the forms that `git grep -n` and `git show` print."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import pairwise
 from pathlib import Path
 
 from seedbook.core.files import clear_drafts, real_path, write_atomically
 from seedbook.core.model import Excerpt, Seed, Shape
 from seedbook.core.problems import Problems, SeedbookError, describe
 from seedbook.core.project import Project
-from seedbook.git.repository import Repository
-from seedbook.origins.checkout import as_text, commit_of
 from seedbook.origins.picking import Pick
 from seedbook.reading.assemble import assemble
 from seedbook.reading.lines import MAX_FILE_BYTES, split_lines
@@ -19,7 +16,6 @@ from seedbook.reading.sources import Source, is_seed_name, read_source
 
 _SHAPES = {"grep": "`git grep -n` output with commits", "diff": "diffs"}
 _PLAIN_PATH = re.compile(r"[\w@+][\w@+./-]*")
-_RANGE = re.compile(r"(.*?)\.\.(\.?)(.*)")
 
 
 class Target:
@@ -40,8 +36,9 @@ class Target:
         source = read_source(self.path, problems) if self.path.exists() else None
         problems.stop_on_errors()
         self._data = self.path.read_bytes() if self.path.exists() else b""
-        self._held = self._read(self._data).excerpts if source else ()
-        if source and self._read(self._data).shape != shape:
+        seed = self._read(self._data) if source else None
+        self._held = seed.excerpts if seed else ()
+        if seed and seed.shape != shape:
             raise self._other_shape()
 
     def extended(self, text: str) -> tuple[bytes, Sequence[Excerpt]]:
@@ -56,11 +53,7 @@ class Target:
             )
         seed = self._read(data)
         old, new = seed.excerpts[: len(self._held)], seed.excerpts[len(self._held) :]
-        if (
-            old != self._held
-            or seed.shape != self._shape
-            or not all(each.origin and each.origin.commit for each in new)
-        ):
+        if old != self._held:
             raise self._other_shape()
         return data, new
 
@@ -100,35 +93,3 @@ def _quoted(path: str) -> str:
     if _PLAIN_PATH.fullmatch(path):
         return path
     return '"' + re.sub(rb"[^\w./-]", lambda byte: b"\\%03o" % byte[0][0], path.encode()).decode() + '"'
-
-
-def as_diff(revisions: str, repository: Repository, paths: Sequence[str]) -> tuple[str, str]:
-    """A commit or a range as a header and a diff. The header names the last commit, and no author."""
-    if span := _RANGE.fullmatch(revisions):
-        old: str | None
-        old, new = (commit_of(side or "HEAD", repository) for side in (span[1], span[3]))
-        old = repository.merge_base(old, new) if span[2] else old
-        message = f"Changes from {(old or '')[:10]} to {new[:10]}"
-    else:
-        new = commit_of(revisions, repository)
-        old, message = repository.commit_at(f"{new}^"), repository.message(new)
-        if old is None and repository.is_shallow:
-            raise SeedbookError(
-                describe(repository.folder, f"is too shallow to show what {revisions} changed; fetch more")
-            )
-    body = "".join(f"    {line}".rstrip() + "\n" for line in split_lines(message))
-    files = re.split(rb"(?m)^(?=diff --git )", repository.patch(old, new, paths))
-    return f"commit {new}\n\n{body}\n", "".join(map(as_text, files)).replace("\r\n", "\n")
-
-
-def without_hunks(diff: str, unwanted: Callable[[int], bool]) -> str:
-    """The diff less some hunks, each known by the number of its `@@` line, and less the files left with none."""
-    lines = diff.split("\n")[:-1]
-    starts = [index for index, line in enumerate(lines) if line.startswith("diff --git ")]
-    kept: list[str] = []
-    for start, stop in pairwise([*starts, len(lines)]):
-        edges = [*(index for index in range(start, stop) if lines[index].startswith("@@ ")), stop]
-        hunks = [lines[first:end] for first, end in pairwise(edges) if not unwanted(first + 1)]
-        if hunks or edges == [stop]:
-            kept += [*lines[start : edges[0]], *(line for hunk in hunks for line in hunk)]
-    return "".join(f"{line}\n" for line in kept)

@@ -59,9 +59,9 @@ class Assembler:
         is_open = guessed and excerpt.language != "go"
         language = (language_of_path(found.path) if is_open else None) or excerpt.language
         synced = None
-        if (key := key_of(excerpt, located)) and (entry := self._upstream.get(key)):
-            record = entry.record
-            synced = Synced(found, tuple(excerpt.in_file()), entry.as_of, record.trail, record.context, record.names)
+        if (key := key_of(excerpt, located)) and key in self._upstream:
+            at_origin, trail, as_of = self._upstream[key]
+            synced = Synced(found, tuple(excerpt.in_file()), as_of, trail, at_origin.context, at_origin.names)
         return replace(excerpt, language=language, facts=located.facts, synced=synced)
 
 

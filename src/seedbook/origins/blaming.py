@@ -20,7 +20,7 @@ class _Case:
 
     def __init__(self, subject: Subject, paths: Iterable[str]) -> None:
         self.subject = subject
-        self.paths = {subject.key.path, *paths}
+        self.paths = {subject.key.path, *filter(None, paths)}
         """The files that it has been seen in."""
         self.blamed: dict[LineRange, str] = {}
         self.breaks: dict[frozenset[object], set[LineRange]] = {}

@@ -78,8 +78,7 @@ class SourceFile:
 
     def declarations_of(self, name: str) -> Sequence[Declaration]:
         """What it declares under this full name."""
-        is_possible = "go" in vars(self) or all(part in self.text for part in name.split("."))
-        return self._declarations.get(name, ()) if is_possible else ()
+        return self._declarations.get(name, ()) if all(part in self.text for part in name.split(".")) else ()
 
     @cached_property
     def _declarations(self) -> Mapping[str, Sequence[Declaration]]:

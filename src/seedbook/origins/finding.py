@@ -16,12 +16,17 @@ from seedbook.origins.index import LineIndex, Match
 class Finder:
     """Reads no more of the repository than the questions need."""
 
-    def __init__(self, seeds: Sequence[Seed], checkout: Checkout, *, history: bool = False) -> None:
-        """Only lines of these seeds' excerpts can be asked about. In history, a dump's gaps are tried as cuts too."""
+    def __init__(
+        self, seeds: Sequence[Seed], checkout: Checkout, *, history: bool = False, since: str | None = None
+    ) -> None:
+        """Only lines of these seeds' excerpts can be asked about.
+
+        With `history`, the commits after `since` are searched too, and a dump's gaps are tried as cuts.
+        """
         self._seeds = seeds
         self._excerpts = [excerpt for seed in seeds for excerpt in seed.excerpts]
         self._checkout = checkout
-        self._history = history
+        self._history, self._since = history, since
         self._ages = {checkout.commit: 0}
         self._found: dict[tuple[str, ...], list[Match]] = {}
         self.until: dict[str, str] = {}
@@ -49,7 +54,7 @@ class Finder:
     @cached_property
     def index(self) -> LineIndex:
         """The checkout's files and, with history, the earlier versions that hold what those lack."""
-        index = LineIndex(self._checkout, (line for each in self._excerpts for line in _sought(each).lines))
+        index = LineIndex(self._checkout, self._lines())
         index.add(self._checkout.versions, "Reading the checkout")
         if self._history:
             sightings = sorted(self._sightings(index), key=lambda sighting: sighting.age)
@@ -58,6 +63,9 @@ class Finder:
                 self.until.setdefault(sighting.versions[0].commit, sighting.until)
             index.add(list(dict.fromkeys(version for sighting in sightings for version in sighting.versions)))
         return index
+
+    def _lines(self) -> Iterator[str]:
+        return (line for excerpt in self._excerpts for _, line in excerpt.in_file())
 
     def _sightings(self, index: LineIndex) -> list[Sighting]:
         def is_lacking(sought: Sought) -> bool:
@@ -70,7 +78,9 @@ class Finder:
                 whole = _sought(excerpt)
                 for each in filter(is_lacking, {whole, whole._replace(place=claim_of(excerpt))}):
                     parts[each] = [] if each.place else list(filter(is_lacking, _parts(excerpt, seed)))
-        found = last_sightings(self._checkout, {*parts, *(part for some in parts.values() for part in some)})
+        found = last_sightings(
+            self._checkout, {*parts, *(part for some in parts.values() for part in some)}, self._since
+        )
         telling = (each for whole, some in parts.items() for each in ([whole] if whole in found else some))
         return [found[each] for each in telling if each in found]
 
@@ -87,7 +97,7 @@ class Finder:
         for excerpt, commit in named:
             assert excerpt.origin
             paths[commit].add(excerpt.origin.path)
-        index = LineIndex(self._checkout, (line for each, _ in named for line in _sought(each).lines))
+        index = LineIndex(self._checkout, self._lines())
         index.add(sorted({each for commit in paths for each in _versions(self._checkout.at(commit), paths[commit])}))
         return index
 

@@ -36,13 +36,13 @@ class Sighting(NamedTuple):
     """The next commit, which no longer has them."""
 
 
-def last_sightings(checkout: Checkout, sought: Iterable[Sought]) -> dict[Sought, Sighting]:
-    """Where each last stood, of lines that the checkout lacks. Those that its history lacks too are left out."""
+def last_sightings(checkout: Checkout, sought: Iterable[Sought], since: str | None) -> dict[Sought, Sighting]:
+    """Where each last stood, of lines that the checkout lacks. Those that no commit after `since` has are left out."""
     anchored: dict[str | None, set[Sought]] = defaultdict(set)
     for each in sought:
         anchored[_anchor(each)].add(each)
     sightings: dict[Sought, Sighting] = {}
-    steps = _steps(checkout) if anchored else []
+    steps = _steps(checkout, since) if anchored else []
     walk = with_progress(_earlier_versions(checkout, steps), "Reading history", len(steps))
     for age, (child, versions) in enumerate(walk, 1):
         found: dict[Sought, list[Version]] = defaultdict(list)
@@ -68,11 +68,11 @@ def _anchor(sought: Sought) -> str | None:
     return max((line for line in sought.lines if line and not stem(line)), key=len, default=None)
 
 
-def _steps(checkout: Checkout) -> list[tuple[str, str]]:
+def _steps(checkout: Checkout, since: str | None) -> list[tuple[str, str]]:
     """Each commit with each of its parents: the main line from its end, then what was merged into it."""
-    parents = checkout.repository.parents(checkout.commit)
+    parents = checkout.repository.parents(checkout.commit, since=[since] if since else ())
     main_line = [checkout.commit]
-    while parents[main_line[-1]]:
+    while parents.get(main_line[-1]):
         main_line.append(parents[main_line[-1]][0])
     steps = [(child, parents[child][0]) for child in main_line[:-1]]
     return list(dict.fromkeys([*steps, *((child, parent) for child in parents for parent in parents[child])]))

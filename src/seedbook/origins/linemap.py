@@ -1,7 +1,7 @@
 """What is known so far of where an excerpt's lines went, and the trail that this comes to."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,8 +13,10 @@ from seedbook.origins.checkout import SourceFile
 _LEAST_LIKENESS = 0.5
 _MOST_COMPARED = 20_000
 """Pairs of lines in one gap. A larger gap is taken as replaced whole."""
-_LONGEST_GAP = 40
-"""New lines that stand further apart than this are not shown as one piece of code."""
+_LONGEST_GAP = 500
+"""Two declarations that now stand further apart than this are not shown as one piece of code."""
+_LONGEST_DETOUR = 40
+"""The same for lines that have left their declaration."""
 _WORD = re.compile(r"\w+")
 
 
@@ -47,6 +49,7 @@ class LineMap:
         self.edited: dict[int, Line] = {}
         self._replaced: list[Stretch] = []
         self._declarations: list[Stretch] = []
+        self._homes: set[tuple[str, int]] = set()
         self._files: dict[str, SourceFile] = {}
 
     def keep(self, number: int, line: Line) -> None:
@@ -63,6 +66,7 @@ class LineMap:
         """Notes the new form of a whole declaration or comment, or with no file that it has none."""
         if file:
             self._files[file.path] = file
+            self._homes.add((file.path, new[0]))
         if not file or self.old.bare_at(old) != file.bare_at(new):
             self._declarations.append(Stretch("edited" if file else "removed", old, file.path if file else "", new))
 
@@ -123,7 +127,7 @@ class LineMap:
         inside = {each for each in (*kept, *edited, *replaced, *self._declarations) if each.within(*self.lines)}
         stretches = sorted(inside, key=lambda each: (each.old, each))
         files = self._files | {line.file.path: line.file for line in self.kept.values()}
-        return Trail(tuple(stretches), tuple(_passages(stretches, files)))
+        return Trail(tuple(stretches), tuple(_passages(stretches, files, self._homes)))
 
     def _goes_on(self, number: int) -> bool:
         """Whether an old line and the next are both kept, and still stand together."""
@@ -172,10 +176,20 @@ def _alike(old: SourceFile, olds: range, new: SourceFile, news: range) -> Iterat
     yield from sorted(pairs)
 
 
-def _passages(stretches: Sequence[Stretch], files: Mapping[str, SourceFile]) -> Iterator[Passage]:
+def _passages(
+    stretches: Sequence[Stretch], files: Mapping[str, SourceFile], homes: Container[object]
+) -> Iterator[Passage]:
+    """The new lines in as few pieces as read well. `homes` has the path and first line of each new form."""
+
+    def is_one_piece(path: str, end: int, start: int) -> bool:
+        sides = [files[path].go.declaration_at(number) for number in (end, start)]
+        if not all(side is None or (path, side.line) in homes for side in sides):
+            return start - end <= _LONGEST_DETOUR
+        return start - end <= _LONGEST_GAP or (sides[0] is not None and sides[0] is sides[1])
+
     spans: list[tuple[str, int, int]] = []
     for path, (first, last) in sorted((each.path, each.new) for each in stretches if each.kind in ("kept", "edited")):
-        if spans and spans[-1][0] == path and first - spans[-1][2] <= _LONGEST_GAP:
+        if spans and spans[-1][0] == path and is_one_piece(path, spans[-1][2], first):
             spans[-1] = path, spans[-1][1], max(spans[-1][2], last)
         else:
             spans.append((path, first, last))

@@ -13,7 +13,7 @@ from seedbook.origins.applying import Assembler, claim_of, loose_record
 from seedbook.origins.checkout import Checkout
 from seedbook.origins.finding import Finder, agreeing
 from seedbook.origins.footprints import Span, cuts_of, footprint_of
-from seedbook.origins.index import Match, place_name
+from seedbook.origins.index import LineIndex, Match, place_name
 from seedbook.origins.pinning import Found, Records, pinned
 from seedbook.origins.recut import Recutter
 from seedbook.reading.assemble import assemble
@@ -57,9 +57,9 @@ class Locator:
 
     def locate(self, problems: Problems, *, with_facts: bool) -> Findings:
         """Finds the excerpts. Facts take time, and matter only if the lock is to be written."""
-        finder, _ = self._finder, self._finder.index  # read now, or two progress bars would overlap
+        finder, index = self._finder, self._finder.index
         pairs = with_progress(zip(self._sources, self._before, strict=True), "Matching", len(self._sources))
-        recut = [self._recut(source, seed, problems) for source, seed in pairs]
+        recut = [self._recut(source, seed, index, problems) for source, seed in pairs]
         excerpts = [excerpt for seed in recut for excerpt in seed.excerpts]
         found = [Found(each, finder.matches(each), self._sees_all(each)) for each in excerpts]
         located = pinned(self._lock.located, found, self._checkout, with_facts=with_facts)
@@ -77,10 +77,10 @@ class Locator:
     def _sees_all(self, excerpt: Excerpt) -> bool:
         return all(match.commit == self._checkout.commit for match in self._finder.at_its_commit(excerpt))
 
-    def _recut(self, source: Source, seed: Seed, problems: Problems) -> Seed:
+    def _recut(self, source: Source, seed: Seed, index: LineIndex, problems: Problems) -> Seed:
         if seed.shape != "dump" or not seed.excerpts:
             return seed
-        recutter = Recutter(seed, self._finder.index, self._checkout)
+        recutter = Recutter(seed, index, self._checkout)
         kept = self._cuts_to_keep(seed)
         cuts = _cuts_around(recutter.found_pieces(kept), seed)
         if by_notes := {gap.line: gap.cut for gap in seed.gaps if gap.settled_by == "notes"}:

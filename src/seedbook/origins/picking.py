@@ -11,6 +11,7 @@ from seedbook.core.model import LineRange, Origin
 from seedbook.core.problems import SeedbookError, describe, printable
 from seedbook.golang.declarations import Declaration
 from seedbook.golang.packages import is_vendored
+from seedbook.golang.skimming import likely_names, may_declare
 from seedbook.origins.checkout import Checkout, SourceFile
 from seedbook.origins.index import place_name
 from seedbook.reading.pieces import MAX_EXCERPT_LINES
@@ -19,10 +20,6 @@ MOST_BY_GREP = 2000
 _MOST_LISTED = 20
 _NAME = re.compile(r"[^\W\d]\w*(?:\.[^\W\d]\w*){0,2}")
 _RECEIVER = re.compile(r"\(\*?(\w+)(?:\[.*\])?\)|\(\)$")
-_DECLARED = re.compile(
-    r"^(?:func (?:\((?:\w+ )?\*?(\w+)[^)]*\) )?|type |var |const |\t(?=\w+ +(?:\S+ +)?= ))(\w+)", re.MULTILINE
-)
-_GROUP = re.compile(r"\n(?:const|var|type) ?\(")
 
 
 class Pick(NamedTuple):
@@ -107,7 +104,7 @@ class Picker:
     def path_in_repository(self, path: str) -> str | None:
         """A file's or folder's path from the root, if it is there. It may be given from the folder that was named."""
         for each in (posixpath.normpath(prefix + path.replace("\\", "/")) for prefix in (self._prefix, "")):
-            if self._checkout.blob(each) or any(self._checkout.folder(each)):
+            if each == "." or self._checkout.blob(each) or any(self._checkout.folder(each)):
                 return each
         return None
 
@@ -173,19 +170,13 @@ class Picker:
 
     def _declaring(self, names: set[str]) -> Iterator[SourceFile]:
         """The Go files that may declare any of these names."""
-        any_name = rf"(?:\w+, )*(?:{'|'.join(names)})\b"
-        alone = re.compile(rf"\n(?:func|type|var|const)\s*(?:\([^()]*\)\s*)?{any_name}")
-        grouped = re.compile(rf"\n[ \t]+{any_name}(?![(.:])")
-        for file in self._files(self._checkout.repository.paths_holding(self._checkout.commit, names, as_words=True)):
-            if alone.search(file.text) or (_GROUP.search(file.text) and grouped.search(file.text)):
-                yield file
+        files = self._files(self._checkout.repository.paths_holding(self._checkout.commit, names, as_words=True))
+        is_possible = may_declare(names)
+        return (file for file in files if is_possible(file.text))
 
     def _near(self, name: str) -> list[str]:
-        known: set[str] = set()
-        for file in self._files(
-            [path for path in self._checkout.all_blobs if path.endswith(".go") and not is_vendored(path)]
-        ):
-            known.update(f"{owner}.{each}".lstrip(".") for owner, each in _DECLARED.findall(file.text))
+        paths = [path for path in self._checkout.all_blobs if path.endswith(".go") and not is_vendored(path)]
+        known = {each for file in self._files(paths) for each in likely_names(file.text)}
         parts = name.lower().split(".")
         by_lower = {each.lower(): each for each in sorted(known)}
         spellings = dict.fromkeys(".".join(parts[start:]) for start in range(len(parts)))

@@ -1,4 +1,9 @@
-"""What the lock keeps of the places where excerpts were found. No excerpt is left with less than it had."""
+"""What the lock keeps of the places where excerpts were found. No excerpt is left with less than it had.
+
+An ID has a record for each place that an occurrence needs. A match replaces an occurrence's record only if both are in
+one repository, or the old one is a vendored copy. The old record stays beside the new one if a seed that is away may
+need it: if it is more firmly stated, or the only one that an occurrence with no stated origin can have.
+"""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -84,7 +89,7 @@ def _place(located: Located) -> object:
     return located.commit, located.path, located.lines
 
 
-def _strength(located: Located) -> int:
+def _firmness(located: Located) -> int:
     return (None, "place", "commit").index(located.stated or ("place" if located.one_of_several else None))
 
 
@@ -94,7 +99,7 @@ def _with_record(old: Sequence[Located], new: Located, earlier: Located | None) 
     records = []
     for each in old:
         if _place(each) == _place(new):
-            new = replace(new, stated=max(new, each, key=_strength).stated)
+            new = replace(new, stated=max(new, each, key=_firmness).stated)
             records.append(new)
         elif each.path and not (each is earlier and _is_superseded(each, new)):
             records.append(replace(each, footprint=None))
@@ -104,7 +109,7 @@ def _with_record(old: Sequence[Located], new: Located, earlier: Located | None) 
 
 def _is_superseded(earlier: Located, new: Located) -> bool:
     is_also_loose = new.one_of_several and not earlier.one_of_several
-    return earlier.stated != "commit" and _strength(earlier) <= _strength(new) < 2 and not is_also_loose
+    return "commit" not in (earlier.stated, new.stated) and _firmness(earlier) <= _firmness(new) and not is_also_loose
 
 
 def _facts_of(matches: Iterable[Match], checkout: Checkout) -> dict[Match, FileFacts]:

@@ -7,12 +7,14 @@ is still missing is then looked for by its text.
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cache, partial
 from itertools import groupby
 from typing import NamedTuple
 
 from seedbook.core.model import Excerpt, LineRange
 from seedbook.git.alignment import common_lines
+from seedbook.git.command import GitError
 from seedbook.golang.stock import words
 from seedbook.origins.checkout import Checkout, SourceFile
 from seedbook.origins.index import LineIndex
@@ -49,7 +51,9 @@ def subjects_of(excerpts: Mapping[Key, Excerpt], checkout: Checkout) -> list[Sub
     subjects = []
     for key in sorted(excerpts, key=lambda key: key[1:]):
         first, last = key.lines
-        file = checkout.at(key.commit).file(key.path) if checkout.repository.commit_at(key.commit) else None
+        file = None
+        with suppress(GitError):  # a partial clone may lack the old file
+            file = checkout.at(key.commit).file(key.path) if checkout.repository.commit_at(key.commit) else None
         if file and last <= len(file.lines):
             around = file.at((max(1, first - _REACH), last + _REACH))
             subjects.append(Subject(key, tuple(file.at(key.lines)), tuple(around)))

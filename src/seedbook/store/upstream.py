@@ -1,8 +1,11 @@
 """seedbook.upstream/: what `sync` learned. docs/manual/upstream.md describes the format.
 
-Each excerpt's record is a file of its own, and says nothing of when it was made. A *stamp* names a commit and lists
-digests of the records that are true as of it. Stamps are named after their content and never edited, so a sync that
-finds nothing new replaces one small file, and two branches never change the same one.
+Each excerpt has a file, which says nothing of when it was made. A *stamp* names a commit and lists digests of what is
+true as of it. Stamps are named after their content and never edited, so a sync that finds nothing new replaces one
+small file.
+
+An excerpt's file holds two JSON documents, and each line starts with its document's digest. So where two branches
+changed the file, git can keep both sides, and the documents can still be told apart.
 """
 
 import hashlib
@@ -10,7 +13,7 @@ import json
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -25,7 +28,8 @@ from seedbook.core.upstream import Commit, Context, Name, Trail
 VERSION = 1
 
 _VERSION_FILE = "version"
-_RECORD_FILE = re.compile(r"[0-9a-f]{12}-[0-9a-f]{8}\.json")
+_ATTRIBUTES = ".gitattributes", "# Where two branches changed a file, both sides are right.\n*.txt merge=union"
+_EXCERPT_FILE = re.compile(r"[0-9a-f]{12}-[0-9a-f]{8}\.txt")
 _STAMP_FILE = re.compile(r"as-of-[0-9a-f]{12}-[0-9a-f]{8}\.txt")
 _STAMP = re.compile(r"([0-9a-f]{40,64}) (\S+) (\".*\")((?: [0-9a-f]{8})+)")
 
@@ -40,23 +44,27 @@ class Key(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
-    """What pages show of one excerpt from one place."""
+class AtOrigin:
+    """What the origin's commit tells about an excerpt, which never changes."""
 
     key: Key
     context: Context
     names: tuple[Name, ...] | None
+
+
+class Tracked(NamedTuple):
+    """All that pages show of one excerpt from one place."""
+
+    at_origin: AtOrigin
     trail: Trail
-
-
-class Entry(NamedTuple):
-    """A record, and the commit that it is true as of."""
-
-    record: Record
     as_of: Commit
 
 
-Upstream = Mapping[Key, Entry]
+Upstream = Mapping[Key, Tracked]
+Searched = Collection[tuple[str, Commit]]
+"""Excerpts with no origin, each with a commit whose history was searched for it in vain."""
+
+_Stamps = Mapping[str, tuple[Commit, set[str]]]
 
 
 def read_upstream(folder: Path) -> Upstream:
@@ -66,28 +74,31 @@ def read_upstream(folder: Path) -> Upstream:
         return {}
     version = re.fullmatch(r"[1-9][0-9]{0,8}", texts.get(_VERSION_FILE, ""))
     if not version:
-        raise _damaged(folder, _VERSION_FILE, "it does not hold a version")
+        raise _damaged(folder / _VERSION_FILE)
     if int(version[0]) > VERSION:
         raise SeedbookError(describe(folder, f"is from a newer seedbook (version {version[0]}): upgrade seedbook"))
-    # After a merge several stamps may vouch for a record.
-    stamps = sorted(_stamps(folder, texts).values(), key=lambda stamp: (stamp[0].date, stamp[0].hash), reverse=True)
-    upstream = {}
-    for name in filter(_RECORD_FILE.fullmatch, texts):
-        as_of = next((commit for commit, digests in stamps if _voucher(commit, texts[name]) in digests), None)
-        if as_of is None:
-            raise _damaged(folder, name, "it is not as any sync left it")
-        record = msgspec.json.decode(texts[name], type=Record)
-        upstream[record.key] = Entry(record, as_of)
-    return upstream
+    stamps = _stamps(folder, texts)
+    found = (_tracked(folder / name, texts[name], stamps) for name in filter(_EXCERPT_FILE.fullmatch, texts))
+    return {each.at_origin.key: each for each in found}
 
 
-def write_upstream(folder: Path, upstream: Upstream) -> bool:
+def read_searched(folder: Path, excerpts: Iterable[str]) -> Searched:
+    """How far these excerpts have been searched for."""
+    stamps = _stamps(folder, _texts(folder)).values()
+    return {(each, commit) for each in excerpts for commit, digests in stamps if _voucher(commit, each) in digests}
+
+
+def write_upstream(folder: Path, upstream: Upstream, searched: Searched) -> bool:
     """Makes the folder hold just this, and says whether that changed it. It can be read after every single step."""
-    before = _texts(folder)
-    records = {_file_name(key): _as_text(entry.record) for key, entry in upstream.items()}
+    before, files = _texts(folder), {}
     unstamped: dict[Commit, set[str]] = defaultdict(set)
-    for key, (_, as_of) in upstream.items():
-        unstamped[as_of].add(_voucher(as_of, records[_file_name(key)]))
+    for key, (at_origin, trail, as_of) in upstream.items():
+        name, documents = f"{key.id}-{_digest(json.dumps(key))}.txt", [_as_text(at_origin), _as_text(trail)]
+        tagged = zip(map(_digest, documents), documents, strict=True)
+        files[name] = "\n".join(f"{tag} {line}" for tag, text in tagged for line in text.split("\n"))
+        unstamped[as_of].add(_voucher(as_of, name + documents[1]))
+    for excerpt, commit in searched:
+        unstamped[commit].add(_voucher(commit, excerpt))
     stamps = {}
     for name, (commit, digests) in _stamps(folder, before).items():
         if digests <= unstamped[commit]:
@@ -95,21 +106,22 @@ def write_upstream(folder: Path, upstream: Upstream) -> bool:
             stamps[name] = before[name]
     stamps |= dict(_stamp(commit, digests) for commit, digests in unstamped.items() if digests)
 
-    after = {_VERSION_FILE: str(VERSION)} | stamps | records if records else {}
+    after = {_VERSION_FILE: str(VERSION)} | stamps | files if stamps else {}
     for name, text in after.items():
         if before.get(name) != text:
             folder.mkdir(exist_ok=True)
             write_atomically(folder / name, f"{text}\n".encode())
-    for name in sorted(before.keys() - after.keys(), key=lambda name: (name == _VERSION_FILE, name.endswith(".txt"))):
-        (folder / name).unlink()
-    for draft, name in drafts_in(folder).items():
-        if _is_ours(name):
-            draft.unlink()
+    if after and not (folder / _ATTRIBUTES[0]).exists():
+        write_atomically(folder / _ATTRIBUTES[0], f"{_ATTRIBUTES[1]}\n".encode())
+    for name in sorted(before.keys() - after.keys(), key=lambda name: (not _EXCERPT_FILE.fullmatch(name), name)):
+        (folder / name).unlink()  # an excerpt before its stamp, and the version last
+    for draft in (draft for draft, name in drafts_in(folder).items() if _is_ours(name)):
+        draft.unlink()
     return after != before
 
 
 def _is_ours(name: str) -> bool:
-    return name == _VERSION_FILE or bool(_RECORD_FILE.fullmatch(name) or _STAMP_FILE.fullmatch(name))
+    return name == _VERSION_FILE or bool(_EXCERPT_FILE.fullmatch(name) or _STAMP_FILE.fullmatch(name))
 
 
 def _texts(folder: Path) -> dict[str, str]:
@@ -117,12 +129,33 @@ def _texts(folder: Path) -> dict[str, str]:
     return {path.name: path.read_text("utf-8-sig", "replace").strip() for path in paths}
 
 
-def _stamps(folder: Path, texts: Mapping[str, str]) -> dict[str, tuple[Commit, set[str]]]:
+def _tracked(path: Path, text: str, stamps: _Stamps) -> Tracked:
+    """Of several documents of a kind, the trail with the newest stamp counts, and the fullest of the others."""
+    lines = defaultdict(list)
+    for line in text.split("\n"):
+        lines[line[:8]].append(line[9:])
+    documents = {tag: "\n".join(some) for tag, some in lines.items()}
+    origins = [each for each in documents.values() if each.startswith('{\n "key"')]
+    trails = [
+        (commit.date, commit.hash, commit, each)
+        for commit, digests in stamps.values()
+        for each in documents.values()
+        if each not in origins and _voucher(commit, path.name + each) in digests
+    ]
+    if not (origins and trails) or any(tag != _digest(each) for tag, each in documents.items()):
+        raise _damaged(path)
+    *_, as_of, trail = max(trails, key=lambda each: each[:2])
+    return Tracked(
+        msgspec.json.decode(max(origins, key=len), type=AtOrigin), msgspec.json.decode(trail, type=Trail), as_of
+    )
+
+
+def _stamps(folder: Path, texts: Mapping[str, str]) -> _Stamps:
     stamps = {}
     for name in filter(_STAMP_FILE.fullmatch, texts):
         match = _STAMP.fullmatch(texts[name])
         if not (match and name.endswith(f"-{_digest(texts[name])}.txt")):
-            raise _damaged(folder, name, "it is not as any sync left it")
+            raise _damaged(folder / name)
         stamps[name] = Commit(match[1], match[2], json.loads(match[3])), set(match[4].split())
     return stamps
 
@@ -141,12 +174,8 @@ def _digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:8]
 
 
-def _file_name(key: Key) -> str:
-    return f"{key.id}-{_digest(json.dumps(key))}.json"
-
-
-def _as_text(record: Record) -> str:
-    return "\n".join(_lines(msgspec.to_builtins(record), ""))
+def _as_text(document: AtOrigin | Trail) -> str:
+    return "\n".join(_lines(msgspec.to_builtins(document), ""))
 
 
 def _lines(value: object, label: str) -> Iterator[str]:
@@ -167,6 +196,6 @@ def _lines(value: object, label: str) -> Iterator[str]:
     yield closing
 
 
-def _damaged(folder: Path, name: str, cause: str) -> SeedbookError:
-    remedy = f"restore it from git, or delete {folder.name}/ and run `seedbook sync`"
-    return SeedbookError(describe(folder / name, f"is damaged ({cause}): {remedy}"))
+def _damaged(path: Path) -> SeedbookError:
+    remedy = f"restore it from git, or delete {path.parent.name}/ and run `seedbook sync`"
+    return SeedbookError(describe(path, f"is damaged (it is not as any sync left it): {remedy}"))

@@ -62,7 +62,11 @@ func (l *loader) namesIn(e excerpt, s *source, info *types.Info) []*name {
 			}
 		case *ast.Ident:
 			if object := info.Uses[node]; object != nil {
-				use(object.Pos(), node, func() *name { return l.describe(object, e) })
+				var key any = object.Pos() // the same for every instance of a generic type's member
+				if object.Parent() != nil {
+					key = object // each clause of a type switch has a variable of its own
+				}
+				use(key, node, func() *name { return l.describe(object, e) })
 			}
 		}
 		return true

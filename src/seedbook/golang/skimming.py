@@ -1,0 +1,22 @@
+"""Quick guesses at what gofmt's output declares, for choosing among thousands of files before any is read."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+
+_DECLARED = re.compile(
+    r"^(?:func (?:\((?:\w+ )?\*?(\w+)[^)]*\) )?|type |var |const |\t(?=\w+ +(?:\S+ +)?= ))(\w+)", re.MULTILINE
+)
+_GROUP = re.compile(r"\n(?:const|var|type) ?\(")
+
+
+def may_declare(names: Iterable[str]) -> Callable[[str], bool]:
+    """A test of a file's text that fails only if the file declares none of these names at its top level."""
+    any_name = rf"(?:\w+, *)*(?:{'|'.join(map(re.escape, names))})\b"
+    alone = re.compile(rf"\n[ \t]*(?:func|type|var|const)\s*(?:\([^()]*\)\s*|\(\s*)?{any_name}")
+    grouped = re.compile(rf"\n[ \t]+{any_name}(?![(.:])")
+    return lambda text: bool(alone.search(text) or (_GROUP.search(text) and grouped.search(text)))
+
+
+def likely_names(text: str) -> Iterator[str]:
+    """Most of the names that a file declares, a method's with its receiver."""
+    return (f"{owner}.{name}".lstrip(".") for owner, name in _DECLARED.findall(text))
