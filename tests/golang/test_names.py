@@ -65,9 +65,22 @@ func (t *Till) Ring(order *v1.Order, jar kept.Jar) {
     "till/future.go": "package till\n\nfunc odd() { x := <<>> ?? }\n\nfunc after() int { return bell() }\n",
     "till/export_test.go": "package till\n\nvar Bell = bell\n",
     "till/till_test.go": 'package till_test\n\nimport "example.com/shop/till"\n\nfunc check() { till.Bell() }\n',
+    "till/deep.go": """package till
+
+import "example.org/meta"
+
+type mid struct{ Till }
+
+type deep struct {
+	meta.Object
+	mid
+}
+
+func hidden(d deep) { _, _ = d.Till, d.Total }
+""",
     "till/init.go": 'package till\n\n//go:generate touch ran\nfunc init() { panic("ran") }\n',
 }
-ASKED = ["till/till.go:18-21", "twice", "slow", "check", "after", "Order"]
+ASKED = ["till/till.go:18-21", "twice", "slow", "check", "after", "Order", "hidden"]
 
 
 @pytest.fixture(scope="module")
@@ -113,6 +126,10 @@ def test_other_platforms_tags_tests_and_newer_syntax(names):
     assert targets(names["check"]) == [("Bell", "till/export_test.go:3")]
     assert targets(names["after"]) == [("bell", "till/bell_linux.go:3")]
     assert targets(names["Order"]) == [("Object", "https://pkg.go.dev/example.org/meta#Object")]
+
+
+def test_a_member_that_a_missing_module_could_hide_is_no_link(names):
+    assert targets(names["hidden"]) == [("deep", "till/deep.go:7"), ("Till", "till/deep.go:5")]
 
 
 def test_names_come_when_go_does_and_stay_when_it_goes(tmp_path, request):

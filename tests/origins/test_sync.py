@@ -102,7 +102,7 @@ def test_code_that_is_put_between_two_declarations_removes_neither(book, repo):
     repo.commit({"a.go": go_file(REFILL, "func long() {\n" + "\tstep()\n" * 90 + "}\n", TAKE)}, "Insert")
     [item] = book.sync(repo)
     assert (item["now"]["lines"], "\n-" in item["diff"]) == ([6, 115], False)
-    assert standings(book, (4, 6), (5, 6), (1, 5)) == [("changed", "Insert"), ("moved", None), ("same", None)]
+    assert standings(book, (3, 6), (5, 6), (1, 4)) == [("changed", "Insert"), ("moved", None), ("same", None)]
 
 
 def test_code_from_a_branch_is_as_it_was_until_that_is_merged(book, repo):
@@ -130,6 +130,51 @@ def test_history_is_searched_once_for_what_it_lacks(book, repo, monkeypatch):
     assert (steps[0], book.read()[0].origin.commit) == (2, commit)
 
 
+def test_a_change_that_a_merge_threw_away_is_not_blamed(book, repo):
+    book.sync(repo)
+    repo.git("checkout", "-q", "-b", "side")
+    repo.commit({"a.go": go_file(REFILL, SPENT.replace("cost", "2"))}, "Experiment")
+    repo.git("checkout", "-q", "main")
+    repo.git("merge", "-q", "-s", "ours", "-m", "Merge", "side")
+    commit = repo.commit({"a.go": go_file(REFILL, SPENT)})
+    assert book.sync(repo)[0]["changed_in"] == commit
+
+
+@pytest.mark.parametrize(
+    ("files", "status"),
+    [
+        ({"a.go": go_file(REFILL, TAKE.replace("Take", "Borrow"))}, "gone"),
+        ({"a.go": go_file(REFILL, TAKE.replace("Take", "Borrow")), "HISTORY.md": TAKE}, "gone"),
+        (
+            {"a.go": go_file(REFILL, TAKE.replace("error {", "error { /*").replace("Unlock()", "Unlock()\n*/"))},
+            "changed",
+        ),
+    ],
+)
+def test_lines_that_read_the_same_but_are_other_code(book, repo, files, status):
+    repo.commit({"a.go": go_file(REFILL, TAKE, TAKE.replace("Take", "Borrow"))})
+    book.write({"seeds/a.txt": None}).add(repo, "a.go:13-14")
+    repo.commit(files)
+    assert book.sync(repo)[0]["status"] == status
+
+
+def test_a_link_from_add_means_its_own_place_where_the_text_repeats(book, repo):
+    repo.commit({"v1/a.go": go_file(JITTER), "v2/a.go": go_file(JITTER)})
+    links = [book.add(repo, name)[0]["url"] for name in ("v1.jitter", "v2.jitter")]
+    repo.commit({"v2/a.go": go_file(JITTER.replace("half", "all"))})
+    book.write({"docs/r.md": "\n\n".join(links)}).sync(repo)
+    items = json.loads(book.run("check", "--upstream", "--json", status=1).stdout)
+    assert [each["upstream"] for each in items] == ["same", "changed"]
+
+
+def test_locate_leaves_a_synced_origin_where_it_is(book, repo):
+    book.sync(repo)
+    before = book.read()
+    repo.commit({"a.go": go_file(TAKE)})
+    book.locate(repo, "--write")
+    assert book.read() == before
+
+
 def test_an_edit_that_was_undone_is_no_change(book, repo):
     book.sync(repo)
     repo.commit({"a.go": go_file(REFILL, SPENT)})
@@ -140,8 +185,9 @@ def test_an_edit_that_was_undone_is_no_change(book, repo):
 def test_it_locates_in_history_and_changes_no_id(book, repo):
     book.write({"seeds/b.txt": as_grep("b.go", 6, PARSE), "seeds/c.txt": f"{REFILL}\n{JITTER}"})
     ids, old = [each.id for each in book.read()], repo.head
-    repo.commit({"a.go": go_file(REFILL, JITTER), "b.go": go_file(JITTER.upper(), PARSE)}, "Rework")
-    assert [item["status"] for item in book.sync(repo)][:2] == ["gone", "moved"]
+    repo.commit({"a.go": go_file(REFILL, JITTER), "b.go": go_file(PARSE.replace("either", "only"))}, "Rework")
+    assert all(item["matches"] for item in book.locate(repo, "--history"))
+    assert [item["status"] for item in book.sync(repo)][:2] == ["gone", "changed"]
     assert [each.origin.commit for each in book.read()[:2]] == [old, old]
     assert [each.id for each in book.read()] == ids
 

@@ -1,6 +1,7 @@
 """`seedbook add`: collects code from a checkout into a seed."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from seedbook.core.model import Excerpt
 from seedbook.core.phrases import counted
 from seedbook.core.problems import Problems, SeedbookError, describe, printable
 from seedbook.core.project import BOOK, Project
-from seedbook.core.urls import Urls
+from seedbook.core.urls import Urls, line_fragment, place_mark
 from seedbook.engine.options import load_project
 from seedbook.links.citations import Citations, page_links
 from seedbook.origins.adding import Addition, Answer, adding_diff, adding_picks
@@ -74,6 +75,8 @@ def add(
         [share] = stored.shares(excerpts, [checkout])
         if unsynced := {key: excerpt for key, excerpt in share.items() if key not in stored.upstream}:
             stored.update(unsynced, checkout)
+        if unsynced and checkout.commit != checkout.repository.commit_at("HEAD"):
+            problems.notice(repo, f"the code was judged as of {rev}; `seedbook sync` judges it by HEAD")
         if addition.data:
             target.write(addition.data)
         if addition.data or unsynced:
@@ -83,7 +86,10 @@ def add(
         _differences(addition.answers, checkout) if revisions is None else (), dict.fromkeys(problems.notices)
     )
     urls = Urls(project.directory_urls, f"{(project.site_url or '..').rstrip('/')}/{BOOK}/")
-    links = [(each, urls.excerpt(each.excerpt.id, each.lines)) for each in addition.answers]
+    places = defaultdict(set)
+    for excerpt in (*book, *excerpts):
+        places[excerpt.id].add(place_mark(excerpt.origin))
+    links = [(each, _url(each, urls, is_repeated=len(places[each.excerpt.id]) > 1)) for each in addition.answers]
     if as_json:
         print_json({"id": each.excerpt.id, "url": url, "added": each.added} for each, url in links)
     else:
@@ -116,6 +122,11 @@ def _differences(answers: Sequence[Answer], checkout: Checkout) -> Iterator[str]
         on_disk = SourceFile(path, as_text((top / path).read_bytes()) if (top / path).is_file() else "")
         if (committed := checkout.at(head).file(path)) and committed.lines != on_disk.lines:
             yield describe(checkout.repository.folder, f"{path} differs in the work tree; it was taken as committed")
+
+
+def _url(answer: Answer, urls: Urls, *, is_repeated: bool) -> str:
+    at = f"?at={place_mark(answer.excerpt.origin)}" if is_repeated else ""
+    return urls.excerpt(answer.excerpt.id) + at + (line_fragment(answer.lines) if answer.lines else "")
 
 
 def _as_markdown(label: str) -> str:

@@ -12,19 +12,23 @@ import click
 from seedbook.build.library import seed_files
 from seedbook.commands.terminal import config_option, json_option, print_warnings, rev_option
 from seedbook.core.files import real_path, sole_writer_of
+from seedbook.core.forges import parse_permalink
 from seedbook.core.model import Excerpt, Origin, Seed
 from seedbook.core.phrases import counted
 from seedbook.core.problems import Problems, SeedbookError, describe, printable
 from seedbook.core.project import Project
 from seedbook.core.upstream import Commit
 from seedbook.engine.options import load_project
+from seedbook.links.citations import page_links
 from seedbook.links.history import updated
 from seedbook.origins.applying import Assembler, record_of
 from seedbook.origins.checkout import UNREADABLE, Checkout, open_checkout
 from seedbook.origins.index import place_name
 from seedbook.origins.locating import Findings, Locator
 from seedbook.reading.sources import Source
-from seedbook.store.lock import read_lock, write_lock
+from seedbook.store.located import Located
+from seedbook.store.lock import Lock, read_lock, write_lock
+from seedbook.store.upstream import read_upstream
 
 _MOST_PLACES = 30
 """The end of a licence stands in every file, and would bury the rest of the report."""
@@ -50,7 +54,7 @@ def locate(
         sources = seed_files(project, lock, problems)
         problems.stop_on_errors()
         locator = Locator(_chosen(sources, names, project), lock, checkout, project.forges, history=history)
-        findings = locator.locate(problems, with_facts=write)
+        findings = locator.locate(problems, _in_use(lock, checkout, project), with_facts=write)
         problems.stop_on_errors()
         if write:
             assembler, cut = Assembler(findings.lock, project.forges), {seed.name: seed for seed in findings.seeds}
@@ -73,6 +77,15 @@ def locate(
         report = map(printable, chain(_listing(findings, checkout), _summary(findings, checkout, history), outcome))
     for line in report:
         click.echo(line)
+
+
+def _in_use(lock: Lock, checkout: Checkout, project: Project) -> set[Located]:
+    """This repository's origins that a sync has built on, or that a review's permalink may cite."""
+    pins = {(key.path, key.commit[:7]) for key in read_upstream(project.upstream_dir)}
+    links = filter(None, (parse_permalink(url, project.forges) for _, _, url in page_links(project)))
+    pins.update((link.path, (link.commit or "")[:7]) for link in links)
+    records = (each for some in lock.located.values() for each in some if (each.path, each.commit[:7]) in pins)
+    return {each for each in records if checkout.repository.commit_at(each.commit)}
 
 
 def _chosen(sources: Sequence[Source], names: Sequence[str], project: Project) -> Sequence[Source]:

@@ -84,7 +84,7 @@ def _as_json(result: Drift, upstream: Upstream) -> dict[str, object]:
 
 
 def _totals(checkout: Checkout, results: Sequence[Drift]) -> str:
-    found = f"{counted(len(results), 'excerpt')}: {tally(results)}" if results else "no excerpt has an origin in it"
+    found = f"{counted(len(results), 'excerpt')}: {tally(results)}" if results else "nothing to sync"
     return describe(checkout.repository.folder, f"at {checkout.commit[:12]}, {found}.")
 
 

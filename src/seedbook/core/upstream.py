@@ -106,7 +106,8 @@ class Trail:
         first, last = min(each.new[0] for each in forms), max(each.new[1] for each in forms)
         # A diff may pair a brace with another one, and so part lines that still stand together.
         wanted, there = list(map(canonical, text)), list(map(canonical, passage.text))
-        for start in range(max(first - len(text) + 1, passage.start), last + 1):
+        starts = range(max(first - len(text) + 1, passage.start), last + 1)
+        for start in starts if all(each.kind == "kept" for each in forms) else ():
             at = start - passage.start
             if there[at] == wanted[0] and there[at : at + len(text)] == wanted:
                 return _unchanged(path, lines, passage.path, (start, start + len(text) - 1))

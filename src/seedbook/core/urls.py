@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from urllib.parse import quote, urlencode
 
-from seedbook.core.model import LineRange
+from seedbook.core.model import LineRange, Origin
 from seedbook.core.project import BOOK
 
 ENTRIES_PER_PAGE = 400
@@ -75,6 +75,12 @@ def line_fragment(lines: LineRange) -> str:
     return f"#L{lines[0]}" if lines[0] == lines[1] else f"#L{lines[0]}-L{lines[1]}"
 
 
+def place_mark(origin: Origin | None) -> str:
+    """What follows `?at=` in a link that means one of the places where an excerpt's text stands."""
+    place = origin and (origin.path, origin.lines, (origin.commit or "")[:7])
+    return hashlib.sha256(ascii(place).encode()).hexdigest()[:6]
+
+
 def excerpt_folder(excerpt_id: str, copy: int = 1) -> str:
     """The folder of an excerpt's page. Each repeat of its text has a page too, whose address need not last."""
     return f"e/{excerpt_id}/" if copy == 1 else f"o/{excerpt_id}-{copy}/"
@@ -112,6 +118,11 @@ class BookLink:
     @property
     def url(self) -> str:
         return self.prefix + self.id + self.page + self.fragment
+
+    @property
+    def place(self) -> str | None:
+        """Its `place_mark`, if it has one."""
+        return match[1] if (match := re.search(r"[?&]at=(\w+)", self.page)) else None
 
     @property
     def is_relative(self) -> bool:

@@ -13,6 +13,7 @@ _SETTINGS = {
     "GIT_ALLOW_PROTOCOL": "",  # for a git too old to know the setting above
     "GIT_NO_REPLACE_OBJECTS": "1",
     "GIT_ATTR_NOSYSTEM": "1",
+    **dict.fromkeys(("GIT_LITERAL_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS"), "0"),
     "LC_ALL": "C",
 }
 # Inside a git hook the first five are set, and would lead to the hook's repository.

@@ -12,7 +12,7 @@ from seedbook.core.forges import parse_permalink, same_address
 from seedbook.core.model import Excerpt, LineRange, Origin
 from seedbook.core.project import Project
 from seedbook.core.upstream import STALE, Standing
-from seedbook.core.urls import BookLink, book_links
+from seedbook.core.urls import BookLink, book_links, place_mark
 from seedbook.links.documents import read_document, without_code
 from seedbook.links.fates import Fate, Status, judge, survivors
 
@@ -93,11 +93,11 @@ class Citations:
 
     def __init__(self, excerpts: Iterable[Excerpt], fates: Mapping[str, Fate], forges: Mapping[str, str]) -> None:
         self._fates, self._forges = fates, forges
-        self._by_id: dict[str, Excerpt] = {}
+        self._by_id: dict[str, list[Excerpt]] = defaultdict(list)
         self._by_path: dict[str, list[Excerpt]] = defaultdict(list)
         # Of several that hold the lines, the one that can say the most about them is cited.
         for excerpt in sorted(excerpts, key=lambda each: (each.synced is None, each.language == "diff")):
-            self._by_id.setdefault(excerpt.id, excerpt)
+            self._by_id[excerpt.id].append(excerpt)
             if excerpt.origin:
                 self._by_path[excerpt.origin.path].append(excerpt)
 
@@ -116,7 +116,8 @@ class Citations:
         numbers = tuple(range(lines[0], lines[1] + 1))
         if verdict.status == "changed":
             id_, numbers = survivors(fate, lines)
-        return Citation(verdict.status, link, self._by_id[id_], numbers)
+        meant = (each for each in self._by_id[id_] if link.place and link.place == place_mark(each.origin))
+        return Citation(verdict.status, link, next(meant, self._by_id[id_][0]), numbers)
 
     def _within_an_origin(self, cited: Origin) -> Citation | None:
         for excerpt in self._by_path.get(cited.path, ()):

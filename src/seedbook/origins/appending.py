@@ -23,13 +23,13 @@ class Target:
 
     def __init__(self, name: str, shape: Shape, project: Project) -> None:
         """Refuses a name that leads out of the seeds' folder or that no build reads, and a seed of another shape."""
-        self.path = project.seeds_dir / name
         self._shape, self._forges = shape, project.forges
-        if not real_path(self.path).is_relative_to(real_path(project.seeds_dir)) or ".." in Path(name).parts:
-            raise SeedbookError(
-                describe(name, f"is not inside {project.seeds_dir.name}/; give a name such as retry.txt")
-            )
-        self.name = self.path.relative_to(project.seeds_dir).as_posix()
+        home, as_typed = real_path(project.seeds_dir), real_path(Path(name))
+        self.name = (as_typed.relative_to(home) if home in as_typed.parents else Path(name)).as_posix()
+        self.path = project.seeds_dir / self.name
+        if not real_path(self.path).is_relative_to(home) or ".." in Path(self.name).parts:
+            cause = f"is not inside {project.seeds_dir.name}/; give a name such as retry.txt"
+            raise SeedbookError(describe(name, cause))
         if not is_seed_name(self.name) or self.path.is_dir():
             raise SeedbookError(describe(self.path, "would not be read as a seed; give a name such as retry.txt"))
         problems = Problems()
@@ -53,7 +53,7 @@ class Target:
             )
         seed = self._read(data)
         old, new = seed.excerpts[: len(self._held)], seed.excerpts[len(self._held) :]
-        if old != self._held:
+        if old != self._held or not all(each.origin and each.origin.commit for each in old):
             raise self._other_shape()
         return data, new
 

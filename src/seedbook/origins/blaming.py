@@ -1,7 +1,7 @@
 """Finds the commit that first changed each of some lines, by following them through the commits that touch their files.
 
 A commit is to blame for what is broken after it and was not before it. So a change that came in through a merge goes to
-the commit that made it, even on a branch that began before the origin.
+the commit that made it, even on a branch that began before the origin, unless the merge threw it away.
 """
 
 from collections import defaultdict
@@ -12,6 +12,7 @@ from seedbook.core.model import LineRange
 from seedbook.core.progress import with_progress
 from seedbook.core.upstream import Edit
 from seedbook.origins.checkout import Checkout
+from seedbook.origins.history import main_line
 from seedbook.origins.tracing import Subject, trace
 
 
@@ -42,6 +43,7 @@ def edits_of(subjects: Mapping[Subject, Iterable[str]], checkout: Checkout) -> d
     origins = {subject.key.commit for subject in subjects}
     parents = repository.parents(checkout.commit, since=origins) if origins else {}
     earlier = {origin: _ancestors(origin, parents) for origin in origins}
+    arrivals = _arrivals(checkout.commit, parents)
     steps = [(child, parents[child][0]) for child in reversed(parents) if parents[child]]
     by_path: dict[str, list[_Case]] = defaultdict(list)
     for case in cases:
@@ -63,8 +65,10 @@ def edits_of(subjects: Mapping[Subject, Iterable[str]], checkout: Checkout) -> d
             for case in missing:
                 for path in case.paths:
                     by_path[path] += [case] * (case not in by_path[path])
-        for case in open_:
-            case.blamed |= dict.fromkeys(sorted(broken[case] - before[case] - case.blamed.keys()), child)
+        fresh = {case: new for case in open_ if (new := broken[case] - before[case] - case.blamed.keys())}
+        merged = _breaks(list(fresh), checkout.at(arrivals[child]))
+        for case in fresh:
+            case.blamed |= dict.fromkeys(sorted(fresh[case] & merged[case]), child)
 
     commits = repository.commits({commit for case in cases for commit in case.blamed.values()})
     return {
@@ -95,6 +99,18 @@ def _ancestors(commit: str, parents: Mapping[str, Sequence[str]]) -> set[str]:
         if child in found:
             found.update(its_parents)
     return found
+
+
+def _arrivals(tip: str, parents: Mapping[str, Sequence[str]]) -> dict[str, str]:
+    """For each commit, the first of the main line that contains it."""
+    arrivals: dict[str, str] = {}
+    for commit in reversed(main_line(tip, parents)):
+        pending = [commit]
+        while pending:
+            if (each := pending.pop()) not in arrivals:
+                arrivals[each] = commit
+                pending += parents.get(each, ())
+    return arrivals
 
 
 def _joined(breaks: Sequence[LineRange]) -> tuple[LineRange, ...]:

@@ -64,17 +64,17 @@ class SourceFile:
         """These lines of it, to compare with others."""
         return self.bare[lines[0] - 1 : lines[1]]
 
-    def count(self, bare: Sequence[str]) -> int:
-        """In how many places these lines stand."""
-        starts = self._indexes.get(bare[0], ())
-        return len(starts) if len(bare) == 1 else sum(self.bare[at : at + len(bare)] == list(bare) for at in starts)
+    def starts_of(self, bare: Sequence[str]) -> Sequence[int]:
+        """The first line of each place where these lines stand."""
+        starts = self._numbers.get(bare[0], ())
+        return [n for n in starts if self.bare[n - 1 : n - 1 + len(bare)] == list(bare)] if bare[1:] else starts
 
     @cached_property
-    def _indexes(self) -> Mapping[str, Sequence[int]]:
-        indexes = defaultdict(list)
-        for index, line in enumerate(self.bare):
-            indexes[line].append(index)
-        return dict(indexes)
+    def _numbers(self) -> Mapping[str, Sequence[int]]:
+        numbers = defaultdict(list)
+        for number, line in enumerate(self.bare, 1):
+            numbers[line].append(number)
+        return dict(numbers)
 
     def declarations_of(self, name: str) -> Sequence[Declaration]:
         """What it declares under this full name."""

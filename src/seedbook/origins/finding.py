@@ -77,7 +77,8 @@ class Finder:
             for excerpt in (each for each in seed.excerpts if not self.at_its_commit(each)):
                 whole = _sought(excerpt)
                 for each in filter(is_lacking, {whole, whole._replace(place=claim_of(excerpt))}):
-                    parts[each] = [] if each.place else list(filter(is_lacking, _parts(excerpt, seed)))
+                    may_be_cut = seed.shape == "dump" and not each.place
+                    parts[each] = list(filter(is_lacking, _parts(excerpt, seed))) if may_be_cut else []
         found = last_sightings(
             self._checkout, {*parts, *(part for some in parts.values() for part in some)}, self._since
         )
@@ -119,7 +120,7 @@ def _sought(excerpt: Excerpt) -> Sought:
 def _parts(excerpt: Excerpt, seed: Seed) -> Iterator[Sought]:
     """What it may turn out to be made of, if the splitter missed a cut."""
     first, last = excerpt.seed_lines
-    gaps = [gap.line for gap in seed.gaps if first < gap.line <= last] if seed.shape == "dump" else []
+    gaps = [gap.line for gap in seed.gaps if first < gap.line <= last]
     edges = [first, *gaps, last + 1]
     for start, stop in {*pairwise(edges), *((first, gap) for gap in gaps), *((gap, last + 1) for gap in gaps)}:
         if text := "\n".join(map(canonical, seed.lines[start - 1 : stop - 1])).strip("\n"):

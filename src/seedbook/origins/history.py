@@ -6,8 +6,8 @@ each changed file is read, once, and checked for all the lines that are still so
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from seedbook.core.model import Origin
@@ -63,6 +63,14 @@ def last_sightings(checkout: Checkout, sought: Iterable[Sought], since: str | No
     return sightings
 
 
+def main_line(tip: str, parents: Mapping[str, Sequence[str]]) -> list[str]:
+    """The commit, its first parent, and so on."""
+    commits = [tip]
+    while parents.get(commits[-1]):
+        commits.append(parents[commits[-1]][0])
+    return commits
+
+
 def _anchor(sought: Sought) -> str | None:
     """Its longest line that is surely whole."""
     return max((line for line in sought.lines if line and not stem(line)), key=len, default=None)
@@ -71,10 +79,7 @@ def _anchor(sought: Sought) -> str | None:
 def _steps(checkout: Checkout, since: str | None) -> list[tuple[str, str]]:
     """Each commit with each of its parents: the main line from its end, then what was merged into it."""
     parents = checkout.repository.parents(checkout.commit, since=[since] if since else ())
-    main_line = [checkout.commit]
-    while parents.get(main_line[-1]):
-        main_line.append(parents[main_line[-1]][0])
-    steps = [(child, parents[child][0]) for child in main_line[:-1]]
+    steps = pairwise(main_line(checkout.commit, parents))
     return list(dict.fromkeys([*steps, *((child, parent) for child in parents for parent in parents[child])]))
 
 

@@ -58,6 +58,11 @@ class LineMap:
             self.kept[number] = line
             self.edited.pop(number, None)
 
+    def edit(self, number: int, line: Line) -> None:
+        """Notes that an old line has become that one."""
+        self.edited[number] = line
+        self._files[line.file.path] = line.file
+
     def is_lost(self, number: int) -> bool:
         """Whether nothing is known of an old line, not even an edited form."""
         return number not in self.kept and number not in self.edited

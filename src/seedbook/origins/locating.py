@@ -1,7 +1,7 @@
 """Finds a project's excerpts in a checkout, corrects their cuts, and works out the lock that keeps both."""
 
 from collections import defaultdict
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -18,6 +18,7 @@ from seedbook.origins.pinning import Found, Records, pinned
 from seedbook.origins.recut import Recutter
 from seedbook.reading.assemble import assemble
 from seedbook.reading.sources import Source
+from seedbook.store.located import Located
 from seedbook.store.lock import Lock
 
 _NOTES_CUT = "the notes cut here, and win, but the checkout holds the lines on both sides together"
@@ -55,14 +56,14 @@ class Locator:
         self._before = [assembler.cut(source, Problems()) for source in sources]
         self._finder = Finder(self._before, checkout, history=history)
 
-    def locate(self, problems: Problems, *, with_facts: bool) -> Findings:
-        """Finds the excerpts. Facts take time, and matter only if the lock is to be written."""
+    def locate(self, problems: Problems, fixed: Collection[Located], *, with_facts: bool) -> Findings:
+        """Finds the excerpts, and moves no origin that is `fixed`. Facts matter only if the lock is to be written."""
         finder, index = self._finder, self._finder.index
         pairs = with_progress(zip(self._sources, self._before, strict=True), "Matching", len(self._sources))
         recut = [self._recut(source, seed, index, problems) for source, seed in pairs]
         excerpts = [excerpt for seed in recut for excerpt in seed.excerpts]
         found = [Found(each, finder.matches(each), self._sees_all(each)) for each in excerpts]
-        located = pinned(self._lock.located, found, self._checkout, with_facts=with_facts)
+        located = pinned(self._lock.located, found, self._checkout, with_facts=with_facts, fixed=fixed)
         replaced = {each.id for seed in self._before for each in seed.excerpts} - {each.id for each in excerpts}
         lock = replace(self._lock, located=_with_footprints(located, recut, replaced))
 

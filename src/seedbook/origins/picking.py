@@ -2,11 +2,14 @@
 
 import posixpath
 import re
+import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
+from pathlib import Path
 from typing import NamedTuple
 
-from seedbook.core.forges import parse_origin, same_address
+from seedbook.core.files import real_path
+from seedbook.core.forges import is_on_a_forge, parse_origin, same_address
 from seedbook.core.model import LineRange, Origin
 from seedbook.core.problems import SeedbookError, describe, printable
 from seedbook.golang.declarations import Declaration
@@ -80,8 +83,8 @@ class Picker:
     def is_linked_by(self, link: Origin) -> bool:
         """Whether a permalink leads into this repository."""
         repository = self._checkout.repository
-        if repository.addresses and any(same_address(link.repo or "", each) for each in repository.addresses):
-            return True
+        if any(is_on_a_forge(each, self._forges) for each in repository.addresses):
+            return any(same_address(link.repo or "", each) for each in repository.addresses)
         return bool(link.commit and repository.commit_at(link.commit))
 
     def linked(self, link: Origin) -> Pick:
@@ -89,9 +92,10 @@ class Picker:
         commit = link.commit and self._checkout.repository.commit_at(link.commit)
         if not link.commit:
             raise SeedbookError(printable(f"{link.url}: is not a link to a file at a commit; give its path, and --rev"))
+        if not self.is_linked_by(link):
+            raise self._error(f"has no remote at {link.repo}; give a checkout of that, or add the remote")
         if not commit:
-            remedy = "fetch it" if self.is_linked_by(link) else f"give a checkout of {link.repo}"
-            raise self._error(f"lacks the commit {link.commit[:12]} of {link.url}; {remedy}")
+            raise self._error(f"lacks the commit {link.commit[:12]} of {link.url}; fetch it")
         file = self._file(link.path, commit)
         wanted = self._checked(file, link.lines, commit)
         # An excerpt neither starts nor ends with a blank line, and must hold all that the link cites.
@@ -102,8 +106,11 @@ class Picker:
         return pick._replace(place=Origin(file.path, pick.wanted, commit, link.repo), wanted=wanted)
 
     def path_in_repository(self, path: str) -> str | None:
-        """A file's or folder's path from the root, if it is there. It may be given from the folder that was named."""
-        for each in (posixpath.normpath(prefix + path.replace("\\", "/")) for prefix in (self._prefix, "")):
+        """A file's or folder's path from the root, if it is there. It may be given from `REPO`, or from here."""
+        spellings = [posixpath.normpath(prefix + path.replace("\\", "/")) for prefix in (self._prefix, "")]
+        if (top := self._checkout.repository.work_tree) in (on_disk := real_path(Path(path))).parents:
+            spellings.append(on_disk.relative_to(top or "").as_posix())
+        for each in spellings:
             if each == "." or self._checkout.blob(each) or any(self._checkout.folder(each)):
                 return each
         return None
@@ -163,7 +170,7 @@ class Picker:
             self._pick(each.full_name, file, each.extent) for rank, file, each in ranked if rank == best and each.extent
         ]
         if len(picks) > 1:
-            places = [place_name(pick.place) for pick in picks[:_MOST_LISTED]]
+            places = [shlex.quote(place_name(pick.place)) for pick in picks[:_MOST_LISTED]]
             more = f", and {len(picks) - len(places)} more" if len(picks) > len(places) else ""
             raise self._error(f"{name} is ambiguous; give one of: {' '.join(places)}{more}")
         return picks[0]

@@ -75,7 +75,8 @@ class Succession:
     @cached_property
     def file(self) -> SourceFile | None:
         """What the file has become."""
-        return self.now.file(self.old.path) or self.now.file(self._renames.get(self.old.path, self.old.path))
+        file = self.now.file(self.old.path) or self.now.file(self._renames.get(self.old.path, self.old.path))
+        return None if file and _suffix(self.old) == ".go" != _suffix(file) else file
 
     def new_form(self, was: Home, known: LineRange) -> Home | None:
         """What a declaration has become. Only its `known` lines can be looked up in the index."""
@@ -87,15 +88,21 @@ class Succession:
 
     def arrivals(self, text: Sequence[str]) -> list[Line]:
         """The places where some old lines have newly appeared, if they are rare enough to tell."""
-        matches = self.index().find(text, _MOST_MATCHES + 1) if words(text) else []
-        files = ((self.now.file(match.path), match.lines[0]) for match in matches if len(matches) <= _MOST_MATCHES)
-        return [Line(file, number) for file, number in files if file and self._are_new_to(file, text)]
+        if not words(text):
+            return []
+        matches = self.index().find(text, _MOST_MATCHES + 1)
+        if len(matches) <= _MOST_MATCHES:
+            places = [(self.now.file(match.path), match.lines[0]) for match in matches]
+        else:
+            places = [(self.file, number) for number in self.file.starts_of(text)] if self.file else []
+        lines = (Line(file, number) for file, number in places if file and len(places) <= _MOST_MATCHES)
+        return [line for line in lines if _suffix(line.file) == _suffix(self.old) and self._are_new_to(line.file, text)]
 
     def _are_new_to(self, file: SourceFile, text: Sequence[str]) -> bool:
         earlier = self._earlier(file)
         if earlier is None or (not self.is_whole and len(text) > 1):
             return True
-        return earlier.count(text) <= (earlier is self.old)
+        return len(earlier.starts_of(text)) <= (earlier is self.old)
 
     @cached_property
     def _renames(self) -> Mapping[str, str]:
@@ -137,7 +144,7 @@ class Succession:
             votes.update(dict.fromkeys(filter(None, map(Home.of, self.arrivals([line]))), 1))
         body = sum(1 for line in lines[1:] if words([line]))
         # Generated code repeats one body under many names.
-        is_distinct = body > 0 and self.old.count(was.text[1:]) == 1
+        is_distinct = body > 0 and len(self.old.starts_of(was.text[1:])) == 1
         for home, count in votes.most_common():
             is_in_place = home.file == self.file and _folder(home.file) == _folder(self.old)
             is_renamed = is_in_place and is_distinct and count > body / 2 and list(votes.values()).count(count) == 1
@@ -163,6 +170,10 @@ def _declared(name: str, file: SourceFile | None) -> list[Home]:
 
 def _folder(file: SourceFile) -> str:
     return posixpath.dirname(file.path)
+
+
+def _suffix(file: SourceFile) -> str:
+    return posixpath.splitext(file.path)[1]
 
 
 def _likeness(one: Home, other: Home) -> float:

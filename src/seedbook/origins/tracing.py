@@ -109,13 +109,14 @@ class _Pursuit:
     def leads(self) -> list[_Lead]:
         """What is to be compared. Nothing, if the lines stand where they stood."""
         old, file, (first, last) = self.map.old, self._succession.file, self.map.lines
-        if file and file.bare_at(self.map.lines) == old.bare_at(self.map.lines):
-            for number in self.map.numbers:
-                self.map.keep(number, Line(file, number))
+        ends = {} if file == old else {end: Home.of(Line(old, end)) for end in (first, last)}
+        top, bottom = (home.extent if (home := ends.get(end)) else (end, end) for end in (first, last))
+        # A few lines may read the same only because others have slid into their place.
+        if file and file.bare_at((top[0], bottom[1])) == old.bare_at((top[0], bottom[1])):
+            self.map.kept = {number: Line(file, number) for number in self.map.numbers}
             return []
         around = {number: Home.of(Line(old, number)) for number in self.map.numbers}
         self._plain = {number for number, home in around.items() if not home}
-        top, bottom = (home.extent if (home := around[end]) else (end, end) for end in (first, last))
         self.map.numbers = range(max(top[0], first - _REACH), min(bottom[1], last + _REACH) + 1)
         leads = []
         for was in dict.fromkeys(filter(None, around.values())):
@@ -134,7 +135,7 @@ class _Pursuit:
         anchors = [(lead.old[0] + old, lead.new[0] + new) for old, new in common.items()]
         for old, new in anchors:
             if lead.homes or old in self._plain:
-                self.map.keep(old, Line(lead.file, new))
+                self._keep(old, Line(lead.file, new))
         anchors = [(lead.old[0] - 1, lead.new[0] - 1), *anchors, (lead.old[1] + 1, lead.new[1] + 1)]
         if not lead.homes:
             self.map.fill(anchors, lead.file, lambda old, new: old in self._plain and not Home.of(new))
@@ -143,7 +144,7 @@ class _Pursuit:
         self.map.fill(anchors, lead.file, replaces=True)
         self.map.declare(was.code, now.file, now.code)
         if was.code[0] not in self.map.kept:
-            self.map.edited[was.code[0]] = Line(now.file, now.code[0])
+            self.map.edit(was.code[0], Line(now.file, now.code[0]))
         if was.extent[0] < was.code[0] and now.extent[0] < now.code[0]:
             self.map.declare((was.extent[0], was.code[0] - 1), now.file, (now.extent[0], now.code[0] - 1))
 
@@ -190,7 +191,7 @@ class _Pursuit:
     def _take_in(self, found: Mapping[int, Line], other: Home | None) -> None:
         """Keeps lines that were found together, perhaps in another declaration, and finds edited ones among them."""
         for number, line in found.items():
-            self.map.keep(number, line)
+            self._keep(number, line)
         anchors = [(number, found[number].number) for number in sorted(found)]
         if other is None:
             self.map.fill(anchors, found[min(found)].file)
@@ -200,6 +201,13 @@ class _Pursuit:
             self.map.fill(anchors, other.file, replaces=True)
             ends = (self.map.numbers[0] - 1, other.code[0]), (self.map.numbers[-1] + 1, other.code[1])
             self.map.fill([ends[0], *anchors, ends[1]], other.file)
+
+    def _keep(self, number: int, line: Line) -> None:
+        """A line that a comment or a string has swallowed reads the same, but is no longer the same code."""
+        if self._succession.is_whole and self.map.old.go.opening_at(number) != line.file.go.opening_at(line.number):
+            self.map.edit(number, line)
+        else:
+            self.map.keep(number, line)
 
     def _may_move(self, number: int) -> bool:
         """Whether nothing speaks for where a line is taken to be. A diff pairs brackets by chance."""

@@ -224,7 +224,7 @@ func (l *loader) check(folder string, v variant, wanted map[string][]excerpt) (m
 			imports[importPath] = l.packageOf(importPath, location{folder: folder}, v.platform, true)
 		}
 	}
-	info := &types.Info{Uses: map[*ast.Ident]types.Object{}}
+	info := &types.Info{Uses: map[*ast.Ident]types.Object{}, Selections: map[*ast.SelectorExpr]*types.Selection{}}
 	l.typeCheck(folder, sources, imports, info)
 	return files, info
 }

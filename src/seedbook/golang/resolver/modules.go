@@ -102,7 +102,9 @@ func (l *loader) locate(importPath, from string) location {
 	found := location{docs: documentation(importPath)}
 	if !strings.Contains(root, ".") && required == "" {
 		if found.folder = filepath.Join(standard, importPath); !l.hasGo(found.folder) {
-			return location{}
+			if found.folder = ""; importer.path == "" {
+				return location{} // with no go.mod, it may be in anyone's GOPATH, and not just newer than this Go
+			}
 		}
 		return found
 	}

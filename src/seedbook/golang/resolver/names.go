@@ -51,6 +51,9 @@ func (l *loader) namesIn(e excerpt, s *source, info *types.Info) []*name {
 			first, last := l.positions.PositionFor(node.Pos(), false), l.positions.PositionFor(node.End(), false)
 			return first.Line <= e.Last && (e.First <= last.Line || !last.IsValid())
 		case *ast.SelectorExpr:
+			if mayBeHidden(info.Selections[node]) {
+				delete(info.Uses, node.Sel)
+			}
 			qualifier, _ := node.X.(*ast.Ident)
 			if pkg, ok := info.Uses[qualifier].(*types.PkgName); ok && info.Uses[node.Sel] == nil {
 				if docs := l.docs[pkg.Imported()]; docs != "" {
@@ -72,6 +75,30 @@ func (l *loader) namesIn(e excerpt, s *source, info *types.Info) []*name {
 		return true
 	})
 	return names
+}
+
+// mayBeHidden says whether an embedded type from a missing module could have this member nearer to the top.
+func mayBeHidden(selection *types.Selection) bool {
+	if selection == nil || len(selection.Index()) < 3 {
+		return false
+	}
+	holder := selection.Recv()
+	for _, index := range selection.Index()[:len(selection.Index())-2] {
+		if pointer, ok := holder.Underlying().(*types.Pointer); ok {
+			holder = pointer.Elem()
+		}
+		fields, ok := holder.Underlying().(*types.Struct)
+		if !ok {
+			return false
+		}
+		for i := 0; i < fields.NumFields(); i++ {
+			if fields.Field(i).Embedded() && strings.Contains(fields.Field(i).Type().String(), "invalid type") {
+				return true
+			}
+		}
+		holder = fields.Field(index).Type()
+	}
+	return false
 }
 
 func (l *loader) describe(object types.Object, e excerpt) *name {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"path"
 	"regexp"
+	"strconv"
 	"strings"
 )
 
@@ -27,11 +28,22 @@ var (
 	tag           = regexp.MustCompile(`[ (,&|]([\w.]+)`)
 )
 
+// everyRelease lets the repository's files for the newest Go count, however old this one is.
+var everyRelease = func() (tags []string) {
+	for minor := 1; minor < 100; minor++ {
+		tags = append(tags, "go1."+strconv.Itoa(minor))
+	}
+	return tags
+}()
+
 func (p platform) compiles(s *source) bool {
 	context := build.Context{
 		GOOS: p.system, GOARCH: p.architecture, Compiler: "gc", CgoEnabled: !strings.Contains(p.tags, "!cgo"),
 		BuildTags: strings.Fields(p.tags), ReleaseTags: build.Default.ReleaseTags,
 		OpenFile: func(string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(s.header)), nil },
+	}
+	if s.blob != "" {
+		context.ReleaseTags = everyRelease
 	}
 	ok, _ := context.MatchFile(".", path.Base(s.path))
 	return ok
