@@ -118,7 +118,9 @@ def measure(browser: Browser, host: Host, engines: list[Engine], terms: dict[str
             samples[row][engine].append(value)
     for kind in terms:
         for turn, term in enumerate(terms[kind][:COLD_TERMS]):
-            for engine in (engine for engine in engines if turn < engine.cold_terms):
+            # Material takes many seconds over each term, so it is spared the further kinds.
+            able = (engine for engine in engines if engine is not MATERIAL or kind in TARGET_KINDS)
+            for engine in (engine for engine in able if turn < engine.cold_terms):
                 for row, value in measure_cold(browser, host, engine, kind, term).items():
                     samples[row][engine].append(value)
     return samples
@@ -132,13 +134,14 @@ def report(samples: Samples, engines: list[Engine], kinds: list[str]) -> bool:
     print("|---" * (len(engines) + 3) + "|")
     held = []
     for row, by_engine in samples.items():
-        medians = {engine: median(by_engine[engine]) for engine in engines}
+        medians = {engine: median(by_engine[engine]) for engine in engines if by_engine[engine]}
         ratio = medians[SEEDBOOK] / medians[PAGEFIND] if medians[PAGEFIND] else None
         target = ""
         if row in limits or row == BEFORE:
             held.append(medians[SEEDBOOK] <= limits.get(row, 0) * medians[PAGEFIND])
             target = f"{limits.get(row, 'none')}: {'holds' if held[-1] else 'MISSED'}"
-        cells = " | ".join(f"{value:,.{int(0 < value < 100)}f}" for value in medians.values())
+        shown = {engine: f"{value:,.{int(0 < value < 100)}f}" for engine, value in medians.items()}
+        cells = " | ".join(shown.get(engine, "") for engine in engines)
         print(f"| {row} | {cells} | {'' if ratio is None else f'{ratio:.2f}'} | {target} |", flush=True)
     finals = [samples[final_row(kind)] for kind in kinds]
     worst = max(ours / theirs for each in finals for ours, theirs in zip(each[SEEDBOOK], each[PAGEFIND], strict=True))

@@ -64,13 +64,15 @@ export class Index {
   }
 
   /**
-   * Loads the shard that has this entry.
+   * Loads the shard that has this entry, and gives all its text, folded.
    * @param {number} number
    */
   load(number) {
     const shard = this.#shardOf[number];
     return this.#part(this.manifest.shards[shard][0], (/** @type {Parameters<typeof readShard>[0]} */ stored) => {
-      this.entries.splice(this.#shardOf.indexOf(shard), stored.length, ...readShard(stored));
+      const entries = readShard(stored);
+      this.entries.splice(this.#shardOf.indexOf(shard), entries.length, ...entries);
+      return entries.flatMap((entry) => Object.values(entry.folded)).join("\n");
     });
   }
 

@@ -86,12 +86,15 @@ async function read(index, numbers, reading, signal, onFound) {
   const { terms, patterns, fields } = reading;
   const { entries } = index;
   const groups = index.byShard(numbers);
+  const required = terms.filter((term) => !term.negated).map((term) => fold(term.needle));
+  let asked = 0;
   const runner = patterns.length ? new PatternRunner() : null;
   try {
     for (const [position, group] of groups.entries()) {
-      for (const [ahead] of groups.slice(position, position + SHARDS_IN_FLIGHT)) index.load(ahead);
-      await index.load(group[0]);
+      while (asked < Math.min(position + SHARDS_IN_FLIGHT, groups.length)) index.load(groups[asked++][0]);
+      const text = await index.load(group[0]);
       signal.throwIfAborted();
+      if (!required.every((needle) => text.includes(needle))) continue;
       const passing = group.filter((number) => passes(terms, () => searchedTexts(entries[number], reading)));
       const found = runner && await runner.run({
         patterns,
