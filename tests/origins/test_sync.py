@@ -175,6 +175,13 @@ def test_locate_leaves_a_synced_origin_where_it_is(book, repo):
     assert book.read() == before
 
 
+def test_a_comment_that_gained_a_line_still_has_its_first(book, repo):
+    book.sync(repo)
+    repo.commit({"a.go": go_file(REFILL, TAKE.replace("func ", "// It may block.\nfunc "))}, "Warn")
+    book.sync(repo)
+    assert standings(book, (1, 1), (1, 2)) == [("same", None), ("changed", "Warn")]
+
+
 def test_an_edit_that_was_undone_is_no_change(book, repo):
     book.sync(repo)
     repo.commit({"a.go": go_file(REFILL, SPENT)})

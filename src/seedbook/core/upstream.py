@@ -96,10 +96,10 @@ class Trail:
 
     def outcome(self, path: str, lines: LineRange, text: Sequence[str]) -> Outcome:
         """Judges these lines of the origin's file, which read as `text`."""
-        stretches = _outermost([part for each in self.stretches if (part := each.within(*lines))])
-        if stretches and stretches[0].old == lines and stretches[0].kind in ("kept", "strayed"):
-            return _unchanged(path, lines, stretches[0].path, stretches[0].new)
-        forms = [each for each in stretches if each.kind in ("kept", "edited")]
+        stretches = [part for each in self.stretches if (part := each.within(*lines))]
+        if whole := next((each for each in stretches if each.old == lines and each.kind in ("kept", "strayed")), None):
+            return _unchanged(path, lines, whole.path, whole.new)
+        forms = [each for each in _outermost(stretches) if each.kind in ("kept", "edited")]
         passage = max(self.passages, key=lambda one: one.weight(forms), default=None)
         if not (passage and (forms := list(filter(passage.holds, forms)))):
             return Outcome("gone")

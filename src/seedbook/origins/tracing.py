@@ -25,7 +25,7 @@ from seedbook.store.upstream import Key
 _REACH = 40
 """So many more lines of a declaration are followed on each side of a subject. They show where its own went."""
 _FEWEST_LINES = 2
-"""One line that turns up outside its declaration may be chance."""
+"""One line that turns up in another file, or in code that was there, may be chance."""
 
 
 class Subject(NamedTuple):
@@ -152,14 +152,19 @@ class _Pursuit:
         """The map, once the lines that no diff accounts for have been looked for."""
         places: dict[object, dict[int, Line]] = defaultdict(dict)
         taken: set[int] = set()
+        succession = self._succession
         for run in self._runs_elsewhere():
             if all(map(self._may_move, run)) and taken.isdisjoint(run):
                 taken.update(run)
                 start = next(iter(run.values()))
                 places[Home.of(start) or start.file] |= run
         for home, found in places.items():
-            if home in self._homes or sum(map(self._has_words, found)) >= min(_FEWEST_LINES, len(self.map.numbers)):
-                self._take_in(found, home if isinstance(home, Home) and home not in self._homes else None)
+            other = home if isinstance(home, Home) and home not in self._homes else None
+            is_near = home in self._homes or (
+                other and other.file == succession.file and not succession.was_there(other)
+            )
+            if is_near or sum(map(self._has_words, found)) >= min(_FEWEST_LINES, len(self.map.numbers)):
+                self._take_in(found, other)
         self.map.spread()
         return self.map
 
