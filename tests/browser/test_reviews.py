@@ -70,7 +70,7 @@ def test_only_a_citation_that_stands_alone_is_an_embed_and_it_needs_no_script(br
 
 
 def test_every_link_leads_somewhere_but_the_one_that_never_did(built):
-    dead = [(page, target) for page, target in dead_links(built[0].root / "site", "/team/") if "-L" not in target]
+    dead = [(page, target) for page, target in dead_links(built[0].root / "site", "/team/") if "?stay" not in target]
     assert dead == [("/team/reviews/stale/index.html", link(["x"], "", "../", "/index.md"))]
 
 
