@@ -182,7 +182,7 @@ class _Pursuit:
             for run in (self._run_around(number, line) for line in found):
                 runs.append(run)
                 covered.update(run)
-        return sorted(runs, key=len, reverse=True)
+        return sorted(runs, key=lambda run: (-len(run), run[min(run)].file != self._succession.file))
 
     def _run_around(self, number: int, line: Line) -> dict[int, Line]:
         run = {number: line}
