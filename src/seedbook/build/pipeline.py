@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain
 from operator import call
 
 from seedbook.book.book import Book, bind_book, with_reviews
@@ -76,14 +75,23 @@ def generate_book(
         if lock_changed := not locked and would_change(project.lock_path, lock):
             # The lock comes first: no page may be published that it does not know.
             write_lock(project.lock_path, lock)
-        plan |= plan_index(book)
-        contents = mapped_ahead(call, list(plan.values()), batch=64)
-        files = zip(with_progress(plan, "Writing pages"), contents, strict=True)
-        write_folder(project.book_dir, chain([(".gitignore", b"*\n")], files))
+        write_folder(project.book_dir, _contents(plan, book))
         # The process ends with this build, so the collector never needs to walk what it has made.
         gc.freeze()
     written: Plan = {name: partial(read_file, f"{project.book_dir}/{name}") for name in plan}
     return Generated(written, book, problems.warnings, problems.notices, lock_changed)
+
+
+def _contents(plan: Plan, book: Book) -> Iterator[tuple[str, bytes]]:
+    """Every file of the book. The search index is made while workers render the pages, and then joins the plan."""
+    yield ".gitignore", b"*\n"
+    contents = mapped_ahead(call, list(plan.values()), batch=64)
+    pages = zip(with_progress(list(plan), "Writing pages"), contents, strict=True)
+    yield next(pages)
+    index = plan_index(book)
+    yield from ((name, content()) for name, content in index.items())
+    yield from pages
+    plan |= index
 
 
 @contextmanager

@@ -20,14 +20,17 @@ RARITY = {Opening.CODE: 0.0, Opening.COMMENT: 3.0, Opening.RAW_STRING: 3.0}
 
 _KEYWORD = r"(?:var|const|type|func|chan|map|struct|interface|range|if|else|for|switch|case|go|defer|return|import)\b"
 _WORD = rf"(?!{_KEYWORD})[^\W\d]\w*+"
-_NOT_GO = re.compile(
-    rf"""[\#$@?\\'\u2010-\u27ff]                                   # no Go token holds these
-    | \w"" | ""\w                                                 # a word touches a string
-    | \b{_WORD}\ {_WORD}\ {_WORD} | \b{_WORD}\ \w++[.:]$ | ^https?:\ //   # prose
-    | ^(?:[-*+>|]\ | <[\w/!] | --\ ?\w | \d++\.\  | == | \[[^]]*+\]:)     # markup
-    | ^(?!{_KEYWORD})[\w"./-]++:\ .*[\w"\]]$ | \[$                # YAML, JSON
-    | ^\[++[\w.]++\]++$ | ^\w++-[\w-]++\ ?=                       # TOML
-    | \{{\{{(?:-?\ |\.[A-Z])                                      # a template
+# These are apart because each can then be ruled out quickly, and every line of every dump meets them.
+_FOREIGN_CHARACTER = re.compile(r"[#$@?\\'\u2010-\u27ff]")
+_FOREIGN_PAIR = re.compile(r'""(?:\w|(?<=\w""))|\{\{(?:-? |\.[A-Z])')
+"""A word that touches a string, or a template."""
+_WORD_AFTER_WORD = re.compile(r" (?<=\w )\w++(?: \w|[.:]$)")
+_SENTENCE = re.compile(rf"\b{_WORD} (?:{_WORD} {_WORD}|\w++[.:]$)")
+_FOREIGN_START = re.compile(
+    rf"""https?:\ //
+    | [-*+>|]\ | <[\w/!] | --\ ?\w | \d++\.\  | == | \[[^]]*+\]:     # markup
+    | (?!{_KEYWORD})[\w"./-]++:\ .*[\w"\]]$                         # YAML, JSON
+    | \[++[\w.]++\]++$ | \w++-[\w-]++\ ?=                           # TOML
     """,
     re.VERBOSE,
 )
@@ -61,7 +64,13 @@ class Reading(NamedTuple):
 
 def is_go(masked_line: str) -> bool:
     """False where the line could not be Go; true proves little."""
-    return masked_line in _COMMONEST or not _NOT_GO.search(masked_line)
+    return masked_line in _COMMONEST or not (
+        _FOREIGN_CHARACTER.search(masked_line)
+        or _FOREIGN_START.match(masked_line)
+        or masked_line.endswith("[")
+        or (('""' in masked_line or "{{" in masked_line) and _FOREIGN_PAIR.search(masked_line))
+        or (_WORD_AFTER_WORD.search(masked_line) and _SENTENCE.search(masked_line))
+    )
 
 
 def read_as(opening: Opening, lines: Sequence[str]) -> Reading:

@@ -54,7 +54,7 @@ def references(code: Sequence[str], packages: Mapping[str, str]) -> Iterator[Ref
         if line.startswith(_TOP_LEVEL):
             bound, sees_start = {}, True
             receiver, owner = match.groups() if (match := _RECEIVER.match(line)) else ("", "")
-        if _HEADER.match(line):
+        if not line.strip() or _HEADER.match(line):
             continue
         before, depth = depth, depth + line.count("{") - line.count("}")
         lasts = depth if _CONTROL.match(line) else min(before, depth)

@@ -9,17 +9,19 @@ from functools import partial
 from typing import NamedTuple
 
 from seedbook.annotate.model import AnnotatedExcerpt
-from seedbook.core.tokens import COLOURED, TokenLine
+from seedbook.core.tokens import COLOURED, SPACE, TokenLine
 from seedbook.golang.indent import TAB, indent_of
 from seedbook.render.text import as_text, with_links
 
 SIGN_CLASSES = {"+": "sb-added", "-": "sb-removed"}
 
-_UNBROKEN = re.compile(r"\S{30}")
+_LONG_RUN = 30
+_UNBROKEN = re.compile(rf"(?<!\S)\S{{{_LONG_RUN}}}")
 """So much without a space may not fit a phone."""
 _JOINT = re.compile(r"[(\[{](?![)\]}]|$)|(?<=\w{12})\.|\.(?=\w{12})")
 """What such a line may also wrap after: an opening bracket, or the dot beside a long name."""
 _LONG_START = re.compile(r"[ \t]+(?=\S{28})")
+_NEEDS_CARE = re.compile("[<>&]|://")
 _NEVER_WRAPS = 40
 """Characters, which even a phone has room for."""
 
@@ -73,7 +75,12 @@ def code_html(
     style = f" style=--indent:{columns}" if columns else ""
     sign = f'<span class="sb-sign">{as_text(text[:1])}</span>' if signed else ""
     hidden = f"<span class=sb-indent>{indent}</span>" if indent else ""
-    code = tokens_html(tokens, signed + len(indent), links, marks, joints_in(text))
+    joints = joints_in(text)
+    if links or marks or joints or signed or _NEEDS_CARE.search(text) or (indent and tokens[0] != (SPACE, indent)):
+        code = tokens_html(tokens, signed + len(indent), links, marks, joints)
+    else:  # most lines, for which this gives the same in a third of the time
+        parts = [f"<span class={kind}>{part}</span>" if kind in COLOURED else part for kind, part in tokens]
+        code = "".join(parts).removeprefix(indent)
     if len(text) > _NEVER_WRAPS and code.endswith(" {"):
         code = f'{code.rpartition(" {")[0]}<span class="sb-tied"> {{</span>'  # a brace alone on a row looks like a line
     return f"<code{attributes}{style}>{sign}{hidden}{code}</code>"
@@ -132,7 +139,7 @@ def tokens_html(
 
 def joints_in(text: str) -> Container[int]:
     """The offsets, besides its spaces, at which a line may wrap on a narrow screen."""
-    return {joint.end() for joint in _JOINT.finditer(text)} if _UNBROKEN.search(text) else ()
+    return {joint.end() for joint in _JOINT.finditer(text)} if len(text) >= _LONG_RUN and _UNBROKEN.search(text) else ()
 
 
 def _marked(text: str, offset: int, at: int, marks: Sequence[Span]) -> str:
