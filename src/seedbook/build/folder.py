@@ -38,7 +38,7 @@ def write_folder(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:
                     raise SeedbookError(describe(path, "seedbook needs this name; move your file away"))
                 # Listed before it is written, so that the build after a killed one still knows it.
                 marker.write(f"\n{name}\n".encode())
-            if not _holds(path, content):
+            if name not in earlier or not _holds(path, content):
                 write_file(path, content)
     for name in earlier.difference(names):
         with suppress(FileNotFoundError, IsADirectoryError):

@@ -27,7 +27,7 @@ def search_term(excerpts: Sequence[Sequence[str]]) -> str | None:
     folded = [text.lower() for text in texts]
     words = [set(_WORD.findall(text)) for text in texts[:: math.ceil(len(texts) / _WITNESSES) or 1]]
     whole = {word.lower() for found in words for word in found}
-    terms_in = {word: _terms_in(word) for word in set().union(*words)}
+    terms_in = {word: _terms_in(word) if len(word) >= _LENGTHS.start else [] for word in set().union(*words)}
     counts = Counter(term for found in words for term in sorted({term for word in found for term in terms_in[word]}))
     ranked = []
     for term in (term for term, count in counts.most_common(_MOST_CANDIDATES) if count > 1):
@@ -42,6 +42,8 @@ def search_term(excerpts: Sequence[Sequence[str]]) -> str | None:
 
 def _terms_in(word: str) -> list[str]:
     """The terms that may have found a word: for `newPodLister`, `newpod`, `podlister`, `lister` and so on."""
+    if word[1:].islower() and len(word) in _LENGTHS:  # most words have one part
+        return [word.lower()]
     parts = [part.lower() for part in _PART.findall(word[: 2 * _LENGTHS.stop])]
     runs = ("".join(parts[first:last]) for last in range(len(parts) + 1) for first in range(max(0, last - 8), last))
     return [run for run in runs if len(run) in _LENGTHS]

@@ -13,8 +13,9 @@ _DECLARED = re.compile(r"(?:func(?: \([^()]*+\))?|type|var|const) (?!_\b|init\b)
 _QUALIFIER = re.compile(r"(?<![\w.])([a-z]\w{2,}+)\.[A-Z]")
 _UNQUALIFIED = re.compile(r"(?<![\w.])[a-z]\w*+(?!\.)")
 _TESTING = re.compile(
-    r"\b(?:[tb]\.(?:Fatal|Errorf|Error\(.[^)]|Run\(|Log|Helper|N\b)|testing\.|assert\.|require\.|Assert\(|Expect\("
-    r"|Test[A-Z]\w*+\()|\(t[,)]"
+    # Each form starts with one of three characters and looks back from there, which is several times quicker.
+    r"\.(?:(?<=\b[tb]\.)(?:Fatal|Errorf|Error\(.[^)]|Run\(|Log|Helper|N\b)|(?<=\b(?:testing|require)\.)|(?<=\bassert\.))"
+    r"|\((?:(?<=\b(?:Assert|Expect)\()|t[,)])|T(?<=\bT)est[A-Z]\w*+\("
 )
 _WORKING = re.compile(r"^return .*\b(?:err|nil|Errorf)\b|^func (?:\([^()]*+\) )?[A-Z]", re.MULTILINE)
 _MOST_TORN = 0.04

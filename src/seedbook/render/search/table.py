@@ -10,11 +10,11 @@ that any one key of a needle leads to all the rows that hold the needle:
 | Of one character | `e` where that stands alone, and `ee` where it stands at all | That character |
 """
 
-import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain, pairwise
+from json.encoder import encode_basestring_ascii
 from operator import sub
 
 _ROWS_PER_DRAWER = 400
@@ -72,7 +72,7 @@ def _filed(
     for field, holders in sorted(found.items()):
         for piece, numbers in sorted(holders.items()):
             # Steps compress better than numbers.
-            row = f'["{field}",{json.dumps(piece)},{",".join(map(str, map(sub, numbers, chain([0], numbers))))}]'
+            row = f'["{field}",{encode_basestring_ascii(piece)},{",".join(map(str, map(sub, numbers, chain([0], numbers))))}]'
             # Python and browsers know different versions of Unicode, so the keys rely on ASCII alone.
             keys = keys_of(piece.lower().encode("ascii", "replace"))
             for drawer in {(first << 7 | second) % count for first, second in keys}:
