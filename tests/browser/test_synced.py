@@ -221,6 +221,7 @@ def test_zensical_shows_the_same(scriptless, synced, tmp_path, host):
     run("zensical", "build", "--clean", cwd=copy.root)
     scriptless.goto(f"{host(copy)}reviews/a/")
     assert_judged_by_their_own_lines(scriptless)
+    assert "reviews/a/" in (copy.root / "site/index.html").read_text("utf-8").partition("<article")[2]
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1440), ("dark", 375)])

@@ -96,9 +96,9 @@ def test_each_of_several_commits_introduces_its_own_hunks(git, tmp_path, command
     assert seed.excerpts[4].notes[0].markdown.startswith("### Reuse idle \\*Conn values\n\nDialling is slow.")
 
 
-def test_a_commit_without_its_diff_is_only_its_message(git, tmp_path):
+def test_a_commit_without_its_diff_stays_a_dump(git, tmp_path):
     (seed,), problems = read_folder(tmp_path, {"a.txt": git("log", "-1")})
-    assert (seed.excerpts, seed.title, problems.warnings) == ((), "Reuse idle *Conn values", [])
+    assert (seed.shape, problems.warnings) == ("dump", [])
     assert "a.txt:1: no diff follows this commit" in problems.notices[0]
 
 

@@ -104,3 +104,25 @@ def test_a_diff_in_a_fence_gives_its_hunks(tmp_path):
 def test_evident_slips_are_warned_of(tmp_path, document, cause):
     (warning,) = read_folder(tmp_path, {"a.md": document})[1].warnings
     assert cause in warning
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<div hidden>\n<div>a</div>\nprivate\n</div>",
+        "<div\n  hidden>\nprivate\n</div>",
+        'Text <span style="color: red; display: none">private</span>.',
+        "<p>Intro</p><!-- private\n\n```go\nfunc private() {}\n```\n--> tail",
+        "<!-- private -->\n\n<pre>\n-- go.mod --\nmodule a\n</pre>",
+    ],
+)
+def test_what_a_viewer_hides_is_left_out_and_nothing_else(tmp_path, html):
+    shown = '<details title="a hidden thing">\n\n```go\nfunc kept() {}\n```\n\n</details>\n'
+    seed = read_seed(tmp_path, f"# Design\n\n{html}\n\n{shown}", "a.md")
+    assert texts(seed) == ["func kept() {}"]
+    assert "private" not in repr((seed.excerpts, seed.introduction))
+
+
+def test_go_that_is_pasted_under_a_heading_stays_whole(tmp_path):
+    code = "func take() bool {\n\tlock()\n\n\tdefer unlock()\n\treturn true\n}"
+    assert code in texts(read_seed(tmp_path, f"# Retry code\n\n{code}\n", "a.md"))[0]

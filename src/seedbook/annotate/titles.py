@@ -167,7 +167,7 @@ def _marks(each: AnnotatedExcerpt) -> Iterator[str]:
     if origin:
         parts = PurePosixPath(origin.path).parts
         paths = ["/".join(parts[-length:]) for length in range(1, len(parts) + 1)]
-        if origin.lines and each.title.endswith(f" {paths[0]}"):
+        if origin.lines and each.title.endswith(f" {PurePosixPath(origin.path).name}"):
             yield f"line {origin.lines[0]}"
         for path in paths:
             yield from (path, f"{path}:{origin.lines[0]}") if origin.lines else (path,)

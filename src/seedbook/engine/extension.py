@@ -14,7 +14,7 @@ from markdown import Extension, Markdown
 from markdown.inlinepatterns import InlineProcessor
 from markdown.postprocessors import Postprocessor
 from markdown.treeprocessors import Treeprocessor
-from markdown.util import ETX, STX, AtomicString
+from markdown.util import ETX, HTML_PLACEHOLDER_RE, STX, AtomicString
 
 from seedbook.core.project import BOOK
 from seedbook.links.citations import links_in
@@ -23,6 +23,7 @@ from seedbook.links.pages import ALONE, Additions, additions_file, with_addition
 EXTENSION = "seedbook"
 """Its name in `markdown_extensions`."""
 
+_IN_WORD = rf"[^\s<>()\[\]{STX}{ETX}]"
 _INLINE = frozenset(
     {"a", "abbr", "br", "code", "del", "em", "img", "ins", "kbd", "mark", "span", "strong", "sub", "sup"}
 )
@@ -34,7 +35,7 @@ class Embeds(Extension):
     def extendMarkdown(self, md: Markdown) -> None:
         """Registers the steps that find citations and, under Zensical, the one that embeds them."""
         # After links and raw HTML, and before emphasis and emoji, which would take parts of a URL.
-        md.inlinePatterns.register(_BareCitations(rf"[^\s<>()\[\]{STX}{ETX}]*[/#][^\s{STX}]+", md), "seedbook", 87)
+        md.inlinePatterns.register(_BareCitations(rf"(?<!{_IN_WORD}){_IN_WORD}*[/#][^\s{STX}]+", md), "seedbook", 87)
         finder = _Finder(md)
         md.treeprocessors.register(finder, "seedbook", 0.5)
         md.treeprocessors.register(_Restorer(finder), "seedbook-restore", -1)
@@ -46,12 +47,19 @@ class _BareCitations(InlineProcessor):
 
     def handleMatch(self, m: re.Match[str], data: str) -> tuple[Element, int, int] | tuple[None, None, None]:  # type: ignore[override]
         for offset, url in links_in(m[0]):
+            if self._is_in_raw_link(data[: m.start()]):
+                break
             # A path in a sentence may be no more than its mention.
             if url.lower().startswith(("http://", "https://")) or url == data.strip():
                 link = Element("a", href=url)
                 link.text = AtomicString(url)
                 return link, m.start() + offset, m.start() + offset + len(url)
         return None, None, None
+
+    def _is_in_raw_link(self, before: str) -> bool:
+        """Markdown has put raw tags aside by now, and left their numbers."""
+        tags = (str(self.md.htmlStash.rawHtmlBlocks[int(number)]) for number in HTML_PLACEHOLDER_RE.findall(before))
+        return re.findall(r"<(/?)a\b", "".join(tags), re.IGNORECASE)[-1:] == [""]
 
 
 class _Finder(Treeprocessor):

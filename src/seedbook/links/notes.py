@@ -17,8 +17,11 @@ from seedbook.core.urls import Urls, book_links
 from seedbook.reading.notes.parse import Notes
 
 _OTHER_SITE = re.compile(r"[a-zA-Z][\w+.-]*:|//")
-_LINES = re.compile(r"#L\d+(?:-L?\d+)?")
-_IN_BOOK = re.compile(r"(?:(?:[eos]|search|symbols|packages|seeds|reviews)(?:/|$)|excerpts\.json$|index\.html$|$)")
+_ANCHOR = re.compile(r"#(?:L\d+(?:-L?\d+)?|content|alike|cited-by)")
+"""What an excerpt's page has."""
+_IN_BOOK = re.compile(
+    r"(?:(?:[eos]|assets|search|symbols|packages|seeds|reviews)(?:/|$)|excerpts\.json$|index\.html$|$)"
+)
 
 
 class NoteLinks:
@@ -36,7 +39,7 @@ class NoteLinks:
             return address
         path, rest = _split(address)
         if not path:
-            if excerpt_id and _LINES.fullmatch(rest):
+            if excerpt_id and _ANCHOR.fullmatch(rest):
                 return urls.excerpt(excerpt_id) + rest
             return urls.excerpt(rest[1:]) if rest[1:] in self._ids else None
         for file in self._files(path, seed):
@@ -67,12 +70,14 @@ class NoteLinks:
 
     def _is_mistake(self, path: str, seed: str) -> bool:
         """Whether a dead link deserves a warning: not if it names an unpublished file, or one the host may serve."""
+        files = list(self._files(path, seed)) if path else []
+        if files and not path.startswith("/") and os.path.exists(files[0]):  # noqa: PTH110
+            return False
         if not path or any(book_links(self._in_site(path) or "")):
             return True
         if path.startswith("/"):
             return _is_markdown(path)
-        file = Path(next(self._files(path, seed)))
-        return not os.path.exists(file) and (path.startswith("../../") or file.is_relative_to(self._project.docs_dir))  # noqa: PTH110
+        return path.startswith("../../") or Path(files[0]).is_relative_to(self._project.docs_dir)
 
     def _files(self, path: str, seed: str) -> Iterator[str]:
         """The files that a path may mean: from the notes' folder, else from the project's or the docs'."""

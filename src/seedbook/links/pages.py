@@ -25,8 +25,9 @@ _PARTS = re.compile(
     | <h(?P<level>[1-6]) \b (?: [^>]*? \s id="(?P<anchor>[^"]*)" )? [^>]* > (?= (?P<heading>.*?) </h[1-6]> )
     | (?P<footnotes> <div[ ]class="footnote"> )
     | (?P<block_end> </(?:p|li|td|dd)> )
-    | (?P<paragraph> <p (?:\s[^>]*)? > \s* (?= <a \s [^>]* {ALONE} ) )?
-      (?P<tag> <a \s (?:[^>]*?\s)? href=(?P<quote>["']) (?P<url>.*?) (?P=quote) [^>]* > ) (?P<label>.*?) </a>
+    | (?P<paragraph> <p (?:\s[^>]*)? > \s* (?= <a \s [^>]* {ALONE}="" ) )?
+      (?P<tag> <a \s (?:[^>]*?\s)? href=(?P<quote>["']) (?P<url>.*?) (?P=quote) [^>]* > )
+      (?P<label> (?: [^<]++ | (?!</?a\b) < )*+ ) </a>
       (?(paragraph) \s* </p> )
     """,
     re.VERBOSE | re.DOTALL,
@@ -132,7 +133,7 @@ def _links(html: str) -> Iterator[tuple[PageLink, re.Match[str]]]:
             section = Section(_text(match["heading"] or ""), unescape(match["anchor"] or ""))
         elif match["url"] and links_in(url := unescape(match["url"])):
             seen[url] += 1
-            key, alone = f"{seen[url]} {url}", ALONE in match["tag"]
+            key, alone = f"{seen[url]} {url}", f'{ALONE}=""' in match["tag"]
             yield PageLink(key, url, _text(match["label"]), alone, section, block), match
         block += bool(match["block_end"] or match["paragraph"] or match["level"])
 

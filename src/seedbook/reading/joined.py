@@ -7,9 +7,12 @@ from typing import NamedTuple
 
 from seedbook.core.model import Origin
 from seedbook.golang.wholefile import GoFile
+from seedbook.reading.diff.commits import starts_commit
+from seedbook.reading.diff.files import starts_file
 from seedbook.reading.gofile import by_declaration
 from seedbook.reading.languages import is_go_code, language_of_path
 from seedbook.reading.listing import numbered_runs
+from seedbook.reading.markdown.article import is_named_markdown
 from seedbook.reading.markdown.plain import as_prose
 from seedbook.reading.pieces import Contents, Piece
 from seedbook.reading.terminal import is_command
@@ -59,8 +62,11 @@ def read_named_files(lines: Sequence[str], name: str) -> Contents | None:
     headings = list((_TXTAR[1] if form.heading is _TXTAR[0] else form.heading).finditer(text, start))
     stops = [*(heading.start() for heading in headings[1:]), len(text)]
     bodies = [text[heading.end() + 1 : stop] for heading, stop in zip(headings, stops, strict=True)]
-    is_quoted = len(re.findall(r"(?m)^\s*(?:```|~~~)", above)) % 2
-    if is_quoted or is_go_code(above.split("\n")) or any(map(_ends_a_string, [above, *bodies])):
+    if (
+        _quotes_what_follows(above, name, form)
+        or is_go_code(above.split("\n"))
+        or any(map(_ends_a_string, [above, *bodies]))
+    ):
         return None
     pieces = []
     line = done = 0
@@ -72,12 +78,21 @@ def read_named_files(lines: Sequence[str], name: str) -> Contents | None:
     return Contents("files", pieces, introduction=introduction) if pieces else None
 
 
+def _quotes_what_follows(above: str, name: str, form: _Form) -> bool:
+    """Whether the text above the first heading starts a document, a fence or a patch, which the heading is part of."""
+    lines = above.split("\n")
+    if is_named_markdown(name) and above.strip() and (not form.has_boilerplate or "```" in above):
+        return True
+    is_fenced = len(re.findall(r"(?m)^[ \t]*(?:```|~~~)", above)) % 2
+    return bool(is_fenced) or any(starts_commit(lines, at) or starts_file(lines, at) for at in range(len(lines)))
+
+
 def _ends_a_string(text: str) -> bool:
-    """Whether a backtick in it has no partner, and stands where Go's raw strings open or close."""
+    """Whether its first backtick closes a raw string of Go, or its last opens one."""
     unfenced = text.replace("```", "")
-    if not (unfenced.count("`") % 2 and re.search(r"(?m)^\s*`[,)\s]*$|[=(:,] ?`$", unfenced)):
-        return False
-    return not GoFile(text.split("\n")).whole
+    closes = re.match(r"[^`]*+(?<![=(:,])(?<![=:,] )`[,)\n]", unfenced + "\n")
+    opens = unfenced.count("`") % 2 and re.search(r"(?m)[=(:,] ?`$", unfenced)
+    return bool(closes or opens) and not GoFile(text.split("\n")).whole
 
 
 def _file(path: str, text: str, first: int, form: _Form) -> list[Piece]:

@@ -10,7 +10,7 @@ from seedbook.book.book import Book
 from seedbook.book.reviews import Review
 from seedbook.core.identity import ID_LENGTH
 from seedbook.core.urls import REVIEWS_PAGE
-from seedbook.links.pages import additions_file
+from seedbook.links.pages import SHELF_MARKER, additions_file
 from seedbook.render import assets
 from seedbook.render.chapters import Chapters
 from seedbook.render.embeds import additions_to
@@ -34,7 +34,7 @@ def plan_book(book: Book) -> Plan:
     plan: Plan = {folder + PAGE_FILE: partial(_rendered, render) for folder, render in pages}
 
     plan[REVIEWS_PAGE + PAGE_FILE] = partial(_rendered, partial(reviews_page, book))
-    for review in (each for each in book.reviews.pages if each.links):
+    for review in (each for each in book.reviews.pages if each.links or SHELF_MARKER in each.page.html):
         plan[additions_file(review.page.source)] = partial(_additions, review, book)
 
     search = Page("search/", "Search", "Search the excerpts for any exact text.", SEARCH_BODY)

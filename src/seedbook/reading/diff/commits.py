@@ -9,14 +9,16 @@ from seedbook.reading.diff.files import starts_file
 from seedbook.reading.lines import encodable
 
 _HASH = r"(?P<hash>[0-9a-f]{7,64})"
-_LOGGED = re.compile(rf"commit {_HASH}(?:\s+\(.*\))*\s*|tag \S+")
+_LOGGED = re.compile(rf"commit {_HASH}(?:\s+\(.*\))?\s*|tag \S+")
 _MAILED = re.compile(rf"From {_HASH} Mon Sep 17 00:00:00 2001\s*|From: .*@.*")
 _ONE_LINE = re.compile(rf"{_HASH} (?:\((?:HEAD|tag: |origin/)[^()]*\) )?(?P<subject>\S.*)")
 _STATISTICS = re.compile(
     r" \S.* \| +(?:\d+ ?[+-]*|Bin.*)| \d+ files? changed.*| (?:create|delete) mode .*| (?:rename|copy|mode change) .*"
     r"|[\d-]+\t[\d-]+\t.+|:+\d{6} \d{6} .*|---|base-commit: \w+"
 )
-_PERSON = re.compile(r"[\w-]+-by:.*|[\w-]+: .*<[^<>@]+@[^<>]+>.*|(?:cc|from|author): .*@.*", re.IGNORECASE)
+_PERSON = re.compile(
+    r"[^:()]+ \(\d+\):|[\w-]+-by:.*|[\w-]+: .*<[^<>@]+@[^<>]+>.*|(?:cc|from|author): .*@.*", re.IGNORECASE
+)
 _PATCH_TAG = re.compile(r"\[[^][]*\b(?:PATCH|RFC)\b[^][]*\] *")
 
 
@@ -65,9 +67,11 @@ def read_commit(lines: Sequence[str], start: int) -> tuple[LoggedCommit, int]:
         hash_ = mailed["hash"] if (mailed["hash"] or "").strip("0") else None
         return LoggedCommit(hash_, " ".join(subject.split()), _without_people(message[:end])), stop
     text = [line.removeprefix("    ") for line in message if line.startswith("    ") or not is_statistics(line)]
-    subject, _, body = _without_people(text).partition("\n\n")
+    subject, _, body = "\n".join(text).strip("\n").partition("\n\n")
     logged = _LOGGED.fullmatch(lines[start])
-    return LoggedCommit(logged["hash"] if logged else None, " ".join(subject.split()), body), stop
+    return LoggedCommit(
+        logged["hash"] if logged else None, " ".join(subject.split()), _without_people(body.split("\n"))
+    ), stop
 
 
 def _ends_message(lines: Sequence[str], at: int) -> bool:

@@ -23,7 +23,7 @@ _GRAPH = re.compile(r"[*|/\\ _.-]+(?=commit [0-9a-f]{7}|diff --git )|[| ]*\*[| ]
 
 _NOT_UNIFIED = "this diff is not in the unified form, so it is read as a dump; make it with `diff -u`"
 _NO_CHANGE = "this hunk has no line that starts with + or -; a diff of words cannot be read"
-_NO_DIFF = "no diff follows this commit, so it has no excerpts; print one with -p, and that of a merge with -m"
+_NO_DIFF = "no diff follows this commit, so it is read as a dump; print one with -p, and that of a merge with -m"
 _AMONG_CODE = "this diff stands among other code, so it is read as part of a dump; give it a seed of its own"
 
 
@@ -37,7 +37,7 @@ def read_diff(lines: Sequence[str], name: str) -> Contents | None:
         if any(_OTHER_FORM.fullmatch("\n".join(plain[at : at + 2])) for at in range(min(4, len(plain)))):
             return as_dump(lines, Doubt(_NOT_UNIFIED, 1))
         if _LOG.match("\n".join(plain[:20]).lstrip()):
-            return replace(_Walk(plain, lines, bare=False).contents(), doubts=[Doubt(_NO_DIFF, 1, False)])
+            return as_dump(lines, Doubt(_NO_DIFF, 1, False))
         has_marks = is_named and any(line.startswith(("+", "-")) for line in plain)
         return _Walk(plain, lines, bare=True).contents() if has_marks or is_bare_hunk(plain) else None
     walk = _Walk(plain, lines, bare=False)

@@ -81,9 +81,9 @@ def read_article(lines: Sequence[str], name: str) -> Contents | None:
 
 def _is_document(document: MarkdownFile) -> bool:
     """Whether it is Markdown at all. In Go or in `git log`, an indent after a blank line marks no block of code."""
-    if any(block.token.type == "fence" or block.token.markup.startswith("#") for block in document.elements):
+    if any(block.token.type == "fence" for block in document.elements):
         return not any(_OUTPUT.match(line) for line in document.lines[:1])
-    outer = [line for line in document.lines if line[:1].strip()]
+    outer = [line for line in document.lines if line[:1].strip() and not line.startswith("#")]
     return not outer or (not any(map(_OUTPUT.match, outer)) and not is_go_code(outer))
 
 
@@ -163,4 +163,4 @@ def _leaks(document: MarkdownFile, paragraph: Element) -> bool:
     """Whether it opens a comment that is closed only further down."""
     text = "\n".join(document.lines[paragraph.start : paragraph.stop])
     below = "\n".join(document.lines[paragraph.stop : paragraph.stop + 200])
-    return outside_code("<!--", lambda _: "", text) != text and bool(re.search(r"(?m)-->\s*$", below))
+    return outside_code("<!--", lambda _: "", text) != text and bool(re.search(r"(?m)-->\s*$|^\s*-->", below))

@@ -15,10 +15,21 @@ LINE_BREAK = "&#10;"
 
 _FLAGS = re.VERBOSE | re.DOTALL | re.IGNORECASE
 _LITERAL = r"\\[^\w\s] | (?<!`)(?P<ticks>`++) .{1,2000}? (?<!`)(?P=ticks)(?!`)"
-_ATTRIBUTES = r"""(?P<attributes> (?: \s++ [\w:-]++ (?: \s*=\s* (?: "[^"]*+" | '[^']*+' | [^\s"'<>]++ ) )? )*+ ) \s*+"""
+_ATTRIBUTE = r"""\s++ [\w:-]++ (?: \s*=\s* (?: "[^"]*+" | '[^']*+' | [^\s"'<>]++ ) )?"""
+_ATTRIBUTES = rf"(?P<attributes> (?:{_ATTRIBUTE})*+ ) \s*+"
+_HIDING = r"""\s++ (?: hidden (?![\w-]) | style \s*=\s* ["'] [^"'<>]*? display \s*:\s* none )"""
+
+
+def _content(depth: int) -> str:
+    """What stands in the element `marked`, with others of its name nested that deep."""
+    nested = rf"| <(?P=marked)\b {_content(depth - 1)} </(?P=marked)>" if depth else ""
+    return rf"(?: [^<]++ | (?!</?(?P=marked)\b) < {nested} )*+"
+
+
+HIDDEN_ELEMENT = rf"<(?P<marked> \w++ ) (?= (?:{_ATTRIBUTE})*? {_HIDING} ) {_content(4)} </(?P=marked)>"
 _HIDDEN = rf"""{COMMENT}
     | ^[ \t]*+ <(?P<unseen> style | script | template ) (?=[\s>]) .*? </(?P=unseen)>
-    | <(?P<marked> \w++ ) (?=[^<>\n]*\shidden[\s=>]) .{{0,50000}}? </(?P=marked)>"""
+    | {HIDDEN_ELEMENT}"""
 _MARKS = {"b": "**", "strong": "**", "i": "*", "em": "*", "dfn": "*", "cite": "*", "var": "*", "del": "~~", "s": "~~"}
 _CODE = ("code", "tt", "kbd", "samp")
 _TITLES = ("summary", "caption", "dt", "h1", "h2", "h3", "h4", "h5", "h6")

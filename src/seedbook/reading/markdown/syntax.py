@@ -5,7 +5,7 @@ import re
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, paragraph
 
-from seedbook.reading.markdown.html import COMMENT
+from seedbook.reading.markdown.html import COMMENT, HIDDEN_ELEMENT
 
 _DEEPEST = 60
 """Each list counts twice. The parser recurses, and would drop whatever lies past its own limit."""
@@ -19,9 +19,9 @@ _ASIDE = re.compile(
     re.VERBOSE,
 )
 _FENCE = re.compile(r"(`{3,}+(?=[^`]*$)|~{3,}+)\s*(.*)")
-_COMMENTS = re.compile(rf"(?:</?\w[^<>\n]*+>[ \t]*)*+(?:{COMMENT}[^\n<]*+)++", re.DOTALL)
+_COMMENTS = re.compile(rf"(?:</?\w[^<>\n]*+>(?:[^<\n`]*+(?=</)|[ \t]*))*+(?:{COMMENT}[^\n<]*+)++", re.DOTALL)
 _RAW_ELEMENT = re.compile(
-    r"""<(pre|style|script|template|\w+(?=[^<>\n]*\shidden[\s=>]))(?=[\s>]) .*? </\1>
+    rf"""<(pre|style|script|template)(?=[\s>]) .*? </\1> | {HIDDEN_ELEMENT}
       | <table(?=[\s>]) (?:(?!```|~~~).)*? </table>""",
     re.VERBOSE | re.DOTALL | re.IGNORECASE,
 )

@@ -83,7 +83,8 @@ def attach_notes(
         if section.origin and excerpt.origin_from != "notes":
             excerpt = replace(excerpt, origin=parse_origin(section.origin, forges), origin_from="notes")
         written = [Note(section.markdown), *(_on_lines(remark, excerpt, notes, problems) for remark in section.remarks)]
-        if written[-1].lines and not written[-1].markdown and written[-2].markdown:
+        leads_in = len(written) == 2 and written[0].markdown.endswith(":")
+        if written[-1].lines and not written[-1].markdown and written[-2].markdown and not leads_in:
             cause = "nothing stands under this quote; a note goes below the lines that it is about"
             problems.warn(notes.path, cause, section.remarks[-1].quote.line)
         noted[index] = replace(

@@ -114,7 +114,7 @@ def parse_notes(path: Path, lines: Sequence[str], problems: Problems) -> Notes |
     strays = [
         _quote(document, block)
         for above, block in pairwise([None, *groups[0]])
-        if block and block.token.type == "quote" and (not sections or (above and above.token.type == "heading_open"))
+        if block and block.token.type == "quote" and above and above.token.type == "heading_open"
         if not (sections and above is title)
     ]
     return Notes(

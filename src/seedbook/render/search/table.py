@@ -72,7 +72,8 @@ def _filed(
     for field, holders in sorted(found.items()):
         for piece, numbers in sorted(holders.items()):
             # Steps compress better than numbers.
-            row = f'["{field}",{encode_basestring_ascii(piece)},{",".join(map(str, map(sub, numbers, chain([0], numbers))))}]'
+            steps = ",".join(map(str, map(sub, numbers, chain([0], numbers))))
+            row = f'["{field}",{encode_basestring_ascii(piece)},{steps}]'
             # Python and browsers know different versions of Unicode, so the keys rely on ASCII alone.
             keys = keys_of(piece.lower().encode("ascii", "replace"))
             for drawer in {(first << 7 | second) % count for first, second in keys}:

@@ -9,7 +9,7 @@ const LEAST_MORE = 50;
 const BATCH = 25;
 
 export class HitList {
-  #list = element("ol", { class: "sb-hits", role: "list" });
+  #list = element("ol", { role: "list" });
   #more = element("button", { type: "button", class: "sb-button sb-search-more", hidden: "" });
   /** @type {Map<Hit, HTMLElement>} */
   #items = new Map();
