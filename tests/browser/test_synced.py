@@ -217,7 +217,7 @@ def test_a_review_leads_to_the_citations_that_changed(scriptless, synced):
 
 def test_zensical_shows_the_same(scriptless, synced, tmp_path, host):
     copy = Site(shutil.copytree(synced.root, tmp_path / "copy", ignore=shutil.ignore_patterns("site")))
-    copy.seedbook("generate")
+    copy.write({"docs/index.md": "<!-- seedbook: seeds -->"}).seedbook("generate")
     run("zensical", "build", "--clean", cwd=copy.root)
     scriptless.goto(f"{host(copy)}reviews/a/")
     assert_judged_by_their_own_lines(scriptless)

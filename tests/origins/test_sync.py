@@ -300,7 +300,7 @@ def test_sync_and_check_name_the_reviews_and_the_commits(book, repo):
     book.sync(repo)
     url, link = f"../book/e/{book.read()[0].id}/", f"{REMOTE}/blob/{repo.head}/a.go"
     book.write({"docs/r.md": f"# R\n\n{url}#L6-L8\n\n{url}#L10\n\n{link}#L19-L21\n"})
-    commit = repo.commit({"a.go": go_file(REFILL, SPENT)}, "Spend \x1b[2Ja cost")
+    commit = repo.commit({"a.go": go_file(REFILL, SPENT)}, "Spend \x1b[2Ja cost\nSigned-off-by: Ann <ann@example.com>")
     report = book.run("sync", repo).stdout
     assert "r.md: 2 of 3 citations have changed upstream\n" in report
     assert "Spend \\x1b[2Ja cost (lines 5, 7)\n" in report

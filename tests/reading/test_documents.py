@@ -125,4 +125,4 @@ def test_what_a_viewer_hides_is_left_out_and_nothing_else(tmp_path, html):
 
 def test_go_that_is_pasted_under_a_heading_stays_whole(tmp_path):
     code = "func take() bool {\n\tlock()\n\n\tdefer unlock()\n\treturn true\n}"
-    assert code in texts(read_seed(tmp_path, f"# Retry code\n\n{code}\n", "a.md"))[0]
+    assert code in texts(read_seed(tmp_path, f"# Retry code\n\n{code}\n", "a.md"))[-1]

@@ -114,6 +114,8 @@ def _affected(project: Project, citations: Citations) -> Iterator[str]:
         for commit in sorted(filter(None, commits), key=lambda commit: commit.date)[:_MOST_COMMITS]:
             lines = f"line{'s' * (len(commits[commit]) > 1)} {', '.join(map(str, commits[commit]))}"
             yield f"  {commit.hash[:10]} {commit.date} {commit.subject} ({lines})"
+        if (others := len(commits.keys() - {None}) - _MOST_COMMITS) > 0:
+            yield f"  and {counted(others, 'later commit')}"
     if affected:
         more = f"{counted(len(affected) - _MOST_REVIEWS, 'more review')}; " if affected[_MOST_REVIEWS:] else ""
         yield f"{more}`seedbook check --upstream` lists each citation."

@@ -35,6 +35,7 @@ _EXCERPT_PATH = re.compile(
 )
 _NOT_IN_URL = re.compile(r"""[\s<>"'`()\[\]{}|\udc80-\udcff“”‘’«»]""")
 _SCHEME = re.compile(r"(?:https?|file)://", re.IGNORECASE)
+_PREVIEW = re.compile(r"http://(?:localhost|127\.0\.0\.1)[:/]")
 _LONGEST_PREFIX = 2000
 
 
@@ -125,9 +126,10 @@ class BookLink:
         return match[1] if (match := re.search(r"[?&]at=(\w+)", self.page)) else None
 
     @property
-    def is_relative(self) -> bool:
-        """Whether it is the address of an excerpt's own page, written without a host."""
-        return self.prefix.endswith("/") and not re.match(r"[a-zA-Z][\w+.-]*:|//", self.prefix)
+    def is_local(self) -> bool:
+        """Whether it is the address of an excerpt's own page, with no host or with that of a preview."""
+        has_host = re.match(r"[a-zA-Z][\w+.-]*:|//", self.prefix)
+        return self.prefix.endswith("/") and (not has_host or bool(_PREVIEW.match(self.prefix)))
 
     def leading_to(self, id_: str, lines: LineRange) -> str:
         """The same spelling for another excerpt's lines. A seed's page gives way to the excerpt's, which lasts."""

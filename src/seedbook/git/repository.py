@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from seedbook.core.forges import web_address
+from seedbook.core.phrases import subject_of
 from seedbook.core.problems import describe
 from seedbook.core.upstream import Commit
 from seedbook.git.command import GitError, start_git
@@ -136,9 +137,12 @@ class Repository:
     def commits(self, hashes: Iterable[str]) -> dict[str, Commit]:
         """The date and subject of each."""
         given = "".join(f"{each}\n" for each in hashes).encode()
-        options = ("--no-walk", "--stdin", "--encoding=UTF-8", "--format=%x00%H%x00%cs%x00%s%x00")
+        options = ("--no-walk", "--stdin", "--encoding=UTF-8", "--format=%x00%H%x00%cs%x00%B%x00")
         fields = self._run("rev-list", *options, given=given).decode(errors="replace").split("\0") if given else []
-        return {fields[at]: Commit(*fields[at : at + 3]) for at in range(1, len(fields), 4)}
+        return {
+            fields[at]: Commit(fields[at], fields[at + 1], subject_of(fields[at + 2]))
+            for at in range(1, len(fields), 4)
+        }
 
     def message(self, commit: str) -> str:
         """A commit's whole message."""

@@ -29,10 +29,16 @@ def additions_to(review: Review, book: Book, address: str) -> Additions:
         if link.alone and is_ours:
             embeds[link.key] = str(_embed(cited, number, explained, book, urls))
         elif not cited.repeats and (cited.citation.is_stale or cited.citation.has_changed_upstream):
-            flags[link.key] = str(filled("flag.html", cited=cited, urls=urls))
+            flags[link.key] = str(filled("flag.html", cited=cited, book=book, urls=urls))
         # People write a relative link from the file or from the page, and mean the same by both.
-        if address_link and is_ours and address_link.is_relative:
-            addresses[link.key] = escape(urls.excerpt(address_link.id) + address_link.fragment)
+        if address_link and is_ours and address_link.is_local:
+            copies = (
+                each.copy
+                for each in book.occurrences.get(address_link.id, ())
+                if each.excerpt is cited.citation.excerpt
+            )
+            copy = next(copies, 1) if address_link.place else 1
+            addresses[link.key] = escape(urls.excerpt(address_link.id, None, copy) + address_link.fragment)
     summary = filled("summary.html", review=review, book=book) if review.links else ""
     home = str(reviews_at_home(book, urls)) + shelf(book, urls) if SHELF_MARKER in review.page.html else ""
     return Additions(str(summary), home, embeds, flags, addresses)

@@ -21,10 +21,14 @@ export function excerptUrl(id, lines = null) {
  * The URL to cite an excerpt by: under `site_url`, where that is set.
  * @param {string} id
  * @param {Lines | null} lines
+ * @param {string} [place] tells which is meant, where the text stands in several places
  */
-export function publishedUrl(id, lines) {
-  if (!settings.siteUrl) return excerptUrl(id, lines);
-  return new URL(`${settings.siteUrl.replace(/\/$/, "")}/book/e/${id}/${lines ? `#${fragment(lines)}` : ""}`);
+export function publishedUrl(id, lines, place) {
+  const url = settings.siteUrl
+    ? new URL(`${settings.siteUrl.replace(/\/$/, "")}/book/e/${id}/${lines ? `#${fragment(lines)}` : ""}`)
+    : excerptUrl(id, lines);
+  url.search = place ? `at=${place}` : "";
+  return url;
 }
 
 /**

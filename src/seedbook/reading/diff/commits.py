@@ -67,7 +67,7 @@ def read_commit(lines: Sequence[str], start: int) -> tuple[LoggedCommit, int]:
         hash_ = mailed["hash"] if (mailed["hash"] or "").strip("0") else None
         return LoggedCommit(hash_, " ".join(subject.split()), _without_people(message[:end])), stop
     text = [line.removeprefix("    ") for line in message if line.startswith("    ") or not is_statistics(line)]
-    subject, _, body = "\n".join(text).strip("\n").partition("\n\n")
+    subject, _, body = "\n".join(text).strip("\n").partition("\n")
     logged = _LOGGED.fullmatch(lines[start])
     return LoggedCommit(
         logged["hash"] if logged else None, " ".join(subject.split()), _without_people(body.split("\n"))

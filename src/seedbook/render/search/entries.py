@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NotRequired, TypedDict
 
 from seedbook.book.book import Book, Occurrence
-from seedbook.core.model import Note, Origin
+from seedbook.core.model import Excerpt, Note, Origin
 from seedbook.core.project import BOOK
 from seedbook.core.tokens import COLOURED, TokenLine
 from seedbook.core.urls import Urls, line_fragment
@@ -29,6 +29,7 @@ Entry = TypedDict(
         "respaced": NotRequired[str],  # the lines that a later occurrence has with other white space around them
         "colours": NotRequired[str],
         "origins": NotRequired[str],
+        "numbers": NotRequired[list[int]],
         "seedTitle": NotRequired[str],
         "seed": NotRequired[str],
         "path": NotRequired[str],
@@ -94,6 +95,7 @@ def _excerpt_entry(occurrences: Sequence[Occurrence], imports: Iterable[str]) ->
         "prose": _normal("\n".join(text for text, _ in prose)),
         "anchors": [anchor for _, anchor in prose],
         "origins": _distinct(fact for origin in origins for fact in _facts(origin)),
+        "numbers": _numbers(first.excerpt),
         "seedTitle": occurrences[0].seed.title,
         "seed": _distinct(excerpt.seed for excerpt in excerpts),
         "path": _distinct(origin.path for origin in origins),
@@ -103,6 +105,14 @@ def _excerpt_entry(occurrences: Sequence[Occurrence], imports: Iterable[str]) ->
         "import": _whole(imports),
         "symbols": [(_normal(each.full_name), each.line, each.keyword == "field") for each in declarations],
     }
+
+
+def _numbers(excerpt: Excerpt) -> list[int]:
+    """The numbers that its page shows: only the first, if they run on from it."""
+    if excerpt.language == "diff" and (sides := excerpt.old_and_new()):
+        return [new or old or 0 for old, new in sides]
+    numbers = None if excerpt.language == "diff" else excerpt.numbers()
+    return [(numbers and numbers[0]) or 1]
 
 
 def _page_entry(url: str, titles: Sequence[str], html: str) -> Entry:

@@ -55,7 +55,7 @@ export function selectionBar(excerpt, parts, clear) {
  */
 function citeButtons(excerpt, parts) {
   const { id = "" } = excerpt.dataset;
-  const links = () => parts.map((lines) => publishedUrl(id, lines)).join("\n");
+  const links = () => parts.map((lines) => publishedUrl(id, lines, excerpt.dataset.place)).join("\n");
   const citations = () => parts.map((lines) => citation(excerpt, lines)).join("\n");
   return [
     button("Copy link", "Copy a link that lasts", () => copyAndTell(links(), "Link copied.", warningFor(id))),

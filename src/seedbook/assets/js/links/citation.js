@@ -14,13 +14,15 @@ export function citation(excerpt, lines) {
   const code = textOf(excerpt, lines);
   const fence = "`".repeat((code.match(/`+/g) ?? []).reduce((most, ticks) => Math.max(most, ticks.length + 1), 3));
   const upstream = upstreamLines(excerpt, lines);
-  const heading = [link(title, publishedUrl(id, lines).href)];
+  const heading = [link(title, publishedUrl(id, lines, excerpt.dataset.place).href)];
   if (origin && upstream) {
     const place = `${origin}:${[...new Set(upstream)].join("-")}`;
     heading.push(`from ${link(place, originUrl && narrowed(originUrl, upstream))}`);
   } else {
-    if (lines) heading.push(inWords(lines));
-    if (origin) heading.push(`from ${link(origin, originUrl)}`);
+    // A diff's removed lines have neither the numbers nor the link of its new side.
+    const isRemoved = language === "diff" && origin && code.split("\n").every((line) => line.startsWith("-"));
+    if (lines && !isRemoved) heading.push(inWords(lines));
+    if (origin) heading.push(isRemoved ? `removed from ${link(origin, undefined)}` : `from ${link(origin, originUrl)}`);
   }
   return `${heading.join(", ")}:\n\n${fence}${language.replace(/[^\w+#.-]/g, "")}\n${code}\n${fence}\n`;
 }

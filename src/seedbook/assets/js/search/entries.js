@@ -6,7 +6,8 @@ import { fold } from "./text.js";
  * @typedef {Shown | "seed" | "path" | "kind" | "lang" | "upstream" | "import"} Stored
  * @typedef {Record<Stored | "declared" | "fields" | "qualified", string>} Texts
  * @typedef {[fullName: string, line: number, isField: boolean]} Declared
- * @typedef {{ key: string, anchors: string[], seedTitle?: string, colours?: string, symbols?: Declared[] }} Facts
+ * @typedef {{ key: string, anchors: string[], seedTitle?: string, colours?: string, symbols?: Declared[],
+ *   numbers?: number[] }} Facts
  * @typedef {Facts & { exact: Texts, folded: Texts }} Entry
  */
 

@@ -44,11 +44,11 @@ export function fillResult(item, hit, entry) {
     const anchor = line?.field === "code" ? `L${line.at + 1}` : line?.field === "prose" && entry.anchors[line.at];
     return anchor ? `${address}#${encodeURIComponent(anchor)}` : address;
   };
-  const colours = entry.colours?.split("\n") ?? [];
+  const [colours, numbers] = [entry.colours?.split("\n") ?? [], entry.numbers ?? [1]];
   /** @param {Line} line */
   const row = (line) => {
     const isCode = line.field === "code";
-    const label = line.field === "code" ? String(line.at + 1) : LABELS[line.field];
+    const label = line.field === "code" ? String(numbers[line.at] ?? numbers[0] + line.at) : LABELS[line.field];
     return element(
       "a",
       { class: "sb-hit-line", href: linkTo(line), tabindex: "-1" },
@@ -77,7 +77,10 @@ export function fillResult(item, hit, entry) {
 function factsOf({ seedTitle, exact }) {
   const [seed, ...others] = exact.seed.split("\n");
   const elsewhere = others.length ? ` and ${others.length} more` : "";
-  return [...new Set([exact.kind.split("\n")[0], seedTitle, seed])].join(" · ") + elsewhere;
+  return [...new Set([exact.kind.split("\n")[0], exact.path.split("\n")[0], seedTitle, seed])].filter(Boolean).join(
+    " · ",
+  ) +
+    elsewhere;
 }
 
 /**
