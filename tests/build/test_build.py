@@ -3,7 +3,6 @@ import resource
 import shutil
 import subprocess
 import time
-from pathlib import Path
 
 import pytest
 from crawling import dead_links, read_page
@@ -33,13 +32,9 @@ def test_every_way_of_building_gives_the_same_bytes(site):
         (site.root / "seedbook.lock").unlink()
     assert results[0] == results[1] == results[2]
     run("seedbook", "generate", "-f", site.root / "mkdocs.yml")
-    # In a build, the site's own pages are indexed last, straight into site/.
-    late = ("site/", "docs/book/search/pages/", "docs/book/.seedbook")
-    generated = snapshot(site.root, ".")
-    differing = {path for path, _ in generated.items() ^ results[0].items()}
-    assert [path for path in differing if not str(path).startswith(late)] == []
-    manifest = "book/search/pages/manifest.js"
-    assert generated[Path("docs", manifest)] == results[0][Path("site", manifest)]
+    assert snapshot(site.root, ".") == {
+        path: content for path, content in results[0].items() if path.parts[0] != "site"
+    }
 
 
 def test_a_build_is_one_line_and_rewrites_nothing_that_did_not_change(site):
@@ -130,7 +125,7 @@ def test_after_a_killed_build_or_a_full_disk_the_next_is_clean(site, tmp_path):
 
     site.seedbook("generate")
     shutil.rmtree(site.root / "docs/book/e")
-    full = subprocess.run([BIN / "seedbook", "build"], cwd=site.root, preexec_fn=small_disk, capture_output=True)
+    full = subprocess.run([BIN / "seedbook", "generate"], cwd=site.root, preexec_fn=small_disk, capture_output=True)
     assert re.fullmatch(rb"error: docs/book/e/\w+/index.md: File too large\n", full.stderr)
 
     shutil.copytree(site.root, tmp_path / "clean", ignore=shutil.ignore_patterns("book", "site"))

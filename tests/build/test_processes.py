@@ -17,7 +17,7 @@ from seedbook.build.workers import mapped_ahead
 from seedbook.core.problems import SeedbookError
 os.cpu_count = lambda: 2
 def work(item):
-    print(os.getpid(), flush=True)
+    os.write(1, b"%d\\n" % os.getpid())
     time.sleep(60)
 try:
     list(mapped_ahead(work, range(8), batch=1))

@@ -51,15 +51,10 @@ def write_folder(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:
 
 
 # These run for every page of every build, where making Path objects would cost as much as the I/O.
-def read_file(path: str) -> bytes:
-    """A file's content."""
-    with open(path, "rb", buffering=0) as stream:  # noqa: PTH123
-        return stream.readall()
-
-
 def _holds(path: str, content: bytes) -> bool:
     try:
-        return read_file(path) == content
+        with open(path, "rb", buffering=0) as stream:  # noqa: PTH123
+            return stream.readall() == content
     except FileNotFoundError:
         return False
 

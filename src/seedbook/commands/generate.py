@@ -4,12 +4,14 @@ from pathlib import Path
 
 import click
 
+from seedbook.book.book import with_reviews
 from seedbook.build.library import Library
-from seedbook.build.pipeline import generate_book
+from seedbook.build.pipeline import make_book, write_book
 from seedbook.commands.terminal import config_option, locked_option, print_warnings, strict_option
 from seedbook.core.problems import describe
 from seedbook.engine.options import project_of, read_config
 from seedbook.engine.reviews import rendered_pages
+from seedbook.render.plan import plan_book, plan_embeds
 
 
 @click.command()
@@ -20,6 +22,9 @@ def generate(strict: bool, locked: bool, config_file: Path) -> None:
     """Write docs/book/ and the lock, for another engine to build."""
     config = read_config(config_file, with_markdown=True)
     project = project_of(config, config.site_url)
-    generated = generate_book(project, Library(), rendered_pages(project, config), strict=strict, locked=locked)
-    print_warnings(generated.warnings, generated.notices)
-    click.echo(describe(project.book_dir, generated.summary))
+    pages = rendered_pages(project, config)
+    made = make_book(project, Library(), strict=strict, locked=locked)
+    book = with_reviews(made.book, pages)
+    write_book(book, plan_book(book) | plan_embeds(book))
+    print_warnings(made.warnings, made.notices)
+    click.echo(describe(project.book_dir, made.summary))

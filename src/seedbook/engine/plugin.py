@@ -21,10 +21,11 @@ from seedbook.book.book import Book
 from seedbook.book.reviews import Reviews
 from seedbook.build.folder import write_file, written_files
 from seedbook.build.library import Library
-from seedbook.build.pipeline import Generated, generate_book
+from seedbook.build.pipeline import Made, make_book, write_book
 from seedbook.build.workers import mapped_ahead
 from seedbook.core.problems import SeedbookError, describe, describe_os_error
 from seedbook.core.project import BOOK, Project
+from seedbook.core.urls import REVIEWS_PAGE, excerpt_folder
 from seedbook.engine.frame import (
     STAND_IN,
     STAND_IN_FILE,
@@ -40,8 +41,8 @@ from seedbook.engine.preview import CompiledTemplates, LivePages, is_served, pub
 from seedbook.engine.reviews import embed_citations, list_reviews
 from seedbook.engine.wiring import is_material, pages_needed_whole, place_in_nav, wire_in
 from seedbook.render.page import PAGE_FILE, parts_of
-from seedbook.render.plan import Plan, plan_cited
-from seedbook.render.search.index import is_index, plan_index, with_pages_indexed
+from seedbook.render.plan import Plan, plan_book
+from seedbook.render.search.index import is_index, plan_index
 
 log = logging.getLogger("mkdocs.plugins.seedbook")
 
@@ -67,7 +68,10 @@ def _static_file(name: str, content: bytes, config: MkDocsConfig) -> File:
 
 
 class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
-    generated: Generated
+    """Adds the book to a site."""
+
+    made: Made
+    _plan: Plan
     _project: Project
     _book: Book
     """With its reviews."""
@@ -80,7 +84,7 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         self._live: LivePages | None = None
         self._reviews = Reviews()
         self._marked: Page | None = None
-        self._stamped: Plan = {}
+        self._stamped: set[str] = set()
         self._bodies: dict[str, str] = {}
         self._stand_ins: dict[str, str] = {}
 
@@ -99,36 +103,37 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
             self._live.watch(self._project)
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
-        """Before MkDocs empties the site's folder, so that bad input leaves the last site standing."""
+        """Makes the book. This runs before MkDocs empties site/, so bad input leaves the last site standing."""
         locked = config.get(LOCKED, False)
         with _reported():
-            self.generated = generate_book(
+            self.made = make_book(
                 self._project, self._library, strict=config.strict, locked=locked, preview=self._previewing
             )
+        self._plan = plan_book(self.made.book)
         if not is_material(config):
-            self.generated.notices.append(describe(Path(config.config_file_path), _NOT_MATERIAL))
-        for warning in self.generated.warnings:
+            self.made.notices.append(describe(Path(config.config_file_path), _NOT_MATERIAL))
+        for warning in self.made.warnings:
             log.warning(warning)
-        for notice in self.generated.notices:
+        for notice in self.made.notices:
             log.info(f"note: {notice}")
 
     @event_priority(50)
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
         whole = pages_needed_whole(config)
-        ours = {f"{BOOK}/{name}" for name in written_files(self._project.book_dir).union(self.generated.files)}
+        ours = {f"{BOOK}/{name}" for name in written_files(self._project.book_dir).union(self._plan)}
         files = Files(file for file in files if file.src_uri not in ours)
-        self._stamped, self._bodies, self._stand_ins = {}, {}, {}
+        self._stamped, self._bodies, self._stand_ins = set(), {}, {}
         for uri in STAND_INS:
             files.append(self._themed_page(uri, STAND_IN_FILE, config, InclusionLevel.NOT_IN_NAV))
-        for name, content in self.generated.files.items():
+        for name, content in self._plan.items():
             uri = f"{BOOK}/{name}"
             if can_be_stamped(name) and uri not in whole:
-                self._stamped[name] = content
+                self._stamped.add(name)
                 files.append(StampedFile(name, config))
             elif name.endswith(PAGE_FILE):
                 listed = InclusionLevel.NOT_IN_NAV if config.nav else InclusionLevel.INCLUDED
                 files.append(self._themed_page(uri, content(), config, listed))
-            elif not is_index(name):
+            else:
                 files.append(_static_file(name, content(), config))
         list_reviews(files, config)
         return files
@@ -159,13 +164,15 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         """Joins the reviews and the book. Only now has every page been rendered, with its real anchors."""
         env.bytecode_cache = env.bytecode_cache or self._templates
-        self._book = embed_citations(self.generated.book, files, self._reviews)
+        self._book = embed_citations(self.made.book, files, self._reviews)
         self._reviews = self._book.reviews
-        for name, content in plan_cited(self._book).items():
-            if name in self._stamped:
-                self._stamped[name] = content
-            elif (file := files.get_file_from_path(f"{BOOK}/{name}")) and file.page:
-                file.page.content = parts_of(content())[2].decode()
+        self._plan = plan_book(self._book)
+        for name in (
+            f"{REVIEWS_PAGE}{PAGE_FILE}",
+            *(excerpt_folder(id_) + PAGE_FILE for id_ in self._reviews.backlinks),
+        ):
+            if name not in self._stamped and (file := files.get_file_from_path(f"{BOOK}/{name}")) and file.page:
+                file.page.content = parts_of(self._plan[name]())[2].decode()
 
     def on_template_context(self, context: dict[str, object], /, *, template_name: str, config: MkDocsConfig) -> None:  # type: ignore[override]
         """Keeps the stand-ins out of the sitemap."""
@@ -196,22 +203,27 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
 
     @event_priority(50)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
+        """Writes the book's folder, and stamps its pages into the site. A preview does that for each when asked."""
+        publish = partial(self._publish, config.site_dir)
         with _reported():
             self._frames = Frames(self._stand_ins)
             shutil.rmtree(Path(config.site_dir, BOOK, STAND_IN))
-        if self._live:
-            self._live.show(self._frames, self._stamped, partial(plan_index, self._book))
-        else:
-            index = plan_index(self._book) if self._previewing else with_pages_indexed(self.generated.files, self._book)
-            with _reported():
-                for name, content in index.items():
-                    write_file(f"{config.site_dir}/{BOOK}/{name}", content())
-                list(mapped_ahead(partial(self._stamp, config.site_dir), list(self._stamped), batch=64))
-        log.info(f"seedbook: {self.generated.summary}")
+            stamped = {name: self._plan[name] for name in self._stamped}
+            if self._live:
+                self._live.show(self._frames, stamped, partial(plan_index, self._book))
+            elif self._previewing:
+                files = stamped | plan_index(self._book)
+                list(mapped_ahead(lambda name: publish(name, files[name]()), list(files), batch=64))
+            else:
+                write_book(self._book, self._plan, publish)
+        log.info(f"seedbook: {self.made.summary}")
 
-    def _stamp(self, site_dir: str, name: str) -> None:
-        page = self._frames.around(name, self._stamped[name]())
-        write_file(f"{site_dir}/{BOOK}/{name.removesuffix('.md')}.html", page)
+    def _publish(self, site_dir: str, name: str, content: bytes) -> None:
+        """Puts a file of the book into the site, unless MkDocs has."""
+        if name in self._stamped:
+            write_file(f"{site_dir}/{BOOK}/{name.removesuffix('.md')}.html", self._frames.around(name, content))
+        elif is_index(name):
+            write_file(f"{site_dir}/{BOOK}/{name}", content)
 
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: object) -> LiveReloadServer:
         self._project.seeds_dir.mkdir(exist_ok=True)

@@ -8,7 +8,6 @@ from itertools import chain
 from seedbook.annotate.model import as_json
 from seedbook.book.book import Book
 from seedbook.book.reviews import Review
-from seedbook.core.identity import ID_LENGTH
 from seedbook.core.urls import REVIEWS_PAGE
 from seedbook.links.pages import SHELF_MARKER, additions_file
 from seedbook.render import assets
@@ -16,7 +15,7 @@ from seedbook.render.chapters import Chapters
 from seedbook.render.embeds import additions_to
 from seedbook.render.forwarding import forwarding_pages
 from seedbook.render.indexes import plan_indexes
-from seedbook.render.page import PAGE_FILE, Page, PlannedPage, page_file
+from seedbook.render.page import PAGE_FILE, Page, page_file
 from seedbook.render.reviews import reviews_page
 from seedbook.render.search.page import BODY as SEARCH_BODY
 
@@ -34,7 +33,7 @@ def plan_book(book: Book) -> Plan:
     plan: Plan = {folder + PAGE_FILE: partial(_rendered, render) for folder, render in pages}
 
     plan[REVIEWS_PAGE + PAGE_FILE] = partial(_rendered, partial(reviews_page, book))
-    for review in (each for each in book.reviews.pages if each.links or SHELF_MARKER in each.page.html):
+    for review in (each for each in book.reviews.pages if SHELF_MARKER in each.page.html):
         plan[additions_file(review.page.source)] = partial(_additions, review, book)
 
     search = Page("search/", "Search", "Search the excerpts for any exact text.", SEARCH_BODY)
@@ -45,11 +44,11 @@ def plan_book(book: Book) -> Plan:
     return plan
 
 
-def plan_cited(book: Book) -> Plan:
-    """The pages that differ once the book knows its reviews."""
-    cited = [page for page in Chapters(book).plan() if page[0][2 : 2 + ID_LENGTH] in book.reviews.backlinks]
-    pages: list[PlannedPage] = [*cited, (REVIEWS_PAGE, partial(reviews_page, book))]
-    return {folder + PAGE_FILE: partial(_rendered, render) for folder, render in pages}
+def plan_embeds(book: Book) -> Plan:
+    """What each review gains, for an engine that runs no plugin."""
+    return {
+        additions_file(each.page.source): partial(_additions, each, book) for each in book.reviews.pages if each.links
+    }
 
 
 def _additions(review: Review, book: Book) -> bytes:

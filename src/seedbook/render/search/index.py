@@ -27,12 +27,6 @@ def plan_index(book: Book) -> Files:
     return _index(_EXCERPTS, list(excerpt_entries(book))) | _index(_PAGES, list(page_entries(book)))
 
 
-def with_pages_indexed(files: Files, book: Book) -> Files:
-    """The indexes among these files, brought up to date with the site's own pages."""
-    excerpts = {name: content for name, content in files.items() if is_index(name) and not name.startswith(_PAGES)}
-    return excerpts | _index(_PAGES, list(page_entries(book)))
-
-
 def is_index(name: str) -> bool:
     """Whether a path under book/ belongs to an index."""
     return name.startswith(_EXCERPTS) and name.endswith(".js")
