@@ -61,6 +61,7 @@ def _start_worker(job: Callable[[int], bool]) -> None:
     global _job
     _job = job
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # an interrupt is the parent's to handle
+    os.nice(5)  # the parent has the longest way to go, so it gets a core to itself
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 

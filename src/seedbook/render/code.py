@@ -58,21 +58,17 @@ def side_of(annotated: AnnotatedExcerpt) -> list[FileLine]:
 def code_html(
     text: str,
     tokens: TokenLine,
-    attributes: str,
-    columns: int,
     *,
     signed: bool = False,
     links: Sequence[Span] = (),
     marks: Sequence[Span] = (),
 ) -> str:
-    """A `<code>` whose text is exactly the line. A `signed` line starts with a diff's mark.
+    """HTML whose text is exactly the line, with its indentation hidden. A `signed` line starts with a diff's mark.
 
-    Its indentation is hidden, and drawn as padding of `columns`.
     Links cover whole tokens, marks any characters, and neither overlaps its own sort.
     """
     side = text[signed:]
     indent = side[: len(side) - len(side.lstrip(" \t"))]
-    style = f" style=--indent:{columns}" if columns else ""
     sign = f'<span class="sb-sign">{as_text(text[:1])}</span>' if signed else ""
     hidden = f"<span class=sb-indent>{indent}</span>" if indent else ""
     joints = joints_in(text)
@@ -83,7 +79,7 @@ def code_html(
         code = "".join(parts).removeprefix(indent)
     if len(text) > _NEVER_WRAPS and code.endswith(" {"):
         code = f'{code.rpartition(" {")[0]}<span class="sb-tied"> {{</span>'  # a brace alone on a row looks like a line
-    return f"<code{attributes}{style}>{sign}{hidden}{code}</code>"
+    return sign + hidden + code
 
 
 def aside_html(

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
+from typing import NamedTuple
 
 from markupsafe import Markup
 
@@ -40,16 +41,41 @@ class View:
     """On a seed's page, the lines stand for the whole excerpt, and have no context."""
 
 
-def excerpt_html(book: Book, here: Occurrence, urls: Urls, view: View) -> Markup:
-    """An occurrence's code with all that stands beside it, for the page that `urls` start from."""
+class Drawn(NamedTuple):
+    """Lines of an excerpt in colour and with their links, which is the same in every view of them."""
+
+    lines: Mapping[int, str]
+    indents: Mapping[int, int | None]
+    tips: Sequence[tuple[str, str]]
+
+
+def drawn(book: Book, here: Occurrence, urls: Urls, shown: LineRange, term: str | None) -> Drawn:
+    """These lines, with the term marked."""
+    excerpt, tokens = here.excerpt, here.annotated.tokens
+    links = [link for link in book.names.links(here.annotated) if shown[0] <= link.line <= shown[1]]
+    tips = list(dict.fromkeys((link.signature, link.doc) for link in links if link.signature))
+    spans, marks, signed = _link_spans(book, urls, links, tips), _marks(here, term), excerpt.language == "diff"
+    lines = {
+        n: code_html(
+            excerpt.lines[n - 1], tokens[n - 1], signed=signed, links=spans.get(n, ()), marks=marks.get(n - 1, ())
+        )
+        for n in range(shown[0], shown[1] + 1)
+    }
+    return Drawn(lines, _indents(here, shown), tips)
+
+
+def excerpt_html(book: Book, here: Occurrence, urls: Urls, view: View, code: Drawn | None = None) -> Markup:
+    """An occurrence's code with all that stands beside it, for the page that `urls` start from.
+
+    `code` saves drawing the view's lines again.
+    """
     annotated, excerpt = here.annotated, here.excerpt
     whole = 1, len(excerpt.lines)
     first, last = shown = view.lines or whole
     remarks = remarks_on(annotated, shown, view.explained)
-    links = [link for link in book.names.links(annotated) if first <= link.line <= last]
-    tips = list(dict.fromkeys((link.signature, link.doc) for link in links if link.signature))
-    indents = _indents(here, shown)
-    lines = list(_lines(here, urls, view, indents, remarks, _link_spans(book, urls, links, tips)))
+    # A review is not about the search for its code.
+    _, indents, tips = code = code or drawn(book, here, urls, shown, None if view.cited else here.seed.term)
+    lines = list(_lines(here, urls, view, code, remarks))
     judged = whole if view.in_chapter else shown
     standing = excerpt.standing(judged)
     above, below = (None, None) if view.in_chapter else folds_around(book, here, urls, shown)
@@ -102,19 +128,11 @@ def _link_spans(
     return spans
 
 
-def _lines(
-    here: Occurrence,
-    urls: Urls,
-    view: View,
-    indents: Mapping[int, int | None],
-    remarks: Sequence[Remark],
-    links: Mapping[int, Sequence[Span]],
-) -> Iterator[str]:
-    excerpt, tokens = here.excerpt, here.annotated.tokens
+def _lines(here: Occurrence, urls: Urls, view: View, code: Drawn, remarks: Sequence[Remark]) -> Iterator[str]:
+    excerpt = here.excerpt
     signed = excerpt.language == "diff"
     page_url = urls.excerpt(excerpt.id) if view.prefix or here.copy > 1 else ""
     numbers, sides = excerpt.numbers(), excerpt.old_and_new() if signed else None
-    marks = _marks(here, None if view.cited else here.seed.term)  # a review is not about the search for its code
     notes = [remark.lines for remark in remarks if not remark.idiom]
     classes = dict.fromkeys(excerpt.matched if len(excerpt.matched) < len(excerpt.lines) else (), " sb-matched")
     for n in {n for first, last in notes for n in range(first, last + 1)}:
@@ -122,7 +140,7 @@ def _lines(
     for n in {first for first, _ in notes}:
         classes[n] += " sb-first"
 
-    for n, columns in indents.items():
+    for n, columns in code.indents.items():
         text = excerpt.lines[n - 1]
         kind = classes.get(n, "") + (" sb-reviewed" if n in view.marked else "")
         kind += f" {SIGN_CLASSES[text[0]]}" if signed and text[:1] in SIGN_CLASSES else ""
@@ -132,19 +150,11 @@ def _lines(
         elif numbers and not signed:
             number = f' data-number="{numbers[n - 1]}"'
         attributes = f' id="{view.prefix}L{n}" class="sb-text"{" data-cited" if n in view.cited else ""}'
-        code = code_html(
-            text,
-            tokens[n - 1],
-            attributes,
-            columns or 0,
-            signed=signed,
-            links=links.get(n, ()),
-            marks=marks.get(n - 1, ()),
-        )
+        attributes += f" style=--indent:{columns}" if columns else ""
         yield (
             f'<div class="sb-line{kind}">{old}'
             f'<a class="sb-number" href="{page_url}#L{n}" data-line="{n}"{number}'
-            f' aria-label="Line {(numbers and numbers[n - 1]) or n}"></a>{code}</div>'
+            f' aria-label="Line {(numbers and numbers[n - 1]) or n}"></a><code{attributes}>{code.lines[n]}</code></div>'
         )
 
 
