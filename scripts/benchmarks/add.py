@@ -27,7 +27,7 @@ def main() -> None:
             name = f"{Path(each.path).parent.name}.{each.name}"
             grep = git_seconds(repository, "grep", "-n", "-F", each.name.rpartition(".")[2], "HEAD")
             cost = measure("-m", "seedbook", "add", repository, name, "--to", "a.txt", cwd=site, statuses=(0, 1))
-            ratios += [(cost.seconds - start_up) / grep] * (b"added 1" in cost.output)  # an ambiguous name adds nothing
+            ratios += [(cost.seconds - start_up) / grep] * (bool(cost.output))  # an ambiguous name adds nothing
         lines = sum((repository / path).read_bytes().count(b"\n") for path in paths)
     print(f"{lines:,} lines of Go, {len(ratios)} names")
     print(

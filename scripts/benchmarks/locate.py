@@ -1,6 +1,6 @@
 """Measure `seedbook locate` on seeds cut from a tree of real Go source.
 
-    bench_locate.py TREE [--other TREE] [--excerpts 1000] [--greps 1000] [--random 1]
+    python -m scripts.benchmarks.locate TREE [--other TREE] [--excerpts 1000] [--greps 1000] [--random 1]
 
 TREE is copied into a scratch git repository. For each style of seed this prints how many excerpts come out whole with
 their true place among the matches, how many matches are false, and the time and peak memory of `locate`

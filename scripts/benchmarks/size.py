@@ -1,6 +1,6 @@
 """Measures how time and memory grow from a seed of 1 MB to one of 10 MB.
 
-    bench_size.py TREE [--build] [--only KIND...]
+    python -m scripts.benchmarks.size TREE [--build] [--only KIND...]
 
 TREE is a tree of Go source, from which the seeds are cut.
 """

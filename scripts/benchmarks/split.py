@@ -1,6 +1,6 @@
 """Measures the splitter on labelled seeds, and prints tables in Markdown.
 
-    bench_split.py TREE... [--seeds 100] [--random 1] [--scale]
+    python -m scripts.benchmarks.split TREE... [--seeds 100] [--random 1] [--scale]
 
 Each TREE is the source of one Go project, best one that the splitter was not fitted on.
 """

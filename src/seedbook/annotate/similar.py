@@ -20,7 +20,7 @@ _MOST_SHOWN = 2
 def fingerprint(lines: Sequence[str]) -> bytes:
     """The sorted hashes of all pairs of adjacent words, less those of licences and imports, which any files share."""
     text = "\n".join(own_lines(lines))
-    return array("I", sorted({crc32(b" ".join(pair)) for pair in pairwise(_WORD.findall(text.encode()))})).tobytes()
+    return array("I", sorted(set(map(crc32, map(b" ".join, pairwise(_WORD.findall(text.encode()))))))).tobytes()
 
 
 def merely_overlap(one: Sequence[str], other: Sequence[str]) -> bool:

@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import islice
 
 from seedbook.core.model import Excerpt, Seed
-from seedbook.reading.notes.quotes import Quotable
+from seedbook.reading.notes.quotes import comparable
 
 _TRIES = 3
 _SHORTEST = 12
@@ -24,8 +24,8 @@ class TellingLines:
         if len(seed.lines) > _MOST_LINES:
             return None
         if seed.name not in self._seeds:
-            lines = Quotable([line for each in seed.excerpts for line in each.lines]).lines
+            lines = [comparable(line) for each in seed.excerpts for line in each.lines]
             self._seeds[seed.name] = "\n".join(lines), Counter(lines)
-        (text, counts), own = self._seeds[seed.name], Quotable(excerpt.lines).lines
+        (text, counts), own = self._seeds[seed.name], map(comparable, excerpt.lines)
         single = ((number, line) for number, line in enumerate(own, 1) if counts[line] == 1 and len(line) >= _SHORTEST)
         return next((number for number, line in islice(single, _TRIES) if text.count(line) == 1), None)

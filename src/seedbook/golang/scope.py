@@ -22,6 +22,8 @@ _BINDING = re.compile(
     """,
     re.VERBOSE,
 )
+_MAY_BIND = re.compile(r":=| (?<=\w ) *+[*\[\w.<]")
+"""A quick test that most lines fail."""
 _NAME = re.compile(rf"(?<!\w)(?<![^.]\.)(?!(?:{KEYWORDS}|{_PREDECLARED})\b)([^\W\d]\w*+)(?:\.(\w++))?([:(]?)")
 _HEADER = re.compile(r'package |import |\s*(?:\w+ )?"+$')
 _CONTROL = re.compile(r"\s*(?:if|for|switch) ")
@@ -58,7 +60,8 @@ def references(code: Sequence[str], packages: Mapping[str, str]) -> Iterator[Ref
             continue
         before, depth = depth, depth + line.count("{") - line.count("}")
         lasts = depth if _CONTROL.match(line) else min(before, depth)
-        binders = [range(*match.span(match.lastindex or 0)) for match in _BINDING.finditer(line)]
+        bindings = _BINDING.finditer(line) if _MAY_BIND.search(line) else ()
+        binders = [range(*match.span(match.lastindex or 0)) for match in bindings]
         pending: list[tuple[int, str]] = []
         goes_on = number > 1 and code[number - 2].rstrip().endswith(".")
         for match in islice(_NAME.finditer(line), goes_on, None):

@@ -13,6 +13,7 @@ from seedbook.core.progress import with_progress
 from seedbook.core.upstream import Edit
 from seedbook.origins.checkout import Checkout
 from seedbook.origins.history import main_line
+from seedbook.origins.linemap import LineMap
 from seedbook.origins.tracing import Subject, trace
 
 
@@ -26,9 +27,22 @@ class _Case:
         self.blamed: dict[LineRange, str] = {}
         self.breaks: dict[frozenset[object], set[LineRange]] = {}
         """By the versions of those files."""
+        self.last_form: tuple[Mapping[str, str], set[LineRange]] = {}, set()
+        """The text that it was last found in, by path, and what was broken there."""
 
     def state(self, checkout: Checkout) -> frozenset[object]:
         return frozenset((path, blob) for path in self.paths if (blob := checkout.blob(path)))
+
+    def is_known_at(self, checkout: Checkout) -> bool:
+        """Whether `breaks` has this commit. Most commits change some other part of its file, and need no tracing."""
+        state, (texts, breaks) = self.state(checkout), self.last_form
+        if (
+            state not in self.breaks
+            and texts
+            and all((file := checkout.file(p)) and texts[p] in file.text for p in texts)
+        ):
+            self.breaks[state] = breaks
+        return state in self.breaks
 
     @property
     def is_closed(self) -> bool:
@@ -82,14 +96,29 @@ def edits_of(subjects: Mapping[Subject, Iterable[str]], checkout: Checkout) -> d
 
 def _breaks(cases: Sequence[_Case], checkout: Checkout, also: Iterable[str] = ()) -> dict[_Case, set[LineRange]]:
     """What is broken of each at this commit. With `also`, those files are searched too, and are watched if need be."""
-    unknown = {case.subject: case for case in cases if also or case.state(checkout) not in case.breaks}
+    unknown = {case.subject: case for case in cases if also or not case.is_known_at(checkout)}
     among = {*also, *(path for case in unknown.values() for path in case.paths)}
     for subject, found in trace(list(unknown), checkout, tuple(sorted(among))):
         case = unknown[subject]
         if also:
             case.paths.update(line.file.path for line in (*found.kept.values(), *found.edited.values()))
-        case.breaks[case.state(checkout)] = found.breaks()
+        case.last_form = _texts_around(found), found.breaks()
+        case.breaks[case.state(checkout)] = case.last_form[1]
     return {case: case.breaks[case.state(checkout)] for case in cases}
+
+
+def _texts_around(found: LineMap) -> dict[str, str]:
+    """The whole declarations that a subject's lines stand in. Nothing if it starts or ends outside one."""
+    numbers = defaultdict(list)
+    for file, number in (*found.kept.values(), *found.edited.values()):
+        numbers[file].append(number)
+    texts = {}
+    for file, some in numbers.items():
+        top, bottom = file.go.extent_at(min(some)), file.go.extent_at(max(some))
+        if not (top and bottom):
+            return {}
+        texts[file.path] = "\n".join(["", *file.at((top[0], bottom[1])), ""])
+    return texts
 
 
 def _ancestors(commit: str, parents: Mapping[str, Sequence[str]]) -> set[str]:

@@ -20,7 +20,7 @@ class Quote:
     @classmethod
     def of(cls, lines: Iterable[str], line: int) -> "Quote":
         """The quote of these lines, without their indentation and the blank ones around them."""
-        return cls(tuple("\n".join(map(_comparable, lines)).strip().split("\n")), line)
+        return cls(tuple("\n".join(map(comparable, lines)).strip().split("\n")), line)
 
     def __str__(self) -> str:
         start = self.parts[0][:60]
@@ -31,7 +31,7 @@ class Quotable:
     """Lines in which quotes are looked up."""
 
     def __init__(self, lines: Sequence[str]) -> None:
-        self.lines = [_comparable(line) for line in lines]
+        self.lines = [comparable(line) for line in lines]
         self._text = "\n".join(self.lines)
         self._ends = list(accumulate(len(line) + 1 for line in self.lines))
 
@@ -55,7 +55,7 @@ class Quotable:
         return all(part in self.lines[at] if part else not self.lines[at] for at, part in enumerate(parts, start))
 
 
-def _comparable(line: str) -> str:
+def comparable(line: str) -> str:
     """Text copied from a web page often has no-break spaces, which nobody can see."""
     return canonical(line).replace("\xa0", " ")
 
