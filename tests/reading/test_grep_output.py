@@ -280,3 +280,11 @@ def test_the_statistics_of_ripgrep_are_left_out(tmp_path):
 
 def test_a_log_is_no_search_output(tmp_path):
     assert read_seed(tmp_path, "2026/01/02 16:45:33 dial: refused\n2026/01/02 16:46:01 dial: ok\n").shape == "dump"
+
+
+@pytest.mark.parametrize("length", [2, 40])
+def test_a_merge_conflict_between_two_additions_is_named(tmp_path, length):
+    ours, theirs = ("".join(f"{name}.go:{n}:var {name}{n} int\n" for n in range(1, length)) for name in "ab")
+    seed = f"z.go:1:var z int\n--\n<<<<<<< HEAD\n{ours}=======\n{theirs}>>>>>>> side\n"
+    [warning] = read_folder(tmp_path, {"a.txt": seed})[1].warnings
+    assert "a.txt:3: this is a merge conflict" in warning

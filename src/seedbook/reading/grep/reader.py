@@ -27,6 +27,7 @@ _MARKED = re.compile(rf"(?:\S.{{0,200}}?[-:])?{NUMBER}[-:]")
 _REVISION = re.compile(r'([^\s:./\\"][^\s:"]+):(?![0-9]+:)(.+)')
 
 _MIXED_FORMS = "this looks like search output, but not all of one form, so its prefixes stay in the code; divide it"
+_CONFLICT = "this is a merge conflict: keep both sides, and put `--` in place of each marker line"
 _MOST_STRAYS = 0.1
 """The share of lines that may lack a mark."""
 
@@ -36,10 +37,15 @@ _Hunks = list[list[Hit]]
 def read_grep(lines: Sequence[str], name: str) -> Contents | None:
     """Reads search output. Output in several forms keeps its prefixes, with a warning."""
     pieces = grep_hunks(lines)
+    conflict = next((place for place, line in enumerate(lines, 1) if line.startswith("<<<<<<< ")), None)
     if _leaves_prefixes(lines, pieces):
-        doubt = Doubt(_MIXED_FORMS, next(place for place, line in enumerate(lines, 1) if line.strip()))
-        return Contents("grep", pieces, doubts=[doubt]) if pieces else as_dump(lines, doubt)
-    return Contents("grep", pieces) if pieces else None
+        start = next(place for place, line in enumerate(lines, 1) if line.strip())
+        doubt = Doubt(_CONFLICT, conflict) if conflict else Doubt(_MIXED_FORMS, start)
+    elif conflict and _MARKED.match(lines[0]):
+        doubt = Doubt(_CONFLICT, conflict)
+    else:
+        return Contents("grep", pieces) if pieces else None
+    return Contents("grep", pieces, doubts=[doubt]) if pieces else as_dump(lines, doubt)
 
 
 def grep_hunks(lines: Sequence[str]) -> list[Piece]:
