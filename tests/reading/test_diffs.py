@@ -195,3 +195,47 @@ def test_other_forms_of_diff_are_warned_of(tmp_path, text, cause):
     _, problems = read_folder(tmp_path, {"a.txt": text})
     (warning,) = problems.warnings
     assert cause in warning
+
+
+def test_a_fenced_diff_is_warned_of_at_its_line_in_the_document(tmp_path):
+    fence = "```diff\n--- a/f.go\n+++ b/f.go\n@@ -1 +1 @@\nreturn [-a-]{+b+}\n```\n"
+    (warning,) = read_folder(tmp_path, {"a.md": f"# Plan\n\n{fence}"})[1].warnings
+    assert "a.md:6: this hunk has no line that starts with" in warning
+
+
+def test_prose_between_hunks_that_have_no_header_is_their_notes(tmp_path):
+    field = "Name string\n-Age int\n+Born Time"
+    seed = read_seed(
+        tmp_path, f"First do this:\n{BODY}\n\nThen the type,\nin its file\n\n{field}\n\nnotes:\n- ask first\n", "a.diff"
+    )
+    assert texts(seed) == [BODY, f" {field}"]
+    assert [each.notes for each in seed.excerpts] == [
+        (Note("First do this:"),),
+        (Note("Then the type,\nin its file"), Note("notes:\n- ask first", below=True)),
+    ]
+
+
+@pytest.mark.parametrize(("tag", "is_kept"), [("PATCH 1/2", True), ("PATCH v2 0/2", False)])
+def test_a_message_loses_only_its_people(tmp_path, tag, is_kept):
+    message = "order-by: is optional now.\n\nKept apart (2):\n\nsigned-off-by: Ada\nHelp-by: ada@example.com\n"
+    mail = f"From: Ada <ada@example.com>\nSubject: [{tag}] Sort\n\n{message}---\n--- a/f.go\n+++ b/f.go\n@@\n{BODY}\n"
+    assert read_seed(tmp_path, mail).introduction == "order-by: is optional now." + "\n\nKept apart (2):" * is_kept
+
+
+def test_lines_that_were_left_out_leave_a_hunk_without_numbers(tmp_path):
+    (excerpt,) = read_seed(tmp_path, f"--- a/f.go\n+++ b/f.go\n@@ -3,4 +3,5 @@\n-a()\n...\n{BODY}\n").excerpts
+    assert (excerpt.origin, excerpt.old_and_new()) == (Origin("f.go"), None)
+
+
+@pytest.mark.parametrize("form", ["> {1}", "{0:6}\t{1}"])
+def test_a_patch_may_be_quoted_or_numbered(git, tmp_path, form):
+    framed = "".join(form.format(*each) + "\n" for each in enumerate(git("show").splitlines(), 1))
+    assert read_seed(tmp_path / "a", framed).excerpts == read_seed(tmp_path / "b", git("show")).excerpts
+
+
+@pytest.mark.parametrize("form", ["reference", "%h %an <%ae> %s"])
+def test_a_log_in_another_format_keeps_its_commits_and_no_address(git, tmp_path, form):
+    seed = read_seed(tmp_path, git("log", "-1", "-p", f"--format={form}"))
+    assert {each.origin.commit for each in seed.excerpts} == {git("rev-parse", "--short", "HEAD").strip()}
+    assert git("log", "-1", "--format=%s").strip() in seed.title
+    assert "@" not in seed.title

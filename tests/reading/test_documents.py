@@ -126,3 +126,48 @@ def test_what_a_viewer_hides_is_left_out_and_nothing_else(tmp_path, html):
 def test_go_that_is_pasted_under_a_heading_stays_whole(tmp_path):
     code = "func take() bool {\n\tlock()\n\n\tdefer unlock()\n\treturn true\n}"
     assert code in texts(read_seed(tmp_path, f"# Retry code\n\n{code}\n", "a.md"))[-1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We will revert\ncommit ee349f9e29 next week.\n\n    func a() {}",
+        "Like so:\n\n@@ -1 +1 @@\n-a()\n+b()",
+        CODE,
+    ],
+)
+def test_a_comment_is_hidden_whatever_else_a_document_looks_like(tmp_path, text):
+    seed = read_seed(tmp_path, f"# Plan\n\n<!-- secret -->\n\n{text}\n", "a.md")
+    assert "secret" not in repr((seed.introduction, seed.excerpts))
+    assert text.splitlines()[-1].strip() in texts(seed)[-1]
+
+
+def test_mdx_hides_its_imports_and_comments_but_not_its_code(tmp_path):
+    code = 'import a from "b"\n{/* kept */}'
+    text = f'import A from "./secret"\n\n{{/* a\n\nsecret */}}\n\nShown.\n\n```jsx\n{code}\n```\n'
+    (excerpt,) = read_seed(tmp_path, text, "a.mdx").excerpts
+    assert (excerpt.text, excerpt.notes) == (code, (Note("Shown."),))
+
+
+def test_a_document_under_another_name_is_mentioned(tmp_path):
+    _, problems = read_folder(tmp_path, {"DESIGN": f"# Plan\n\n{FENCE}"})
+    assert ["DESIGN:1: this looks like Markdown" in notice for notice in problems.notices] == [True]
+    assert not problems.warnings
+
+
+@pytest.mark.parametrize(
+    ("block", "language"),
+    [
+        ("NAME   READY\nweb    1/1", "text"),
+        ("kubectl set-ns mine", "text"),
+        ('{\n  "kind": "Pod"\n}', "json"),
+        ('slog.Info("hello")', "go"),
+        ("Name string", "go"),
+    ],
+)
+def test_the_language_of_a_bare_fence(tmp_path, block, language):
+    assert read_seed(tmp_path, f"```\n{block}\n```\n", "a.md").excerpts[0].language == language
+
+
+def test_a_heading_with_a_bracket_loses_its_closing_marks(tmp_path):
+    assert read_seed(tmp_path, f"## List<T> ##\n\n{FENCE}", "a.md").excerpts[0].title == "List<T>"

@@ -288,3 +288,8 @@ def test_a_merge_conflict_between_two_additions_is_named(tmp_path, length):
     seed = f"z.go:1:var z int\n--\n<<<<<<< HEAD\n{ours}=======\n{theirs}>>>>>>> side\n"
     [warning] = read_folder(tmp_path, {"a.txt": seed})[1].warnings
     assert "a.txt:3: this is a merge conflict" in warning
+
+
+def test_a_commit_is_kept_beside_output_that_has_none(tmp_path):
+    seed = read_seed(tmp_path, f"{'a1' * 20}:a.go:3:var a int\n--\nb.go:4:var b int\n")
+    assert [each.origin for each in seed.excerpts] == [Origin("a.go", (3, 3), "a1" * 20), Origin("b.go", (4, 4))]

@@ -21,6 +21,7 @@ RULE = "=" * 48
     [
         f"==> a.go <==\n{A}\n==> util/b.go <==\n{B}",
         f"$ tail -n +1 a.go util/b.go\n==> ./a.go <==\n{A}\n==> ./util/b.go <==\n{B}",
+        f"=== a.go ===\n{A}=== util/b.go ===\n{B}",
         f"-- a.go --\n{A}-- empty.txt --\n-- util/b.go --\n{B}",
         f'<file_summary>\nAll the code.\n</file_summary>\n<files>\n<file path="a.go">\n{A}</file>\n\n'
         f'<file path="util/b.go">\n{B}</file>\n\n</files>\n',
@@ -86,7 +87,10 @@ def numbered(form, text=PARTS[1], first=8):
     return "".join(form.format(number, line) + "\n" for number, line in enumerate(text.split("\n"), first))
 
 
-@pytest.mark.parametrize("form", ["{:6}\t{}", "{}\t{}", "{:4} │ {}", "{:>3} | {}", "{:6}→{}", "{:3}  {}"])
+BLAME = "^f43e79a (Ada King (a) 2026-07-11 18:30:13 -0600 {:2}) {}"
+
+
+@pytest.mark.parametrize("form", [BLAME, "{:6}\t{}", "{}\t{}", "{:4} │ {}", "{:>3} | {}", "{:6}→{}", "{:3}  {}"])
 def test_numbers_are_no_part_of_the_code(tmp_path, form):
     seed = read_seed(tmp_path / "bare", numbered(form))
     assert [(each.text, each.language, each.origin) for each in seed.excerpts] == [(PARTS[1], "go", None)]
@@ -109,7 +113,9 @@ def test_files_that_cat_numbered_together_are_parted(tmp_path):
     assert texts(read_seed(tmp_path, numbered("{:6}\t{}", (A + B).rstrip(), 1))) == PARTS
 
 
-@pytest.mark.parametrize(("name", "frame"), [("a.txt", "{}"), ("a.go", "{}"), ("a.md", "```go\n{}```\n")])
+@pytest.mark.parametrize(
+    ("name", "frame"), [("a.txt", "{}"), ("a.go", "{}"), ("a.md", "{}"), ("a.md", "```go\n{}```\n")]
+)
 def test_no_break_spaces_in_code_are_spaces(tmp_path, name, frame):
     code = (A + "\nfunc Two() {}\n").replace("\t", "    ")
     pasted = read_seed(tmp_path / "pasted", frame.format(code.replace(" ", "\xa0")), name)
@@ -130,6 +136,53 @@ main.main()
 exit status 2"""
 
 
-@pytest.mark.parametrize("text", [TRACE, f"panic: runtime error: index out of range [3] with length 2\n\n{TRACE}"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "--- FAIL: TestA (0.00s)\n    Got{\n    }\nFAIL",
+        TRACE,
+        f"panic: runtime error: index out of range [3] with length 2\n\n{TRACE}",
+    ],
+)
 def test_a_panic_is_one_excerpt_of_text(tmp_path, text):
     assert [(each.text, each.language) for each in read_seed(tmp_path, text).excerpts] == [(text, "text")]
+
+
+@pytest.mark.parametrize("data", ["200: ok\n201: created\n202: accepted", "1: one\n2: two\n3: three"])
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "==> codes.yaml <==\n{}\n",
+        "-- codes.yaml --\n{}\n",
+        '<file path="codes.yaml">\n{}\n</file>\n<file path="a.txt">\nhi\n</file>\n',
+        "$ cat codes.yaml\n{}\n",
+    ],
+)
+def test_numbers_that_are_data_stay(tmp_path, frame, data):
+    assert texts(read_seed(tmp_path, frame.format(data)))[0].endswith(data)
+
+
+def test_the_numbers_of_repomix_go(tmp_path):
+    (excerpt,) = read_seed(tmp_path, '<file path="a.yaml">\n1: a: b\n2: c: d\n3: e: f\n</file>\n').excerpts
+    assert (excerpt.text, excerpt.origin) == ("a: b\nc: d\ne: f", Origin("a.yaml", (1, 3)))
+
+
+@pytest.mark.parametrize(
+    ("command", "origin"),
+    [
+        ("nl -ba pkg/a.go | head -5", Origin("pkg/a.go", (1, 5))),
+        ("cat pkg/a.go | nl -ba", Origin("pkg/a.go", (1, 5))),
+        ("git show abc1234:pkg/a.go | cat -n", Origin("pkg/a.go", (1, 5), "abc1234")),
+        ("sed -n 40,44p pkg/a.go | cat -n", Origin("pkg/a.go")),
+        ("cat pkg/a.go | tail -n 5 | cat -n", Origin("pkg/a.go")),
+    ],
+)
+def test_numbers_are_an_origin_only_if_the_command_counted_the_file(tmp_path, command, origin):
+    (excerpt,) = read_seed(tmp_path, f"$ {command}\n" + numbered("{:6}\t{}", first=1)).excerpts
+    assert (excerpt.text, excerpt.origin) == (PARTS[1], origin)
+
+
+def test_a_note_may_quote_code_with_the_spaces_that_it_was_pasted_with(tmp_path):
+    line = "n\u2002:=\u20021"
+    (excerpt,) = read_seed(tmp_path, f"{line}\n", notes=f"## One\n\n> {line}\n").excerpts
+    assert (excerpt.text, excerpt.title) == ("n := 1", "One")

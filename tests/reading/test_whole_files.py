@@ -174,7 +174,15 @@ def test_only_markdown_files_are_read_for_fences(tmp_path, name, text):
     assert texts(read_seed(tmp_path, text, name)) == [text]
 
 
-@pytest.mark.parametrize("newer", ["func (b Box) Map[V any](v V) V { return v }", "var lim = new(base(3))"])
+@pytest.mark.parametrize(
+    "newer",
+    [
+        "func (b Box) Map[V any](v V) V { return v }",
+        "var lim = new(base(3))",
+        "enum Color {\n\tRed\n}",
+        "contract sized(x T) {}",
+    ],
+)
 def test_newer_go_is_one_declaration_among_the_others(tmp_path, newer):
     parts = ["package p", "func first() {}", newer, "func last() {}"]
     assert texts(read_seed(tmp_path, "\n\n".join(parts), "a.go")) == parts

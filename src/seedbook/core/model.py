@@ -103,6 +103,8 @@ class Excerpt:
     matched: tuple[int, ...] = ()
     """Its lines that grep marked as matches."""
     hunk: Hunk | None = None
+    revision: str = ""
+    """What grep printed before its path, such as a tag."""
     synced: "Synced | None" = None
 
     @property

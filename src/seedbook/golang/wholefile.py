@@ -11,9 +11,11 @@ from functools import cached_property
 
 from seedbook.core.model import LineRange, Opening
 from seedbook.golang.declarations import Declaration, Import
-from seedbook.golang.masking import blanked, openings
+from seedbook.golang.masking import KEYWORDS, blanked, openings
 
 _KEYWORD = re.compile(r"\s*(package|import|func|type|var|const)\b\s*")
+_NEW_KEYWORD = re.compile(rf"(?!(?:{KEYWORDS})\b)([a-z]+) (?=\($|\w+(?:[(\[]| [={{(]))")
+"""A word at the margin that stands where those do, as in `enum Color {`."""
 _FUNCTION = re.compile(r"(?:\((?:\s*\w+[\s*]+(?=[\w(]))?[\s*(]*(\w+)[^()]*\)+\s*)?(\w+)\s*[(\[]")
 _NAMES = re.compile(r"\s*(\w+(?:\s*,\s*\w+)*)")
 _IMPORT = re.compile(r'(?:(?!import\b)\b(\w+)\s*|(\.)\s*)?("+)')
@@ -109,7 +111,7 @@ class GoFile:
         return ((lines, word) for lines, word in zip(self._statements, self._keywords, strict=True) if word)
 
     def _keyword_at(self, line: int) -> str | None:
-        match = _KEYWORD.match(self.code[line - 1])
+        match = _KEYWORD.match(self.code[line - 1]) or _NEW_KEYWORD.match(self.code[line - 1])
         return match[1] if match else None
 
     def _divided(self, start: int, stop: int) -> Iterator[LineRange]:

@@ -11,7 +11,7 @@ from seedbook.reading.gofile import read_concatenation, read_go_file
 from seedbook.reading.grep.reader import read_grep
 from seedbook.reading.joined import read_named_files
 from seedbook.reading.listing import read_listing
-from seedbook.reading.markdown.article import is_named_markdown, read_article
+from seedbook.reading.markdown.article import misnamed_document, read_article
 from seedbook.reading.notes.apply import attach_notes, settled_cuts
 from seedbook.reading.pieces import Piece, Reader, as_dump
 from seedbook.reading.sources import Source
@@ -40,9 +40,10 @@ def assemble(
 
     `checkout_cuts` says, for lines of a dump, whether there is a cut before each. The notes overrule it.
     """
+    lines = tuple(with_plain_spaces(source.lines))
     # In a document, only the blocks of code lose their no-break spaces.
-    lines = source.lines if is_named_markdown(source.name) else tuple(with_plain_spaces(source.lines))
-    contents = next(filter(None, (read(lines, source.name) for read in READERS)), None) or as_dump(lines)
+    readings = (read(source.lines if read is read_article else lines, source.name) for read in READERS)
+    contents = next(filter(None, readings), None) or as_dump(lines, *misnamed_document(lines))
     for doubt in contents.doubts:
         (problems.warn if doubt.is_mistake else problems.notice)(source.path, doubt.cause, doubt.line)
     by_notes = settled_cuts(source.notes, contents.pieces, problems)
@@ -98,4 +99,5 @@ def _excerpt(piece: Piece, seed: str) -> Excerpt:
         notes=piece.notes,
         matched=tuple(sorted(index + 1 for index in piece.matched)),
         hunk=piece.hunk,
+        revision=piece.revision,
     )

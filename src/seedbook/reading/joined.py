@@ -1,4 +1,4 @@
-"""Files run together under their paths, by `head`, `tail`, `more`, txtar, repomix or gitingest."""
+"""Files run together under their paths, by `head`, `tail`, `more`, txtar, repomix, gitingest or a loop with `echo`."""
 
 import re
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from seedbook.reading.languages import is_go_code, language_of_path
 from seedbook.reading.listing import numbered_runs
 from seedbook.reading.markdown.article import is_named_markdown
 from seedbook.reading.markdown.plain import as_prose
-from seedbook.reading.pieces import Contents, Piece
+from seedbook.reading.pieces import Contents, Piece, lines_from
 from seedbook.reading.terminal import is_command
 
 
@@ -28,6 +28,8 @@ class _Form(NamedTuple):
     """Whether a file's first line is sure to be there."""
     has_boilerplate: bool = False
     """Whether what stands above the first file is the program's own."""
+    may_number: bool = False
+    """Whether the program has an option that numbers the lines of all its files."""
 
 
 def _lines(pattern: str) -> re.Pattern[str]:
@@ -40,12 +42,19 @@ _FORMS = (
     _Form(
         _lines(r"^-- (?P<path>[^\s./]*+[./]\S*\w|[A-Z]\w*file|LICENSE|README|std(?:out|err|in)|want|out|golden) --$")
     ),
-    _Form(_lines(r'^<file path="(?P<path>[^"\n]+)">$'), _lines(r"</file>\s*(?:</files>[\s\S]*)?\Z"), True, True),
+    _Form(
+        _lines(r'^<file path="(?P<path>[^"\n]+)">$'),
+        _lines(r"</file>\s*(?:</files>[\s\S]*)?\Z"),
+        has_boilerplate=True,
+        may_number=True,
+    ),
     _Form(
         _lines(r"^={16,}$\n(?:File|FILE|SYMLINK): (?P<path>\S.*)\n={16,}$"),
         _lines(r"^={16,}$\nEnd of Codebase[\s\S]*"),
         has_boilerplate=True,
+        may_number=True,
     ),
+    _Form(_lines(r"^(={3,}|-{3,}) (?P<path>[\w./-]+\.[a-z]\w*) \1$"), prints_all=False),
 )
 _TXTAR = _FORMS[2].heading, _lines(r"^-- (?P<path>\S+) --$")
 """A name that is plainly a file's shows the form, where any word would also match a comment in SQL."""
@@ -68,12 +77,13 @@ def read_named_files(lines: Sequence[str], name: str) -> Contents | None:
         or any(map(_ends_a_string, [above, *bodies]))
     ):
         return None
+    bodies = [form.ending.sub("", body) if form.ending else body for body in bodies]
+    is_numbered = form.may_number and all(re.match(r"\s*(?:1:|\Z)", body) for body in bodies)
     pieces = []
     line = done = 0
     for heading, body in zip(headings, bodies, strict=True):
         line, done = line + text.count("\n", done, heading.end()), heading.end()
-        own = form.ending.sub("", body) if form.ending else body
-        pieces += _file(heading["path"], own, line + 2, form)
+        pieces += _file(heading["path"], body, line + 2, form, is_numbered=is_numbered)
     introduction = "" if form.has_boilerplate else as_prose(above)
     return Contents("files", pieces, introduction=introduction) if pieces else None
 
@@ -95,16 +105,15 @@ def _ends_a_string(text: str) -> bool:
     return bool(closes or opens) and not GoFile(text.split("\n")).whole
 
 
-def _file(path: str, text: str, first: int, form: _Form) -> list[Piece]:
+def _file(path: str, text: str, first: int, form: _Form, *, is_numbered: bool) -> list[Piece]:
     if not text.strip():
         return []
     path = path.strip().replace("\\", "/").removeprefix("./")
     whole = Piece.of(text.rstrip().split("\n"), first)
     pieces = []
-    for number, run in numbered_runs(whole, any_mark=True) or [(1 if form.prints_all else None, whole)]:
+    for number, run in numbered_runs(whole, any_mark=is_numbered) or [(1 if form.prints_all else None, whole)]:
         go_file = by_declaration(run) if path.endswith(".go") else None
-        start = number or (1 if go_file else None)
-        origin = Origin(path, (start, start + len(run.lines) - 1) if start else None)
+        origin = Origin(path, lines_from(number or (1 if go_file else None), len(run.lines)))
         piece = replace(go_file or run, language=language_of_path(path))
         pieces.append(piece if path == "standard input" else replace(piece, origin=origin))
     return pieces

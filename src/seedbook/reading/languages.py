@@ -1,11 +1,14 @@
 """The language of an excerpt whose seed names it, by a file name or on a fence."""
 
+import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import PureWindowsPath
 
 from pygments.lexers import find_lexer_class_by_name, get_all_lexers
 
+from seedbook.golang.masking import KEYWORDS
 from seedbook.splitting.language import language_of
 
 _USUAL_NAMES = {
@@ -19,8 +22,7 @@ _USUAL_NAMES = {
     "diff-go": "diff",
 }
 _GO_ON_THE_FENCE = ("package", "import", "func", "type", "var", "const")
-
-
+_SIGN_OF_GO = re.compile(rf'[(){{}}\[\]`"*&]| :?= |/[/*]|<-|\w\.[A-Z]|\b(?:{KEYWORDS}|string|int\d*|bool|error)\b')
 _GO_LINE = re.compile(r"\t|\s*+(?:(?:func|type|var|const|package|import|return) .*[{()\w\"]$|//|[})]|.*(?: :?= |\{$))")
 
 
@@ -60,6 +62,15 @@ def language_of_fence(info: str) -> str | None:
         return "go" if name[1] in _GO_ON_THE_FENCE else _USUAL_NAMES.get(name[1].lower(), name[1].lower())
     titles = re.findall(r"""(?:title|file|filename|name|path)=["']?([^"'\s}]+)""", info)
     return next(filter(None, map(language_of_path, [word, *word.split(":"), *titles])), None)
+
+
+def language_of_block(lines: Sequence[str]) -> str | None:
+    """The language of a document's unnamed block if that is plainly not Go, where a dump would give Go the benefit."""
+    text = "\n".join(lines)
+    with suppress(ValueError, RecursionError):
+        if text.lstrip().startswith(("{", "[")) and json.loads(text):
+            return "json"
+    return None if _SIGN_OF_GO.search(text) or language_of(lines) != "go" else "text"
 
 
 def is_go_code(lines: Sequence[str]) -> bool:

@@ -1,20 +1,24 @@
-"""Listings with a number before each line, as `cat -n`, `nl`, `bat` and many viewers print them."""
+"""Listings with a number before each line, as `cat -n`, `nl`, `bat`, `git blame` and many viewers print them."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from seedbook.core.model import Origin
 from seedbook.reading.gofile import by_declaration, concatenated
-from seedbook.reading.grep.hits import is_file_name
+from seedbook.reading.grep.hits import AT_REVISION, is_file_name, origin_in
 from seedbook.reading.languages import is_go_code, language_of_path
-from seedbook.reading.pieces import Contents, Piece
+from seedbook.reading.pieces import Contents, Piece, lines_from
 from seedbook.reading.terminal import is_command, without_colours
 
 _NUMBERED = re.compile(r"( *[0-9]{1,7})(?:(\t|→| *[│|] ?|: ?| )(.*))?")
 _FRAME = re.compile(r"\s*(?:[─┬┼┴]+|\.\.\.|…|⋮)\s*")
 _HEADING = re.compile(r"\s*│ File: (.+)|(\S+?):?")
+_BLAME = re.compile(r"^\^?[0-9a-f]{7,64} [^(]{0,300}\(.{0,200}? \d{4}-\d\d-\d\d[-+:\d ]*? (\d{1,6})\) ?")
+_NUMBERS_ITS_FILE = re.compile(
+    r"[^|]*?[$%>] (?:(?:cat|git show) [^|]*\| *)?(?:git blame |nl |nl$|(?:cat|grep|rg|git)[^|]* -+\w*n)"
+)
+"""A command that counts from the file's first line, and not from that of a part which was piped to it."""
 _FEWEST_LINES = 3
 """With fewer, only the padding of `cat -n` shows that the numbers are no part of the text."""
 
@@ -23,12 +27,16 @@ def read_listing(lines: Sequence[str], name: str) -> Contents | None:
     """Reads numbered lines. A path above them, or the name of a `.go` seed, makes the numbers their origin."""
     top = next((at for at, line in enumerate(lines) if line.strip() and not _FRAME.fullmatch(line)), len(lines))
     path = _path_in(lines[top]) if top < len(lines) else None
-    top += top < len(lines) and bool(path or is_command(lines[top]))
-    runs = numbered_runs(Piece.of(lines[top:], top + 1), any_mark=bool(path))
+    command = lines[top].rstrip() if top < len(lines) and is_command(lines[top]) else ""
+    counts_the_file = not command or bool(_NUMBERS_ITS_FILE.match(command))
+    top += bool(path or command)
+    runs = numbered_runs(Piece.of(lines[top:], top + 1), any_mark=bool(path) and counts_the_file)
+    has_revision = bool(path and AT_REVISION.fullmatch(path))
     path = path or (name if name.lower().endswith(".go") else None)
     pieces = []
     for first, run in runs:
-        origin = Origin(path, (first, first + len(run.lines) - 1) if first else None) if path else None
+        span = lines_from(first, len(run.lines)) if counts_the_file else None
+        origin = origin_in(path, span, has_revision=has_revision) if path else None
         one_file = replace(by_declaration(run) or run, language=language_of_path(path or ""), origin=origin)
         pieces += concatenated(run) or [one_file]
     return Contents("listing", pieces) if pieces else None
@@ -42,6 +50,7 @@ def numbered_runs(listing: Piece, *, any_mark: bool) -> list[tuple[int | None, P
     """
     rows: list[tuple[int, re.Match[str] | None]] = []
     for place, line in zip(listing.places, map(without_colours, listing.lines), strict=True):
+        line = _BLAME.sub(lambda blame: f"{blame[1]:>6}\t", line)
         if (match := _NUMBERED.fullmatch(line.rstrip())) or not line.strip():
             rows.append((place, match))
         elif not _FRAME.fullmatch(line):

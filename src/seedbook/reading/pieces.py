@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from seedbook.core.model import Hunk, Note, Origin, Shape
+from seedbook.core.model import Hunk, LineRange, Note, Origin, Shape
 
 # An excerpt is one page, which a browser must be able to open.
 MAX_EXCERPT_LINES = 20_000
@@ -29,6 +29,7 @@ class Piece:
     matched: frozenset[int] = frozenset()
     """The indexes of the lines that grep marked."""
     hunk: Hunk | None = None
+    revision: str = ""
 
     @classmethod
     def of(cls, lines: Sequence[str], first: int = 1) -> "Piece":
@@ -112,6 +113,11 @@ def as_dump(lines: Sequence[str], *doubts: Doubt) -> Contents:
     return Contents("dump", [Piece.of(lines)], doubts=doubts)
 
 
+def lines_from(first: int | None, length: int) -> LineRange | None:
+    """The range of so many lines, if the number of the first is known."""
+    return (first, first + length - 1) if first else None
+
+
 def side_lengths(lines: Sequence[str]) -> tuple[int, int]:
     """How many of a hunk's lines are on its old side, and how many on its new."""
     marks = [line[:1] for line in lines]
@@ -122,4 +128,4 @@ def hunk_origin(file: Origin, hunk: Hunk, lines: Sequence[str]) -> Origin:
     """The place in `file` of a hunk's new side, or that of its old side where nothing is left."""
     old, new = side_lengths(lines)
     path, start, length = (file.path, hunk.new_start, new) if new else (hunk.old_path or file.path, hunk.old_start, old)
-    return replace(file, path=path, lines=(start, start + length - 1) if start else None)
+    return replace(file, path=path, lines=lines_from(start, length))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from seedbook.golang.masking import KEYWORDS, blanked
 
 _ODD = "\xa0\u2002-\u200a\u202f"
-_ODD_SPACE = re.compile(f"[{_ODD}]")
+ODD_SPACE = re.compile(f"[{_ODD}]")
 _IN_CODE = re.compile(rf"^[+-]?[ \t]*[{_ODD}]|[{_ODD}](?::?=|\{{)|:?=[{_ODD}]|^\s*(?:{KEYWORDS})[{_ODD}]\S*(?:$|[(.=])")
 
 
@@ -15,12 +15,12 @@ def with_plain_spaces(lines: Sequence[str]) -> Sequence[str]:
 
     One in a comment or a string is meant, and stays, where the rest of its line has plain ones.
     """
-    if not any(_ODD_SPACE.search(line) for line in lines if not line.isascii()):
+    if not any(ODD_SPACE.search(line) for line in lines if not line.isascii()):
         return lines
     code = blanked(lines)
     if not any(map(_IN_CODE.search, code)):
         return lines
     return tuple(
-        _ODD_SPACE.sub(" ", line) if _ODD_SPACE.search(masked) or " " not in line.strip() else line
+        ODD_SPACE.sub(" ", line) if ODD_SPACE.search(masked) or " " not in line.strip() else line
         for line, masked in zip(lines, code, strict=True)
     )

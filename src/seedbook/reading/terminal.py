@@ -2,8 +2,6 @@
 
 import re
 
-from seedbook.reading.lines import encodable
-
 QUOTED_PATH = r'"(?:[^"\\]|\\[0-3][0-7]{2}|\\[abtnvfr"\\]){1,2000}"'
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
@@ -24,5 +22,4 @@ def unquoted(path: str) -> str:
     """The path that git means, which writes an unusual one as a C string."""
     if not re.fullmatch(QUOTED_PATH, path):
         return path
-    raw = path[1:-1].encode().decode("unicode_escape").encode("latin-1")
-    return encodable(raw.decode(errors="surrogateescape"))
+    return path[1:-1].encode().decode("unicode_escape").encode("latin-1").decode(errors="backslashreplace")

@@ -30,6 +30,7 @@ _TRACE = re.compile(
     """,
     re.VERBOSE,
 )
+_TEST_RUN = re.compile(r"=== RUN +\w|--- (?:FAIL|PASS|SKIP): \w")
 
 
 def is_markdown(line: str) -> bool:
@@ -40,6 +41,8 @@ def is_markdown(line: str) -> bool:
 def language_of(lines: Sequence[str]) -> str:
     """What the lines seem to be written in: `go`, `markdown` or `text`."""
     lines = [line.rstrip() for line in lines if line.strip()]
+    if lines and _TEST_RUN.match(lines[0]):
+        return "text"
     if lines and 2 * sum(bool(_TRACE.match(line)) for line in lines) > len(lines):
         return "text"
     reading = likeliest_reading(lines)

@@ -11,14 +11,18 @@ from seedbook.reading.lines import encodable
 _HASH = r"(?P<hash>[0-9a-f]{7,64})"
 _LOGGED = re.compile(rf"commit {_HASH}(?:\s+\(.*\))?\s*|tag \S+")
 _MAILED = re.compile(rf"From {_HASH} Mon Sep 17 00:00:00 2001\s*|From: .*@.*")
-_ONE_LINE = re.compile(rf"{_HASH} (?:\((?:HEAD|tag: |origin/)[^()]*\) )?(?P<subject>\S.*)")
+_ONE_LINE = re.compile(
+    rf"{_HASH} (?:\((?:HEAD|tag: |origin/)[^()]*\) )?(?:[^<>]*<[^<>@ ]+@[^<> ]+> +)?(?P<subject>\S.*)"
+)
 _STATISTICS = re.compile(
     r" \S.* \| +(?:\d+ ?[+-]*|Bin.*)| \d+ files? changed.*| (?:create|delete) mode .*| (?:rename|copy|mode change) .*"
     r"|[\d-]+\t[\d-]+\t.+|:+\d{6} \d{6} .*|---|base-commit: \w+"
 )
 _PERSON = re.compile(
-    r"[^:()]+ \(\d+\):|[\w-]+-by:.*|[\w-]+: .*<[^<>@]+@[^<>]+>.*|(?:cc|from|author): .*@.*", re.IGNORECASE
+    r"[\w-]+(?:ed|en|off)-by:.*|[\w-]+-by: .*@.*|[\w-]+: .*<[^<>@]+@[^<>]+>.*|(?:cc|from|author): .*@.*", re.IGNORECASE
 )
+_COVER_LETTER = re.compile(r"\[[^][]*\b0+/\d+\]")
+_AUTHOR_IN_SHORTLOG = re.compile(r"[^:()]+ \(\d+\):")
 _PATCH_TAG = re.compile(r"\[[^][]*\b(?:PATCH|RFC)\b[^][]*\] *")
 
 
@@ -34,7 +38,9 @@ def starts_commit(lines: Sequence[str], at: int) -> bool:
     """Whether a commit's header starts at this index."""
     line, below = lines[at], "".join(lines[at + 1 : at + 2])
     if _ONE_LINE.fullmatch(line):
-        return bool(below and (starts_file(lines, at + 1) or is_statistics(below) or _ONE_LINE.fullmatch(below)))
+        if not below:  # after a format of one's own, git leaves a line blank
+            return "".join(lines[at + 2 : at + 3]).startswith("diff --git ")
+        return bool(starts_file(lines, at + 1) or is_statistics(below) or _ONE_LINE.fullmatch(below))
     if line.startswith("tag "):
         return below.startswith("Tagger: ")
     if line.startswith("From: "):
@@ -61,7 +67,10 @@ def read_commit(lines: Sequence[str], start: int) -> tuple[LoggedCommit, int]:
     message = [line.rstrip() for line in lines[blank:stop]]
     if mailed := _MAILED.fullmatch(lines[start]):
         mail = message_from_string("\n".join(lines[start:blank]), policy=policy.default)
-        subject = _PATCH_TAG.sub("", encodable(str(mail["Subject"] or "")), count=1)
+        tagged = encodable(str(mail["Subject"] or ""))
+        subject = _PATCH_TAG.sub("", tagged, count=1)
+        if _COVER_LETTER.match(tagged):
+            message = [line for line in message if not _AUTHOR_IN_SHORTLOG.fullmatch(line)]
         end = next((at for at, line in enumerate(message) if line in ("---", "--")), None)
         # `--zero-commit` names none.
         hash_ = mailed["hash"] if (mailed["hash"] or "").strip("0") else None

@@ -20,7 +20,7 @@ _HEADER = re.compile(rf"(@@+) *-{_RANGE}(?: -[\d,]+)* +\+{_RANGE} *(?:@@+|$) ?(.
 _TYPED_HEADER = re.compile(r"@@(?:(?: .*?)?@@|(?= |$)) ?(.*)")
 _SIGNATURE = re.compile(r"--\s*")
 _NO_NEWLINE = "\\ "
-_SENTENCE = re.compile(r"[A-Z][a-z]*,? [^=({]*[\w.:?!]$")
+_SENTENCE = re.compile(r"[A-Z][a-z]*,? [^=({]*[\w.,:?!]$")
 _CHANGED = re.compile(r"[+-](?![-+=>|]|\w[\w-]*(?:[:=]\S.*)?$|[rwx-]{9})")
 """A mark, and not a rule, an arrow, a flag, a generator's `+tag` or a file's mode."""
 _LIST_ITEM = re.compile(r"[+-] \S")
@@ -41,6 +41,29 @@ def starts_hunk(line: str) -> bool:
     return line.startswith("@@") and _header(line) is not None
 
 
+def starts_part(lines: Sequence[str], at: int) -> bool:
+    """Whether a hunk, a file, a commit or a patch's signature starts at this index."""
+    return starts_hunk(lines[at]) or starts_file(lines, at) or starts_commit(lines, at) or is_signature(lines, at)
+
+
+def prose_end(lines: Sequence[str], start: int) -> int:
+    """The index after the prose that a paragraph among typed hunks starts with, which is `start` if it has none."""
+    end = next((at for at in range(start, len(lines)) if lines[at][:1] in " \t+-@"), len(lines))
+    if end == start:
+        return start
+    stop = next((at for at in range(end, len(lines)) if not _is_bullet(lines[at])), len(lines))
+    ends_paragraph = stop == len(lines) or not lines[stop].strip()
+    if lines[end - 1].endswith(":") and end < stop and ends_paragraph:
+        return stop
+    # `Name string` above a marked line is context that lacks its space.
+    is_finished = lines[end - 1].endswith((".", ":")) or (end == stop and ends_paragraph)
+    return end if is_finished and _SENTENCE.match(lines[start]) else start
+
+
+def _is_bullet(line: str) -> bool:
+    return line.startswith("- ") and not _CODE.search(line[2:])
+
+
 def read_hunk(lines: Sequence[str], start: int) -> tuple[Piece, int]:
     """The hunk at this index, which may lack its header, and the index after it. Every line of it has a mark."""
     header = _header(lines[start])
@@ -51,6 +74,8 @@ def read_hunk(lines: Sequence[str], start: int) -> tuple[Piece, int]:
         stop = _typed_end(lines, start)
         while start < stop and not header.counts and not lines[start].strip():
             start += 1
+        if any(line.strip() in ("...", "…") for line in lines[start:stop]):  # it stands for any number of lines
+            header = _Header(Hunk(heading=header.hunk.heading))
     rows = [(at + 1, line) for at in range(start, stop) if (line := _marked(lines[at], header.columns))]
     return Piece([line for _, line in rows], [place for place, _ in rows], "diff", hunk=header.hunk), stop
 
@@ -123,9 +148,7 @@ def _typed_end(lines: Sequence[str], start: int) -> int:
     end = start
     for at in range(start, len(lines)):
         line = lines[at]
-        if starts_hunk(line) or starts_file(lines, at) or starts_commit(lines, at) or is_signature(lines, at):
-            break
-        if at > end and _SENTENCE.match(line):
+        if starts_part(lines, at) or (at > end and prose_end(lines, at) > at):
             break
         if line.strip():
             end = at + 1

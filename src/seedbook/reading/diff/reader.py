@@ -8,7 +8,15 @@ from textwrap import dedent
 from seedbook.core.model import Origin
 from seedbook.reading.diff.commits import LoggedCommit, is_statistics, read_commit, starts_commit
 from seedbook.reading.diff.files import ChangedFile, read_file_header, starts_file
-from seedbook.reading.diff.hunks import is_bare_hunk, is_signature, read_hunk, side_language, starts_hunk
+from seedbook.reading.diff.hunks import (
+    is_bare_hunk,
+    is_signature,
+    prose_end,
+    read_hunk,
+    side_language,
+    starts_hunk,
+    starts_part,
+)
 from seedbook.reading.grep.reader import located_hunks
 from seedbook.reading.languages import is_go_code, language_of_path
 from seedbook.reading.markdown.plain import as_prose
@@ -19,6 +27,7 @@ _SUFFIXES = (".diff", ".patch")
 _HEADER = re.compile(r"[*|/\\ \t]*(?:diff --git |@@|--- )")
 _OTHER_FORM = re.compile(r"\*{15}.*\n\*\*\* \d.*|\d+(?:,\d+)?[acd]\d+(?:,\d+)?\n[<>] .*")
 _LOG = re.compile(r"commit [0-9a-f]{7}.*\n(?:Author|Merge): ")
+_FRAME = re.compile(r"^(?:> ?| *\d+(?:\t|$))")
 _GRAPH = re.compile(r"[*|/\\ _.-]+(?=commit [0-9a-f]{7}|diff --git )|[| ]*\*[| ]+(?=[0-9a-f]{7,} )")
 
 _NOT_UNIFIED = "this diff is not in the unified form, so it is read as a dump; make it with `diff -u`"
@@ -50,8 +59,11 @@ def read_diff(lines: Sequence[str], name: str) -> Contents | None:
 
 
 def _unframed(lines: list[str]) -> list[str]:
-    """The lines without the graph of `git log --graph`, or the indent that a whole diff was pasted with."""
+    """The lines without the graph of `git log --graph`, or the indent, quotes or numbers of a pasted diff."""
     first = next((line for line in lines if line.strip()), "")
+    if _FRAME.match(first) and all(_FRAME.match(line) for line in lines if line.strip()):
+        bare = [_FRAME.sub("", line) for line in lines]
+        return bare if any(line.startswith("diff --git ") or starts_hunk(line) for line in bare) else lines
     if not (first.startswith("* ") and _GRAPH.match(first)):
         has_header = first[:1].isspace() and _HEADER.match(first.lstrip().replace("commit ", "@@"))
         return dedent("\n".join(lines)).split("\n") if has_header else lines
@@ -118,12 +130,8 @@ class _Walk:
         """Whether a hunk follows a file's header here, even without a header of its own."""
         lines = self._lines
         return starts_hunk(lines[at]) or (
-            any(line.startswith("+++ ") for line in lines[max(0, at - 2) : at]) and not self._is_header(at)
+            any(line.startswith("+++ ") for line in lines[max(0, at - 2) : at]) and not starts_part(lines, at)
         )
-
-    def _is_header(self, at: int) -> bool:
-        lines = self._lines
-        return starts_hunk(lines[at]) or starts_file(lines, at) or starts_commit(lines, at) or is_signature(lines, at)
 
     def _hunk(self, start: int) -> int:
         piece, stop = read_hunk(self._lines, start)
@@ -139,22 +147,31 @@ class _Walk:
 
     def _other(self, start: int) -> int:
         """Reads what stands between the parts of a diff: search output, a hunk with no header, code or prose."""
-        stop = next((at for at in range(start + 1, len(self._lines)) if self._is_header(at)), len(self._lines))
+        stop = next((at for at in range(start + 1, len(self._lines)) if starts_part(self._lines, at)), len(self._lines))
         lines = ["" if is_statistics(line) or is_command(line) else line for line in self._lines[start:stop]]
-        filled = [at for at, line in enumerate(lines, start) if line.strip()]
-        if not filled:
+        if not any(map(str.strip, lines)):
             return stop
         if found := located_hunks(lines):
             for piece in found:
                 self._add(piece.below_line(start))
         elif is_bare_hunk(lines) or (self._bare and any(line.startswith(("+", "-")) for line in lines)):
-            return self._hunk(filled[0])
+            self._typed_hunks(lines, start)
         elif is_go_code(lines):
             self.code += filter(str.strip, lines)
             self._add(Piece.of(lines, start + 1))
         else:
             self._prose.append(as_prose("\n".join(lines)))
         return stop
+
+    def _typed_hunks(self, lines: Sequence[str], start: int) -> None:
+        """Reads hunks that have no header, and the prose between them. The lines begin at the index `start`."""
+        at = 0
+        while at < len(lines):
+            if (end := prose_end(lines, at)) > at:
+                self._prose.append(as_prose("\n".join(lines[at:end])))
+                at = end
+            else:
+                at = self._hunk(start + at) - start if lines[at].strip() else at + 1
 
     def _add(self, piece: Piece) -> None:
         piece = replace(piece, places=[self._places[place - 1] for place in piece.places])

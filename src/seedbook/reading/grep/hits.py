@@ -4,6 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from seedbook.core.forges import COMMIT
+from seedbook.core.model import LineRange, Origin
+from seedbook.reading.terminal import QUOTED_PATH, unquoted
+
 Row = tuple[int, str]
 """A line's number in the seed, and its text."""
 
@@ -14,10 +18,11 @@ NUMBERED = re.compile(rf"({NUMBER})([-:=\0])(.*)")
 
 # Real paths may hold more than this, but a line of code seldom holds so little.
 _PLAIN_PATH = r'(?![/*]/|\s)(?:(?!// |://)[^\x00-\x1f"`{}<>|*?;]){1,400}'
-_QUOTED_PATH = r'(?:[^\s"]+:)?"(?=[^"]*\\)(?:[^"\\]|\\[0-3][0-7]{2}|\\[abtnvfr"\\]){1,2000}"'
-PATH = re.compile(f"{_QUOTED_PATH}|{_PLAIN_PATH}")
+PATH = re.compile(rf'(?:[^\s"]+:)?(?="[^"]*\\){QUOTED_PATH}|{_PLAIN_PATH}')
+AT_REVISION = re.compile(r'([^\s:./\\"][^\s:"]+):(?![0-9]+:)(.+)')
 # `release-1.x` is a branch.
 FILE_NAME = re.compile(r'(?:(?<!\d)\.x|\.(?!x\b)[a-z][a-z0-9]{0,7}|Makefile|Dockerfile|LICENSE|OWNERS|BUILD)"?\Z')
+_FULL_HASH = 40
 
 
 class Hit(NamedTuple):
@@ -31,6 +36,16 @@ class Hit(NamedTuple):
     text: str
     matched: bool = False
     """False for a line of context, and where the output does not tell."""
+
+
+def origin_in(label: str, lines: LineRange | None, *, has_revision: bool) -> Origin:
+    """The place that `path` or `revision:path` names. A full hash is a revision even where none is expected."""
+    revision, _, path = label.partition(":")
+    is_commit = bool(path and COMMIT.fullmatch(revision))
+    if not (has_revision or (is_commit and len(revision) >= _FULL_HASH)):
+        path, is_commit = label, False
+    path = unquoted(path) if path.startswith('"') else path.replace("\\", "/")
+    return Origin(path.removeprefix("./"), lines, revision if is_commit else None)
 
 
 def is_separator(line: str) -> bool:

@@ -59,12 +59,13 @@ def nul_separated(rows: Sequence[Row]) -> list[Hit]:
 
 
 def _read(rows: Sequence[Row], mark: re.Pattern[str]) -> list[Hit]:
-    with_match = {label for _, line in rows for label, found in _readings(line, mark) if found[2] == ":"}
+    readings = [_readings(line, mark) for _, line in rows]
+    with_match = {label for each in readings for label, found in each if found[2] == ":"}
     hits = []
-    for place, line in rows:
+    for (place, line), each in zip(rows, readings, strict=True):
         ranked = [
             ((not is_file_name(label), label not in with_match, len(label)), label, found)
-            for label, found in _readings(line, mark)
+            for label, found in each
             if label in with_match or is_file_name(label)
         ]
         if ranked:

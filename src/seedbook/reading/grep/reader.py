@@ -7,13 +7,11 @@ before it is a revision, which is kept as the commit if it is a hash.
 import re
 from collections.abc import Collection, Sequence
 
-from seedbook.core.forges import COMMIT
-from seedbook.core.model import Origin
 from seedbook.reading.grep import headed, prefixed, ripgrep_json
-from seedbook.reading.grep.hits import NUMBER, Hit, Row, has_separator, is_prose, is_separator
+from seedbook.reading.grep.hits import AT_REVISION, NUMBER, Hit, Row, has_separator, is_prose, is_separator, origin_in
 from seedbook.reading.languages import language_of_path
-from seedbook.reading.pieces import Contents, Doubt, Piece, as_dump
-from seedbook.reading.terminal import is_command, unquoted, without_colours
+from seedbook.reading.pieces import Contents, Doubt, Piece, as_dump, lines_from
+from seedbook.reading.terminal import is_command, without_colours
 
 _COLOURED_MATCH = re.compile(r"\x1b\[01;31m\x1b\[K|\x1b\[1;31m[^\x1b]*\x1b\[m|\x1b\[0m\x1b\[1m\x1b\[31m")
 _REPORT = re.compile(
@@ -24,7 +22,6 @@ _REPORT = re.compile(
 _COMPLAINT = re.compile(r"(?:[ef]?grep|rg): ")
 _COLUMN = re.compile(rf"({NUMBER})[:\0]")
 _MARKED = re.compile(rf"(?:\S.{{0,200}}?[-:])?{NUMBER}[-:]")
-_REVISION = re.compile(r'([^\s:./\\"][^\s:"]+):(?![0-9]+:)(.+)')
 
 _MIXED_FORMS = "this looks like search output, but not all of one form, so its prefixes stay in the code; divide it"
 _CONFLICT = "this is a merge conflict: keep both sides, and put `--` in place of each marker line"
@@ -55,7 +52,7 @@ def grep_hunks(lines: Sequence[str]) -> list[Piece]:
         return []
     hunks = ripgrep_json.hunks(rows) or _marked_hunks(rows) or _unmarked_hunks(rows, lines)
     labels = {hunk[0].label for hunk in hunks} - {None}
-    has_revisions = all(label and _REVISION.fullmatch(label) for label in labels)
+    has_revisions = all(label and AT_REVISION.fullmatch(label) for label in labels)
     return [part for hunk in hunks for part in _piece(hunk, has_revisions).cut_before([])]
 
 
@@ -155,10 +152,6 @@ def _piece(hunk: list[Hit], has_revisions: bool) -> Piece:
     matched = frozenset(index for index, hit in enumerate(hunk) if hit.matched)
     if first.label is None:
         return Piece(lines, places, matched=matched)
-    revision, _, path = first.label.partition(":") if has_revisions else ("", "", first.label)
-    origin = Origin(
-        path=(unquoted(path) if path.startswith('"') else path.replace("\\", "/")).removeprefix("./"),
-        lines=(first.number, first.number + len(hunk) - 1) if first.number else None,
-        commit=revision if COMMIT.fullmatch(revision) else None,
-    )
-    return Piece(lines, places, language_of_path(origin.path), origin, matched=matched)
+    origin = origin_in(first.label, lines_from(first.number, len(hunk)), has_revision=has_revisions)
+    revision = first.label.partition(":")[0] if has_revisions and not origin.commit else ""
+    return Piece(lines, places, language_of_path(origin.path), origin, matched=matched, revision=revision)

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from seedbook.reading.grep.hits import Hit, Row
-from seedbook.reading.lines import encodable, split_lines
+from seedbook.reading.lines import split_lines
 
 
 class _Event(NamedTuple):
@@ -42,7 +42,7 @@ def _event(place: int, line: str) -> _Event | None:
         first, start = int(data["line_number"] or 0), int(data["absolute_offset"])
     except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
         return None
-    label = None if path == b"<stdin>" else encodable(path.decode(errors="surrogateescape"))
+    label = None if path == b"<stdin>" else path.decode(errors="replace")
     lines = enumerate(split_lines(text.decode(errors="replace")), first)
     return _Event(
         [Hit(place, label, number if first else None, each, event["type"] == "match") for number, each in lines],

@@ -13,10 +13,10 @@ from seedbook.core.front_matter import hidden_front_matter
 from seedbook.core.model import Note, Origin
 from seedbook.reading.diff.reader import read_diff
 from seedbook.reading.grep.reader import located_hunks
-from seedbook.reading.languages import is_go_code, language_of_fence
+from seedbook.reading.languages import is_go_code, language_of_block, language_of_fence
 from seedbook.reading.listing import numbered_runs
 from seedbook.reading.markdown.document import Element, MarkdownFile
-from seedbook.reading.markdown.html import outside_code
+from seedbook.reading.markdown.html import outside_code, without_jsx
 from seedbook.reading.markdown.plain import as_prose
 from seedbook.reading.markdown.syntax import block_parser, prose_parser
 from seedbook.reading.pieces import Contents, Doubt, Piece, as_dump
@@ -25,12 +25,13 @@ from seedbook.reading.spaces import with_plain_spaces
 _LANGUAGES_OF_OUTPUT = (None, "text", "console", "go", "diff")
 _PARSER = block_parser(html=True)
 _INLINE_PARSER = prose_parser().enable("strikethrough")
-_OUTPUT = re.compile(r"@@ -\d|diff --git |commit [0-9a-f]{7}")
+_OUTPUT = re.compile(r"@@ -\d|diff --git |commit [0-9a-f]{7,64}(?:$| \()")
+_MISNAMED = "this looks like Markdown, but is read as a dump, comments and all; give it a name that ends in .md"
 
 
 def is_named_markdown(name: str) -> bool:
     """Whether a file's extension is Markdown's."""
-    return name.lower().endswith((".md", ".markdown", ".mdx"))
+    return name.lower().endswith((".md", ".markdown", ".mdown", ".mkd", ".mdx"))
 
 
 def read_article(lines: Sequence[str], name: str) -> Contents | None:
@@ -38,14 +39,16 @@ def read_article(lines: Sequence[str], name: str) -> Contents | None:
 
     One that has no block of code is a dump of what a viewer shows.
     """
-    if not is_named_markdown(name):
+    if not is_named_markdown(name) or _OUTPUT.match(next((line for line in lines if line.strip()), "")):
         return None
-    document = MarkdownFile(_PARSER, lines, hidden_front_matter(lines), html=True)
-    if not _is_document(document):
-        return None
-    doubts = list(_mistakes(document))
-    if not any(map(_is_code, document.elements)):
-        return as_dump(document.lines, *doubts) if doubts or document.lines != list(lines) else None
+    shown = without_jsx(lines) if name.lower().endswith(".mdx") else lines
+    document = MarkdownFile(_PARSER, shown, hidden_front_matter(lines), html=True)
+    is_document = _is_document(document)
+    doubts = list(_mistakes(document)) if is_document else []
+    if not (is_document and any(map(_is_code, document.elements))):
+        if not doubts and document.lines == list(lines):
+            return None
+        return (not doubts and read_diff(document.lines, name)) or as_dump(document.lines, *doubts)
     marks = [block for block in document.elements if _is_heading(block) or _is_code(block)]
     tops = [block for block in marks if block.token.tag == "h1"]
     title = marks.pop(0) if len(tops) == 1 and tops[0] is marks[0] else None
@@ -65,7 +68,7 @@ def read_article(lines: Sequence[str], name: str) -> Contents | None:
             pieces[-1] = pieces[-1].with_note(prose(start, turn), below=True)
         else:
             introduction = prose(start, turn)
-        first, *rest = _pieces(block)
+        first, *rest = _pieces(block, doubts)
         if headings:
             own = headings[-1]
             above = prose(turn, block.start, without=range(own.start, own.stop))
@@ -79,16 +82,22 @@ def read_article(lines: Sequence[str], name: str) -> Contents | None:
     return Contents("markdown", pieces, _plain(document, title) if title else None, introduction, doubts)
 
 
+def misnamed_document(lines: Sequence[str]) -> list[Doubt]:
+    """A notice if a dump starts with a title, and has a fence of Go."""
+    is_titled = bool(lines) and lines[0].startswith("# ")
+    return [Doubt(_MISNAMED, 1, is_mistake=False)] if is_titled and "```go" in lines else []
+
+
 def _is_document(document: MarkdownFile) -> bool:
     """Whether it is Markdown at all. In Go or in `git log`, an indent after a blank line marks no block of code."""
     if any(block.token.type == "fence" for block in document.elements):
-        return not any(_OUTPUT.match(line) for line in document.lines[:1])
+        return True
     outer = [line for line in document.lines if line[:1].strip() and not line.startswith("#")]
     return not outer or (not any(map(_OUTPUT.match, outer)) and not is_go_code(outer))
 
 
 def _outermost_parent(headings: Sequence[Element]) -> Element:
-    """The first of those headings at the end of which each is a part of the one before."""
+    """The outermost heading of the nested run that ends the list."""
     index = len(headings) - 1
     while index and headings[index - 1].token.tag < headings[index].token.tag:
         index -= 1
@@ -108,21 +117,24 @@ def _is_code(block: Element) -> bool:
     return block.token.type in ("fence", "code_block") and bool(block.text.strip())
 
 
-def _pieces(block: Element) -> list[Piece]:
-    """One, unless the block holds a diff, search output or a listing."""
+def _pieces(block: Element, doubts: list[Doubt]) -> list[Piece]:
+    """One, unless the block holds a diff, search output or a listing. A diff's doubts join the others."""
     code = with_plain_spaces(block.text.split("\n"))
     language = language_of_fence(block.token.info)
-    pieces = _output(code, language) if language in _LANGUAGES_OF_OUTPUT else []
-    pieces = pieces or [replace(Piece.of(code), language="text" if language == "diff" else language)]
-    return [piece.below_line(block.start + (block.token.type == "fence")) for piece in pieces]
+    pieces, found = _output(code, language) if language in _LANGUAGES_OF_OUTPUT else ((), ())
+    language = "text" if language == "diff" else language or language_of_block(code)
+    pieces = pieces or [replace(Piece.of(code), language=language)]
+    above = block.start + (block.token.type == "fence")
+    doubts += (doubt._replace(line=above + doubt.line) for doubt in found)
+    return [piece.below_line(above) for piece in pieces]
 
 
-def _output(code: Sequence[str], language: str | None) -> Sequence[Piece]:
+def _output(code: Sequence[str], language: str | None) -> tuple[Sequence[Piece], Sequence[Doubt]]:
     diff = read_diff(code, ".diff" if language == "diff" else "")
     if diff and diff.shape == "diff" and diff.pieces:
         message = "\n\n".join(filter(None, [diff.title and f"### {as_prose(diff.title)}", diff.introduction]))
-        return [_under(message, diff.pieces[0]), *diff.pieces[1:]]
-    return located_hunks(code) or [run for _, run in numbered_runs(Piece.of(code), any_mark=False)]
+        return [_under(message, diff.pieces[0]), *diff.pieces[1:]], diff.doubts
+    return located_hunks(code) or [run for _, run in numbered_runs(Piece.of(code), any_mark=False)], ()
 
 
 def _titled(piece: Piece, heading: str | None) -> Piece:
@@ -146,7 +158,7 @@ def _mistakes(document: MarkdownFile) -> Iterator[Doubt]:
     for block in document.elements:
         token = block.token
         if token.type == "fence" and language_of_fence(token.info) != "markdown":
-            is_open = block.text.count("\n") == block.stop - block.start - 1 and not block.parent
+            is_open = block.is_open_fence and not block.parent
             if re.search(rf"(?m)^ {{0,3}}{token.markup} *\w+$", block.text) or (is_open and "\n\n## " in block.text):
                 yield Doubt(
                     "this fence is not closed where its code ends, so it takes the text after it", block.start + 1

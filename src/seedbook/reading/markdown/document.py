@@ -39,6 +39,11 @@ class Element:
     """A heading's or a paragraph's words, or a block's code."""
     parent: "Element | None"
 
+    @property
+    def is_open_fence(self) -> bool:
+        """Whether it is a fence that nothing closes, so that all its lines but the first are code."""
+        return self.token.type == "fence" and self.text.count("\n") == self.stop - self.start - 1
+
     def ancestors(self) -> Iterator["Element"]:
         """The blocks that it stands in, innermost first."""
         if self.parent:
@@ -142,7 +147,9 @@ class MarkdownFile:
         text = self._plain[heading.start] or ""
         if text == self.lines[heading.start] and "<" not in heading.text:
             return heading.text
-        return text.strip().removeprefix(heading.token.markup).strip()
+        if heading.token.markup.startswith("#"):
+            text = re.sub(r"^\s*#+|\s#+\s*$", "", text)
+        return text.strip()
 
     def prose(self, start: int, stop: int, without: Container[int] = ()) -> str:
         """These lines as Markdown that stands alone, with the footnotes and the definitions of links that it uses."""

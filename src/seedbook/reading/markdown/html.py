@@ -4,7 +4,7 @@ Only what is evidently markup is touched. `<name>`, `List<T>` and a `<table>` th
 """
 
 import re
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Sequence
 from functools import partial
 from html import unescape
 from urllib.parse import quote
@@ -30,6 +30,12 @@ HIDDEN_ELEMENT = rf"<(?P<marked> \w++ ) (?= (?:{_ATTRIBUTE})*? {_HIDING} ) {_con
 _HIDDEN = rf"""{COMMENT}
     | ^[ \t]*+ <(?P<unseen> style | script | template ) (?=[\s>]) .*? </(?P=unseen)>
     | {HIDDEN_ELEMENT}"""
+_JSX = re.compile(
+    r"""^[ \t]*+ (?P<fence> `{3,}+ | ~{3,}+ ) .*? (?: ^[ \t]*+ (?P=fence) | \Z )
+      | (?<!`) \{/\* (?P<comment> .*? ) (?: \*/\} | \Z )
+      | ^import \ [^\n]*? \ from \ ['"] [^\n]*+""",
+    _FLAGS | re.MULTILINE,
+)
 _MARKS = {"b": "**", "strong": "**", "i": "*", "em": "*", "dfn": "*", "cite": "*", "var": "*", "del": "~~", "s": "~~"}
 _CODE = ("code", "tt", "kbd", "samp")
 _TITLES = ("summary", "caption", "dt", "h1", "h2", "h3", "h4", "h5", "h6")
@@ -51,6 +57,20 @@ def outside_code(pattern: str, replace: Callable[[re.Match[str]], str], text: st
 def without_hidden(text: str, *, html: bool) -> str:
     """A paragraph without its comments. With `html`, its styles, scripts and hidden elements go too."""
     return outside_code(_HIDDEN if html else COMMENT, lambda _: "", text) if "<" in text else text
+
+
+def without_jsx(lines: Sequence[str]) -> list[str]:
+    """An MDX file's lines without its imports, and with its comments as HTML's."""
+
+    def hidden(match: re.Match[str]) -> str:
+        return match[0] if match["fence"] else f"<!--{match['comment'] or ''}-->"
+
+    return _JSX.sub(hidden, "\n".join(lines)).split("\n")
+
+
+def ticks_around(code: str) -> str:
+    """More backticks than the code has in a row."""
+    return "`" * (1 + max(map(len, re.findall("`+", code)), default=0))
 
 
 def closed_tags(document: str) -> set[str]:
@@ -77,7 +97,7 @@ def _element(match: re.Match[str], closed: Container[str]) -> str:
     if tag == "br":
         return LINE_BREAK
     if tag == "img" and (source := _attribute(attributes, "src")):
-        return f"![{_attribute(attributes, 'alt')}](<{quote(source, safe=':/?#&=%+@,;')}>)"
+        return f"![{_attribute(attributes, 'alt')}]({_destination(source)})"
     if tag not in (*("hr", "p", "li"), *(("a", "source") if "=" in attributes else ())) and tag not in closed:
         return match[0]
     if tag in ("a", "font", "source"):
@@ -90,7 +110,7 @@ def _pair(tag: str, attributes: str, inner: str, closed: Container[str]) -> str:
         return f"\n\n{_table(inner, closed)}\n\n"
     if tag == "pre" or tag in _CODE:
         code = unescape(re.sub(rf"</?(?:{'|'.join(_PAIRED)})(?:\s[^<>]*)?>", "", re.sub(r"<br ?/?>", "\n", inner)))
-        ticks = "`" * (1 + max(map(len, re.findall("`+", code)), default=0))
+        ticks = ticks_around(code)
         if tag == "pre":
             return "\n".join(["\n", f"``{ticks}", code.strip("\n"), f"``{ticks}", "\n"])
         return f"{ticks} {' '.join(code.split())} {ticks}" if code.strip() else ""
@@ -100,7 +120,7 @@ def _pair(tag: str, attributes: str, inner: str, closed: Container[str]) -> str:
     if tag in _TITLES:
         return f"\n\n**{text.replace('**', '')}**\n\n"
     if tag == "a" and (address := _attribute(attributes, "href")):
-        text = f"[{text}](<{quote(address, safe=':/?#&=%+@,;')}>)"
+        text = f"[{text}]({_destination(address)})"
     elif tag in ("sub", "sup"):
         text = ("\\_" if tag == "sub" else "^") + (text if text.isalnum() else f"({text})")
     mark = _MARKS.get(tag, "")
@@ -129,6 +149,10 @@ def _cells(attributes: str, html: str, closed: Container[str]) -> list[str]:
     text = " ".join(re.sub(r"\n\s*\n|\n(?=- )", LINE_BREAK, markdown.strip()).split())
     span = re.match(r"[1-9][0-9]?", _attribute(attributes, "colspan"))
     return [re.sub(r"(?<!\\)\|", r"\\|", text), *[""] * (int(span[0]) - 1 if span else 0)]
+
+
+def _destination(url: str) -> str:
+    return f"<{quote(url, safe=':/?#&=%+@,;')}>"
 
 
 def _attribute(attributes: str, name: str) -> str:

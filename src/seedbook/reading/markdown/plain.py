@@ -1,8 +1,6 @@
 """Makes Markdown of plain text, such as a commit's message, so that none of its characters is lost as markup."""
 
-import re
-
-from seedbook.reading.markdown.html import outside_code
+from seedbook.reading.markdown.html import outside_code, ticks_around
 from seedbook.reading.markdown.syntax import block_parser
 
 _PARSER = block_parser(html=False).disable(["heading", "lheading", "reference", "raw", "aside"])
@@ -25,6 +23,6 @@ def as_prose(text: str) -> str:
 
 def code_span(text: str) -> str:
     """The text as code in a sentence."""
-    ticks = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    ticks = ticks_around(text)
     space = " " * ("`" in text)
     return f"{ticks}{space}{' '.join(text.splitlines())}{space}{ticks}"

@@ -67,7 +67,7 @@ def _aside(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         return True
     opening = state.push("blockquote_open", "blockquote", 1)
     opening.info = match["footnote"] or ""
-    if title := _title(match):
+    if title := re.sub(COMMENT, "", _title(match)).strip():
         state.push("paragraph_open", "p", 1)
         state.push("inline", "", 0).content = f"**{title}**"
         state.push("paragraph_close", "p", -1)

@@ -102,7 +102,7 @@ def parse_notes(path: Path, lines: Sequence[str], problems: Problems) -> Notes |
     groups: list[list[Element]] = [[]]
     for block in document.elements:
         if block.token.level == 0:
-            if block.token.type == "fence" and block.text.count("\n") == block.stop - block.start - 1:
+            if block.is_open_fence:
                 problems.warn(path, "this fence is never closed, so it takes the rest of the notes", block.start + 1)
             if block.token.tag == "h2":
                 groups.append([])

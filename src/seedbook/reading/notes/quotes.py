@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from seedbook.core.identity import canonical
+from seedbook.reading.spaces import ODD_SPACE
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,8 +57,8 @@ class Quotable:
 
 
 def comparable(line: str) -> str:
-    """Text copied from a web page often has no-break spaces, which nobody can see."""
-    return canonical(line).replace("\xa0", " ")
+    """The line as quotes are compared: trimmed, and with plain spaces for the odd ones that a web page may give."""
+    return line.strip() if line.isascii() else ODD_SPACE.sub(" ", canonical(line))
 
 
 def mismatch(quote: Quote, seed_lines: Sequence[int], where: str) -> str:
