@@ -228,6 +228,8 @@ def test_a_parameter_list_is_no_literal():
         (" \tn := 1\n-\tuse(n)\n+\tuse(n + 1)", "func (b *Budget) Take() {", "Changes Budget.Take", []),
         (" }\n+\n+// Drain empties it.\n+func Drain() {\n+}", "func a() {", "Adds func Drain", ["Drain"]),
         (" }\n-\n-func Drain() {\n-}", "func a() {", "Removes func Drain", []),
+        (" // Drain waits\n-// long.\n+// briefly.\n // Really.", "func Fill() {", "Changes a comment", []),
+        (" func Fill() {}\n \n-// Drain waits.\n+// Drain ends.", "", "Changes a comment", ["Fill"]),
         ("-func Drain() {\n+func Drain(n int) {\n \treturn", "", "Changes func Drain", ["Drain"]),
         ("-func Old() {\n+func New() {\n \treturn", "", "Replaces func Old with func New", ["New"]),
     ],

@@ -90,7 +90,6 @@ class _Annotator:
     def change(self, excerpt: Excerpt) -> AnnotatedExcerpt:
         """Annotates a hunk as the code that it leaves, with blanks for the removed lines: those declare nothing."""
         old, new = (self.code(_side(excerpt, without), {}) for without in "+-")
-        changed = [line[1:] for line in excerpt.lines if line[:1] in ("+", "-")]
         return replace(
             new,
             excerpt=excerpt,
@@ -102,7 +101,7 @@ class _Annotator:
             ),
             cut_offs=(),
             references=tuple(each._replace(start=each.start + 1) for each in new.references),
-            fingerprint=fingerprint(changed),
+            fingerprint=b"",  # no near-duplicates: a diff of two diffs is hard to read
         )
 
 

@@ -51,12 +51,14 @@ def title_of_change(excerpt: Excerpt, old: Outline, new: Outline) -> str:
     were, are = ({each.label for each in side.declarations} for side in (old, new))
     edits: dict[str, list[str]] = defaultdict(list)
     heading = _heading(excerpt)
+    code_end = max((n for n, text in enumerate(excerpt.lines, 1) if text[1:].strip() and text[1:3] != "//"), default=0)
     for line, text in enumerate(excerpt.lines, 1):
-        if text.rstrip() in (" }", " )"):
+        if text.rstrip() in (" }", " )") or text.startswith("//", 1):
             heading = None
         if text[:1] in ("+", "-") and text[1:].strip():
             side = new if text[0] == "+" else old
-            holder = _holder(excerpt, side, line)
+            # A comment that runs to the hunk's end belongs to a declaration that is out of sight.
+            holder = None if line > code_end and text.startswith("//", 1) else _holder(excerpt, side, line)
             label = holder.label if holder else _part_of_file(text[1:], line in side.import_lines) or heading
             verb = "Changes" if not holder or label in were & are else "Adds" if text[0] == "+" else "Removes"
             edits[verb] += [label] if label else []
@@ -74,6 +76,8 @@ def title_of_change(excerpt: Excerpt, old: Outline, new: Outline) -> str:
 
 
 def _part_of_file(code: str, is_import: bool) -> str | None:
+    if code.startswith("//"):
+        return "a comment"
     return "imports" if is_import else "the package clause" if code.startswith("package ") else None
 
 
@@ -171,6 +175,7 @@ def _marks(each: AnnotatedExcerpt) -> Iterator[str]:
             yield f"line {origin.lines[0]}"
         for path in paths:
             yield from (path, f"{path}:{origin.lines[0]}") if origin.lines else (path,)
+        yield from [origin.commit[:10]] if origin.commit else ()
     imported = outline.import_lines
     body = (line for number, line in enumerate(each.tokens, 1) if number not in imported)
     yield from (clipped(text) for line in body for kind, text in line if kind in NAMES and len(text) > 1)
