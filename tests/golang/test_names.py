@@ -17,7 +17,9 @@ require (
 	example.com/shop/api v0.0.0
 )
 
-replace example.org/old => example.org/fork v1.1.0
+replace example.org/old v1.0.0 => example.org/fork v1.1.0
+
+replace example.org/log/v2 v2.0.0 => example.org/unused v1.0.0
 """,
     "api/go.mod": "module example.com/shop/api\n",
     "api/v1/types.go": """package v1

@@ -123,6 +123,7 @@ def test_a_diff_gets_its_permalinks_and_no_author(book, repo):
         (["web/parse.go:10-99"], "it ends at 14"),
         (["web/parse.go:5"], "is blank"),
         (["web/"], "is a folder"),
+        (["go.mod"], "has no file go.mod"),
         ([f"{REMOTE}/blob/main/web/parse.go"], "is not a link to a file at a commit"),
         ([f"{REMOTE}/blob/{'f' * 40}/web/parse.go"], "lacks the commit"),
         (["colour.go"], "would not read back as it is"),
@@ -146,6 +147,24 @@ def test_nothing_is_written_unless_all_of_the_request_is_good(book, repo, tmp_pa
     [line] = book.run("add", repo, "refill", "--to", "new.txt", *arguments, status=1).stderr.splitlines()
     assert message in line
     assert book.files() == before
+
+
+@pytest.mark.parametrize("text", ['var red = "\x1b[32m"\n', "var a int\rvar b int\n"])
+def test_a_diff_that_would_be_misread_is_refused(book, repo, text):
+    repo.commit({"colour.go": text, "web/parse.go": None})
+    assert "colour.go: would not read back" in book.run("add", repo, "--diff", "HEAD", "--to", "a", status=1).stderr
+    assert len(book.add(repo, "--diff", "HEAD", "web")) == 1
+
+
+def test_three_dots_need_a_merge_base(book, repo):
+    repo.git("checkout", "-q", "--orphan", "other")
+    repo.commit({"a.go": TAKE})
+    assert "have no merge base" in book.run("add", repo, "--diff", "main...other", "--to", "a", status=1).stderr
+
+
+def test_a_permalink_to_the_blank_end_of_a_file_is_refused(book, repo):
+    link = f"{REMOTE}/blob/{repo.commit({'a.go': REFILL + chr(10) * 2})}/a.go#L5-L6"
+    assert "a.go:5-6 is blank" in book.run("add", repo, link, "--to", "a", status=1).stderr
 
 
 def test_it_says_when_the_work_tree_differs_in_a_file_that_it_took_from(book, repo):

@@ -1,5 +1,5 @@
 import pytest
-from repositories import JITTER, PARSE, REFILL, TAKE, Book, Repo, go_file
+from repositories import JITTER, PARSE, REFILL, TAKE, Book, Repo, as_grep, go_file
 
 EDITED = TAKE.replace("b.tokens--", "b.tokens -= cost")
 SIBLING = TAKE.replace("Take", "Borrow")
@@ -55,6 +55,11 @@ CHANGES = {
         "gone",
         None,
     ),
+    "commented out where it stands": (
+        {"a.go": go_file(REFILL) + f"/*\n{TAKE}*/\n"},
+        "gone",
+        None,
+    ),
     "deleted": ({"a.go": go_file(REFILL, JITTER)}, "gone", None),
     "replaced": ({"a.go": go_file(REFILL, PARSE, JITTER)}, "gone", None),
     "file deleted": ({"a.go": None}, "gone", None),
@@ -65,6 +70,30 @@ CHANGES = {
 def test_what_became_of_an_excerpt(book, repo, files, status, now):
     repo.commit(files)
     assert outcome(book, repo, status=int(status in ("changed", "gone"))) == (status, now)
+
+
+def test_a_rename_is_followed_where_every_line_also_stands_beside_it(tmp_path):
+    calls = "func {}() {{\n\topen()\n\t{}()\n\tshut()\n}}\n"
+    stub = "func ({}) Sync() error {{\n\treturn nil\n}}\n"
+    others = calls.format("other", "read").replace("open", "dial"), calls.format("third", "write")
+    old, new = (
+        (calls.format("raed", "read"), stub.format("w writer")),
+        (calls.format("read", "read"), stub.format("w Writer")),
+    )
+    repo = Repo(tmp_path / "twins", {"a.go": go_file(*old, *others)})
+    book = Book(tmp_path / "book", {"a.txt": old[0], "b.txt": old[1]})
+    book.locate(repo, "--write")
+    repo.commit({"a.go": go_file(*new, *others)})
+    assert [item["now"]["lines"] for item in book.drift(repo, status=1)] == [[6, 10], [12, 14]]
+
+
+def test_imports_do_not_lead_into_a_new_file_that_has_them_too(tmp_path):
+    imports = 'import (\n\t"acme.io/retry"\n\t"acme.io/retry/pace"\n)\n'
+    repo = Repo(tmp_path / "imports", {"a.go": go_file(imports, REFILL)})
+    book = Book(tmp_path / "book", {"a.txt": as_grep("a.go", 7, imports.partition("\n")[2])})
+    book.locate(repo, "--write")
+    repo.commit({"a.go": go_file(REFILL), "x/new.go": go_file(imports, PARSE)})
+    assert outcome(book, repo, status=1) == ("gone", None)
 
 
 def test_a_change_is_shown_as_a_plain_diff_and_nothing_is_stored(book, repo):

@@ -81,6 +81,17 @@ def test_a_seed_is_looked_for_at_the_commit_that_it_names(book, repo, length):
     ]
 
 
+@pytest.mark.parametrize("command", [["locate", "--write"], ["sync"]])
+def test_a_seed_is_looked_for_at_the_tag_that_it_names(book, repo, command, without_go):
+    old = repo.commit({"c.go": go_file(PARSE)})
+    repo.git("tag", "v1.2.0")
+    book.write({"seeds/a.txt": as_grep("c.go", 6, PARSE, "v1.2.0")})
+    repo.commit({"c.go": go_file(PARSE, JITTER)})
+    repo.commit({"c.go": go_file(JITTER, PARSE)})
+    book.run(*command, repo)
+    assert [each.origin for each in book.read()] == [Origin("c.go", (6, 9), old, REMOTE)]
+
+
 def test_notes_may_name_the_commit_of_one_part_of_what_the_checkout_joins(book, repo):
     commit = repo.commit({"c.go": go_file(JITTER, PARSE)})
     notes = f"## Jitter\n\n> func jitter(\n\nOrigin: {REMOTE}/blob/{commit}/c.go#L6-L9\n"

@@ -316,3 +316,34 @@ def test_a_clone_that_lacks_the_origin_keeps_what_was_stored(book, repo):
     repo.commit({"a.go": go_file(SPENT)})
     assert "git fetch --unshallow" in book.run("sync", repo.clone("shallow", "--depth=1")).stderr
     assert book.files() == before
+
+
+def test_a_huge_file_beside_the_code_stops_nothing(book, repo, monkeypatch):
+    monkeypatch.setattr("seedbook.git.repository.MAX_FILE_MEGABYTES", 1)
+    book.sync(repo)
+    repo.commit({"a.go": go_file(REFILL), "huge.go": "\n" * 2**21})
+    assert [item["status"] for item in book.sync(repo)] == ["gone"]
+
+
+def test_a_line_that_the_seed_cut_short_is_no_part_of_the_change(tmp_path, repo):
+    book = Book(tmp_path / "book", {"a.txt": TAKE.partition("ctx.Err()")[0] + "ctx.E..."})
+    book.sync(repo)
+    repo.commit({"a.go": go_file(REFILL, SPENT)})
+    [item] = book.sync(repo)
+    assert [line for line in item["diff"].split("\n")[3:] if line[0] == "-"] == ["-\tb.tokens--"]
+
+
+def test_a_removed_line_is_not_said_to_want_a_sync(tmp_path, repo):
+    book = Book(tmp_path / "book", {})
+    repo.commit({"a.go": go_file(REFILL, SPENT)})
+    [item] = book.add(repo, "--diff", "HEAD")
+    book.write({"docs/r.md": f"{item['url']}#L4\n"})
+    assert "Upstream: nothing to judge." in book.run("check", "--upstream").stdout
+
+
+def test_the_commit_that_comments_code_out_is_named(book, repo):
+    book.sync(repo)
+    repo.commit({"a.go": go_file(JITTER, REFILL, TAKE)})
+    repo.commit({"a.go": go_file(JITTER, REFILL, f"/*\n{TAKE}*/\n")}, "Switch it off")
+    book.sync(repo)
+    assert standings(book, WHOLE, LOOP) == [("gone", "Switch it off"), ("changed", "Switch it off")]

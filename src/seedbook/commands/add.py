@@ -135,7 +135,7 @@ def _as_markdown(label: str) -> str:
 
 def _summary(addition: Addition, target: Target, project: Project) -> str:
     if not addition.answers:
-        return "Nothing was added: the site's pages hold no permalink into this repository that the book lacks."
+        return "Nothing was added: the book has every permalink into this repository. A link to a tag is none."
     if not addition.data:
         return "Nothing was added: the book has all of this already."
     stored = f"{project.lock_path.name} and {project.upstream_dir.name}/, which holds upstream code too"

@@ -18,6 +18,7 @@ from seedbook.links.citations import Citation, Citations, links_in
 from seedbook.links.documents import Document, documents, read_document, without_code
 from seedbook.links.fates import fates_of
 from seedbook.links.history import updated
+from seedbook.origins.applying import is_removal
 from seedbook.store.lock import is_behind, read_lock
 from seedbook.store.upstream import read_upstream
 
@@ -138,6 +139,7 @@ def _report(finding: Finding, *, upstream: bool) -> str:
     if upstream and standing:
         line += f" upstream: {click.style(standing.status, fg=_COLOURS[standing.status])}"
         if commit := standing.changed_in:
+            line += ", first changed" * (standing.status == "gone")
             line += printable(f" in {commit.hash[:10]} ({commit.date}) {commit.subject}")
     return line
 
@@ -153,7 +155,9 @@ def _summary(counts: Counter[str], *, fix: bool) -> str:
 
 def _upstream_summary(citations: list[Citation]) -> str:
     counts = Counter[str](each.standing.status for each in citations if each.standing)
-    unsynced = sum(not each.standing and not each.is_stale for each in citations)
+    # Lines that a hunk removes have no standing, and no sync would give them one.
+    cited = (each.excerpt for each in citations if each.excerpt and not each.is_stale)
+    unsynced = sum(not (each.synced or is_removal(each)) for each in cited)
     parts = [_tally(counts), f"{unsynced} never synced (see `seedbook sync`)" if unsynced else ""]
     return f"Upstream: {', '.join(filter(None, parts)) or 'nothing to judge'}."
 

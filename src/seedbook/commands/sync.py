@@ -23,7 +23,7 @@ from seedbook.origins.applying import Assembler, record_of
 from seedbook.origins.checkout import Checkout, open_checkout
 from seedbook.origins.pinning import Records
 from seedbook.origins.syncing import Sync
-from seedbook.store.upstream import Key, Upstream
+from seedbook.store.upstream import Upstream
 
 _MOST_REVIEWS = 20
 _MOST_COMMITS = 8
@@ -51,13 +51,13 @@ def sync(repos: tuple[Path, ...], rev: str, as_json: bool, config_file: Path) ->
         for checkout in checkouts:
             stored.locate(excerpts, checkout)
         covered = stored.shares(excerpts, checkouts)
-        for checkout, some in zip(checkouts, covered, strict=True):
-            stored.update(some, checkout)
+        subjects = [stored.update(some, checkout) for some, checkout in zip(covered, checkouts, strict=True)]
         has_written = stored.save(seeds)
     lock, upstream = stored.lock, stored.upstream
 
     print_warnings(problems.warnings, dict.fromkeys(problems.notices))
-    results = [_drifts(some, upstream) for some in covered]
+    texts = {subject.key: subject.text for some in subjects for subject in some}
+    results = [drifts([(each, key, texts[key], upstream[key].trail) for key, each in some.items()]) for some in covered]
     if as_json:
         print_json(_as_json(result, upstream) for some in results for result in some)
     else:
@@ -71,11 +71,6 @@ def sync(repos: tuple[Path, ...], rev: str, as_json: bool, config_file: Path) ->
         click.echo(f"Wrote {folder}, which holds upstream code. Commit it with {project.lock_path.name}.", err=as_json)
     elif upstream and not as_json:
         click.echo(f"{folder} was up to date.")
-
-
-def _drifts(excerpts: dict[Key, Excerpt], upstream: Upstream) -> list[Drift]:
-    texts = ([line for _, line in excerpt.in_file()] for excerpt in excerpts.values())
-    return drifts([(excerpts[key], key, text, upstream[key].trail) for key, text in zip(excerpts, texts, strict=True)])
 
 
 def _as_json(result: Drift, upstream: Upstream) -> dict[str, object]:

@@ -45,7 +45,7 @@ def _diff(pairs: Sequence[Sides]) -> bytes:
 
 
 def _indexes(first: bytes, count: bytes) -> range:
-    """An empty range is written as the line before it."""
+    """A range in a hunk's header, as indexes. An empty one is written as the line before it."""
     length = int(count or 1)
     start = int(first) - bool(length)
     return range(start, start + length)

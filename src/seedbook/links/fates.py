@@ -104,13 +104,10 @@ def _fate(entry: Entry, origin: Origin | None, fates: Mapping[str, Fate], predec
     onward: dict[tuple[str, int], list[Run]] = defaultdict(list)
     for successor in {step.successor for step in steps}:
         for then in fates[successor].runs:
-            for stretch in _stretches(then.old, then.length):
-                onward[successor, stretch].append(then)
+            for bucket in _buckets(then.old, then.length):
+                onward[successor, bucket].append(then)
     pairs = (
-        (step, then)
-        for step in steps
-        for at in _stretches(step.new, step.length)
-        for then in onward[step.successor, at]
+        (step, then) for step in steps for at in _buckets(step.new, step.length) for then in onward[step.successor, at]
     )
     through = filter(None, {followed(step, then) for step, then in pairs})
     runs: set[Run] = set()
@@ -128,8 +125,8 @@ def _fate(entry: Entry, origin: Origin | None, fates: Mapping[str, Fate], predec
     return Fate(entry, tuple(successors), tuple(longest_first), origin)
 
 
-def _stretches(first: int, length: int) -> range:
-    """The stretches of 32 lines that a run touches. Only runs that share one need be compared."""
+def _buckets(first: int, length: int) -> range:
+    """The buckets of 32 lines that a run touches. Only runs that share one need be compared."""
     return range(first // 32, (first + length - 1) // 32 + 1)
 
 

@@ -203,7 +203,7 @@ class _Judge:
         return is_most and self._scale.telling(fresh) > 0
 
     def _has_a_claim(self, old: Change, new: Change, fresh: Bag) -> bool:
-        """It has none if likelier pairs have left these two nothing in common but a few stock lines."""
+        """Whether likelier pairs have left these two more in common than a few stock lines."""
         smaller = min(self._size(old), self._size(new))
         return self._scale.telling(fresh) > 0 or self._scale.weigh(fresh) >= SHARE_ELSEWHERE * smaller
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from seedbook.core.identity import excerpt_id
 from seedbook.core.model import Excerpt, LineRange, Origin
 from seedbook.core.problems import Problems, SeedbookError, describe
-from seedbook.origins.appending import Target, as_grep
+from seedbook.origins.appending import MISREAD, Target, as_grep
 from seedbook.origins.applying import is_removal
 from seedbook.origins.index import place_name
 from seedbook.origins.patches import without_hunks
@@ -60,8 +60,7 @@ def adding_picks(picks: Sequence[Pick], target: Target, book: Iterable[Excerpt])
     data, read = target.extended(as_grep(pick for pick, _ in fresh))
     for (pick, meant), got in zip(fresh, chain(read, repeat(None)), strict=False):
         if not got or (got.id, got.origin) != (meant.id, replace(pick.place, repo=None)):
-            cause = "would not read back as it is; it may hold a colour code or a lone carriage return"
-            raise SeedbookError(describe(place_name(pick.place), cause))
+            raise SeedbookError(describe(place_name(pick.place), MISREAD))
     return Addition(answers, data)
 
 
@@ -77,7 +76,7 @@ def adding_diff(header: str, diff: str, target: Target, book: Iterable[Excerpt])
 
 
 def _identity(hunk: Excerpt) -> object:
-    """A removal's origin is pinned to the commit before its own, so that says nothing."""
+    """What makes two hunks the same. A removal's origin is pinned to the commit before its own, which says nothing."""
     origin = hunk.origin or Origin("")
     return hunk.id, origin.path, origin.lines, None if is_removal(hunk) else origin.commit
 

@@ -14,6 +14,8 @@ from seedbook.reading.assemble import assemble
 from seedbook.reading.lines import MAX_FILE_BYTES, split_lines
 from seedbook.reading.sources import Source, is_seed_name, read_source
 
+MISREAD = "would not read back as it is; it may hold a colour code or a lone carriage return"
+
 _SHAPES = {"grep": "`git grep -n` output with commits", "diff": "diffs"}
 _PLAIN_PATH = re.compile(r"[\w@+][\w@+./-]*")
 

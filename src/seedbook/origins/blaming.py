@@ -11,7 +11,7 @@ from itertools import groupby
 from seedbook.core.model import LineRange
 from seedbook.core.progress import with_progress
 from seedbook.core.upstream import Edit
-from seedbook.origins.checkout import Checkout
+from seedbook.origins.checkout import Checkout, SourceFile
 from seedbook.origins.history import main_line
 from seedbook.origins.linemap import LineMap
 from seedbook.origins.tracing import Subject, trace
@@ -36,11 +36,7 @@ class _Case:
     def is_known_at(self, checkout: Checkout) -> bool:
         """Whether `breaks` has this commit. Most commits change some other part of its file, and need no tracing."""
         state, (texts, breaks) = self.state(checkout), self.last_form
-        if (
-            state not in self.breaks
-            and texts
-            and all((file := checkout.file(p)) and texts[p] in file.text for p in texts)
-        ):
+        if state not in self.breaks and texts and all(_has_as_code(checkout.file(p), texts[p]) for p in texts):
             self.breaks[state] = breaks
         return state in self.breaks
 
@@ -105,6 +101,13 @@ def _breaks(cases: Sequence[_Case], checkout: Checkout, also: Iterable[str] = ()
         case.last_form = _texts_around(found), found.breaks()
         case.breaks[case.state(checkout)] = case.last_form[1]
     return {case: case.breaks[case.state(checkout)] for case in cases}
+
+
+def _has_as_code(file: SourceFile | None, text: str) -> bool:
+    """Whether the file has the text, with no comment or raw string left open above it. It errs only toward no."""
+    if not file or (at := file.text.find(text)) < 0:
+        return False
+    return file.text.rfind("/*", 0, at) <= file.text.rfind("*/", 0, at) and not file.text.count("`", 0, at) % 2
 
 
 def _texts_around(found: LineMap) -> dict[str, str]:

@@ -26,6 +26,10 @@ _BINARY_PROBE = 8000
 _FILES_KEPT = 48
 
 
+class TooLarge(SeedbookError):
+    """A file is past the limit."""
+
+
 class Version(NamedTuple):
     """A file as it stood at a commit."""
 
@@ -232,7 +236,5 @@ def as_text(content: bytes | None) -> str:
 def _read_file(repository: Repository, path: str, blob: str) -> SourceFile:
     content = repository.content(blob)
     if content is None:
-        raise SeedbookError(
-            describe(repository.folder, f"cannot read {path}: it is larger than {MAX_FILE_MEGABYTES} MB")
-        )
+        raise TooLarge(describe(repository.folder, f"cannot read {path}: it is larger than {MAX_FILE_MEGABYTES} MB"))
     return SourceFile(path, as_text(content))

@@ -1,7 +1,7 @@
 """Where excerpts stand in a repository: at the commit that their seed names, at a checkout's, or in its history."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 
@@ -14,17 +14,23 @@ from seedbook.origins.index import LineIndex, Match
 
 
 class Finder:
-    """Reads no more of the repository than the questions need."""
+    """Finds where excerpts stand in a repository, and reads no more of it than the questions need."""
 
     def __init__(
-        self, seeds: Sequence[Seed], checkout: Checkout, *, history: bool = False, since: str | None = None
+        self,
+        excerpts: Sequence[Excerpt],
+        checkout: Checkout,
+        *,
+        history: bool = False,
+        since: str | None = None,
+        recut: Iterable[Seed] = (),
     ) -> None:
-        """Only lines of these seeds' excerpts can be asked about.
+        """Only lines of these excerpts can be asked about.
 
-        With `history`, the commits after `since` are searched too, and a dump's gaps are tried as cuts.
+        With `history`, the commits after `since` are searched too, and the gaps of dumps in `recut` are tried as cuts.
         """
-        self._seeds = seeds
-        self._excerpts = [excerpt for seed in seeds for excerpt in seed.excerpts]
+        self._excerpts = excerpts
+        self._dumps = {seed.name: seed for seed in recut if seed.shape == "dump"}
         self._checkout = checkout
         self._history, self._since = history, since
         self._ages = {checkout.commit: 0}
@@ -46,7 +52,7 @@ class Finder:
         return [match for match in found if match.commit == newest] or named
 
     def at_its_commit(self, excerpt: Excerpt) -> list[Match]:
-        """Where it stands as its seed or notes say, if they name a commit that this repository has."""
+        """Where it stands as its seed or notes say, if they name a commit or a tag that this repository has."""
         commit = self._named_commit(excerpt)
         found = self._named_index.find(_sought(excerpt).lines, commit=commit) if commit else []
         return agreeing(found, excerpt)
@@ -73,12 +79,10 @@ class Finder:
             return not any(not sought.place or agrees(sought.place, match.origin) for match in found)
 
         parts: dict[Sought, list[Sought]] = {}
-        for seed in self._seeds:
-            for excerpt in (each for each in seed.excerpts if not self.at_its_commit(each)):
-                whole = _sought(excerpt)
-                for each in filter(is_lacking, {whole, whole._replace(place=claim_of(excerpt))}):
-                    may_be_cut = seed.shape == "dump" and not each.place
-                    parts[each] = list(filter(is_lacking, _parts(excerpt, seed))) if may_be_cut else []
+        for excerpt in (each for each in self._excerpts if not self.at_its_commit(each)):
+            whole, dump = _sought(excerpt), self._dumps.get(excerpt.seed)
+            for each in filter(is_lacking, {whole, whole._replace(place=claim_of(excerpt))}):
+                parts[each] = list(filter(is_lacking, _parts(excerpt, dump))) if dump and not each.place else []
         found = last_sightings(
             self._checkout, {*parts, *(part for some in parts.values() for part in some)}, self._since
         )
@@ -86,10 +90,11 @@ class Finder:
         return [found[each] for each in telling if each in found]
 
     def _named_commit(self, excerpt: Excerpt) -> str | None:
-        claim = claim_of(excerpt)
-        if not (claim and claim.commit):
-            return None
-        return self._checkout.repository.commit_at(claim.commit + "^" * is_removal(excerpt))
+        claim, repository = claim_of(excerpt), self._checkout.repository
+        if claim and claim.commit:
+            return repository.commit_at(claim.commit + "^" * is_removal(excerpt))
+        # Unlike a branch, a tag still means what it did.
+        return repository.commit_at(f"refs/tags/{excerpt.revision}") if claim and excerpt.revision else None
 
     @cached_property
     def _named_index(self) -> LineIndex:

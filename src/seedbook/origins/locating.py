@@ -54,7 +54,8 @@ class Locator:
         self._forges = forges
         assembler = Assembler(lock, forges)
         self._before = [assembler.cut(source, Problems()) for source in sources]
-        self._finder = Finder(self._before, checkout, history=history)
+        excerpts = [excerpt for seed in self._before for excerpt in seed.excerpts]
+        self._finder = Finder(excerpts, checkout, history=history, recut=self._before)
 
     def locate(self, problems: Problems, fixed: Collection[Located], *, with_facts: bool) -> Findings:
         """Finds the excerpts, and moves no origin that is `fixed`. Facts matter only if the lock is to be written."""

@@ -6,8 +6,11 @@ from itertools import pairwise
 
 from seedbook.core.problems import SeedbookError, describe
 from seedbook.git.repository import Repository
+from seedbook.origins.appending import MISREAD
 from seedbook.origins.checkout import as_text, commit_of
+from seedbook.reading.diff.files import read_file_header
 from seedbook.reading.lines import split_lines
+from seedbook.reading.terminal import without_colours
 
 _RANGE = re.compile(r"(.*?)\.\.(\.?)(.*)")
 
@@ -18,7 +21,10 @@ def as_diff(revisions: str, repository: Repository, paths: Sequence[str]) -> tup
         old: str | None
         old, new = (commit_of(side or "HEAD", repository) for side in (span[1], span[3]))
         old = repository.merge_base(old, new) if span[2] else old
-        message = f"Changes from {(old or '')[:10]} to {new[:10]}"
+        if old is None:
+            remedy = "fetch more of this shallow clone" if repository.is_shallow else "use two dots"
+            raise SeedbookError(describe(repository.folder, f"the sides of {revisions} have no merge base; {remedy}"))
+        message = f"Changes from {old[:10]} to {new[:10]}"
     else:
         new = commit_of(revisions, repository)
         old, message = repository.commit_at(f"{new}^"), repository.message(new)
@@ -31,7 +37,12 @@ def as_diff(revisions: str, repository: Repository, paths: Sequence[str]) -> tup
     if not any(b"\n@@ " in file for file in files):
         where = f" in {', '.join(paths)}" if paths else ""
         raise SeedbookError(describe(repository.folder, f"{revisions} changes no line of text{where}"))
-    return f"commit {new}\n\n{body}\n", "".join(map(as_text, files)).replace("\r\n", "\n")
+    texts = [as_text(file).replace("\r\n", "\n") for file in files]
+    for text in texts:
+        if without_colours(text) != text or re.search(r"\r(?!\n)", text):
+            path = read_file_header(text.split("\n"), 0)[0].path
+            raise SeedbookError(describe(path or revisions, f"{MISREAD}; name the other paths"))
+    return f"commit {new}\n\n{body}\n", "".join(texts)
 
 
 def without_hunks(diff: str, unwanted: Container[int]) -> str:

@@ -17,6 +17,7 @@ from seedbook.golang.packages import is_vendored
 from seedbook.golang.skimming import likely_names, may_declare
 from seedbook.origins.checkout import Checkout, SourceFile
 from seedbook.origins.index import place_name
+from seedbook.reading.grep.hits import is_file_name
 from seedbook.reading.pieces import MAX_EXCERPT_LINES
 
 MOST_BY_GREP = 2000
@@ -65,9 +66,10 @@ class Picker:
         if not text.strip() or "\n" in text:
             raise SeedbookError("--grep needs some text, on one line")
         picks: dict[tuple[str, LineRange], Pick] = {}
-        for file in self._files(self._checkout.repository.paths_holding(self._checkout.commit, [text])):
+        paths = self._checkout.repository.paths_holding(self._checkout.commit, [text])
+        for file in self._files([path for path in paths if not self._is_a_copy(path)]):
             for number in (number for number, line in enumerate(file.lines, 1) if text in line):
-                found = None if self._is_a_copy(file) else file.go.declaration_at(number)
+                found = file.go.declaration_at(number)
                 if found and found.extent and (file.path, found.extent) not in picks:
                     picks[file.path, found.extent] = self._pick(found.full_name, file, found.extent)._replace(
                         holding=text
@@ -103,6 +105,8 @@ class Picker:
         last = next((n for n in range(wanted[1], len(file.bare) + 1) if file.bare[n - 1]), wanted[1])
         pick = self._pick(place_name(link), file, (first, last), commit)
         wanted = max(wanted[0], pick.wanted[0]), min(wanted[1], pick.wanted[1])
+        if wanted[0] > wanted[1]:
+            raise self._error(f"{pick.label} is blank")
         return pick._replace(place=Origin(file.path, pick.wanted, commit, link.repo), wanted=wanted)
 
     def path_in_repository(self, path: str) -> str | None:
@@ -158,13 +162,14 @@ class Picker:
     def _named(self, name: str, files: Sequence[SourceFile]) -> Pick:
         last = name.rpartition(".")[2]
         ranked = [
-            ((self._is_a_copy(file), rank), file, each)
+            ((self._is_a_copy(file.path), rank), file, each)
             for file in files
             for each in file.go.declarations
             if each.name == last and (rank := _rank(name, file, each)) is not None
         ]
         if not ranked:
-            raise self._error(f"declares no {name} at {self._checkout.commit[:12]}{_suggestion(self._near(name))}")
+            lack = f"has no file {name}, and declares none" if is_file_name(name) else f"declares no {name}"
+            raise self._error(f"{lack} at {self._checkout.commit[:12]}{_suggestion(self._near(name))}")
         best = min(rank for rank, _, _ in ranked)
         picks = [
             self._pick(each.full_name, file, each.extent) for rank, file, each in ranked if rank == best and each.extent
@@ -197,8 +202,8 @@ class Picker:
         versions = checkout.versions_of(path for path in paths if not checkout.is_in_a_site(path))
         return map(SourceFile, (version.path for version in versions), checkout.texts(versions))
 
-    def _is_a_copy(self, file: SourceFile) -> bool:
-        return is_vendored(file.path.removeprefix(self._prefix))
+    def _is_a_copy(self, path: str) -> bool:
+        return is_vendored(path.removeprefix(self._prefix))
 
     def _error(self, cause: str) -> SeedbookError:
         return SeedbookError(describe(self._checkout.repository.folder, cause))

@@ -7,14 +7,15 @@ that, it may have been renamed in its file. Code that was there all along is nev
 import posixpath
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from seedbook.core.model import LineRange
 from seedbook.golang.declarations import Declaration
-from seedbook.golang.stock import share_kept, words
-from seedbook.origins.checkout import Checkout, SourceFile
+from seedbook.golang.stock import share_kept, telling_word_count, words
+from seedbook.origins.checkout import Checkout, SourceFile, TooLarge
 from seedbook.origins.index import LineIndex
 from seedbook.origins.linemap import Line
 
@@ -80,7 +81,7 @@ class Succession:
 
     def new_form(self, was: Home, known: LineRange) -> Home | None:
         """What a declaration has become. Only its `known` lines can be looked up in the index."""
-        return self._namesake(was) or self._heir(was, known)
+        return self._namesake(was) or self._heir(was, known) or self._twin(was)
 
     def was_there(self, home: Home) -> bool:
         """Whether a newer file declared that name at the old commit already."""
@@ -88,7 +89,7 @@ class Succession:
 
     def arrivals(self, text: Sequence[str]) -> list[Line]:
         """The places where some old lines have newly appeared, if they are rare enough to tell."""
-        if not words(text):
+        if not telling_word_count(text):
             return []
         matches = self.index().find(text, _MOST_MATCHES + 1)
         if len(matches) <= _MOST_MATCHES:
@@ -152,16 +153,28 @@ class Succession:
                 return home
         return None
 
+    def _twin(self, was: Home) -> Home | None:
+        """The declaration of the same file that differs only in its first line, though no one line tells of it."""
+        file, body = self.file, was.text[1:]
+        if not (self.is_whole and file and body and _folder(file) == _folder(self.old)):
+            return None
+        starts = file.starts_of(body)
+        is_distinct = len(starts) == len(self.old.starts_of(body)) == 1 and bool(words(body))
+        homes = (home for start in starts if (home := Home.of(Line(file, start))) and home.text[1:] == body)
+        likely = (home for home in homes if is_distinct or home.name.lower() == was.name.lower())
+        return next(filter(self._is_new, likely), None)
+
     def _is_new(self, home: Home) -> bool:
         """Whether its name is new to its package, the old file aside."""
         others = (file for file in self._beside(home.file, self.now.at(self.commit)) if file != self.old)
         return not (self.was_there(home) or any(_declared(home.name, file) for file in others))
 
     def _beside(self, file: SourceFile, checkout: Checkout) -> Iterator[SourceFile]:
-        """The Go files of the checkout in that file's folder."""
+        """The Go files of the checkout in that file's folder, less any that are too large to search."""
         paths = (posixpath.join(_folder(file), name) for name in checkout.folder(_folder(file)).files)
-        searched = (path for path in paths if path.endswith(".go") and (self.among is None or path in self.among))
-        return filter(None, map(checkout.file, searched))
+        for path in (path for path in paths if path.endswith(".go") and (self.among is None or path in self.among)):
+            with suppress(TooLarge):
+                yield from filter(None, [checkout.file(path)])
 
 
 def _declared(name: str, file: SourceFile | None) -> list[Home]:

@@ -48,7 +48,7 @@ class Sync:
         commits = sorted({commit for _, commit in searched}, key=lambda commit: commit.date, reverse=True)
         done = (each.hash for each in commits if all((name, each) in searched for name in sought))
         since = next(filter(repository.commit_at, done), None)
-        finder = Finder([Seed("", "grep", (), tuple(lacking))], checkout, history=True, since=since)
+        finder = Finder(lacking, checkout, history=True, since=since)
 
         found = [Found(each, named, are_all=False) for each in lacking if (named := finder.at_its_commit(each))]
         found += (Found(each, finder.matches(each)) for each in unnamed)
@@ -70,8 +70,8 @@ class Sync:
                 shares[next(own, sources[0])].setdefault(key, excerpt)
         return [self._reachable(share, checkout) for share, checkout in zip(shares, checkouts, strict=True)]
 
-    def update(self, excerpts: Mapping[Key, Excerpt], checkout: Checkout) -> None:
-        """Works out how these excerpts stand at the checkout's commit."""
+    def update(self, excerpts: Mapping[Key, Excerpt], checkout: Checkout) -> list[Subject]:
+        """Works out how these excerpts stand at the checkout's commit. Returns their lines as their files had them."""
         repository, subjects = checkout.repository, subjects_of(excerpts, checkout)
         at_origins = self._at_origins([subject.key for subject in subjects], checkout)
         traced = with_progress(trace(subjects, checkout), "Following lines", len(subjects))
@@ -95,6 +95,7 @@ class Sync:
             cause = f"{checkout.commit[:12]} does not contain {commit[:12]}, so code from there cannot be judged by it"
             self._problems.notice(repository.folder, cause)
         self._problems.notices += checkout.link_advice() if excerpts else []
+        return subjects
 
     def save(self, seeds: Sequence[Seed]) -> bool:
         """Writes the lock and the folder for these seeds, which are all. Says whether the folder changed."""

@@ -96,6 +96,11 @@ def _index(subjects: Sequence[Subject], checkout: Checkout, among: Sequence[str]
     return index
 
 
+def _is_swallowed(old: SourceFile, new: SourceFile, line: int) -> bool:
+    """Whether a comment or a string now holds the line, or no longer does."""
+    return new != old and new.go.opening_at(line) != old.go.opening_at(line)
+
+
 class _Pursuit:
     """The following of one subject."""
 
@@ -112,7 +117,8 @@ class _Pursuit:
         ends = {} if file == old else {end: Home.of(Line(old, end)) for end in (first, last)}
         top, bottom = (home.extent if (home := ends.get(end)) else (end, end) for end in (first, last))
         # A few lines may read the same only because others have slid into their place.
-        if file and file.bare_at((top[0], bottom[1])) == old.bare_at((top[0], bottom[1])):
+        is_in_place = file and file.bare_at((top[0], bottom[1])) == old.bare_at((top[0], bottom[1]))
+        if file and is_in_place and not (self._succession.is_whole and _is_swallowed(old, file, top[0])):
             self.map.kept = {number: Line(file, number) for number in self.map.numbers}
             return []
         around = {number: Home.of(Line(old, number)) for number in self.map.numbers}
@@ -208,7 +214,7 @@ class _Pursuit:
             self.map.fill([ends[0], *anchors, ends[1]], other.file)
 
     def _keep(self, number: int, line: Line) -> None:
-        """A line that a comment or a string has swallowed reads the same, but is no longer the same code."""
+        """Marks a line as kept, or as edited if a comment or a string has swallowed it."""
         if self._succession.is_whole and self.map.old.go.opening_at(number) != line.file.go.opening_at(line.number):
             self.map.edit(number, line)
         else:

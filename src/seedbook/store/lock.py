@@ -87,7 +87,7 @@ def digest(text: str) -> str:
 
 
 def line_hash(line: str) -> str:
-    """Of the line with single spaces and, if it has others, of the line itself. gofmt pads lines that nobody edited."""
+    """A line's digest with single spaces, then its exact one if that differs: gofmt pads lines that nobody edited."""
     line = canonical(line)
     spaced = " ".join(line.split())
     return digest(line) if spaced == line else f"{digest(spaced)}.{digest(line)}"

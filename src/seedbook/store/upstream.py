@@ -13,7 +13,7 @@ import json
 import os
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -64,8 +64,6 @@ Upstream = Mapping[Key, Tracked]
 Searched = Collection[tuple[str, Commit]]
 """Excerpts with no origin, each with a commit whose history was searched for it in vain."""
 
-_Stamps = Mapping[str, tuple[Commit, set[str]]]
-
 
 def read_upstream(folder: Path) -> Upstream:
     """All that the folder holds: nothing if it is not there. Refuses one that is damaged or newer."""
@@ -77,15 +75,15 @@ def read_upstream(folder: Path) -> Upstream:
         raise _damaged(folder / _VERSION_FILE)
     if int(version[0]) > VERSION:
         raise SeedbookError(describe(folder, f"is from a newer seedbook (version {version[0]}): upgrade seedbook"))
-    stamps = _stamps(folder, texts)
-    found = (_tracked(folder / name, texts[name], stamps) for name in filter(_EXCERPT_FILE.fullmatch, texts))
+    vouchers = _vouchers(folder, texts)
+    found = (_tracked(folder / name, texts[name], vouchers) for name in filter(_EXCERPT_FILE.fullmatch, texts))
     return {each.at_origin.key: each for each in found}
 
 
 def read_searched(folder: Path, excerpts: Iterable[str]) -> Searched:
     """How far these excerpts have been searched for."""
-    stamps = _stamps(folder, _texts(folder)).values()
-    return {(each, commit) for each in excerpts for commit, digests in stamps if _voucher(commit, each) in digests}
+    vouchers = _vouchers(folder, _texts(folder, _STAMP_FILE.fullmatch)).items()
+    return {(each, commit) for each in excerpts for commit, digests in vouchers if _voucher(commit, each) in digests}
 
 
 def write_upstream(folder: Path, upstream: Upstream, searched: Searched) -> bool:
@@ -124,12 +122,12 @@ def _is_ours(name: str) -> bool:
     return name == _VERSION_FILE or bool(_EXCERPT_FILE.fullmatch(name) or _STAMP_FILE.fullmatch(name))
 
 
-def _texts(folder: Path) -> dict[str, str]:
-    paths = sorted(path for path in folder.iterdir() if _is_ours(path.name)) if os.path.lexists(folder) else []
+def _texts(folder: Path, is_wanted: Callable[[str], object] = _is_ours) -> dict[str, str]:
+    paths = sorted(path for path in folder.iterdir() if is_wanted(path.name)) if os.path.lexists(folder) else []
     return {path.name: path.read_text("utf-8-sig", "replace").strip() for path in paths}
 
 
-def _tracked(path: Path, text: str, stamps: _Stamps) -> Tracked:
+def _tracked(path: Path, text: str, vouchers: Mapping[Commit, set[str]]) -> Tracked:
     """Of several documents of a kind, the trail with the newest stamp counts, and the fullest of the others."""
     lines = defaultdict(list)
     for line in text.split("\n"):
@@ -138,7 +136,7 @@ def _tracked(path: Path, text: str, stamps: _Stamps) -> Tracked:
     origins = [each for each in documents.values() if each.startswith('{\n "key"')]
     trails = [
         (commit.date, commit.hash, commit, each)
-        for commit, digests in stamps.values()
+        for commit, digests in vouchers.items()
         for each in documents.values()
         if each not in origins and _voucher(commit, path.name + each) in digests
     ]
@@ -150,7 +148,15 @@ def _tracked(path: Path, text: str, stamps: _Stamps) -> Tracked:
     )
 
 
-def _stamps(folder: Path, texts: Mapping[str, str]) -> _Stamps:
+def _vouchers(folder: Path, texts: Mapping[str, str]) -> dict[Commit, set[str]]:
+    """The digests of all stamps by commit, of which each `add` leaves another."""
+    vouchers: dict[Commit, set[str]] = defaultdict(set)
+    for commit, digests in _stamps(folder, texts).values():
+        vouchers[commit] |= digests
+    return vouchers
+
+
+def _stamps(folder: Path, texts: Mapping[str, str]) -> dict[str, tuple[Commit, set[str]]]:
     stamps = {}
     for name in filter(_STAMP_FILE.fullmatch, texts):
         match = _STAMP.fullmatch(texts[name])

@@ -14,7 +14,7 @@ import (
 type module struct {
 	path, folder string
 	required     map[string]string   // versions, by module path
-	replaced     map[string][]string // a folder, or a module path and its version
+	replaced     map[string][]string // by module path, with its version if one is given
 }
 
 // A location is where a package's files are, and its documentation if it is not the repository's own.
@@ -40,17 +40,25 @@ func parseModule(folder, text string) *module {
 		if block != "" {
 			words = append([]string{block}, words...)
 		}
-		_, replacement, _ := strings.Cut(strings.Join(words, " "), " => ")
+		replace, replacement, _ := strings.Cut(strings.Join(words, " "), " => ")
 		switch {
 		case len(words) == 2 && words[0] == "module":
 			m.path = words[1]
 		case len(words) == 3 && words[0] == "require":
 			m.required[words[1]] = words[2]
 		case len(words) > 3 && words[0] == "replace" && replacement != "":
-			m.replaced[words[1]] = strings.Fields(replacement)
+			m.replaced[strings.TrimPrefix(replace, "replace ")] = strings.Fields(replacement)
 		}
 	}
 	return m
+}
+
+// replacement returns what stands in for a required module: a folder, a module path and its version, or nothing.
+func (m *module) replacement(required string) []string {
+	if to, ok := m.replaced[required+" "+m.required[required]]; ok {
+		return to
+	}
+	return m.replaced[required]
 }
 
 // readModules returns the repository's modules, those nearest to its top first.
@@ -110,7 +118,7 @@ func (l *loader) locate(importPath, from string) location {
 	}
 	if required != "" {
 		source, version := required, importer.required[required]
-		if to := importer.replaced[required]; len(to) == 2 {
+		if to := importer.replacement(required); len(to) == 2 {
 			source, version = to[0], to[1]
 		} else if len(to) == 1 {
 			return location{} // a folder outside the repository
@@ -128,7 +136,7 @@ func (l *loader) locate(importPath, from string) location {
 // ownFolder returns the folder of a package that the repository itself holds.
 func (l *loader) ownFolder(importPath string, importer *module, required string) (string, bool) {
 	var folders []string
-	if to := importer.replaced[required]; len(to) == 1 {
+	if to := importer.replacement(required); len(to) == 1 {
 		folders = append(folders, path.Join(importer.folder, to[0], importPath[len(required):]))
 	}
 	for _, m := range append([]*module{importer}, l.modules...) {
