@@ -1,12 +1,15 @@
 """The plugin among other people's themes, plugins and hooks."""
 
 import re
+from html import unescape
 
 import pytest
 from crawling import read_page
 from playwright.sync_api import expect
 from searching import BOX, ask, open_search
 from sites import Site, hosted, run
+
+from seedbook.core.identity import excerpt_id
 
 SEED = 'var drainRetryBudget = []T{{Name: "a"}}\n'
 BASE = "site_name: A\ntheme: {name: material, font: false}\n"
@@ -128,6 +131,7 @@ def test_locked_holds_in_a_group(tmp_path):
         ("plugins: [seedbook]", "return 'Down for repairs'", "stamped"),
         ("plugins: [group: {plugins: [seedbook]}]", "pass", "not enabled"),
         ("plugins: [seedbook, i18n: {languages: [{locale: en, name: E, default: true}]}]", "pass", "i18n plugin"),
+        ("plugins: [search, seedbook, encryptcontent]", "pass", "encryptcontent plugin"),
     ],
 )
 def test_what_cannot_work_is_one_line(tmp_path, config, hook, cause):
@@ -159,3 +163,20 @@ def test_generate_reads_only_what_it_needs_and_macros_leave_the_book_alone(tmp_p
     run("zensical", "build", cwd=site.root)
     assert "drainRetryBudget" in read_page(site, "book/s/a").text
     assert "Macro Syntax Error" not in html_of(site, "book/s/a")
+
+
+def test_minifying_spares_an_embed_and_excluded_pages_stay_out_of_search(tmp_path):
+    line = "\tlimit   = 3\t// a  b"
+    config = f"{BASE}plugins: [search, seedbook, minify: {{minify_html: true}}, exclude-search: {{exclude: [own/*]}}]"
+    pages = {"docs/index.md": f"quokka\n\nbook/e/{excerpt_id([line])}/\n", "docs/own/a.md": "wombat"}
+    site = Site(tmp_path).write({"mkdocs.yml": config, "seeds/a.txt": f"a.go:1:{line}\n", **pages})
+    site.seedbook("build")
+    assert line in unescape(re.sub("<[^>]*>", "", (site.root / "site/index.html").read_text("utf-8")))
+    index = "".join(part.read_text("utf-8") for part in (site.root / "site/book/search").rglob("*.js"))
+    assert ("quokka" in index, "wombat" in index) == (True, False)
+
+
+def test_a_page_that_is_not_utf8_is_one_line(tmp_path):
+    site = Site(tmp_path).write({"mkdocs.yml": f"{BASE}plugins: [seedbook]", "docs/index.md": "café".encode("cp1252")})
+    [line] = site.seedbook("build", status=1).stderr.splitlines()
+    assert "index.md: is not UTF-8" in line

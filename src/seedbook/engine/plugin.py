@@ -38,8 +38,8 @@ from seedbook.engine.frame import (
 from seedbook.engine.notfound import helpful_not_found
 from seedbook.engine.options import Options, project_of
 from seedbook.engine.preview import CompiledTemplates, LivePages, is_served, published_url, watch_all_but_the_book
-from seedbook.engine.reviews import embed_citations, list_reviews
-from seedbook.engine.wiring import is_material, pages_needed_whole, place_in_nav, wire_in
+from seedbook.engine.reviews import embed_citations, list_reviews, refuse_unreadable_pages
+from seedbook.engine.wiring import is_kept_from_search, is_material, pages_needed_whole, place_in_nav, wire_in
 from seedbook.render.page import PAGE_FILE, parts_of
 from seedbook.render.plan import Plan, plan_book
 from seedbook.render.search.index import is_index, plan_index
@@ -106,6 +106,7 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         """Makes the book. This runs before MkDocs empties site/, so bad input leaves the last site standing."""
         locked = config.get(LOCKED, False)
         with _reported():
+            refuse_unreadable_pages(self._project)
             self.made = make_book(
                 self._project, self._library, strict=config.strict, locked=locked, preview=self._previewing
             )
@@ -145,9 +146,11 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         return File.generated(config, uri, content=content.removesuffix(body) + b"# content\n", inclusion=inclusion)
 
     def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> None:
-        """Keeps the book out of the tag index, whatever a folder's .meta.yml gives its pages."""
+        """Keeps the book out of the tag index, whatever a .meta.yml gives it, and excluded pages out of search."""
         if page.file.src_uri in self._bodies:
             page.meta.pop("tags", None)
+        elif is_kept_from_search(page.file.src_uri, config):
+            page.meta["search"] = {"exclude": True}
 
     @event_priority(100)
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:

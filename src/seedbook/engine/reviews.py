@@ -22,6 +22,15 @@ from seedbook.render.embeds import additions_to
 _PUBLISHED = (InclusionLevel.INCLUDED, InclusionLevel.NOT_IN_NAV)
 
 
+def refuse_unreadable_pages(project: Project) -> None:
+    """Raises SeedbookError for a page that is not UTF-8, on which MkDocs would end in a traceback."""
+    for page in project.pages:
+        try:
+            page.path.read_text("utf-8")
+        except UnicodeDecodeError:
+            raise SeedbookError(describe(page.path, "is not UTF-8, which MkDocs needs; save it as that")) from None
+
+
 def list_reviews(files: Files, config: MkDocsConfig) -> None:
     """Tells MkDocs that the pages in reviews/ need no place in `nav`, since the Reviews page leads to them."""
     for file in files.documentation_pages() if config.nav else ():

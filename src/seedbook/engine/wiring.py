@@ -1,5 +1,6 @@
 """Fits the book into a site that knows nothing of it."""
 
+from fnmatch import fnmatch
 from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
@@ -23,12 +24,13 @@ FRONT_PAGES = {
 
 _REVIEWS = f"{BOOK}/{REVIEWS_PAGE}index.md"
 _SEARCH_PLUGINS = ("material/search", "search")
+_INCOMPATIBLE = {"i18n": "which takes no generated pages", "encryptcontent": "whose pages its search would give away"}
 
 
 def wire_in(config: MkDocsConfig, project: Project) -> None:
     """Adds the book's assets, extension and front pages to the configuration, and takes Material's search out."""
-    if "i18n" in config.plugins:
-        cause = "seedbook cannot run beside the i18n plugin, which takes no generated pages; give the book its own site"
+    if name := next((name for name in _INCOMPATIBLE if name in config.plugins), None):
+        cause = f"seedbook cannot run beside the {name} plugin, {_INCOMPATIBLE[name]}; give the book its own site"
         raise SeedbookError(describe(Path(config.config_file_path), cause))
     if f"{BOOK}/{STYLESHEET}" not in config.extra_css:
         config.extra_css.insert(0, f"{BOOK}/{STYLESHEET}")
@@ -58,6 +60,14 @@ def pages_needed_whole(config: MkDocsConfig) -> set[str]:
     """The pages that MkDocs must render itself, since the navigation or a redirect names them."""
     redirects = config.plugins["redirects"].config["redirect_maps"] if "redirects" in config.plugins else {}
     return {*pages_in(config.nav), *(str(target).partition("#")[0] for target in redirects.values())}
+
+
+def is_kept_from_search(source: str, config: MkDocsConfig) -> bool:
+    """Whether the exclude-search plugin names this page, or a section of it."""
+    settings = config.plugins["exclude-search"].config if "exclude-search" in config.plugins else {}
+    if settings.get("exclude_unreferenced") and config.nav and source not in pages_in(config.nav):
+        return True
+    return any(fnmatch(source, pattern.partition("#")[0]) for pattern in pages_in(settings.get("exclude")))
 
 
 def place_in_nav(source: str, nav: Navigation) -> Page | None:

@@ -1,6 +1,7 @@
 """What the book adds to one of the site's own pages: its embeds, and the state of its citations."""
 
 import posixpath
+import re
 from html import escape
 
 from markupsafe import Markup
@@ -16,6 +17,8 @@ from seedbook.render.reviews import reviews_at_home
 from seedbook.render.templating import filled
 
 _LONGEST_UNFOLDED = 30
+_SPACING = re.compile(r"(?:\t| (?= ))(?=[^<>]*+<)")
+"""White space between tags that a plugin which minifies the page would collapse."""
 
 
 def additions_to(review: Review, book: Book, address: str) -> Additions:
@@ -27,7 +30,7 @@ def additions_to(review: Review, book: Book, address: str) -> Additions:
         link, address_link = cited.link, cited.citation.link
         is_ours = address_link is None or address_link.id in book.fates
         if link.alone and is_ours:
-            embeds[link.key] = str(_embed(cited, number, explained, book, urls))
+            embeds[link.key] = _SPACING.sub(_as_entity, str(_embed(cited, number, explained, book, urls)))
         elif not cited.repeats and (cited.citation.is_stale or cited.citation.has_changed_upstream):
             flags[link.key] = str(filled("flag.html", cited=cited, book=book, urls=urls))
         # People write a relative link from the file or from the page, and mean the same by both.
@@ -42,6 +45,10 @@ def additions_to(review: Review, book: Book, address: str) -> Additions:
     summary = filled("summary.html", review=review, book=book) if review.links else ""
     home = str(reviews_at_home(book, urls)) + shelf(book, urls) if SHELF_MARKER in review.page.html else ""
     return Additions(str(summary), home, embeds, flags, addresses)
+
+
+def _as_entity(character: re.Match[str]) -> str:
+    return f"&#{ord(character[0])};"
 
 
 def _embed(cited: Cited, number: int, explained: set[str], book: Book, urls: Urls) -> Markup:
