@@ -236,3 +236,32 @@ def test_synced_pages_fit_and_pass_axe_with_everything_open(page, synced, scheme
         assert page.evaluate("document.documentElement.scrollWidth") == width
         results = Axe().run(page, options=WCAG_AA)
         assert results.violations_count == 0, results.generate_report()
+
+
+def test_a_text_that_two_packages_share_keeps_each_place_with_its_own_users(tmp_path, page):
+    files = {
+        f"{name}/a.go": f"package {name}\n\nvar limit = 3\n\nfunc {name}() int {{ return limit }}\n" for name in "pq"
+    }
+    repo = Repo(tmp_path / "repo", {"go.mod": "module example.com/retry\n", **files}, REMOTE)
+    book = Book(tmp_path / "book", {})
+    added = book.add(repo, "p.limit", "q.limit", "p.p", "q.q")
+    book.build("--strict")
+    with hosted(book.root / "site") as url:
+        for name, item in zip("pq", added, strict=False):
+            page.goto(url + item["url"].removeprefix("../") + "#L1")
+            expect(page.locator(".sb-origin").first).to_contain_text(f"{name}/a.go")
+            expect(page.locator("[data-selected]")).to_have_text("var limit = 3")
+            expect(page.locator("dt:text('Used in') + dd")).to_have_text(f"func {name}")
+
+
+def test_a_difference_leaves_out_a_long_stretch_that_did_not_change(tmp_path, scriptless, without_go):
+    repo, book = Repo(tmp_path / "repo", {"a.go": SOURCE}, REMOTE), Book(tmp_path / "book", {})
+    [item] = book.add(repo, "Long")
+    repo.commit({"a.go": SOURCE.replace("step(80)", "skip(80)")})
+    book.sync(repo)
+    book.build()
+    scriptless.goto((book.root / f"site/book/e/{item['id']}/index.html").as_uri())
+    heights = "all => all.filter(each => each.clientHeight).length"
+    for view, rows in (("Difference", 8), ("Now", 162)):
+        scriptless.get_by_label(view).check()
+        assert scriptless.locator(".sb-view > code").evaluate_all(heights) == rows

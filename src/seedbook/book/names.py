@@ -4,7 +4,7 @@ A synced excerpt has the compiler's word. In any other, a name is a link only wh
 """
 
 import posixpath
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -27,6 +27,8 @@ class InBook(NamedTuple):
 
     id: str
     line: int
+    copy: int = 1
+    """Which occurrence, where that is known."""
 
 
 class Link(NamedTuple):
@@ -56,7 +58,12 @@ class Names:
         """`excerpts` has every occurrence, in the book's order."""
         self._declarers: dict[str, list[tuple[AnnotatedExcerpt, Declaration]]] = defaultdict(list)
         self._in_file: dict[tuple[str | None, str], list[Excerpt]] = defaultdict(list)
+        self._copies: dict[int, int] = {}
+        """Which occurrence each excerpt is, by its identity."""
+        seen: Counter[str] = Counter()
         for each in excerpts:
+            seen[each.excerpt.id] += 1
+            self._copies[id(each.excerpt)] = seen[each.excerpt.id]
             for declaration in each.outline.declarations:
                 if declaration.owner or declaration.keyword != "field":
                     self._declarers[declaration.full_name].append((each, declaration))
@@ -68,20 +75,20 @@ class Names:
         """By name, each excerpt that declares it."""
         self.packages = _packages(first)
         """By import path, the excerpts that import or use it, each at its first such line."""
-        self._users: dict[str, dict[tuple[int, str], Place]] = defaultdict(dict)
+        self._users: dict[tuple[str, int], dict[tuple[int, str], Place]] = defaultdict(dict)
         for each in excerpts:
             for line, used in sorted(self._used_by(each)):
                 if used.id != each.excerpt.id:
-                    self._users[used.id].setdefault((used.line, each.excerpt.id), Place(each, line))
+                    self._users[used.id, used.copy].setdefault((used.line, each.excerpt.id), Place(each, line))
 
     def links(self, annotated: AnnotatedExcerpt) -> list[Link]:
         """The links in an excerpt's code: on its import paths and its names."""
         return [*_imports_in(annotated), *self._names_in(annotated)]
 
-    def users(self, id_: str, line: int | None = None) -> list[Place]:
-        """The other excerpts that use what this one declares, on that line or on any. Each is at its first use."""
+    def users(self, excerpt: Excerpt, line: int | None = None) -> list[Place]:
+        """The other excerpts that use what an occurrence declares, on that line or on any, each at its first use."""
         found: dict[str, Place] = {}
-        for (declared_at, user), place in self._users.get(id_, {}).items():
+        for (declared_at, user), place in self._users.get((excerpt.id, self._copies[id(excerpt)]), {}).items():
             if line in (None, declared_at):
                 found.setdefault(user, place)
         return list(found.values())
@@ -133,7 +140,10 @@ class Names:
         """Where the book has a line of upstream: in the user first, in diffs last, else with most lines after it."""
         path, line = place
         found = [
-            ((other is not user, bool(other.hunk), lines[0] - len(other.lines)), InBook(other.id, lines[0]))
+            (
+                (other is not user, bool(other.hunk), lines[0] - len(other.lines)),
+                InBook(other.id, lines[0], self._copies[id(other)]),
+            )
             for other in self._in_file.get((origin.commit, path), ())
             if other.origin and other.origin.lines and other.origin.lines[0] <= line <= other.origin.lines[1]
             if (lines := other.lines_at((line, line)))

@@ -13,7 +13,7 @@ from seedbook.book.book import Book, Occurrence
 from seedbook.book.names import InBook, Link
 from seedbook.core.forges import permalink
 from seedbook.core.model import LineRange, Origin
-from seedbook.core.urls import Urls
+from seedbook.core.urls import Urls, place_mark
 from seedbook.golang.indent import indent_of
 from seedbook.render.code import SIGN_CLASSES, Span, code_html, label_html
 from seedbook.render.context import folds_around
@@ -115,8 +115,8 @@ def _link_spans(
     spans = defaultdict(list)
     for link in links:
         match link.to:
-            case InBook(id_, line):
-                url: str | None = urls.excerpt(id_, (line, line))
+            case InBook(id_, line, copy):
+                url: str | None = urls.excerpt(id_, (line, line), copy)
             case Origin():
                 url = permalink(link.to, book.project.forges)
             case _:
@@ -132,6 +132,7 @@ def _lines(here: Occurrence, urls: Urls, view: View, code: Drawn, remarks: Seque
     excerpt = here.excerpt
     signed = excerpt.language == "diff"
     page_url = urls.excerpt(excerpt.id) if view.prefix or here.copy > 1 else ""
+    page_url += f"?at={place_mark(excerpt.origin)}" if here.copy > 1 and excerpt.origin else ""
     numbers, sides = excerpt.numbers(), excerpt.old_and_new() if signed else None
     notes = [remark.lines for remark in remarks if not remark.idiom]
     classes = dict.fromkeys(excerpt.matched if len(excerpt.matched) < len(excerpt.lines) else (), " sb-matched")

@@ -1,7 +1,7 @@
 """Every file of the book."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from itertools import chain
 
@@ -39,8 +39,9 @@ def plan_book(book: Book) -> Plan:
     search = Page("search/", "Search", "Search the excerpts for any exact text.", SEARCH_BODY)
     for page in chain(forwarding_pages(book), [search]):
         plan[page.folder + PAGE_FILE] = partial(page_file, page)
-    for name, content in _data_and_assets(book):
-        plan[name] = partial(bytes, content)
+    plan["excerpts.json"] = partial(_excerpts_json, book)
+    plan[SCRIPT] = partial(_script, book)
+    plan[STYLESHEET] = lambda: assets.stylesheet().encode()
     return plan
 
 
@@ -60,13 +61,15 @@ def _rendered(render: Callable[[], Page]) -> bytes:
     return page_file(render())
 
 
-def _data_and_assets(book: Book) -> Iterator[tuple[str, bytes]]:
+def _excerpts_json(book: Book) -> bytes:
     excerpts = (json.dumps(as_json(each)) for seed in book.seeds for each in seed.excerpts)
-    yield "excerpts.json", ("[\n" + ",\n".join(excerpts) + "\n]\n").encode()
+    return ("[\n" + ",\n".join(excerpts) + "\n]\n").encode()
+
+
+def _script(book: Book) -> bytes:
     settings = {
         "siteUrl": book.project.site_url,
         "directoryUrls": book.project.directory_urls,
         "unpublished": book.unpublished,
     }
-    yield SCRIPT, f"globalThis.seedbookSettings = {json.dumps(settings)};\n{assets.script('main.js')}".encode()
-    yield STYLESHEET, assets.stylesheet().encode()
+    return f"globalThis.seedbookSettings = {json.dumps(settings)};\n{assets.script('main.js')}".encode()

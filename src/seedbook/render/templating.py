@@ -28,6 +28,7 @@ _TEMPLATES = Environment(
     extensions=[_WithoutLayout],
     auto_reload=False,
 )
+_TEMPLATES.globals.clear()  # no template uses them, and every rendering would copy them
 _TEMPLATES.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
 _TEMPLATES.filters.update(
     counted=counted,

@@ -1,5 +1,7 @@
 """Lines that upstream has changed, set against what they are now."""
 
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -12,6 +14,8 @@ from seedbook.core.upstream import Standing
 from seedbook.golang.indent import indent_of
 from seedbook.render.code import SIGN_CLASSES, aside_html, joints_in, side_of, whole_tabs
 from seedbook.render.difference import aligned, changed_words
+
+_CONTEXT, _FEWEST_LEFT_OUT = 3, 8
 
 
 class Changes(NamedTuple):
@@ -45,11 +49,23 @@ def changes_to(annotated: AnnotatedExcerpt, lines: LineRange, standing: Standing
         elif was:
             rows.append(_Line("-", was.text, was.tokens, was.number, None))
     marks = changed_words([row.sign + row.text for row in rows])
-    html = []
+    html, far = [], _far_from_changes(rows)
     for index, row in enumerate(rows):
-        values = {"class": SIGN_CLASSES.get(row.sign), "data-old": row.old, "data-number": row.new}
+        values = {
+            "class": "sb-far" if index in far else SIGN_CLASSES.get(row.sign),
+            "data-old": row.old,
+            "data-number": row.new,
+        }
         attributes = "".join(f' {name}="{value}"' for name, value in values.items() if value)
         unsigned = [mark._replace(start=mark.start - 1, end=mark.end - 1) for mark in marks.get(index, ())]
         html.append(aside_html(row.text, row.tokens, attributes, unsigned, joints_in(row.text)))
     shared = min((indent for row in rows if (indent := indent_of(row.text)) is not None), default=0)
     return Changes(Markup("".join(html)), whole_tabs(shared), len(str(max(old[-1].number, start + len(new), 10))))
+
+
+def _far_from_changes(rows: Sequence[_Line]) -> set[int]:
+    """The indexes in long unchanged stretches, which the difference leaves out."""
+    changed = [index for index, row in enumerate(rows) if row.sign != " "]
+    edges = pairwise([-1 - _CONTEXT, *changed, len(rows) + _CONTEXT]) if changed else ()
+    gaps = (range(above + 1 + _CONTEXT, below - _CONTEXT) for above, below in edges)
+    return {index for gap in gaps if len(gap) >= _FEWEST_LEFT_OUT for index in gap}

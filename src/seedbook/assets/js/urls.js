@@ -31,6 +31,13 @@ export function publishedUrl(id, lines, place) {
   return url;
 }
 
+/** The page of the occurrence that this page's address means, if that is another of the same text. */
+export function meantOccurrence() {
+  const place = new URLSearchParams(location.search).get("at");
+  const link = place && document.querySelector(`a[data-at="${CSS.escape(place)}"]`);
+  return link instanceof HTMLAnchorElement ? link.href + location.hash : null;
+}
+
 /**
  * Whether only a preview has shown this excerpt so far, and no build.
  * @param {string} id

@@ -164,7 +164,7 @@ def _distinct(values: Iterable[str]) -> str:
 
 
 def _whole(values: Iterable[str]) -> str:
-    """For a filter that matches no part of a value: it looks for the brackets too."""
+    """The values, each in `<>`, so that a filter matches only whole ones."""
     return _distinct(f"<{value}>" for value in values)
 
 

@@ -1,7 +1,7 @@
 """The two indexes, of the excerpts and of the other pages. assets/js/search/index.js reads them.
 
 Each has shards of whole entries, a table, and a manifest. Every part is a script, because a page opened
-from disk can load nothing else. Parts are named by content, so a manifest never leads to the parts of another build.
+from disk can load nothing else. A part's name changes with its content, so no manifest leads to another build's.
 """
 
 import hashlib
@@ -38,8 +38,8 @@ def _index(folder: str, entries: Sequence[Entry]) -> Files:
     names = [_digest(shard) for shard in shards]
     filed = [texts if is_worth_filing(texts) else {} for texts in map(searched_texts, entries)]
     table = table_of(filed)
-    # The table follows from the shards, so their names can name it before it is made.
-    version = _digest(_script([FORMAT, names]))
+    # The table follows from the shards and from how many drawers it has, which is quicker to digest than its rows.
+    version = _digest(_script([FORMAT, names, [len(drawers) for drawers in table.values()]]))
     manifest = {
         "format": FORMAT,
         "shards": [[name, len(group)] for name, group in zip(names, groups, strict=True)],

@@ -4,6 +4,9 @@ import { inWords, shownLines, textOf, upstreamLines } from "./excerpt.js";
 
 /** @typedef {import("../urls.js").Lines} Lines */
 
+/** As in reading/spaces.py. */
+const ODD_SPACE = /[\u00a0\u2002-\u200a\u202f]/g;
+
 /**
  * The link, the origin and the code. `check --fix` knows the words that follow the link.
  * @param {HTMLElement} excerpt
@@ -45,7 +48,7 @@ export function narrowed(url, [first, last]) {
  * @param {Lines} lines
  */
 export function note(whole, lines) {
-  const all = textOf(whole).split("\n").map((line) => line.normalize().replaceAll("\u00a0", " ").trim());
+  const all = textOf(whole).split("\n").map((line) => line.normalize().replace(ODD_SPACE, " ").trim());
   let [first, last] = lines;
   // Lines that stand twice take in their neighbours, until they stand once.
   while (matches(all, all.slice(first - 1, last)) !== 1 && last - first + 1 < shownLines(whole)[1]) {

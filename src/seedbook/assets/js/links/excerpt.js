@@ -45,7 +45,7 @@ export function prefixOf(excerpt) {
 }
 
 /**
- * Of elements that each line has one of, those of some lines.
+ * The elements that `partsOf` gives for these lines.
  * @param {HTMLElement} excerpt
  * @param {(excerpt: HTMLElement) => HTMLElement[]} partsOf
  * @param {Lines | null} lines all that are shown, if null

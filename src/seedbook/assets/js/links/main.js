@@ -1,5 +1,6 @@
 // Selecting, copying and citing lines, and following old links.
 import { onEveryPage } from "../site.js";
+import { meantOccurrence } from "../urls.js";
 import { addButtons } from "./buttons.js";
 import { onCopy } from "./clipboard.js";
 import { shownLines } from "./excerpt.js";
@@ -11,7 +12,9 @@ import { putTabStop, showAddress } from "./selection.js";
 function followAddress() {
   removeNotice();
   const former = document.querySelector(".sb-forward");
+  const meant = meantOccurrence();
   if (former instanceof HTMLElement) forward(former);
+  else if (meant) location.replace(meant);
   else showAddress();
 }
 

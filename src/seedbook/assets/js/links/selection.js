@@ -96,7 +96,7 @@ function unmark() {
 }
 
 /**
- * The reader's own choice also drops the query, which spoke of the link that they came by.
+ * Replaces the address, and drops its query, which spoke of the link that the reader came by.
  * @param {string} address
  */
 function setAddress(address) {

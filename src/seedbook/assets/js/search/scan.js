@@ -83,6 +83,7 @@ function toLookUp({ terms }) {
  * @param {(hits: Hit[]) => void} onFound
  */
 async function read(index, numbers, reading, signal, onFound) {
+  if (!numbers.length) return;
   const { terms, patterns, fields } = reading;
   const { entries } = index;
   const groups = index.byShard(numbers);
