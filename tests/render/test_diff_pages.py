@@ -17,7 +17,7 @@ HUNK = "@@ -7,3 +17,3 @@\n-func Dial(host string) {\n+func Open(host string) {\n
     [
         (HUNK, "Replaces func Dial with func Open"),
         ("@@ -9 +9 @@ func (p *Pool) Get() {\n-\ta()\n+\tb()\n", "Changes Pool.Get"),
-        ("@@ -9,2 +9,3 @@ func Get() {\n }\n \n+// The end.\n", "Changes a comment"),
+        ("@@ -9,2 +9,3 @@ func Get() {\n }\n \n+// The end.\n", "Changes new.go"),
         ('@@ -9 +9 @@ import (\n-\t"a"\n+\t"b"\n', "Changes imports"),
         ("@@ -1 +1 @@\n-package a\n+package b\n", "Changes the package clause"),
         ("@@ -9,2 +8,0 @@\n-// Old is old.\n-func Old() {}\n", "Removes func Old"),

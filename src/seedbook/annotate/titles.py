@@ -76,8 +76,6 @@ def title_of_change(excerpt: Excerpt, old: Outline, new: Outline) -> str:
 
 
 def _part_of_file(code: str, is_import: bool) -> str | None:
-    if code.startswith("//"):
-        return "a comment"
     return "imports" if is_import else "the package clause" if code.startswith("package ") else None
 
 
