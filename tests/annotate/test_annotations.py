@@ -230,6 +230,7 @@ def test_a_parameter_list_is_no_literal():
         (" }\n-\n-func Drain() {\n-}", "func a() {", "Removes func Drain", []),
         (" // Drain waits\n-// long.\n+// briefly.\n // Really.", "func Fill() {", "Changes “// long.”", []),
         (" func Fill() {}\n \n-// Drain waits.\n+// Drain ends.", "", "Changes “// Drain waits.”", ["Fill"]),
+        (" //\told()\n-\tuse(1)\n+\tuse(2)", "func Fill() {", "Changes func Fill", []),
         ("-func Drain() {\n+func Drain(n int) {\n \treturn", "", "Changes func Drain", ["Drain"]),
         ("-func Old() {\n+func New() {\n \treturn", "", "Replaces func Old with func New", ["New"]),
     ],

@@ -62,5 +62,5 @@ def test_without_paths_only_a_long_name_that_is_declared_once_is_linked():
 def test_a_declaration_knows_its_users():
     declared, user = excerpt(DECLARED, Origin("p/a.go")), excerpt("// f\nvar b Budget", Origin("p/b.go"))
     names = book_of(declared, user).names
-    assert [(each.excerpt.id, line) for each, line in names.users(declared)] == [(user.id, 2)]
-    assert names.users(declared, line=7) == []
+    assert [(each.excerpt.id, line) for each, line in names.users(declared.id)] == [(user.id, 2)]
+    assert names.users(declared.id, line=7) == []

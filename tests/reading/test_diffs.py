@@ -217,7 +217,7 @@ def test_prose_between_hunks_that_have_no_header_is_their_notes(tmp_path):
 
 @pytest.mark.parametrize(("tag", "is_kept"), [("PATCH 1/2", True), ("PATCH v2 0/2", False)])
 def test_a_message_loses_only_its_people(tmp_path, tag, is_kept):
-    message = "order-by: is optional now.\n\nKept apart (2):\n\nsigned-off-by: Ada\nHelp-by: ada@example.com\n"
+    message = "order-by: is optional now.\n\nKept apart (2):\n\nsigned-off-by: ada\nFound-by: Ada King\n"
     mail = f"From: Ada <ada@example.com>\nSubject: [{tag}] Sort\n\n{message}---\n--- a/f.go\n+++ b/f.go\n@@\n{BODY}\n"
     assert read_seed(tmp_path, mail).introduction == "order-by: is optional now." + "\n\nKept apart (2):" * is_kept
 
@@ -239,3 +239,23 @@ def test_a_log_in_another_format_keeps_its_commits_and_no_address(git, tmp_path,
     assert {each.origin.commit for each in seed.excerpts} == {git("rev-parse", "--short", "HEAD").strip()}
     assert git("log", "-1", "--format=%s").strip() in seed.title
     assert "@" not in seed.title
+
+
+@pytest.mark.parametrize("prose", ["And in the test\n@@", "Is it better?\n- it is faster\n", "And here:  \n"])
+def test_prose_ends_a_typed_hunk(tmp_path, prose):
+    assert texts(read_seed(tmp_path, f"{BODY}\n\n{prose}\n{BODY}\n", "a.diff")) == [BODY, BODY]
+
+
+def test_a_loop_that_echoes_each_path_above_its_diff_is_still_a_diff(tmp_path):
+    assert texts(read_seed(tmp_path, f"=== f.go ===\n--- a/f.go\n+++ b/f.go\n@@\n{BODY}\n")) == [BODY]
+
+
+def test_a_listing_that_quotes_a_hunk_is_no_diff(tmp_path):
+    lines = ["/*", "@@ -1 +1 @@", "-a", "+b", "*/", "func f() {}"]
+    listing = "".join(f"{number:6}\t{line}\n" for number, line in enumerate(lines, 1))
+    assert texts(read_seed(tmp_path, listing)) == ["\n".join(lines)]
+
+
+def test_a_one_line_subject_may_hold_an_address(tmp_path):
+    subject = "Add Ada <ada@example.com> to the list"
+    assert read_seed(tmp_path, f"abc1234 {subject}\n--- a/f.go\n+++ b/f.go\n@@\n{BODY}\n").title == subject

@@ -162,7 +162,8 @@ def test_a_document_under_another_name_is_mentioned(tmp_path):
         ("kubectl set-ns mine", "text"),
         ('{\n  "kind": "Pod"\n}', "json"),
         ('slog.Info("hello")', "go"),
-        ("Name string", "go"),
+        ("Count uint64", "go"),
+        ("total += n", "go"),
     ],
 )
 def test_the_language_of_a_bare_fence(tmp_path, block, language):
@@ -171,3 +172,15 @@ def test_the_language_of_a_bare_fence(tmp_path, block, language):
 
 def test_a_heading_with_a_bracket_loses_its_closing_marks(tmp_path):
     assert read_seed(tmp_path, f"## List<T> ##\n\n{FENCE}", "a.md").excerpts[0].title == "List<T>"
+
+
+@pytest.mark.parametrize(
+    "code", ['func a() string {\n\treturn "<!-- made -->"\n}', "func a() {\n\tpage := `\n<!-- made -->\n`\n}"]
+)
+def test_go_that_is_saved_as_markdown_keeps_the_comments_in_its_strings(tmp_path, code):
+    assert texts(read_seed(tmp_path, code, "a.md")) == [code]
+
+
+def test_an_empty_body_in_go_is_no_comment_of_mdx(tmp_path):
+    code = "func a() {/* nothing */}"
+    assert texts(read_seed(tmp_path, inside("> ", f"```go\n{code}\n```\n"), "a.mdx")) == [code]

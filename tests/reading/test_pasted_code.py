@@ -171,6 +171,7 @@ def test_the_numbers_of_repomix_go(tmp_path):
     ("command", "origin"),
     [
         ("nl -ba pkg/a.go | head -5", Origin("pkg/a.go", (1, 5))),
+        ("head -5 pkg/a.go | cat -n", Origin("pkg/a.go", (1, 5))),
         ("cat pkg/a.go | nl -ba", Origin("pkg/a.go", (1, 5))),
         ("git show abc1234:pkg/a.go | cat -n", Origin("pkg/a.go", (1, 5), "abc1234")),
         ("sed -n 40,44p pkg/a.go | cat -n", Origin("pkg/a.go")),

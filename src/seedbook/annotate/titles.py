@@ -53,12 +53,13 @@ def title_of_change(excerpt: Excerpt, old: Outline, new: Outline) -> str:
     heading = _heading(excerpt)
     code_end = max((n for n, text in enumerate(excerpt.lines, 1) if text[1:].strip() and text[1:3] != "//"), default=0)
     for line, text in enumerate(excerpt.lines, 1):
-        if text.rstrip() in (" }", " )") or text.startswith("//", 1):
+        # A comment that runs to the hunk's end belongs to a declaration that is out of sight.
+        is_ahead = line > code_end and text.startswith("//", 1)
+        if text.rstrip() in (" }", " )") or is_ahead:
             heading = None
         if text[:1] in ("+", "-") and text[1:].strip():
             side = new if text[0] == "+" else old
-            # A comment that runs to the hunk's end belongs to a declaration that is out of sight.
-            holder = None if line > code_end and text.startswith("//", 1) else _holder(excerpt, side, line)
+            holder = None if is_ahead else _holder(excerpt, side, line)
             label = holder.label if holder else _part_of_file(text[1:], line in side.import_lines) or heading
             verb = "Changes" if not holder or label in were & are else "Adds" if text[0] == "+" else "Removes"
             edits[verb] += [label] if label else []

@@ -75,29 +75,33 @@ class Names:
         """By name, each excerpt that declares it."""
         self.packages = _packages(first)
         """By import path, the excerpts that import or use it, each at its first such line."""
-        self._users: dict[tuple[str, int], dict[tuple[int, str], Place]] = defaultdict(dict)
+        self._users: dict[str, dict[tuple[int, str, str | None], Place]] = defaultdict(dict)
         for each in excerpts:
-            for line, used in sorted(self._used_by(each)):
+            for line, used, path in sorted(self._used_by(each)):
                 if used.id != each.excerpt.id:
-                    self._users[used.id, used.copy].setdefault((used.line, each.excerpt.id), Place(each, line))
+                    self._users[used.id].setdefault((used.line, each.excerpt.id, path), Place(each, line))
 
     def links(self, annotated: AnnotatedExcerpt) -> list[Link]:
         """The links in an excerpt's code: on its import paths and its names."""
         return [*_imports_in(annotated), *self._names_in(annotated)]
 
-    def users(self, excerpt: Excerpt, line: int | None = None) -> list[Place]:
-        """The other excerpts that use what an occurrence declares, on that line or on any, each at its first use."""
+    def users(self, id_: str, line: int | None = None, origin: Origin | None = None) -> list[Place]:
+        """The other excerpts that use what this one declares, on that line or on any. Each is at its first use.
+
+        An `origin` leaves out those that use the same text in another file.
+        """
         found: dict[str, Place] = {}
-        for (declared_at, user), place in self._users.get((excerpt.id, self._copies[id(excerpt)]), {}).items():
-            if line in (None, declared_at):
+        for (declared_at, user, path), place in self._users.get(id_, {}).items():
+            if line in (None, declared_at) and (not origin or path in (None, origin.path)):
                 found.setdefault(user, place)
         return list(found.values())
 
-    def _used_by(self, annotated: AnnotatedExcerpt) -> Iterator[tuple[int, InBook]]:
-        """Lines of an excerpt, each with a declaration in the book that it uses from outside."""
+    def _used_by(self, annotated: AnnotatedExcerpt) -> Iterator[tuple[int, InBook, str | None]]:
+        """Lines of an excerpt, each with a declaration in the book that it uses from outside, and its file if known."""
         excerpt, synced = annotated.excerpt, annotated.excerpt.synced
         if not (synced and synced.names is not None and synced.origin.lines):
-            yield from ((link.line, link.to) for link in self._names_in(annotated) if isinstance(link.to, InBook))
+            links = self._names_in(annotated)
+            yield from ((link.line, link.to, None) for link in links if isinstance(link.to, InBook))
             return
         first, last = synced.origin.lines
         # What the excerpt's own declaration declares further up, such as a parameter, is not used from outside.
@@ -105,7 +109,7 @@ class Names:
         for name in synced.names:
             if name.place and name.uses and not (name.place[0] == synced.origin.path and name.place[1] in inside):
                 line = synced.side[min(name.uses)[0] - first][0]
-                yield from ((line, each) for each in self._holders(name.place, excerpt, synced.origin))
+                yield from ((line, each, name.place[0]) for each in self._holders(name.place, excerpt, synced.origin))
 
     def _names_in(self, annotated: AnnotatedExcerpt) -> Iterator[Link]:
         excerpt = annotated.excerpt

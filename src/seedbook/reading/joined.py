@@ -75,6 +75,7 @@ def read_named_files(lines: Sequence[str], name: str) -> Contents | None:
         _quotes_what_follows(above, name, form)
         or is_go_code(above.split("\n"))
         or any(map(_ends_a_string, [above, *bodies]))
+        or any(map(_is_a_diff_of, (heading["path"] for heading in headings), bodies))
     ):
         return None
     bodies = [form.ending.sub("", body) if form.ending else body for body in bodies]
@@ -95,6 +96,12 @@ def _quotes_what_follows(above: str, name: str, form: _Form) -> bool:
         return True
     is_fenced = len(re.findall(r"(?m)^[ \t]*(?:```|~~~)", above)) % 2
     return bool(is_fenced) or any(starts_commit(lines, at) or starts_file(lines, at) for at in range(len(lines)))
+
+
+def _is_a_diff_of(path: str, body: str) -> bool:
+    """Whether a source file's name stands over git's output about it, and not over its text."""
+    top = body.lstrip("\n").split("\n", 3)
+    return path.endswith(".go") and (starts_commit(top, 0) or starts_file(top, 0))
 
 
 def _ends_a_string(text: str) -> bool:

@@ -22,7 +22,11 @@ _USUAL_NAMES = {
     "diff-go": "diff",
 }
 _GO_ON_THE_FENCE = ("package", "import", "func", "type", "var", "const")
-_SIGN_OF_GO = re.compile(rf'[(){{}}\[\]`"*&]| :?= |/[/*]|<-|\w\.[A-Z]|\b(?:{KEYWORDS}|string|int\d*|bool|error)\b')
+_SIGN_OF_GO = re.compile(
+    rf"""[(){{}}\[\]`"*&] | \ [-+:|]?=\  | \w(?:\+\+|--)$ | /[/*] | <- | \w\.[A-Z]
+    | \b(?:{KEYWORDS}|string|u?int\d*|float\d\d|byte|rune|bool|error|any)\b""",
+    re.VERBOSE | re.MULTILINE,
+)
 _GO_LINE = re.compile(r"\t|\s*+(?:(?:func|type|var|const|package|import|return) .*[{()\w\"]$|//|[})]|.*(?: :?= |\{$))")
 
 

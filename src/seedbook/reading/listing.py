@@ -16,7 +16,7 @@ _FRAME = re.compile(r"\s*(?:[─┬┼┴]+|\.\.\.|…|⋮)\s*")
 _HEADING = re.compile(r"\s*│ File: (.+)|(\S+?):?")
 _BLAME = re.compile(r"^\^?[0-9a-f]{7,64} [^(]{0,300}\(.{0,200}? \d{4}-\d\d-\d\d[-+:\d ]*? (\d{1,6})\) ?")
 _NUMBERS_ITS_FILE = re.compile(
-    r"[^|]*?[$%>] (?:(?:cat|git show) [^|]*\| *)?(?:git blame |nl |nl$|(?:cat|grep|rg|git)[^|]* -+\w*n)"
+    r"[^|]*?[$%>] (?:(?:cat|head|git show) [^|]*\| *)?(?:git blame |nl |nl$|(?:cat|grep|rg|git)[^|]* -+\w*n)"
 )
 """A command that counts from the file's first line, and not from that of a part which was piped to it."""
 _FEWEST_LINES = 3

@@ -101,7 +101,7 @@ class Chapters:
             code=excerpt_html(book, here, urls, View(marked=book.reviews.cited_lines(excerpt.id)), code),
             cited_by=cited_by_html(book, excerpt.id, urls),
             imports=[(spec.path, documentation_url(spec.path)) for spec in annotated.outline.imports],
-            users=book.names.users(excerpt),
+            users=book.names.users(excerpt.id, origin=excerpt.origin),
             alike=[(each, *difference(excerpt.lines, each.excerpt.lines)) for each in book.alike.get(excerpt.id, ())],
             # Only the first lists them all, or the book would grow with the square of their number.
             repeats=copies[1:] if here.copy == 1 else copies[:1],

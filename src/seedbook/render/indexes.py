@@ -80,7 +80,7 @@ def _entries(parts: Sequence[Sequence[str]], entry: Entry, names: Names, part: i
 
 def _symbol(name: str, names: Names, urls: Urls) -> str:
     declarations = names.declared[name]
-    users = (use for each, found in declarations for use in names.users(each.excerpt, found.line))
+    users = (use for each, found in declarations for use in names.users(each.excerpt.id, found.line))
     uses = list({use.annotated.excerpt.id: use for use in users}.values())
     sorts = sorted({_sort_of(found) for _, found in declarations[:_MOST_LINKS]})
     declared = _links([(each, found.line) for each, found in declarations], urls, f"sym:{name} case:yes")

@@ -41,7 +41,7 @@ def is_markdown(line: str) -> bool:
 def language_of(lines: Sequence[str]) -> str:
     """What the lines seem to be written in: `go`, `markdown` or `text`."""
     lines = [line.rstrip() for line in lines if line.strip()]
-    if lines and _TEST_RUN.match(lines[0]):
+    if lines and _TEST_RUN.match(lines[0]) and not any(line.startswith(("func ", "type ")) for line in lines):
         return "text"
     if lines and 2 * sum(bool(_TRACE.match(line)) for line in lines) > len(lines):
         return "text"

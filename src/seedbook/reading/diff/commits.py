@@ -11,15 +11,16 @@ from seedbook.reading.lines import encodable
 _HASH = r"(?P<hash>[0-9a-f]{7,64})"
 _LOGGED = re.compile(rf"commit {_HASH}(?:\s+\(.*\))?\s*|tag \S+")
 _MAILED = re.compile(rf"From {_HASH} Mon Sep 17 00:00:00 2001\s*|From: .*@.*")
-_ONE_LINE = re.compile(
-    rf"{_HASH} (?:\((?:HEAD|tag: |origin/)[^()]*\) )?(?:[^<>]*<[^<>@ ]+@[^<> ]+> +)?(?P<subject>\S.*)"
-)
+_ONE_LINE = re.compile(rf"{_HASH} (?:\((?:HEAD|tag: |origin/)[^()]*\) )?(?P<subject>\S.*)")
+_AUTHOR = re.compile(r"^[^<>]*<[^<>@ ]+@[^<> ]+> +")
 _STATISTICS = re.compile(
     r" \S.* \| +(?:\d+ ?[+-]*|Bin.*)| \d+ files? changed.*| (?:create|delete) mode .*| (?:rename|copy|mode change) .*"
     r"|[\d-]+\t[\d-]+\t.+|:+\d{6} \d{6} .*|---|base-commit: \w+"
 )
 _PERSON = re.compile(
-    r"[\w-]+(?:ed|en|off)-by:.*|[\w-]+-by: .*@.*|[\w-]+: .*<[^<>@]+@[^<>]+>.*|(?:cc|from|author): .*@.*", re.IGNORECASE
+    r"[\w-]+(?:ed|en|off)-by:.*|[\w-]+-by: (?:.*@|(?-i:[A-Z])).*"
+    r"|[\w-]+: .*<[^<>@]+@[^<>]+>.*|(?:cc|from|author): .*@.*",
+    re.IGNORECASE,
 )
 _COVER_LETTER = re.compile(r"\[[^][]*\b0+/\d+\]")
 _AUTHOR_IN_SHORTLOG = re.compile(r"[^:()]+ \(\d+\):")
@@ -57,7 +58,8 @@ def is_statistics(line: str) -> bool:
 def read_commit(lines: Sequence[str], start: int) -> tuple[LoggedCommit, int]:
     """The commit whose header starts at this index, and the index after its message."""
     if match := _ONE_LINE.fullmatch(lines[start]):
-        return LoggedCommit(match["hash"], match["subject"].rstrip()), start + 1
+        subject = match["subject"] if any(lines[start + 1 : start + 2]) else _AUTHOR.sub("", match["subject"])
+        return LoggedCommit(match["hash"], subject.rstrip()), start + 1
     blank = start + 1
     while blank < len(lines) and lines[blank].strip() and not starts_file(lines, blank):
         blank += 1

@@ -8,11 +8,13 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from seedbook.core.identity import canonical
 from seedbook.core.model import Hunk
 from seedbook.golang.masking import blanked
 from seedbook.reading.diff.commits import starts_commit
 from seedbook.reading.diff.files import starts_file
 from seedbook.reading.pieces import Piece
+from seedbook.reading.spaces import ODD_SPACE
 from seedbook.splitting.language import language_of
 
 _RANGE = r"(\d{1,9})(?:, ?(\d{1,9}))?"
@@ -53,11 +55,12 @@ def prose_end(lines: Sequence[str], start: int) -> int:
         return start
     stop = next((at for at in range(end, len(lines)) if not _is_bullet(lines[at])), len(lines))
     ends_paragraph = stop == len(lines) or not lines[stop].strip()
-    if lines[end - 1].endswith(":") and end < stop and ends_paragraph:
+    first, last = (ODD_SPACE.sub(" ", canonical(lines[at])) for at in (start, end - 1))
+    if last.endswith((":", "?")) and end < stop and ends_paragraph:
         return stop
     # `Name string` above a marked line is context that lacks its space.
-    is_finished = lines[end - 1].endswith((".", ":")) or (end == stop and ends_paragraph)
-    return end if is_finished and _SENTENCE.match(lines[start]) else start
+    is_finished = last.endswith(tuple(".:?!")) or (end == stop and (ends_paragraph or starts_part(lines, end)))
+    return end if is_finished and _SENTENCE.match(first) else start
 
 
 def _is_bullet(line: str) -> bool:

@@ -63,7 +63,8 @@ def _unframed(lines: list[str]) -> list[str]:
     first = next((line for line in lines if line.strip()), "")
     if _FRAME.match(first) and all(_FRAME.match(line) for line in lines if line.strip()):
         bare = [_FRAME.sub("", line) for line in lines]
-        return bare if any(line.startswith("diff --git ") or starts_hunk(line) for line in bare) else lines
+        top = next((at for at, line in enumerate(bare) if line.strip()), 0)
+        return bare if starts_part(bare, top) else lines
     if not (first.startswith("* ") and _GRAPH.match(first)):
         has_header = first[:1].isspace() and _HEADER.match(first.lstrip().replace("commit ", "@@"))
         return dedent("\n".join(lines)).split("\n") if has_header else lines

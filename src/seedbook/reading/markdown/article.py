@@ -11,8 +11,9 @@ from functools import partial
 
 from seedbook.core.front_matter import hidden_front_matter
 from seedbook.core.model import Note, Origin
+from seedbook.golang.masking import openings
 from seedbook.reading.diff.reader import read_diff
-from seedbook.reading.grep.reader import located_hunks
+from seedbook.reading.grep.reader import located_hunks, read_grep
 from seedbook.reading.languages import is_go_code, language_of_block, language_of_fence
 from seedbook.reading.listing import numbered_runs
 from seedbook.reading.markdown.document import Element, MarkdownFile
@@ -43,12 +44,14 @@ def read_article(lines: Sequence[str], name: str) -> Contents | None:
         return None
     shown = without_jsx(lines) if name.lower().endswith(".mdx") else lines
     document = MarkdownFile(_PARSER, shown, hidden_front_matter(lines), html=True)
-    is_document = _is_document(document)
-    doubts = list(_mistakes(document)) if is_document else []
-    if not (is_document and any(map(_is_code, document.elements))):
-        if not doubts and document.lines == list(lines):
-            return None
-        return (not doubts and read_diff(document.lines, name)) or as_dump(document.lines, *doubts)
+    if not _is_document(document):
+        visible = _without_remarks(lines, document)
+        return (
+            None if visible == list(lines) else read_diff(visible, name) or read_grep(visible, name) or as_dump(visible)
+        )
+    doubts = list(_mistakes(document))
+    if not any(map(_is_code, document.elements)):
+        return as_dump(document.lines, *doubts) if doubts or document.lines != list(lines) else None
     marks = [block for block in document.elements if _is_heading(block) or _is_code(block)]
     tops = [block for block in marks if block.token.tag == "h1"]
     title = marks.pop(0) if len(tops) == 1 and tops[0] is marks[0] else None
@@ -94,6 +97,15 @@ def _is_document(document: MarkdownFile) -> bool:
         return True
     outer = [line for line in document.lines if line[:1].strip() and not line.startswith("#")]
     return not outer or (not any(map(_OUTPUT.match, outer)) and not is_go_code(outer))
+
+
+def _without_remarks(lines: Sequence[str], document: MarkdownFile) -> list[str]:
+    """Code or output without the comments that start a line outside its raw strings, which can be no part of it."""
+    visible, inside = list(lines), openings(lines)
+    for block in document.elements:
+        if block.token.type == "html_block" and lines[block.start].startswith("<!--") and block.start + 1 not in inside:
+            visible[block.start : block.stop] = document.lines[block.start : block.stop]
+    return visible
 
 
 def _outermost_parent(headings: Sequence[Element]) -> Element:

@@ -32,7 +32,7 @@ _HIDDEN = rf"""{COMMENT}
     | {HIDDEN_ELEMENT}"""
 _JSX = re.compile(
     r"""^[ \t]*+ (?P<fence> `{3,}+ | ~{3,}+ ) .*? (?: ^[ \t]*+ (?P=fence) | \Z )
-      | (?<!`) \{/\* (?P<comment> .*? ) (?: \*/\} | \Z )
+      | ^\{/\* (?P<comment> .{0,20000}? ) \*/ [ ]*+ \}
       | ^import \ [^\n]*? \ from \ ['"] [^\n]*+""",
     _FLAGS | re.MULTILINE,
 )
@@ -60,7 +60,7 @@ def without_hidden(text: str, *, html: bool) -> str:
 
 
 def without_jsx(lines: Sequence[str]) -> list[str]:
-    """An MDX file's lines without its imports, and with its comments as HTML's."""
+    """An MDX file's lines without its imports, and with the comments that start a line as HTML's."""
 
     def hidden(match: re.Match[str]) -> str:
         return match[0] if match["fence"] else f"<!--{match['comment'] or ''}-->"
