@@ -47,6 +47,28 @@ def test_the_tail_of_a_file_has_no_line_numbers(tmp_path):
     ]
 
 
+@pytest.mark.parametrize(
+    "found",
+    [
+        "5:func One() int {\n6-\tn := 1\n--\n20:func Two() {}\n",
+        "a.go:5:func One() int {\na.go-6-\tn := 1\n--\na.go:20:func Two() {}\n",
+    ],
+)
+def test_a_search_under_each_name_loses_its_prefixes(tmp_path, found):
+    seed = read_seed(tmp_path, f"=== a.go ===\n{found}=== b.go ===\n7:func Three() {{}}\n")
+    assert texts(seed) == ["func One() int {\n\tn := 1", "func Two() {}", "func Three() {}"]
+    assert [(each.origin, each.seed_lines) for each in seed.excerpts] == [
+        (Origin("a.go", (5, 6)), (2, 3)),
+        (Origin("a.go", (20, 20)), (5, 5)),
+        (Origin("b.go", (7, 7)), (7, 7)),
+    ]
+
+
+def test_a_text_file_keeps_the_search_output_that_it_holds(tmp_path):
+    held = "5:func One() int {\n20:func Two() {}"
+    assert texts(read_seed(tmp_path, f"-- want.txt --\n{held}\n")) == [held]
+
+
 def test_the_markdown_of_repomix_names_its_files(tmp_path):
     seed = read_seed(tmp_path, f"## File: a.go\n````go\n{A}````\n\n## File: util/b.go\n````go\n{B}````\n", "all.md")
     assert [each.origin for each in seed.excerpts] == [Origin("a.go"), Origin("util/b.go")]

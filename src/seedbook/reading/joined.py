@@ -10,6 +10,7 @@ from seedbook.golang.wholefile import GoFile
 from seedbook.reading.diff.commits import starts_commit
 from seedbook.reading.diff.files import starts_file
 from seedbook.reading.gofile import by_declaration
+from seedbook.reading.grep.reader import located_hunks
 from seedbook.reading.languages import is_go_code, language_of_path
 from seedbook.reading.listing import numbered_runs
 from seedbook.reading.markdown.article import is_named_markdown
@@ -117,10 +118,23 @@ def _file(path: str, text: str, first: int, form: _Form, *, is_numbered: bool) -
         return []
     path = path.strip().replace("\\", "/").removeprefix("./")
     whole = Piece.of(text.rstrip().split("\n"), first)
+    runs = numbered_runs(whole, any_mark=is_numbered)
+    if not runs and (hunks := _search_of(path, whole)):
+        return hunks
     pieces = []
-    for number, run in numbered_runs(whole, any_mark=is_numbered) or [(1 if form.prints_all else None, whole)]:
+    for number, run in runs or [(1 if form.prints_all else None, whole)]:
         go_file = by_declaration(run) if path.endswith(".go") else None
         origin = Origin(path, lines_from(number or (1 if go_file else None), len(run.lines)))
         piece = replace(go_file or run, language=language_of_path(path))
         pieces.append(piece if path == "standard input" else replace(piece, origin=origin))
     return pieces
+
+
+def _search_of(path: str, body: Piece) -> list[Piece]:
+    """The hunks, if a source file's name stands over the output of a search in it. A text file may hold such output."""
+    if language_of_path(path) in (None, "text"):
+        return []
+    # The first line is the heading, for output that does not name the file itself.
+    hunks = located_hunks(["", *body.lines]) or located_hunks([path, *body.lines])
+    is_its_own = all(hunk.origin and hunk.origin.path == path for hunk in hunks)
+    return [hunk.below_line(body.places[0] - 2) for hunk in hunks] if is_its_own else []
