@@ -184,3 +184,10 @@ def test_go_that_is_saved_as_markdown_keeps_the_comments_in_its_strings(tmp_path
 def test_an_empty_body_in_go_is_no_comment_of_mdx(tmp_path):
     code = "func a() {/* nothing */}"
     assert texts(read_seed(tmp_path, inside("> ", f"```go\n{code}\n```\n"), "a.mdx")) == [code]
+
+
+def test_a_document_without_code_is_cut_before_its_headings(tmp_path):
+    text = "# FAQ\n\n### Why bake?\n\nBread is good.\n\nSo is cake.\n<!-- private -->\n### How long?\n\nAn hour.\n"
+    seed = read_seed(tmp_path, text, "FAQ.md")
+    assert seed.shape == "markdown"
+    assert texts(seed) == ["# FAQ\n\n### Why bake?\n\nBread is good.\n\nSo is cake.", "### How long?\n\nAn hour."]

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 from seedbook.core.front_matter import hidden_front_matter
 from seedbook.core.model import Note, Origin
@@ -38,7 +39,7 @@ def is_named_markdown(name: str) -> bool:
 def read_article(lines: Sequence[str], name: str) -> Contents | None:
     """Reads a seed that is named as Markdown, unless it is code or a program's output.
 
-    One that has no block of code is a dump of what a viewer shows.
+    One that has no block of code is cut before its headings, or with none is a dump of what a viewer shows.
     """
     if not is_named_markdown(name) or _OUTPUT.match(next((line for line in lines if line.strip()), "")):
         return None
@@ -51,6 +52,8 @@ def read_article(lines: Sequence[str], name: str) -> Contents | None:
         )
     doubts = list(_mistakes(document))
     if not any(map(_is_code, document.elements)):
+        if any(map(_is_heading, document.elements)):
+            return Contents("markdown", [_by_section(document)], doubts=doubts)
         return as_dump(document.lines, *doubts) if doubts or document.lines != list(lines) else None
     marks = [block for block in document.elements if _is_heading(block) or _is_code(block)]
     tops = [block for block in marks if block.token.tag == "h1"]
@@ -89,6 +92,13 @@ def misnamed_document(lines: Sequence[str]) -> list[Doubt]:
     """A notice if a dump starts with a title, and has a fence of Go."""
     is_titled = bool(lines) and lines[0].startswith("# ")
     return [Doubt(_MISNAMED, 1, is_mistake=False)] if is_titled and "```go" in lines else []
+
+
+def _by_section(document: MarkdownFile) -> Piece:
+    """The whole document, with a cut before each heading that has text above it."""
+    blocks = [block for block in document.elements if block.token.level == 0]
+    cuts = (block.start + 1 for above, block in pairwise(blocks) if _is_heading(block) and not _is_heading(above))
+    return replace(Piece.of(document.lines), language="markdown", cuts=frozenset(cuts))
 
 
 def _is_document(document: MarkdownFile) -> bool:
