@@ -34,7 +34,7 @@ _GLIMPSE = 2
 
 def subjects(outline: Outline, length: int) -> list[Declaration]:
     """The declarations that an excerpt is about. A search's window often ends a line or two into the next one."""
-    declared = [each for each in outline.declarations if each.keyword != "field"]
+    declared = [each for each in outline.declarations if not each.is_member]
     found = [each for each in declared if each.keyword in ("func", "method", "type")] or declared
     return found[:1] + [each for each in found[1:] if each.line <= length - _GLIMPSE or not outline.unclosed]
 

@@ -12,14 +12,13 @@ from seedbook.annotate.prose_titles import clipped, listed, title_of_prose
 from seedbook.core.model import Excerpt
 from seedbook.core.tokens import NAMES, SYMBOL, TokenLine
 from seedbook.golang.blocks import Block
-from seedbook.golang.declarations import Declaration
+from seedbook.golang.declarations import Declaration, parse_declaration
 from seedbook.golang.outline import Outline
 from seedbook.golang.packages import shown_name
 
 _ASSERTION = re.compile(r"^var _ +([\w.]+) += +(?:&|\(\*|new\()?([\w.]+)", re.MULTILINE)
 _DOC_COMMENT = re.compile(r"^// ([A-Za-z][a-z0-9]*+[A-Z]\w*) [a-z]", re.MULTILINE)
 _QUOTED_KEY = re.compile(r'^[ \t]*("[^"\n]{1,50}"): +\{', re.MULTILINE)
-_HEADING = re.compile(r"func \((?:\w+ )?\*?(\w+)[^()]*\) (\w+)|(?:func|type|var|const) \w+")
 _WORD = re.compile(r"[^\W\d]\w{1,40}")
 _REFERENCE = re.compile(r"((?:\w++\.){0,2}\w{2,}+)(\(?)")
 
@@ -87,14 +86,13 @@ def _heading(excerpt: Excerpt) -> str | None:
     heading = excerpt.hunk.heading if excerpt.hunk and excerpt.side_language == "go" else ""
     if heading == "import (":
         return "imports"
-    match = _HEADING.match(heading)
-    return match and (f"{match[1]}.{match[2]}" if match[1] else match[0])
+    return next((each.label for each in parse_declaration(heading)), None)
 
 
 def _holder(excerpt: Excerpt, outline: Outline, line: int) -> Declaration | None:
     """The top-level declaration that a line is part of, or is the comment of."""
     signed = excerpt.language == "diff"
-    declared = [each for each in outline.declarations if each.keyword != "field"]
+    declared = [each for each in outline.declarations if not each.is_member]
     while line < len(excerpt.lines) and excerpt.lines[line - 1][signed:].startswith("//"):
         line += 1
     return next((each for each in reversed(declared) if each.line <= line), None)

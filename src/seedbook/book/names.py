@@ -65,7 +65,7 @@ class Names:
             seen[each.excerpt.id] += 1
             self._copies[id(each.excerpt)] = seen[each.excerpt.id]
             for declaration in each.outline.declarations:
-                if declaration.owner or declaration.keyword != "field":
+                if declaration.owner or not declaration.is_member:
                     self._declarers[declaration.full_name].append((each, declaration))
             if (origin := each.excerpt.origin) and each.excerpt.numbers():
                 self._in_file[origin.commit, origin.path].append(each.excerpt)

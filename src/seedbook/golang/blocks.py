@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from seedbook.golang import codelines
 from seedbook.golang.codelines import CodeLine
+from seedbook.golang.declarations import FUNCTION
 
 FILE_KEYWORDS = frozenset({"package", "import", "func", "type", "var", "const"})
 _DEEPEST = 8
@@ -85,14 +86,8 @@ def follow_brackets(lines: list[CodeLine], *, first_is_indented: bool) -> Nestin
 
 def _starts_declaration(line: CodeLine) -> bool:
     if line.words[0] == "func":
-        return line.shape.startswith("Fn") or receiver_end(line) is not None
+        return line.shape.startswith("Fn") or FUNCTION.match(line.code) is not None
     return line.words[0] in FILE_KEYWORDS and (not line.indented or line.words[0] in ("package", "import"))
-
-
-def receiver_end(line: CodeLine) -> int | None:
-    """Where the receiver's bracket closes, if the line declares a method."""
-    end = line.shape.find(")")
-    return end if line.shape.startswith("F(") and line.shape[end : end + 3] == ")n(" else None
 
 
 def _brackets(line: CodeLine) -> Iterator[tuple[int, str]]:

@@ -34,6 +34,11 @@ class CodeLine:
     aligned: bool
     """Whether gofmt padded an `=`, which it does only in a const or var block."""
 
+    @property
+    def code(self) -> str:
+        """The tokens with a space between each two."""
+        return " ".join(self.words)
+
     def is_a(self, shape: re.Pattern[str]) -> bool:
         return shape.fullmatch(self.shape) is not None
 

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Sequence
 
+from seedbook.golang.declarations import FUNCTION
+
 TAB = 4
 
 _OUTDENTED = re.compile(r"[})]|case\b|\w+:$")
-_NEVER_INDENTED = re.compile(r"package |import |func (?:\w|\([^()]*\) \w+\()")
 
 
 def indent_of(line: str) -> int | None:
@@ -24,6 +25,6 @@ def levels_between(first: str, second: str) -> int:
 def lost_indent(lines: Sequence[str], code: Sequence[str]) -> int:
     """The columns that gofmt had put before the first line, judging by the next. `code` is the lines blanked."""
     second = next((place for place, line in enumerate(lines) if place and line.strip()), None)
-    if second is None or _NEVER_INDENTED.match(lines[0]):
+    if second is None or lines[0].startswith(("package ", "import ")) or FUNCTION.match(lines[0]):
         return 0
     return max(0, (indent_of(lines[second]) or 0) + TAB * levels_between(code[0].strip(), code[second].strip()))

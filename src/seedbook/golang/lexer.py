@@ -10,6 +10,7 @@ from pygments.token import Comment, Name, Number, Operator, Punctuation, String,
 
 from seedbook.core.model import Opening
 from seedbook.core.tokens import CALL, DECLARED, NAMED_TYPE, SharedTokens, TokenLine, by_line
+from seedbook.golang.declarations import FUNCTION
 from seedbook.golang.masking import KEYWORDS
 
 _PATTERNS = [" ".join(rule[0].words) if isinstance(rule[0], words) else rule[0] for rule in GoLexer.tokens["root"]]
@@ -20,8 +21,7 @@ _SPECIAL_WORDS = "|".join(sorted(set(re.findall(r"[a-z]\w+", " ".join(_PATTERNS)
 _TYPE = r"(?:\w++\.)?+([^\W\d]\w*+)(?![.(])"
 _ROLE = re.compile(
     rf"""
-      (?:func\ (?:\((?:\w++\ )?\*?(\w++)[^()\n]*+\)\ (?=\w++[(\[]))? | type\ | ^var\ | ^const\ )
-      (?!(?:{KEYWORDS})\b)(\w++)
+      (?:type\ | ^var\ | ^const\ ) (?!(?:{KEYWORDS})\b)(\w++)
     | (?:chan\ | (?!(?:{KEYWORDS})\b)\w++\ ++) (?:\*|\.\.\.)? (?!(?:{KEYWORDS})\b){_TYPE}   # after a name
     | (?:\]\*?(?<![^\[]\]\*) | \]\*(?=(?:\w++\.)?[A-Z]) | \)\ \*? | \.\(\*? | map\[ | new\() {_TYPE}
     | (\w++)(?={{)                                                                         # a literal's
@@ -31,7 +31,7 @@ _ROLE = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 """gofmt's spacing tells a type from a value: `a *T`, but `a * b`. A match within a comment or string does no harm."""
-_ROLES = (NAMED_TYPE, DECLARED, NAMED_TYPE, NAMED_TYPE, NAMED_TYPE, CALL)
+_ROLES = (DECLARED, NAMED_TYPE, NAMED_TYPE, NAMED_TYPE, CALL)
 _RESULTS = re.compile(r"\) \(([^()\n]*+)\)(?: \{|$)", re.MULTILINE)
 _RESULT_TYPE = re.compile(r"\w++(?=,|$)")
 
@@ -72,11 +72,9 @@ def lex_go(lines: Sequence[str], opening: Opening, shared: SharedTokens | None =
 
 
 def _roles(text: str) -> dict[int, str]:
-    roles = {}
-    for match in _ROLE.finditer(text):
-        if group := match.lastindex:
-            roles[match.start(group)] = _ROLES[group - 1]
-            roles[match.start(1)] = NAMED_TYPE
+    roles = {match.start(group): _ROLES[group - 1] for match in _ROLE.finditer(text) if (group := match.lastindex)}
+    for function in FUNCTION.finditer(text):
+        roles |= {function.start("name"): DECLARED, function.start("owner"): NAMED_TYPE}
     for results in _RESULTS.finditer(text):
         roles |= {name.start(): NAMED_TYPE for name in _RESULT_TYPE.finditer(text, *results.span(1))}
     return roles

@@ -1,18 +1,22 @@
 """What a Go fragment declares and imports, and where it was cut off."""
 
-import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from seedbook.core.model import Opening
 from seedbook.core.tokens import TokenLine
 from seedbook.golang import codelines
-from seedbook.golang.blocks import Block, Nesting, Open, follow_brackets, receiver_end
+from seedbook.golang.blocks import Block, Nesting, Open, follow_brackets
 from seedbook.golang.codelines import CodeLine, code_lines
-from seedbook.golang.declarations import Declaration, Import
+from seedbook.golang.declarations import (
+    Declaration,
+    Import,
+    one_line_members,
+    parse_declaration,
+    parse_member,
+    parse_spec,
+)
 
-_NAMES = re.compile(r"n(?:,n)*")
-_ONE_LINE_STRUCT = re.compile(r"Kn(?:\[[^]]*\])?T\{([^{}]+)\}")
 _GROUP_KEYWORDS = {Block.CONST: "const", Block.VAR: "var", Block.TYPES: "type", Block.VALUES: "value"}
 
 
@@ -82,34 +86,16 @@ def _type_name(inside: Open) -> str | None:
 
 
 def _top_level(line: CodeLine) -> Iterator[Declaration]:
-    keyword = line.words[0]
-    if (end := receiver_end(line)) is not None:
-        # The receiver's type is its last name before any type parameters.
-        receiver = line.shape[:end].partition("[")[0].rfind("n")
-        if receiver > 0:
-            yield Declaration("method", line.words[end + 1], line.number, line.words[receiver])
-    elif keyword in ("func", "type", "var", "const"):
-        yield from (Declaration(keyword, name, line.number) for name in _leading_names(line, 1))
-        if (short := _ONE_LINE_STRUCT.fullmatch(line.shape)) and "struct" in line.words:
-            field = replace(line, words=line.words[short.start(1) : -1], shape=short[1])
-            yield from _members(field, Block.STRUCT, line.words[1] if keyword == "type" else None)
+    declared = parse_declaration(line.code, line.number)
+    yield from declared
+    if declared and declared[0].keyword == "type":
+        yield from one_line_members(line.code, line.number, declared[0].name)
 
 
-def _members(line: CodeLine, block: Block | None, owner: str | None) -> Iterator[Declaration]:
+def _members(line: CodeLine, block: Block | None, owner: str | None) -> list[Declaration]:
     if block in _GROUP_KEYWORDS and line.is_a(codelines.VALUE) and line.shape[-1] != ",":
-        keyword = _GROUP_KEYWORDS[block]
-    elif (block in (Block.STRUCT, Block.FIELDS) and line.is_a(codelines.FIELD)) or (
-        block is Block.INTERFACE and line.shape.startswith("n(")
-    ):
-        keyword = "field"
-    elif block is Block.STRUCT and line.is_a(codelines.EMBEDDED):
-        yield Declaration("field", line.words[line.shape.partition("[")[0].rfind("n")], line.number, owner)
-        return
-    else:
-        return
-    yield from (Declaration(keyword, name, line.number, owner) for name in _leading_names(line, 0))
-
-
-def _leading_names(line: CodeLine, start: int) -> list[str]:
-    names = _NAMES.match(line.shape, start)
-    return line.words[start : names.end() : 2] if names else []
+        return parse_spec(_GROUP_KEYWORDS[block], line.code, line.number, owner)
+    is_field = block in (Block.STRUCT, Block.FIELDS) and line.is_a(codelines.FIELD)
+    if is_field or block is Block.INTERFACE or (block is Block.STRUCT and line.is_a(codelines.EMBEDDED)):
+        return parse_member("interface" if block is Block.INTERFACE else "struct", line.code, line.number, owner)
+    return []

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from seedbook.golang.declarations import FUNCTION
 from seedbook.golang.masking import KEYWORDS
 
 _PREDECLARED = (
@@ -28,7 +29,6 @@ _NAME = re.compile(rf"(?<!\w)(?<![^.]\.)(?!(?:{KEYWORDS}|{_PREDECLARED})\b)([^\W
 _HEADER = re.compile(r'package |import |\s*(?:\w+ )?"+$')
 _CONTROL = re.compile(r"\s*(?:if|for|switch) ")
 _SCOPE_START = re.compile("[{;]")
-_RECEIVER = re.compile(r"func \((\w+) \*?(\w+)")
 _TOP_LEVEL = ("func ", "type ", "var ", "const ")
 
 
@@ -55,7 +55,7 @@ def references(code: Sequence[str], packages: Mapping[str, str]) -> Iterator[Ref
     for number, line in enumerate(code, 1):
         if line.startswith(_TOP_LEVEL):
             bound, sees_start = {}, True
-            receiver, owner = match.groups() if (match := _RECEIVER.match(line)) else ("", "")
+            receiver, owner = match.group("receiver", "owner") if (match := FUNCTION.match(line)) else ("", "")
         if not line.strip() or _HEADER.match(line):
             continue
         before, depth = depth, depth + line.count("{") - line.count("}")

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-_DECLARED = re.compile(
-    r"^(?:func (?:\((?:\w+ )?\*?(\w+)[^)]*\) )?|type |var |const |\t(?=\w+ +(?:\S+ +)?= ))(\w+)", re.MULTILINE
-)
+from seedbook.golang.declarations import parse_declaration
+
+_GROUPED_VALUE = re.compile(r"^\t(\w+) +(?:\S+ +)?= ", re.MULTILINE)
+_TOP_LEVEL = re.compile(r"^[ftvc].*", re.MULTILINE)
 _GROUP = re.compile(r"\n(?:const|var|type) ?\(")
 
 
@@ -19,4 +20,5 @@ def may_declare(names: Iterable[str]) -> Callable[[str], bool]:
 
 def likely_names(text: str) -> Iterator[str]:
     """Most of the names that a file declares, a method's with its receiver."""
-    return (f"{owner}.{name}".lstrip(".") for owner, name in _DECLARED.findall(text))
+    yield from (each.full_name for line in _TOP_LEVEL.findall(text) for each in parse_declaration(line))
+    yield from _GROUPED_VALUE.findall(text)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
+from seedbook.golang.declarations import parse_declaration
+
 LICENCE = re.compile(
     r"\b(?:[Cc]opyright|COPYRIGHT|Licensed|License\b|LICENSE|SPDX-|WARRANT|SOFTWARE|[Aa]ll rights reserved"
     r"|[Rr]edistribut|BSD-style|Permission is hereby|applicable law)"
@@ -28,7 +30,6 @@ _STOCK = re.compile(
     )""",
     re.VERBOSE,
 )
-_DECLARATION = re.compile(r"(?:func|type) (?!main\(|init\()")
 
 
 def is_licence(text: str) -> bool:
@@ -66,7 +67,10 @@ def share_kept(old: Iterable[str], new: Iterable[str]) -> float:
 
 def is_signature(line: str) -> bool:
     """Whether the line starts a function or a type that is not in every program."""
-    return _DECLARATION.match(line.lstrip()) is not None
+    declared = parse_declaration(line.lstrip())
+    return any(
+        each.keyword not in ("var", "const") and each.label not in ("func main", "func init") for each in declared
+    )
 
 
 def is_whole_declaration(lines: Sequence[str]) -> bool:

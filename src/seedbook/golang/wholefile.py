@@ -7,17 +7,25 @@ to gain spoils nothing.
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from seedbook.core.model import LineRange, Opening
-from seedbook.golang.declarations import Declaration, Import
+from seedbook.golang.declarations import (
+    FUNCTION,
+    Declaration,
+    Import,
+    one_line_members,
+    parse_declaration,
+    parse_member,
+    parse_spec,
+)
 from seedbook.golang.masking import KEYWORDS, blanked, openings
 
 _KEYWORD = re.compile(r"\s*(package|import|func|type|var|const)\b\s*")
 _NEW_KEYWORD = re.compile(rf"(?!(?:{KEYWORDS})\b)([a-z]+) (?=\($|\w+(?:[(\[]| [={{(]))")
 """A word at the margin that stands where those do, as in `enum Color {`."""
-_FUNCTION = re.compile(r"(?:\((?:\s*\w+[\s*]+(?=[\w(]))?[\s*(]*(\w+)[^()]*\)+\s*)?(\w+)\s*[(\[]")
-_NAMES = re.compile(r"\s*(\w+(?:\s*,\s*\w+)*)")
+_BODY = re.compile(r"\b(struct|interface)\s*\{$")
 _IMPORT = re.compile(r'(?:(?!import\b)\b(\w+)\s*|(\.)\s*)?("+)')
 _FINISHED = re.compile(r'[\w")\]};]|\+\+|--')
 """The endings of a line after which Go puts a semicolon."""
@@ -76,6 +84,11 @@ class GoFile:
         ]
 
     @cached_property
+    def members(self) -> list[Declaration]:
+        """The fields of its structs and the methods of its interfaces, each with its owner and its own extent."""
+        return [each for owner in self.declarations if owner.keyword == "type" for each in self._members_of(owner)]
+
+    @cached_property
     def imports(self) -> list[Import]:
         """Each imported package, in order."""
         return [
@@ -120,7 +133,7 @@ class GoFile:
         for number, line in enumerate(self.code[start:stop], start + 1):
             if not line:
                 continue
-            if depth and line.startswith("func ") and line.endswith("{") and _FUNCTION.match(line, 5):
+            if depth and line.startswith("func ") and line.endswith("{") and FUNCTION.match(line):
                 yield first, last
                 first = depth = 0
             first, last = first or number, number
@@ -131,22 +144,29 @@ class GoFile:
         if first:
             yield first, last
 
-    def _named(self, lines: LineRange, keyword: str) -> Iterator[Declaration]:
+    def _named(self, lines: LineRange, keyword: str) -> list[Declaration]:
         first, last = lines
-        head = " ".join(self.code[first - 1 : min(last, first + 3)]).lstrip().removeprefix(keyword).lstrip()
+        head = " ".join(self.code[first - 1 : min(last, first + 3)]).lstrip()
         if keyword == "func":
-            if match := _FUNCTION.match(head):
-                yield Declaration(
-                    "method" if match[1] else "func", match[2], first, match[1], self._with_comment(lines)
-                )
-            return
+            return self._with_extent(parse_declaration(head, first), lines)
+        head = head.removeprefix(keyword).lstrip()
         specs = [(lines, head.removeprefix("("))]
         if self.code[first - 1].endswith("(") and head.startswith("("):
             specs = [(spec, self.code[spec[0] - 1]) for spec in self._divided(first, last - 1)]
-        for spec, text in specs:
-            names = _NAMES.match(text)
-            for name in names[1].split(",") if names else ():
-                yield Declaration(keyword, name.strip(), spec[0], None, self._with_comment(spec))
+        return [each for spec, code in specs for each in self._with_extent(parse_spec(keyword, code, spec[0]), spec)]
+
+    def _members_of(self, owner: Declaration) -> Iterator[Declaration]:
+        assert owner.extent
+        first, last = owner.line, owner.extent[1]
+        yield from self._with_extent(one_line_members(self.code[first - 1], first, owner.name), (first, last))
+        # Type parameters may put the brace on a later line.
+        top = next((line for line in range(first, last) if self.code[line - 1].endswith("{")), first)
+        if body := _BODY.search(self.code[top - 1]):
+            for spec in self._divided(top, last - 1):
+                yield from self._with_extent(parse_member(body[1], self.code[spec[0] - 1], spec[0], owner.name), spec)
+
+    def _with_extent(self, declarations: list[Declaration], lines: LineRange) -> list[Declaration]:
+        return [replace(each, extent=self._with_comment(lines)) for each in declarations]
 
     def _with_comment(self, lines: LineRange) -> LineRange:
         """The lines and the comments that touch them from above, less one that began beside the code before."""

@@ -93,7 +93,7 @@ def _symbol(name: str, names: Names, urls: Urls) -> str:
 
 
 def _sort_of(declaration: Declaration) -> str:
-    if declaration.keyword == "method":
+    if declaration.keyword in ("method", "interface method") and declaration.owner:
         return f"method of {declaration.owner}"
     return "const or var" if declaration.keyword == "value" else declaration.keyword
 

@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from seedbook.core.model import Opening
+from seedbook.golang.declarations import parse_declaration
 from seedbook.golang.indent import levels_between
 from seedbook.golang.opening import CARRIED, RARITY, read_as
 from seedbook.splitting.language import is_markdown
@@ -80,7 +81,7 @@ _PATTERNS = {
 }
 _ANY = re.compile("|".join(f"(?P<{kind.name}>{pattern})" for kind, pattern in _PATTERNS.items()))
 
-_NAME = re.compile(r"(?:func(?: \([^()]*+\))? |type |var |const )?(\w+)")
+_NOT_A_WORD = re.compile(r"\W")
 
 DECLARATIONS = frozenset({Kind.TEST, Kind.METHOD, Kind.FUNCTION, Kind.TYPE, Kind.VARIABLE})
 CLOSERS = frozenset({Kind.ELSE, Kind.END_OF_ELEMENT, Kind.END_OF_BLOCK, Kind.END_OF_GROUP})
@@ -94,8 +95,8 @@ def _kind_of(code: str) -> Kind:
 
 def declared_name(code: str) -> str:
     """The name that a declaration or a field begins with."""
-    match = _NAME.match(code)
-    return match[1] if match else ""
+    declared = parse_declaration(code)
+    return declared[0].name if declared else _NOT_A_WORD.split(code, maxsplit=1)[0]
 
 
 class Medium(StrEnum):

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from seedbook.golang.declarations import FUNCTION, parse_declaration
 from seedbook.splitting.layout import Sides, level_of
 from seedbook.splitting.paragraphs import CLOSERS, DECLARATIONS, Kind, Line, Medium, Paragraph, declared_name, opens
 from seedbook.splitting.vocabulary import names_in, parts_in
 
 _TOP_LEVEL = {*DECLARATIONS, Kind.PACKAGE, Kind.IMPORT}
-_RECEIVER = re.compile(r"func \((?:(\w+) )?\*?(\w+)")
-_DECLARED = re.compile(r"(?:func(?: \([^()]*+\))?|type|var|const) (?!_\b|init\b)\w+")
 _QUALIFIER = re.compile(r"(?<![\w.])([a-z]\w{2,}+)\.[A-Z]")
 _UNQUALIFIED = re.compile(r"(?<![\w.])[a-z]\w*+(?!\.)")
 _TESTING = re.compile(
@@ -56,7 +55,14 @@ def purpose_evidence(sides: Sides) -> Iterator[str]:
 def declared_twice(sides: Sides) -> bool:
     """Whether both sides declare one name at the top level."""
     upper, lower = (
-        {match[0] for line in lines if line.indent == 0 and (match := _DECLARED.match(line.code))} for lines in sides
+        {
+            each.label
+            for line in lines
+            if line.indent == 0
+            for each in parse_declaration(line.code)[:1]
+            if each.name not in ("_", "init")
+        }
+        for lines in sides
     )
     return bool(upper & lower)
 
@@ -115,11 +121,11 @@ def _nearest(lines: Sequence[Line]) -> int | None:
 
 
 def _receivers(earlier: Line | None, later: Line, above: Sequence[Line]) -> Iterator[str]:
-    if not (method := _RECEIVER.match(later.code)):
+    if not ((method := FUNCTION.match(later.code)) and method["owner"]):
         return
-    variable, owner = method.groups()
-    if earlier and (previous := _RECEIVER.match(earlier.code)):
-        yield "one_owner" if previous[2] == owner else "two_owners"
+    variable, owner = method.group("receiver", "owner")
+    if earlier and (previous := FUNCTION.match(earlier.code)) and previous["owner"]:
+        yield "one_owner" if previous["owner"] == owner else "two_owners"
     elif any(owner in line.code for line in above):
         yield "owner_named_above"
     elif earlier:

@@ -103,7 +103,7 @@ def _excerpt_entry(occurrences: Sequence[Occurrence], imports: Iterable[str]) ->
         "lang": _whole(excerpt.language for excerpt in excerpts),
         "upstream": _whole(standing.status for standing in filter(None, (each.standing() for each in excerpts))),
         "import": _whole(imports),
-        "symbols": [(_normal(each.full_name), each.line, each.keyword == "field") for each in declarations],
+        "symbols": [(_normal(each.full_name), each.line, each.is_member) for each in declarations],
     }
 
 
