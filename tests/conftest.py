@@ -7,9 +7,16 @@ from playwright.sync_api import sync_playwright
 from sites import REPOSITORY, Site, hosted, new_site
 
 from scripts.provision import find_chromium
+from seedbook.golang.names import resolve_names
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compiled_resolver():
+    """Fills Go's cache, so that no test is the one whose command says that it compiles."""
+    list(resolve_names({}, None))
 
 
 @pytest.fixture

@@ -1,7 +1,12 @@
 """Names as Go's type checker resolves them, in one repository that has every awkward layout."""
 
+import re
+from uuid import uuid4
+
 import pytest
 from repositories import Book, Repo
+
+from seedbook.golang.names import _SETTINGS, resolve_names, without_values
 
 FILES = {
     "go.mod": """module example.com/shop
@@ -80,9 +85,65 @@ type deep struct {
 
 func hidden(d deep) { _, _ = d.Till, d.Total }
 """,
+    "till/keys.go": """package till
+
+import "example.org/meta"
+
+const key = "hush-1"
+
+var (
+	header = meta.Join("Bearer", `hush-2`)
+	signed = meta.Sign("hush-3",
+		key)
+	rows []struct {
+		ID int `db:"hush-4"`
+	}
+)
+
+const tries = 3
+""",
+    "till/unlock.go": "package till\n\nfunc unlock() { print(key, header, signed, rows, tries) }\n",
+    "till/fail_test.go": """package till
+
+import "testing"
+
+func fail(t *testing.T, b *testing.B) { t.Fatalf(""); b.Fatalf(""); t.Run("", nil) }
+""",
+    "till/open_windows.go": """package till
+
+import (
+	"strings"
+	"syscall"
+)
+
+func open() { _, _ = syscall.CreateFile, strings.ToUpper }
+""",
+    "work/go.work": 'go 1.19\n\nuse (\n\t./app // ours\n)\n\nreplace example.org/tin => "./tin cans"\n',
+    "work/tin cans/go.mod": "module example.org/renamed\n",
+    "work/tin cans/tin.go": "package tin\n\nfunc Seal() {}\n",
+    "work/app/go.mod": """module example.com/app
+
+require (
+	example.org/tin v1.0.0
+	example.com/shop/api v1.0.0
+)
+
+replace example.org/tin => example.org/overruled v1.0.0
+
+replace example.com/shop/api => example.org/forked/api v1.2.0
+""",
+    "work/app/app.go": """package app
+
+import (
+	"example.com/shop/api/v1"
+	"example.org/tin"
+)
+
+func pack(v1.Order) { tin.Seal() }
+""",
     "till/init.go": 'package till\n\n//go:generate touch ran\nfunc init() { panic("ran") }\n',
 }
-ASKED = ["till/till.go:18-21", "twice", "slow", "check", "after", "Order", "hidden"]
+ASKED = ["till/till.go:18-21", "twice", "slow", "check", "after", "Order", "hidden", "unlock", "fail", "open", "pack"]
 
 
 @pytest.fixture(scope="module")
@@ -132,6 +193,52 @@ def test_other_platforms_tags_tests_and_newer_syntax(names):
 
 def test_a_member_that_a_missing_module_could_hide_is_no_link(names):
     assert targets(names["hidden"]) == [("deep", "till/deep.go:7"), ("Till", "till/deep.go:5")]
+
+
+def test_no_signature_holds_a_string_from_outside_the_excerpt(names):
+    signatures = [each.signature for each in names["unlock"]]
+    assert len(signatures) == 5
+    assert {'const key = "…"', "const tries = 3"} < set(signatures)
+    assert "hush" not in " ".join(signatures)
+
+
+@pytest.mark.parametrize(
+    ("stored", "cleaned"),
+    [
+        (r'const a, b = "x\"y", `z`', 'const a, b = "…", "…"'),
+        ('var cut = "a long val…', 'var cut = "…"'),
+        ('const quote, url = \'"\', "https://u:p@host"', 'const quote, url = \'"\', "…"'),
+        ("var key = [2]byte{0x68, 'i'}", "var key = [2]byte{…}"),
+        ('func F(a int, // 5" wide b struct{ C int "tag" })', "func F(a int, // 5…"),
+        ("func F(a []byte) error", "func F(a []byte) error"),
+    ],
+)
+def test_a_stored_signature_loses_its_values(stored, cleaned):
+    assert without_values(stored) == without_values(cleaned) == cleaned
+
+
+def test_documentation_links_name_the_exported_type_and_the_platform(names):
+    urls = [each.url.removeprefix("https://pkg.go.dev/") for each in names["fail"] + names["open"]]
+    assert urls == [
+        *("testing#T", "testing#B", "testing#T.Fatalf", "testing#B.Fatalf", "testing#T.Run"),
+        *("syscall?GOOS=windows#CreateFile", "strings#ToUpper"),
+    ]
+
+
+def test_replacements_are_followed_as_go_follows_them(names):
+    assert targets(names["pack"]) == [
+        ("Order", "https://pkg.go.dev/example.org/forked/api@v1.2.0/v1#Order"),
+        ("Seal", "work/tin cans/tin.go:3"),
+    ]
+
+
+def test_one_line_says_that_go_is_compiling_and_only_then(monkeypatch, capsys):
+    list(resolve_names({}, None))
+    assert capsys.readouterr().err == ""
+    # An empty cache would cost a minute. A flag that no run had before makes Go compile only the resolver again.
+    monkeypatch.setitem(_SETTINGS, "GOFLAGS", f"-buildvcs=false -gcflags=-D={uuid4()}")
+    list(resolve_names({}, None))
+    assert re.fullmatch("Compiling .*\n", capsys.readouterr().err)
 
 
 def test_names_come_when_go_does_and_stay_when_it_goes(tmp_path, request):

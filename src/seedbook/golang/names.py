@@ -6,11 +6,14 @@ none of their code runs, and nothing is downloaded.
 
 import json
 import os
+import re
 import shutil
 import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, Protocol
 
@@ -18,6 +21,7 @@ import msgspec
 
 from seedbook.core.model import LineRange
 from seedbook.core.upstream import Name
+from seedbook.golang.masking import LITERAL
 
 _RESOLVER = Path(__file__).with_name("resolver")
 _SETTINGS = {
@@ -31,6 +35,9 @@ _SETTINGS = {
     "GOOS": "",
     "GOARCH": "",
 }
+_COMPILING = "Compiling the program that resolves names in Go code. This happens once, and can take a minute."
+_BYTES = re.compile(r"(?<=\])(byte|uint8|rune)\{[^{}]+\}?")
+_QUOTE_TO_END = re.compile(r'["`].*')
 
 Place = tuple[str, LineRange]
 """A file's path, and lines of it."""
@@ -64,15 +71,31 @@ class _Message(msgspec.Struct):
     names: list[tuple[Name, ...] | None] = []
 
 
+def without_values(signature: str) -> str:
+    """The signature with `"…"` for each string and struct tag, and without listed bytes: any may be a secret."""
+
+    def emptied(literal: re.Match[str]) -> str:
+        if literal[0].startswith("//"):
+            # A signature's lines were joined, so nothing tells where this comment ended.
+            return _QUOTE_TO_END.sub("…", literal[0])
+        return '"…"' if literal[0][0] in '"`' else literal[0]
+
+    return _BYTES.sub(r"\1{…}", LITERAL.sub(emptied, signature))
+
+
 def resolve_names(places: Mapping[str, Sequence[Place]], files: Files) -> Iterator[list[tuple[Name, ...] | None]]:
     """For each commit, the names in each of its places; None for a place that could not be checked."""
     if not (go := shutil.which("go")):
         raise GoUnavailable("Go is not on the PATH")
+    environment = os.environ | _SETTINGS
+    plan = subprocess.run([go, "run", "-n", "."], cwd=_RESOLVER, env=environment, capture_output=True, check=False)
+    if b" -p main " in plan.stderr:
+        print(_COMPILING, file=sys.stderr)
     with tempfile.TemporaryFile() as log:
-        options = {"cwd": _RESOLVER, "env": os.environ | _SETTINGS}
         process = subprocess.Popen(
-            [go, "run", "."], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log, **options
-        )  # type: ignore[call-overload]
+            [go, "run", "."], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log, cwd=_RESOLVER, env=environment
+        )
+        assert process.stdin and process.stdout
         with suppress(BrokenPipeError, msgspec.DecodeError), process:
             for commit, wanted in places.items():
                 yield _converse(process.stdin, process.stdout, commit, wanted, files)
@@ -95,4 +118,7 @@ def _converse(
         elif message.blobs is not None:
             reply = list(map(files.text, message.blobs))
         else:
-            return message.names
+            return [
+                names and tuple(replace(each, signature=without_values(each.signature)) for each in names)
+                for names in message.names
+            ]

@@ -77,7 +77,7 @@ func (l *loader) listing(folder string) map[string]string {
 				blobs[entry.Name()] = ""
 			}
 		} else {
-			blobs = l.host.listing(strings.TrimPrefix(path.Clean("/"+folder), "/"))
+			blobs = l.host.listing(folder)
 		}
 		l.listings[folder] = map[string]string{}
 		for name, blob := range blobs {

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path"
 	"runtime/debug"
+	"strings"
 )
 
 // A job is the excerpts from one commit.
@@ -39,7 +40,7 @@ func (h host) ask(key string, question, answer any) {
 
 // listing returns the blob of each file in a folder, by its name.
 func (h host) listing(folder string) (blobs map[string]string) {
-	h.ask("folder", folder, &blobs)
+	h.ask("folder", strings.TrimPrefix(path.Clean("/"+folder), "/"), &blobs)
 	return blobs
 }
 
@@ -93,7 +94,7 @@ func resolveFolder(l *loader, folder string, excerpts []excerpt, indexes []int, 
 		}
 		files, info := l.check(folder, v, wanted)
 		for _, index := range group {
-			names[index] = l.namesIn(excerpts[index], files[excerpts[index].Path], info)
+			names[index] = l.namesIn(excerpts[index], files[excerpts[index].Path], info, v.platform)
 		}
 	}
 }

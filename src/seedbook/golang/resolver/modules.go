@@ -6,15 +6,19 @@ import (
 	"go/build"
 	"path"
 	"path/filepath"
+	"regexp"
 	"sort"
+	"strconv"
 	"strings"
 )
 
-// A module is what one go.mod says.
+// A module is what one go.mod or go.work says.
 type module struct {
 	path, folder string
 	required     map[string]string   // versions, by module path
 	replaced     map[string][]string // by module path, with its version if one is given
+	used         []string            // the folders that a go.work lists
+	workspace    []*module           // the go.work that lists it, and then all the modules that this lists
 }
 
 // A location is where a package's files are, and its documentation if it is not the repository's own.
@@ -23,12 +27,34 @@ type location struct {
 	docs   string
 }
 
+var modWord = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[()]|[^\s()"]+`)
+
+// wordsOf returns the words of a line of go.mod, without their quotes and without its comment.
+func wordsOf(line string) (words []string) {
+	for _, word := range modWord.FindAllString(line, -1) {
+		if unquoted, err := strconv.Unquote(word); err == nil {
+			word = unquoted
+		} else if before, _, isComment := strings.Cut(word, "//"); isComment {
+			return append(words, strings.Fields(before)...)
+		}
+		words = append(words, word)
+	}
+	return words
+}
+
+// folderAt returns the folder that a go.mod names, from the top of the repository. One outside starts with "..".
+func (m *module) folderAt(written string) string {
+	if path.IsAbs(written) || strings.Contains(written, ":") {
+		return ".."
+	}
+	return path.Join(m.folder, strings.ReplaceAll(written, `\`, "/"))
+}
+
 func parseModule(folder, text string) *module {
 	m := &module{folder: folder, required: map[string]string{}, replaced: map[string][]string{}}
 	block := ""
 	for _, line := range strings.Split(text, "\n") {
-		line, _, _ = strings.Cut(line, "//")
-		words := strings.Fields(strings.NewReplacer(`"`, "", "(", " ( ").Replace(line))
+		words := wordsOf(line)
 		if len(words) > 0 && words[len(words)-1] == ")" {
 			block = ""
 			continue
@@ -40,14 +66,18 @@ func parseModule(folder, text string) *module {
 		if block != "" {
 			words = append([]string{block}, words...)
 		}
-		replace, replacement, _ := strings.Cut(strings.Join(words, " "), " => ")
+		last := len(words) - 1
 		switch {
 		case len(words) == 2 && words[0] == "module":
 			m.path = words[1]
 		case len(words) == 3 && words[0] == "require":
 			m.required[words[1]] = words[2]
-		case len(words) > 3 && words[0] == "replace" && replacement != "":
-			m.replaced[strings.TrimPrefix(replace, "replace ")] = strings.Fields(replacement)
+		case len(words) == 2 && words[0] == "use":
+			m.used = append(m.used, m.folderAt(words[1]))
+		case len(words) > 3 && words[0] == "replace" && words[last-1] == "=>":
+			m.replaced[strings.Join(words[1:last-1], " ")] = []string{m.folderAt(words[last])}
+		case len(words) > 4 && words[0] == "replace" && words[last-2] == "=>":
+			m.replaced[strings.Join(words[1:last-2], " ")] = words[last-1:]
 		}
 	}
 	return m
@@ -55,10 +85,39 @@ func parseModule(folder, text string) *module {
 
 // replacement returns what stands in for a required module: a folder, a module path and its version, or nothing.
 func (m *module) replacement(required string) []string {
-	if to, ok := m.replaced[required+" "+m.required[required]]; ok {
-		return to
+	for _, each := range append(m.workspace, m) {
+		for _, key := range []string{required + " " + m.required[required], required} {
+			if to, ok := each.replaced[key]; ok {
+				return to
+			}
+		}
 	}
-	return m.replaced[required]
+	return nil
+}
+
+// workspaceOf returns the nearest go.work above a module and all the modules that it lists, if this is one of them.
+func workspaceOf(h host, m *module, modules []*module) []*module {
+	folder := m.folder
+	blob := h.listing(folder)["go.work"]
+	for blob == "" && folder != "." {
+		folder = path.Dir(folder)
+		blob = h.listing(folder)["go.work"]
+	}
+	if blob == "" {
+		return nil
+	}
+	work := parseModule(folder, h.texts([]string{blob})[0])
+	if !contains(work.used, m.folder) {
+		return nil
+	}
+	workspace := []*module{work}
+	for _, each := range modules {
+		if contains(work.used, each.folder) {
+			workspace = append(workspace, each)
+			work.replaced[each.path+" "+m.required[each.path]] = []string{each.folder}
+		}
+	}
+	return workspace
 }
 
 // readModules returns the repository's modules, those nearest to its top first.
@@ -70,6 +129,9 @@ func readModules(h host, blobs map[string]string) (modules []*module) {
 		a, b := modules[i].folder, modules[j].folder
 		return a == "." || b != "." && (len(a) < len(b) || len(a) == len(b) && a < b)
 	})
+	for _, m := range modules {
+		m.workspace = workspaceOf(h, m, modules)
+	}
 	return modules
 }
 
@@ -136,12 +198,13 @@ func (l *loader) locate(importPath, from string) location {
 // ownFolder returns the folder of a package that the repository itself holds.
 func (l *loader) ownFolder(importPath string, importer *module, required string) (string, bool) {
 	var folders []string
-	if to := importer.replacement(required); len(to) == 1 {
-		folders = append(folders, path.Join(importer.folder, to[0], importPath[len(required):]))
+	to := importer.replacement(required)
+	if len(to) == 1 {
+		folders = append(folders, path.Join(to[0], importPath[len(required):]))
 	}
 	for _, m := range append([]*module{importer}, l.modules...) {
 		isUsable := m == importer || !isVendored(m.folder) && !strings.Contains("/"+m.folder+"/", "/testdata/")
-		if rest, ok := below(importPath, m.path); ok && isUsable && len(m.path) >= len(required) {
+		if rest, ok := below(importPath, m.path); ok && isUsable && (len(m.path) > len(required) || m.path == required && to == nil) {
 			folders = append(folders, path.Join(m.folder, rest))
 		} else if m.path == "std" && m.folder != "" {
 			folders = append(folders, path.Join(m.folder, importPath))

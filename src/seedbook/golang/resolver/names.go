@@ -27,9 +27,10 @@ type name struct {
 }
 
 // namesIn returns the names that an excerpt uses, less those of Go itself and the local ones that it declares.
-func (l *loader) namesIn(e excerpt, s *source, info *types.Info) []*name {
+func (l *loader) namesIn(e excerpt, s *source, info *types.Info, p platform) []*name {
 	names := []*name{}
 	known := map[any]*name{}
+	promoters := map[*ast.Ident]string{}
 	use := func(key any, ident *ast.Ident, describe func() *name) {
 		at := l.positions.PositionFor(ident.Pos(), false)
 		if at.Line < e.First || at.Line > e.Last {
@@ -54,12 +55,13 @@ func (l *loader) namesIn(e excerpt, s *source, info *types.Info) []*name {
 			if mayBeHidden(info.Selections[node]) {
 				delete(info.Uses, node.Sel)
 			}
+			promoters[node.Sel] = promoterOf(info.Selections[node])
 			qualifier, _ := node.X.(*ast.Ident)
 			if pkg, ok := info.Uses[qualifier].(*types.PkgName); ok && info.Uses[node.Sel] == nil {
 				if docs := l.docs[pkg.Imported()]; docs != "" {
 					use(docs+node.Sel.Name, node.Sel, func() *name {
 						signature := pkg.Imported().Path() + "." + node.Sel.Name
-						return &name{Name: node.Sel.Name, Signature: signature, URL: docs + "#" + node.Sel.Name}
+						return &name{Name: node.Sel.Name, Signature: signature, URL: docs + p.query() + "#" + node.Sel.Name}
 					})
 				}
 			}
@@ -69,7 +71,11 @@ func (l *loader) namesIn(e excerpt, s *source, info *types.Info) []*name {
 				if object.Parent() != nil {
 					key = object // each clause of a type switch has a variable of its own
 				}
-				use(key, node, func() *name { return l.describe(object, e) })
+				promoter := ""
+				if l.docs[object.Pkg()] != "" {
+					promoter = promoters[node]
+				}
+				use([2]any{key, promoter}, node, func() *name { return l.describe(object, e, promoter, p) })
 			}
 		}
 		return true
@@ -77,31 +83,59 @@ func (l *loader) namesIn(e excerpt, s *source, info *types.Info) []*name {
 	return names
 }
 
-// mayBeHidden says whether an embedded type from a missing module could have this member nearer to the top.
-func mayBeHidden(selection *types.Selection) bool {
-	if selection == nil || len(selection.Index()) < 3 {
-		return false
+// embeddingPath returns the types that a selection passes through, from its receiver to the one that has the member.
+func embeddingPath(selection *types.Selection) (path []types.Type) {
+	if selection == nil {
+		return nil
 	}
 	holder := selection.Recv()
-	for _, index := range selection.Index()[:len(selection.Index())-2] {
+	for _, index := range selection.Index() {
 		if pointer, ok := holder.Underlying().(*types.Pointer); ok {
 			holder = pointer.Elem()
 		}
+		path = append(path, holder)
 		fields, ok := holder.Underlying().(*types.Struct)
-		if !ok {
-			return false
+		if !ok || len(path) == len(selection.Index()) {
+			break
 		}
+		holder = fields.Field(index).Type()
+	}
+	return path
+}
+
+// mayBeHidden says whether an embedded type from a missing module could have this member nearer to the top.
+func mayBeHidden(selection *types.Selection) bool {
+	path := embeddingPath(selection)
+	for depth := 0; depth < len(path)-2; depth++ {
+		fields := path[depth].Underlying().(*types.Struct)
 		for i := 0; i < fields.NumFields(); i++ {
 			if fields.Field(i).Embedded() && strings.Contains(fields.Field(i).Type().String(), "invalid type") {
 				return true
 			}
 		}
-		holder = fields.Field(index).Type()
 	}
 	return false
 }
 
-func (l *loader) describe(object types.Object, e excerpt) *name {
+// promoterOf returns the exported type under which pkg.go.dev lists a method of an unexported one, as T for t.Fatalf.
+func promoterOf(selection *types.Selection) string {
+	path := embeddingPath(selection)
+	if len(path) < 2 || selection.Kind() == types.FieldVal || types.IsInterface(path[len(path)-1]) {
+		return ""
+	}
+	for depth := len(path) - 1; depth >= 0; depth-- {
+		named, ok := path[depth].(*types.Named)
+		if !ok || named.Obj().Pkg() != selection.Obj().Pkg() || named.Obj().Exported() && depth == len(path)-1 {
+			break
+		} else if named.Obj().Exported() {
+			return named.Obj().Name()
+		}
+	}
+	return ""
+}
+
+// describe returns an object's signature, comment and address, or nil if it needs none.
+func (l *loader) describe(object types.Object, e excerpt, promoter string, p platform) *name {
 	_, isPackage := object.(*types.PkgName)
 	holder := l.holders[l.positions.File(object.Pos())]
 	if isPackage || holder == nil || !object.Pos().IsValid() {
@@ -116,9 +150,15 @@ func (l *loader) describe(object types.Object, e excerpt) *name {
 	signature, doc, owner := d.read()
 	paragraph, _, _ := strings.Cut(doc.Text(), "\n\n")
 	found := &name{Name: object.Name(), Signature: brief(signature, longestSignature), Doc: brief(paragraph, longestDoc)}
-	switch docs := l.docs[object.Pkg()]; {
+	docs := l.docs[object.Pkg()]
+	if docs != "" && !usualPlatform.compiles(holder) {
+		docs += p.query()
+	}
+	switch {
 	case docs == "":
 		found.Place = []any{holder.path, line}
+	case promoter != "":
+		found.URL = docs + "#" + promoter + "." + object.Name()
 	case owner == "":
 		found.URL = docs + "#" + object.Name()
 	case token.IsExported(owner):

@@ -24,6 +24,7 @@ type variant struct {
 var (
 	systems       = strings.Fields("linux darwin windows freebsd openbsd netbsd dragonfly solaris illumos aix plan9 js wasip1 android ios zos")
 	architectures = strings.Fields("amd64 arm64 386 arm wasm ppc64le ppc64 s390x riscv64 loong64 mips mipsle mips64 mips64le")
+	usualPlatform = platform{systems[0], architectures[0], ""}
 	constraint    = regexp.MustCompile(`(?m)^//(?:go:build| ?\+build) .*`)
 	tag           = regexp.MustCompile(`[ (,&|]([\w.]+)`)
 )
@@ -66,7 +67,15 @@ func platformFor(s *source) platform {
 			}
 		}
 	}
-	return platform{systems[0], architectures[0], ""}
+	return usualPlatform
+}
+
+// query returns what makes pkg.go.dev show this platform's documentation. It has Linux's by default, and three more.
+func (p platform) query() string {
+	if p.system == "windows" || p.system == "darwin" || p.system == "js" {
+		return "?GOOS=" + p.system
+	}
+	return ""
 }
 
 func contains(words []string, word string) bool {
