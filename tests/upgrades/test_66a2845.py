@@ -1,4 +1,4 @@
-"""What users stored with the release opens whole. See released/README.md."""
+"""What users stored with release 66a2845 opens whole. See released/README.md."""
 
 import json
 import shutil
@@ -7,7 +7,7 @@ import pytest
 from crawling import dead_links, read_page
 from sites import REPOSITORY, Site
 
-RELEASED = REPOSITORY / "tests/released"
+RELEASED = REPOSITORY / "tests/released/66a2845"
 LOCK = (RELEASED / "project/seedbook.lock").read_bytes()
 FIXED = ("id", "seed", "seed_lines", "language", "text")
 """Titles and kinds may get better."""
