@@ -17,7 +17,7 @@ from pathlib import Path
 from pygments.lexers.go import GoLexer
 
 from scripts.labelled import STYLES, Labelled, labelled_seeds
-from seedbook.core.model import Opening
+from seedbook.core.origin import Opening
 from seedbook.core.tokens import COMMENT, STRING, SharedTokens, TokenLine, by_line
 from seedbook.golang.lexer import lex_go
 from seedbook.golang.opening import opening_of

@@ -10,7 +10,8 @@ from seedbook.annotate.glossary import load_glossary
 from seedbook.annotate.seeds import annotate_seed
 from seedbook.annotate.similar import fingerprint, near_duplicates
 from seedbook.core.identity import excerpt_id
-from seedbook.core.model import Excerpt, FileFacts, Hunk, Origin, Seed
+from seedbook.core.model import Excerpt, FileFacts, Hunk, Seed
+from seedbook.core.origin import Origin
 from seedbook.core.problems import SeedbookError
 from seedbook.golang.packages import documentation_url
 from seedbook.render.difference import difference

@@ -1,7 +1,7 @@
 import pytest
 
 from seedbook.annotate import glossary
-from seedbook.core.model import Opening
+from seedbook.core.origin import Opening
 from seedbook.core.problems import SeedbookError
 from seedbook.golang.lexer import lex_go
 

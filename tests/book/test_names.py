@@ -3,7 +3,7 @@
 import pytest
 from books import book_of, excerpt
 
-from seedbook.core.model import Origin
+from seedbook.core.origin import Origin
 
 DECLARED = """\
 type Budget struct {

@@ -8,10 +8,11 @@ from hypothesis import strategies as st
 from seedbook.annotate.seeds import annotate_seed
 from seedbook.book.book import bind_book
 from seedbook.core.identity import excerpt_id
-from seedbook.core.model import Excerpt, Note, Origin, Seed
+from seedbook.core.model import Excerpt, Note, Seed
+from seedbook.core.origin import Origin
 from seedbook.core.project import Project
 from seedbook.core.urls import Urls
-from seedbook.links.history import updated
+from seedbook.forward.lock_update import updated
 from seedbook.render.markdown import note_html
 from seedbook.render.page import parts_of
 from seedbook.render.plan import plan_book

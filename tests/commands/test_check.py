@@ -7,9 +7,9 @@ import pytest
 from histories import as_markdown, edited, function
 from sites import REPOSITORY, new_site
 
+from seedbook.citations.documents import read_document
 from seedbook.core.identity import excerpt_id
 from seedbook.core.urls import book_links
-from seedbook.links.documents import read_document
 
 KEPT, OLD, DELETED = map(function, ["kept", "old", "deleted"])
 NEW = ["// Documented.", *edited(OLD, 5)]

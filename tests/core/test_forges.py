@@ -1,7 +1,7 @@
 import pytest
 
 from seedbook.core.forges import parse_origin, permalink, web_address
-from seedbook.core.model import Origin
+from seedbook.core.origin import Origin
 
 SHA = "0123456789abcdef0123456789abcdef01234567"
 FORGES = {"Git.Example.com": "gitlab", "code.example.com:3000": "gitea"}

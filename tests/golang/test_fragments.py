@@ -1,6 +1,6 @@
 import pytest
 
-from seedbook.core.model import Opening
+from seedbook.core.origin import Opening
 from seedbook.core.tokens import COMMENT, STRING
 from seedbook.golang.lexer import lex_go
 from seedbook.golang.opening import opening_of

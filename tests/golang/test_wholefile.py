@@ -2,7 +2,7 @@
 
 import pytest
 
-from seedbook.core.model import Opening
+from seedbook.core.origin import Opening
 from seedbook.core.tokens import CALL, DECLARED, NAMED_TYPE
 from seedbook.golang.lexer import lex_go
 from seedbook.golang.outline import outline_of

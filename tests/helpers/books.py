@@ -8,7 +8,7 @@ from seedbook.book.book import bind_book
 from seedbook.core.identity import excerpt_id
 from seedbook.core.model import Excerpt, Seed
 from seedbook.core.project import Project
-from seedbook.links.history import updated
+from seedbook.forward.lock_update import updated
 from seedbook.store.lock import Lock
 
 GLOSSARY = load_glossary()

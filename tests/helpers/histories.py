@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from seedbook.core.identity import excerpt_id
 from seedbook.core.model import Excerpt, Seed
-from seedbook.links.fates import fates_of, judge
-from seedbook.links.history import updated
+from seedbook.forward.fates import fates_of, judge
+from seedbook.forward.lock_update import updated
 from seedbook.store.lock import Lock
 
 

@@ -8,15 +8,15 @@ from histories import as_markdown, function
 from repositories import Book
 
 from seedbook.book.book import bind_book, with_reviews
+from seedbook.book.citations import links_in
+from seedbook.book.pages import RenderedPage, with_additions
 from seedbook.build.library import Library, read_seeds
+from seedbook.citations.documents import without_code
 from seedbook.core.identity import excerpt_id
 from seedbook.core.problems import Problems
 from seedbook.core.upstream import Commit, Context, Standing
 from seedbook.engine.options import load_project
-from seedbook.links.citations import links_in
-from seedbook.links.documents import without_code
-from seedbook.links.history import updated
-from seedbook.links.pages import RenderedPage, with_additions
+from seedbook.forward.lock_update import updated
 from seedbook.render.embeds import additions_to
 from seedbook.render.reviews import reviews_page
 from seedbook.store.lock import Lock

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from seedbook.core.identity import excerpt_id
 from seedbook.core.urls import line_fragment
-from seedbook.links.fates import fates_of, judge
+from seedbook.forward.fates import fates_of, judge
 from seedbook.store.lock import read_lock, write_lock
 
 BUILDS = 10

@@ -4,8 +4,8 @@ import pytest
 from seed_files import read_seed
 
 from seedbook.core.identity import excerpt_id
-from seedbook.links.fates import Verdict, fates_of, judge
-from seedbook.links.history import updated
+from seedbook.forward.fates import Verdict, fates_of, judge
+from seedbook.forward.lock_update import updated
 from seedbook.store.lock import Entry, Lock, line_hash
 
 

@@ -7,9 +7,10 @@ import pytest
 from histories import after, edited, follow, function
 
 from seedbook.core.identity import excerpt_id
-from seedbook.core.model import Excerpt, Origin, Seed
-from seedbook.links.fates import fates_of
-from seedbook.links.history import updated
+from seedbook.core.model import Excerpt, Seed
+from seedbook.core.origin import Origin
+from seedbook.forward.fates import fates_of
+from seedbook.forward.lock_update import updated
 from seedbook.store.located import Located
 from seedbook.store.lock import Lock
 

@@ -6,7 +6,8 @@ from markdown_it import MarkdownIt
 from seed_files import read_folder, read_seed
 from sites import REPOSITORY
 
-from seedbook.core.model import Note, Origin
+from seedbook.core.model import Note
+from seedbook.core.origin import Origin
 from seedbook.core.problems import Problems
 
 

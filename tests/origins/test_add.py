@@ -3,7 +3,7 @@
 import pytest
 from repositories import JITTER, PARSE, REFILL, TAKE, Book, Repo, go_file
 
-from seedbook.core.model import Origin
+from seedbook.core.origin import Origin
 
 REMOTE = "https://github.com/acme/retry"
 GROUP = "const (\n\t// Slow waits long.\n\tSlow = iota\n\t// Fast does not.\n\tFast\n)\n"

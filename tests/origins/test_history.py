@@ -3,7 +3,7 @@
 import pytest
 from repositories import JITTER, PARSE, REFILL, TAKE, Book, Repo, as_grep, go_file, joined
 
-from seedbook.core.model import Origin
+from seedbook.core.origin import Origin
 
 REMOTE = "https://github.com/acme/retry"
 

@@ -5,9 +5,9 @@ from repositories import HEADER, JITTER, PARSE, REFILL, TAKE, Repo, go_file, joi
 
 from seedbook.core.model import Excerpt, Gap, Seed
 from seedbook.core.project import Project
-from seedbook.origins.checkout import open_checkout
-from seedbook.origins.index import LineIndex
-from seedbook.origins.recut import Recutter
+from seedbook.git.checkout import open_checkout
+from seedbook.git.line_index import LineIndex
+from seedbook.locate.cuts import Recutter
 
 FIRST, MIDDLE, LAST = (f"{block.rstrip()}\n" for block in TAKE.split("\n\n"))
 BRACE = "}\n"

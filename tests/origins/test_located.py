@@ -6,8 +6,9 @@ import shutil
 import pytest
 from repositories import HEADER, JITTER, PARSE, REFILL, TAKE, Book, Repo, as_grep, go_file, joined
 
-from seedbook.core.model import FileFacts, Opening, Origin
-from seedbook.origins.footprints import footprint_of
+from seedbook.core.model import FileFacts
+from seedbook.core.origin import Opening, Origin
+from seedbook.reading.footprints import footprint_of
 from seedbook.store.located import Footprint, Located
 
 REMOTE = "https://github.com/acme/retry"

@@ -7,8 +7,8 @@ import pytest
 from repositories import JITTER, PARSE, REFILL, TAKE, Book, Repo, as_grep, go_file
 
 from seedbook.git.repository import Repository
-from seedbook.origins.surroundings import MOST_CONTEXT_LINES
 from seedbook.store import upstream
+from seedbook.sync.context import MOST_CONTEXT_LINES
 
 REMOTE = "https://github.com/acme/retry"
 SPENT = TAKE.replace("b.tokens--", "b.tokens -= cost")

@@ -6,7 +6,8 @@ import subprocess
 import pytest
 from seed_files import read_folder, read_seed, texts
 
-from seedbook.core.model import Note, Origin
+from seedbook.core.model import Note
+from seedbook.core.origin import Origin
 
 POOL = "package pool\n\nfunc Get() *Conn {\n\treturn dial()\n}\n\n" + "".join(f"var v{n} = {n}\n" for n in range(12))
 EDITED = POOL.replace("dial()", "idle()").replace("v11 = 11\n", "v11 = 12")

@@ -3,7 +3,8 @@
 import pytest
 from seed_files import read_folder, read_seed, texts
 
-from seedbook.core.model import Note, Origin
+from seedbook.core.model import Note
+from seedbook.core.origin import Origin
 
 CODE = "func newDial() {\n\tdial()\n}"
 FENCE = f"```go\n{CODE}\n```\n"

@@ -9,7 +9,7 @@ from seed_files import filled, kept_lines, read_folder, read_seed, texts
 from sites import Site
 
 from scripts.provision import find_ripgrep
-from seedbook.core.model import Origin
+from seedbook.core.origin import Origin
 
 CODE = """\
 package a

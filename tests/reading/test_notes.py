@@ -3,7 +3,8 @@
 import pytest
 from seed_files import read_folder, read_seed
 
-from seedbook.core.model import Note, Origin
+from seedbook.core.model import Note
+from seedbook.core.origin import Origin
 from seedbook.core.problems import Problems
 from seedbook.reading.assemble import assemble
 from seedbook.reading.notes.apply import settling_line

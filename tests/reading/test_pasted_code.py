@@ -3,7 +3,7 @@
 import pytest
 from seed_files import read_seed, texts
 
-from seedbook.core.model import Origin
+from seedbook.core.origin import Origin
 
 A = "// Copyright 2026 A.\n\npackage a\n\nfunc One() int {\n\tn := 1\n\n\treturn n\n}\n"
 B = "/*\nCopyright 2026 B.\n*/\n\n// Package b counts.\npackage b\n\nfunc Two() {}\n"

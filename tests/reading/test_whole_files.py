@@ -3,7 +3,7 @@
 import pytest
 from seed_files import read_seed, texts
 
-from seedbook.core.model import Opening, Origin
+from seedbook.core.origin import Opening, Origin
 from seedbook.golang.wholefile import GoFile
 
 GO_FILE = """\

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sites import REPOSITORY, Site
 
-from seedbook.core.model import Opening
+from seedbook.core.origin import Opening
 from seedbook.golang.opening import opening_of
 from seedbook.splitting.cuts import find_gaps
 from seedbook.splitting.language import language_of

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pygments.lexers import find_lexer_class_by_name
 from pygments.util import ClassNotFound
 
-from seedbook.core.model import Opening
+from seedbook.core.origin import Opening
 from seedbook.core.tokens import PLAIN, SharedTokens, Token, TokenLine, by_line
 from seedbook.golang.lexer import lex_go
 

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from seedbook.core.model import Excerpt, Opening
+from seedbook.core.model import Excerpt
+from seedbook.core.origin import Opening
 from seedbook.golang.blocks import Block
 from seedbook.golang.declarations import Declaration
 from seedbook.golang.masking import openings

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from seedbook.core.model import Excerpt, LineRange, Seed
+from seedbook.core.model import Excerpt, Seed
+from seedbook.core.origin import LineRange
 from seedbook.core.tokens import TokenLine
 from seedbook.golang.outline import Outline
 from seedbook.golang.scope import Reference

@@ -11,7 +11,8 @@ from seedbook.annotate.labels import cut_offs, kind_of
 from seedbook.annotate.model import AnnotatedExcerpt, AnnotatedSeed
 from seedbook.annotate.similar import fingerprint
 from seedbook.annotate.titles import derive_title, title_of_change, with_distinct_titles
-from seedbook.core.model import Excerpt, Opening, Seed
+from seedbook.core.model import Excerpt, Seed
+from seedbook.core.origin import Opening
 from seedbook.core.tokens import PLAIN, SharedTokens, Token
 from seedbook.golang.indent import lost_indent
 from seedbook.golang.masking import blanked

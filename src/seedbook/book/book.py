@@ -8,17 +8,17 @@ from typing import NamedTuple
 
 from seedbook.annotate.model import AnnotatedExcerpt, AnnotatedSeed
 from seedbook.annotate.similar import merely_overlap, near_duplicates
+from seedbook.book.citations import Citations
 from seedbook.book.names import Names
+from seedbook.book.note_links import NoteLinks
+from seedbook.book.pages import RenderedPage
 from seedbook.book.quotes import TellingLines
 from seedbook.book.reviews import Reviews, read_review
 from seedbook.core.identity import canonical
 from seedbook.core.model import Excerpt
 from seedbook.core.problems import SeedbookError, describe
 from seedbook.core.project import Project
-from seedbook.links.citations import Citations
-from seedbook.links.fates import Fate, fates_of
-from seedbook.links.notes import NoteLinks
-from seedbook.links.pages import RenderedPage
+from seedbook.forward.fates import Fate, fates_of
 from seedbook.store.lock import Lock
 
 

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from seedbook.annotate.model import AnnotatedExcerpt
 from seedbook.annotate.prose_titles import is_compound
-from seedbook.core.model import Excerpt, Origin
+from seedbook.core.model import Excerpt
+from seedbook.core.origin import Origin
 from seedbook.core.tokens import STRING
 from seedbook.core.upstream import Name
 from seedbook.golang.declarations import Declaration

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, get_args
 
+from seedbook.book.citations import Citation, Citations, links_in
+from seedbook.book.pages import PageLink, RenderedPage, Section
 from seedbook.core.phrases import changed_upstream, counted
-from seedbook.links.citations import Citation, Citations, links_in
-from seedbook.links.fates import Status
-from seedbook.links.pages import PageLink, RenderedPage, Section
+from seedbook.forward.fates import Status
 
 REVIEWS_FOLDER = "reviews/"
 """Under docs/. A page there is listed as a review even before it cites anything."""

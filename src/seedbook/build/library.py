@@ -5,14 +5,14 @@ from functools import partial
 from seedbook.annotate.glossary import load_glossary
 from seedbook.annotate.model import AnnotatedSeed
 from seedbook.annotate.seeds import annotate_seed
+from seedbook.book.note_links import NoteLinks
 from seedbook.build.workers import mapped_ahead
 from seedbook.core.model import Seed
 from seedbook.core.problems import Problems
 from seedbook.core.progress import with_progress
 from seedbook.core.project import DEFAULT_SEEDS, Project
-from seedbook.links.notes import NoteLinks
-from seedbook.origins.applying import Assembler
 from seedbook.reading.sources import Source, read_sources
+from seedbook.reading.stored import Assembler
 from seedbook.store.lock import Lock
 from seedbook.store.upstream import Upstream, read_upstream
 

@@ -14,7 +14,7 @@ from seedbook.core.phrases import counted
 from seedbook.core.problems import Problems, SeedbookError, describe
 from seedbook.core.progress import with_progress
 from seedbook.core.project import Project
-from seedbook.links.history import updated
+from seedbook.forward.lock_update import updated
 from seedbook.render.plan import Plan
 from seedbook.render.search.index import plan_index
 from seedbook.store.lock import is_behind, read_lock, would_change, write_lock

@@ -7,7 +7,12 @@ from pathlib import Path
 
 import click
 
+from seedbook.book.citations import Citations, page_links
 from seedbook.build.library import read_seeds
+from seedbook.collect.additions import Addition, Answer, adding_diff, adding_picks
+from seedbook.collect.diffs import as_diff
+from seedbook.collect.requests import Pick, Picker
+from seedbook.collect.seed_file import Target
 from seedbook.commands.terminal import config_option, json_option, print_json, print_warnings, rev_option
 from seedbook.core.files import sole_writer_of
 from seedbook.core.forges import parse_permalink
@@ -17,13 +22,10 @@ from seedbook.core.problems import Problems, SeedbookError, describe, printable
 from seedbook.core.project import BOOK, Project
 from seedbook.core.urls import Urls, line_fragment, place_mark
 from seedbook.engine.options import load_project
-from seedbook.links.citations import Citations, page_links
-from seedbook.origins.adding import Addition, Answer, adding_diff, adding_picks
-from seedbook.origins.appending import Target
-from seedbook.origins.checkout import Checkout, SourceFile, as_text, open_checkout
-from seedbook.origins.patches import as_diff
-from seedbook.origins.picking import Pick, Picker
-from seedbook.origins.syncing import Sync
+from seedbook.git.checkout import Checkout, SourceFile, as_text
+from seedbook.git.repository import Repository
+from seedbook.locate.clones import checkout_for
+from seedbook.sync.session import Sync
 
 
 @click.command()
@@ -58,7 +60,7 @@ def add(
     if revisions is not None and (texts or cited):
         raise click.UsageError("a diff needs a seed of its own, so --diff cannot go with --grep or --cited")
     project = load_project(config_file)
-    checkout = open_checkout(repo, rev, project)
+    checkout = checkout_for(project, Repository(repo), rev)
     picker, problems = Picker(checkout, project.forges), Problems()
     with sole_writer_of(project.lock_path):
         target = Target(name, "grep" if revisions is None else "diff", project)

@@ -9,16 +9,16 @@ from typing import NamedTuple
 
 import click
 
+from seedbook.book.citations import Citation, Citations, links_in
 from seedbook.build.library import read_seeds
+from seedbook.citations.documents import Document, documents, read_document, without_code
 from seedbook.commands.terminal import config_option, json_option, print_json, print_warnings
 from seedbook.core.phrases import line_span
 from seedbook.core.problems import Problems, SeedbookError, describe, printable
 from seedbook.engine.options import load_project
-from seedbook.links.citations import Citation, Citations, links_in
-from seedbook.links.documents import Document, documents, read_document, without_code
-from seedbook.links.fates import fates_of
-from seedbook.links.history import updated
-from seedbook.origins.applying import is_removal
+from seedbook.forward.fates import fates_of
+from seedbook.forward.lock_update import updated
+from seedbook.reading.stored import is_removal
 from seedbook.store.lock import is_behind, read_lock
 from seedbook.store.upstream import read_upstream
 

@@ -14,12 +14,13 @@ from seedbook.core.problems import Problems, describe, printable
 from seedbook.core.progress import with_progress
 from seedbook.core.upstream import STALE
 from seedbook.engine.options import load_project
-from seedbook.origins.applying import is_removal, loose_record, record_of
-from seedbook.origins.checkout import open_checkout
-from seedbook.origins.index import place_name
-from seedbook.origins.tracing import subjects_of, trace
+from seedbook.git.line_index import place_name
+from seedbook.git.repository import Repository
+from seedbook.locate.clones import checkout_for, is_source_of
+from seedbook.reading.stored import is_removal, loose_record, record_of
 from seedbook.store.lock import read_lock
 from seedbook.store.upstream import Key
+from seedbook.track.ranges import subjects_of, trace
 
 _NOTHING_LOCATED = "no excerpt was located in this repository; run `seedbook locate --write` on it first"
 _DIFF_COLOURS = {"-": "red", "+": "green"}
@@ -36,14 +37,14 @@ def drift(repo: Path, rev: str, as_json: bool, config_file: Path) -> None:
     Exits with status 1 if any has changed or is gone.
     """
     project = load_project(config_file)
-    checkout = open_checkout(repo, rev, project)
+    checkout = checkout_for(project, Repository(repo), rev)
     lock = read_lock(project.lock_path)
     excerpts: dict[Key, Excerpt] = {}
     uncovered = 0
     for excerpt in (each for seed in read_seeds(project, lock, Problems()) for each in seed.excerpts):
         records = lock.located.get(excerpt.id, ())
         found = record_of(excerpt, records) or loose_record(records)
-        if found and found.path and found.lines and checkout.is_source_of(found) and not is_removal(excerpt):
+        if found and found.path and found.lines and is_source_of(found, checkout) and not is_removal(excerpt):
             excerpts.setdefault(Key(excerpt.id, found.commit, found.path, found.lines), excerpt)
         else:
             uncovered += 1

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, get_args
 
 from seedbook.core.identity import canonical
-from seedbook.core.model import Excerpt, Origin
+from seedbook.core.model import Excerpt
+from seedbook.core.origin import Origin
 from seedbook.core.upstream import Outcome, Status, Trail
 from seedbook.git.alignment import common_lines
 from seedbook.store.upstream import Key

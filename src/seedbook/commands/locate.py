@@ -9,23 +9,26 @@ from pathlib import Path
 
 import click
 
+from seedbook.book.citations import page_links
 from seedbook.build.library import seed_files
 from seedbook.commands.terminal import config_option, json_option, print_warnings, rev_option
 from seedbook.core.files import real_path, sole_writer_of
 from seedbook.core.forges import parse_permalink
-from seedbook.core.model import Excerpt, Origin, Seed
+from seedbook.core.model import Excerpt, Seed
+from seedbook.core.origin import Origin
 from seedbook.core.phrases import counted
 from seedbook.core.problems import Problems, SeedbookError, describe, printable
 from seedbook.core.project import Project
 from seedbook.core.upstream import Commit
 from seedbook.engine.options import load_project
-from seedbook.links.citations import page_links
-from seedbook.links.history import updated
-from seedbook.origins.applying import Assembler, record_of
-from seedbook.origins.checkout import UNREADABLE, Checkout, open_checkout
-from seedbook.origins.index import place_name
-from seedbook.origins.locating import Findings, Locator
+from seedbook.forward.lock_update import updated
+from seedbook.git.checkout import UNREADABLE, Checkout
+from seedbook.git.line_index import place_name
+from seedbook.git.repository import Repository
+from seedbook.locate.clones import checkout_for, link_advice
+from seedbook.locate.locator import Findings, Locator
 from seedbook.reading.sources import Source
+from seedbook.reading.stored import Assembler, record_of
 from seedbook.store.located import Located
 from seedbook.store.lock import Lock, read_lock, write_lock
 from seedbook.store.upstream import read_upstream
@@ -48,7 +51,7 @@ def locate(
 ) -> None:
     """Find the excerpts in a git checkout, which is only read."""
     project, problems = load_project(config_file), Problems()
-    checkout = open_checkout(repo, rev, project)
+    checkout = checkout_for(project, Repository(repo), rev)
     with sole_writer_of(project.lock_path) if write else nullcontext():
         lock = read_lock(project.lock_path)
         sources = seed_files(project, lock, problems)
@@ -175,7 +178,7 @@ def _outcome(
         yield "Nothing was stored; add --write to keep the origins and cuts."
         return
     yield f"Stored in {project.lock_path.name}; commit it."
-    yield from checkout.link_advice()
+    yield from link_advice(checkout.repository, project.forges)
     if has_changed and project.upstream_dir.exists():
         yield "Run `seedbook sync` for the context, names and changes of the new origins."
 

@@ -14,8 +14,8 @@ from seedbook.commands.split_report import report
 from seedbook.commands.terminal import json_option, print_json, print_warnings
 from seedbook.core.problems import Problems
 from seedbook.core.project import LOCK
-from seedbook.origins.applying import Assembler
 from seedbook.reading.sources import Source, is_notes, read_source, read_sources, seed_of
+from seedbook.reading.stored import Assembler
 from seedbook.store.lock import Lock, read_lock
 
 

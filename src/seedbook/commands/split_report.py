@@ -8,7 +8,8 @@ from rich.style import Style
 
 from seedbook.annotate.model import AnnotatedExcerpt, AnnotatedSeed
 from seedbook.core import tokens
-from seedbook.core.model import Gap, Origin, Seed
+from seedbook.core.model import Gap, Seed
+from seedbook.core.origin import Origin
 from seedbook.core.phrases import counted, line_span
 from seedbook.core.problems import printable
 from seedbook.reading.notes.apply import settling_line

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from seedbook.book.citations import Citation, Citations, page_links
 from seedbook.build.library import seed_files
 from seedbook.commands.drift_report import Drift, drifts, tally
 from seedbook.commands.terminal import config_option, json_option, print_json, print_warnings, rev_option
@@ -17,13 +18,14 @@ from seedbook.core.progress import with_progress
 from seedbook.core.project import Project
 from seedbook.core.upstream import STALE, Commit
 from seedbook.engine.options import load_project
-from seedbook.links.citations import Citation, Citations, page_links
-from seedbook.links.fates import fates_of
-from seedbook.origins.applying import Assembler, record_of
-from seedbook.origins.checkout import Checkout, open_checkout
-from seedbook.origins.pinning import Records
-from seedbook.origins.syncing import Sync
+from seedbook.forward.fates import fates_of
+from seedbook.git.checkout import Checkout
+from seedbook.git.repository import Repository
+from seedbook.locate.clones import checkout_for
+from seedbook.locate.records import Records
+from seedbook.reading.stored import Assembler, record_of
 from seedbook.store.upstream import Upstream
+from seedbook.sync.session import Sync
 
 _MOST_REVIEWS = 20
 _MOST_COMMITS = 8
@@ -40,7 +42,7 @@ def sync(repos: tuple[Path, ...], rev: str, as_json: bool, config_file: Path) ->
     It also locates excerpts that have no origin, and stores their context and names.
     """
     project, problems = load_project(config_file), Problems()
-    checkouts = [open_checkout(repo, rev, project) for repo in dict.fromkeys(repos)]
+    checkouts = [checkout_for(project, Repository(repo), rev) for repo in dict.fromkeys(repos)]
     with sole_writer_of(project.lock_path):
         stored = Sync(project, problems)
         were, assembler = stored.lock.located, Assembler(stored.lock, project.forges)

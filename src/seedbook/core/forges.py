@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from urllib.parse import SplitResult, quote, unquote, urlsplit
 
-from seedbook.core.model import LineRange, Origin
+from seedbook.core.origin import LineRange, Origin
 
 
 @dataclass(frozen=True)

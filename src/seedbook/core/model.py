@@ -1,52 +1,14 @@
 """The plain data that reading hands to every later stage."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from enum import StrEnum
-from functools import partial
+from dataclasses import dataclass
 from itertools import count
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-if TYPE_CHECKING:
-    from seedbook.core.upstream import Standing, Synced
-
-LineRange = tuple[int, int]
-"""First and last line, from 1, inclusive."""
+from seedbook.core.origin import LineRange, Opening, Origin
+from seedbook.core.upstream import Standing, Synced
 
 Shape = Literal["dump", "grep", "go", "markdown", "diff", "files", "listing"]
-
-_LINE_FRAGMENT = re.compile(r"#(L|lines-)\d+(?:C\d+)?(?:(-L|-|:)\d+(?:C\d+)?)?$")
-
-
-class Opening(StrEnum):
-    """What the first character of a Go fragment stands in."""
-
-    CODE = "code"
-    COMMENT = "comment"
-    RAW_STRING = "raw"
-
-
-@dataclass(frozen=True, slots=True)
-class Origin:
-    """Where some lines come from, as far as that is known."""
-
-    path: str
-    lines: LineRange | None = None
-    commit: str | None = None
-    repo: str | None = None
-    url: str | None = None
-    """The link as a person wrote it, which may name a tag or a forge that we do not know."""
-
-    def at(self, lines: LineRange | None) -> "Origin":
-        """Other lines of the same file. A written link keeps its spelling, and follows them."""
-        return replace(self, lines=lines, url=self.url and _LINE_FRAGMENT.sub(partial(_respelt, lines), self.url))
-
-
-def _respelt(lines: LineRange | None, fragment: re.Match[str]) -> str:
-    if lines is None:
-        return ""
-    return f"#{fragment[1]}{lines[0]}" + (f"{fragment[2]}{lines[1]}" if fragment[2] and lines[1] > lines[0] else "")
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,7 +67,7 @@ class Excerpt:
     hunk: Hunk | None = None
     revision: str = ""
     """What grep printed before its path, such as a tag."""
-    synced: "Synced | None" = None
+    synced: Synced | None = None
 
     @property
     def text(self) -> str:
@@ -141,7 +103,7 @@ class Excerpt:
         old, new = count(self.hunk.old_start), count(self.hunk.new_start)
         return [(None if line[:1] == "+" else next(old), None if line[:1] == "-" else next(new)) for line in self.lines]
 
-    def standing(self, lines: LineRange | None = None) -> "Standing | None":
+    def standing(self, lines: LineRange | None = None) -> Standing | None:
         """How these lines of it, or all, stand upstream. None if they were never synced."""
         return self.synced.standing(lines or (1, len(self.lines))) if self.synced else None
 

@@ -1,6 +1,6 @@
 """Counts and line ranges in words, for pages and the terminal alike."""
 
-from seedbook.core.model import LineRange
+from seedbook.core.origin import LineRange
 
 _LONGEST_SUBJECT = 120
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 DEFAULT_SEEDS = "seeds"
 LOCK = "seedbook.lock"
+UPSTREAM = "seedbook.upstream"
 BOOK = "book"
 """The folder that seedbook owns, under the docs and in every URL."""
 
@@ -47,7 +48,7 @@ class Project:
 
     @property
     def upstream_dir(self) -> Path:
-        return self.root / "seedbook.upstream"
+        return self.root / UPSTREAM
 
     @property
     def book_dir(self) -> Path:

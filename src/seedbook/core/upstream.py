@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from seedbook.core.identity import canonical
-from seedbook.core.model import LineRange, Opening, Origin
+from seedbook.core.origin import LineRange, Opening, Origin
 
 Status = Literal["same", "moved", "changed", "gone"]
 STALE = ("changed", "gone")

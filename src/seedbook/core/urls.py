@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from urllib.parse import quote, urlencode
 
-from seedbook.core.model import LineRange, Origin
+from seedbook.core.origin import LineRange, Origin
 from seedbook.core.project import BOOK
 
 ENTRIES_PER_PAGE = 400

@@ -16,9 +16,9 @@ from markdown.postprocessors import Postprocessor
 from markdown.treeprocessors import Treeprocessor
 from markdown.util import ETX, HTML_PLACEHOLDER_RE, STX, AtomicString
 
+from seedbook.book.citations import links_in
+from seedbook.book.pages import ALONE, Additions, additions_file, with_additions
 from seedbook.core.project import BOOK
-from seedbook.links.citations import links_in
-from seedbook.links.pages import ALONE, Additions, additions_file, with_additions
 
 EXTENSION = "seedbook"
 """Its name in `markdown_extensions`."""

@@ -10,13 +10,13 @@ from mkdocs.structure.files import Files, InclusionLevel
 from mkdocs.utils.meta import get_data
 
 from seedbook.book.book import Book, with_reviews
+from seedbook.book.pages import RenderedPage, with_additions
 from seedbook.book.reviews import REVIEWS_FOLDER, Review, Reviews
 from seedbook.build.workers import mapped_ahead
+from seedbook.citations.documents import read_document
 from seedbook.core.problems import SeedbookError, describe
 from seedbook.core.project import BOOK, Project
 from seedbook.engine.extension import EXTENSION
-from seedbook.links.documents import read_document
-from seedbook.links.pages import RenderedPage, with_additions
 from seedbook.render.embeds import additions_to
 
 _PUBLISHED = (InclusionLevel.INCLUDED, InclusionLevel.NOT_IN_NAV)

@@ -232,6 +232,14 @@ class Repository:
         return GitError(describe(self.folder, _PARTIAL if is_partial else cause))
 
 
+def main_line(tip: str, parents: Mapping[str, Sequence[str]]) -> list[str]:
+    """The commit, its first parent, and so on."""
+    commits = [tip]
+    while parents.get(commits[-1]):
+        commits.append(parents[commits[-1]][0])
+    return commits
+
+
 def _end(process: "subprocess.Popen[bytes]") -> None:
     with suppress(BrokenPipeError), process:
         process.kill()

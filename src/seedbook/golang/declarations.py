@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from seedbook.core.model import LineRange
+from seedbook.core.origin import LineRange
 from seedbook.golang.masking import KEYWORDS
 
 FUNCTION = re.compile(

@@ -8,7 +8,7 @@ from pygments.lexer import inherit, words
 from pygments.lexers.go import GoLexer
 from pygments.token import Comment, Name, Number, Operator, Punctuation, String, Whitespace
 
-from seedbook.core.model import Opening
+from seedbook.core.origin import Opening
 from seedbook.core.tokens import CALL, DECLARED, NAMED_TYPE, SharedTokens, TokenLine, by_line
 from seedbook.golang.declarations import FUNCTION
 from seedbook.golang.masking import KEYWORDS

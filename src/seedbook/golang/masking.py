@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from seedbook.core.model import Opening
+from seedbook.core.origin import Opening
 
 LITERAL = re.compile(r"""//.*|/\*[\s\S]*?(?:\*/|\Z)|`[^`]*`?|"(?:[^"\\\n]|\\.)*+"?|'(?:\\.\w{0,8}|[^'\\\n])'""")
 """A comment, a string or a rune. One that is never closed ends where Go's own scanner ends it."""

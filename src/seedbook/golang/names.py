@@ -19,7 +19,7 @@ from typing import IO, Protocol
 
 import msgspec
 
-from seedbook.core.model import LineRange
+from seedbook.core.origin import LineRange
 from seedbook.core.upstream import Name
 from seedbook.golang.masking import LITERAL
 

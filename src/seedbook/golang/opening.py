@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from seedbook.core.model import Opening
+from seedbook.core.origin import Opening
 from seedbook.golang.masking import DELIMITERS, LITERAL
 from seedbook.golang.stock import LICENCE
 

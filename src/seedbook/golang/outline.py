@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from seedbook.core.model import Opening
+from seedbook.core.origin import Opening
 from seedbook.core.tokens import TokenLine
 from seedbook.golang import codelines
 from seedbook.golang.blocks import Block, Nesting, Open, follow_brackets

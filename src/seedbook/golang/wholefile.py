@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from seedbook.core.model import LineRange, Opening
+from seedbook.core.origin import LineRange, Opening
 from seedbook.golang.declarations import (
     FUNCTION,
     Declaration,

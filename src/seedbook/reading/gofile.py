@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from seedbook.core.model import Opening, Origin
+from seedbook.core.origin import Opening, Origin
 from seedbook.golang.masking import blanked, openings
 from seedbook.golang.stock import LICENCE
 from seedbook.golang.wholefile import GoFile

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from seedbook.core.model import Origin
+from seedbook.core.origin import Origin
 from seedbook.golang.wholefile import GoFile
 from seedbook.reading.diff.commits import starts_commit
 from seedbook.reading.diff.files import starts_file

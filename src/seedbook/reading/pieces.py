@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from seedbook.core.model import Hunk, LineRange, Note, Origin, Shape
+from seedbook.core.model import Hunk, Note, Shape
+from seedbook.core.origin import LineRange, Origin
 
 # An excerpt is one page, which a browser must be able to open.
 MAX_EXCERPT_LINES = 20_000

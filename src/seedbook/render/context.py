@@ -9,7 +9,7 @@ from markupsafe import Markup
 from seedbook.annotate.highlight import highlight
 from seedbook.book.book import Book, Occurrence
 from seedbook.core.forges import permalink
-from seedbook.core.model import LineRange, Origin
+from seedbook.core.origin import LineRange, Origin
 from seedbook.core.tokens import TokenLine
 from seedbook.core.urls import Urls
 from seedbook.render.code import aside_html, side_of

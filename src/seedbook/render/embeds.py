@@ -7,10 +7,10 @@ from html import escape
 from markupsafe import Markup
 
 from seedbook.book.book import Book
+from seedbook.book.pages import SHELF_MARKER, Additions
 from seedbook.book.reviews import Cited, Review
 from seedbook.core.project import BOOK
 from seedbook.core.urls import Urls
-from seedbook.links.pages import SHELF_MARKER, Additions
 from seedbook.render.indexes import shelf
 from seedbook.render.listing import View, excerpt_html
 from seedbook.render.reviews import reviews_at_home

@@ -12,7 +12,7 @@ from markupsafe import Markup
 from seedbook.book.book import Book, Occurrence
 from seedbook.book.names import InBook, Link
 from seedbook.core.forges import permalink
-from seedbook.core.model import LineRange, Origin
+from seedbook.core.origin import LineRange, Origin
 from seedbook.core.urls import Urls, place_mark
 from seedbook.golang.indent import indent_of
 from seedbook.render.code import SIGN_CLASSES, Span, code_html, label_html

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from seedbook.annotate.model import AnnotatedExcerpt
-from seedbook.core.model import Excerpt, LineRange
+from seedbook.core.model import Excerpt
+from seedbook.core.origin import LineRange
 from seedbook.core.phrases import line_span
 from seedbook.core.upstream import STALE
 

@@ -6,9 +6,9 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from seedbook.book.book import Book
+from seedbook.book.note_links import is_on_host
 from seedbook.core.model import Excerpt, Seed
 from seedbook.core.urls import Urls
-from seedbook.links.notes import is_on_host
 from seedbook.reading.markdown.syntax import prose_parser
 from seedbook.render.text import as_text, link, with_links
 

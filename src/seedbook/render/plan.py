@@ -7,9 +7,9 @@ from itertools import chain
 
 from seedbook.annotate.model import as_json
 from seedbook.book.book import Book
+from seedbook.book.pages import SHELF_MARKER, additions_file
 from seedbook.book.reviews import Review
 from seedbook.core.urls import REVIEWS_PAGE
-from seedbook.links.pages import SHELF_MARKER, additions_file
 from seedbook.render import assets
 from seedbook.render.chapters import Chapters
 from seedbook.render.embeds import additions_to

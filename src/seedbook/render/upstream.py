@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from seedbook.annotate.highlight import highlight
 from seedbook.annotate.model import AnnotatedExcerpt
-from seedbook.core.model import LineRange
+from seedbook.core.origin import LineRange
 from seedbook.core.tokens import TokenLine
 from seedbook.core.upstream import Standing
 from seedbook.golang.indent import indent_of

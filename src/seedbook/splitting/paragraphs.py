@@ -7,7 +7,7 @@ from enum import StrEnum, auto
 from itertools import pairwise
 from typing import NamedTuple
 
-from seedbook.core.model import Opening
+from seedbook.core.origin import Opening
 from seedbook.golang.declarations import parse_declaration
 from seedbook.golang.indent import levels_between
 from seedbook.golang.opening import CARRIED, RARITY, read_as

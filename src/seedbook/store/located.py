@@ -5,7 +5,8 @@ from typing import Annotated, Any, Literal, Self
 
 import msgspec
 
-from seedbook.core.model import FileFacts, LineRange, Opening, Origin
+from seedbook.core.model import FileFacts
+from seedbook.core.origin import LineRange, Opening, Origin
 
 Positive = Annotated[int, msgspec.Meta(gt=0)]
 Stated = Literal["place", "commit"]

@@ -15,7 +15,7 @@ import msgspec
 
 from seedbook.core.files import decode, write_atomically
 from seedbook.core.identity import ID_LENGTH, canonical
-from seedbook.core.model import Origin
+from seedbook.core.origin import Origin
 from seedbook.core.problems import SeedbookError, describe
 from seedbook.store.located import Located, Positive
 

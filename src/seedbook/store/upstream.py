@@ -21,7 +21,7 @@ from typing import NamedTuple
 import msgspec
 
 from seedbook.core.files import drafts_in, write_atomically
-from seedbook.core.model import LineRange
+from seedbook.core.origin import LineRange
 from seedbook.core.problems import SeedbookError, describe
 from seedbook.core.upstream import Commit, Context, Name, Trail
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from textwrap import dedent
 
-from seedbook.core.model import Origin
+from seedbook.core.origin import Origin
 from seedbook.reading.diff.commits import LoggedCommit, is_statistics, read_commit, starts_commit
 from seedbook.reading.diff.files import ChangedFile, read_file_header, starts_file
 from seedbook.reading.diff.hunks import (

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from seedbook.core.forges import COMMIT
-from seedbook.core.model import LineRange, Origin
+from seedbook.core.origin import LineRange, Origin
 from seedbook.reading.terminal import QUOTED_PATH, unquoted
 
 Row = tuple[int, str]

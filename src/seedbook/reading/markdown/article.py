@@ -11,7 +11,8 @@ from functools import partial
 from itertools import pairwise
 
 from seedbook.core.front_matter import hidden_front_matter
-from seedbook.core.model import Note, Origin
+from seedbook.core.model import Note
+from seedbook.core.origin import Origin
 from seedbook.golang.masking import openings
 from seedbook.reading.diff.reader import read_diff
 from seedbook.reading.grep.reader import located_hunks, read_grep

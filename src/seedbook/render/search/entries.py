@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NotRequired, TypedDict
 
 from seedbook.book.book import Book, Occurrence
-from seedbook.core.model import Excerpt, Note, Origin
+from seedbook.book.pages import RenderedPage
+from seedbook.core.model import Excerpt, Note
+from seedbook.core.origin import Origin
 from seedbook.core.project import BOOK
 from seedbook.core.tokens import COLOURED, TokenLine
 from seedbook.core.urls import Urls, line_fragment
-from seedbook.links.pages import RenderedPage
 from seedbook.render.markdown import MARKDOWN
 from seedbook.render.search.text import text_lines
 

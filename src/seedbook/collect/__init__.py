@@ -1,0 +1,1 @@
+"""`add`: takes code from a repository, and appends it to seeds."""

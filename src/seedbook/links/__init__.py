@@ -1,1 +1,0 @@
-"""Remembers what was published, and follows old links to today's excerpts."""

@@ -1,0 +1,162 @@
+"""Finds a project's excerpts in a checkout, corrects their cuts, and works out the lock that keeps both."""
+
+from collections import defaultdict
+from collections.abc import Collection, Container, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from seedbook.core.model import Excerpt, Seed
+from seedbook.core.origin import LineRange
+from seedbook.core.problems import Problems
+from seedbook.core.progress import with_progress
+from seedbook.git.checkout import Checkout
+from seedbook.git.line_index import LineIndex, Match, place_name
+from seedbook.golang.stock import telling_word_count
+from seedbook.locate.clones import address_of, is_source_of
+from seedbook.locate.cuts import Recutter
+from seedbook.locate.records import Found, Records, pinned
+from seedbook.locate.text_search import Finder, agreeing
+from seedbook.reading.assemble import assemble
+from seedbook.reading.footprints import Span, cuts_of, footprint_of
+from seedbook.reading.sources import Source
+from seedbook.reading.stored import Assembler, claim_of, loose_record
+from seedbook.store.located import Located
+from seedbook.store.lock import Lock
+
+_NOTES_CUT = "the notes cut here, and win, but the checkout holds the lines on both sides together"
+_NOTES_JOIN = "the notes forbid a cut here, and win, but in the checkout the two sides do not stand together"
+
+
+@dataclass(frozen=True)
+class Findings:
+    """What `locate` reports."""
+
+    seeds: Sequence[Seed]
+    """Those that were looked for, as a build will cut them with `lock`, with only their stated origins."""
+    lock: Lock
+    finder: Finder
+    recut: Mapping[str, Sequence[tuple[int, bool]]]
+    """By seed, the line of each cut that changed, and whether an excerpt now starts there."""
+
+    @property
+    def excerpts(self) -> list[Excerpt]:
+        """Every occurrence, in order."""
+        return [excerpt for seed in self.seeds for excerpt in seed.excerpts]
+
+
+class Locator:
+    """One run of `locate`."""
+
+    def __init__(
+        self, sources: Sequence[Source], lock: Lock, checkout: Checkout, forges: Mapping[str, str], *, history: bool
+    ) -> None:
+        self._sources = sources
+        self._lock = lock
+        self._checkout = checkout
+        self._forges = forges
+        assembler = Assembler(lock, forges)
+        self._before = [assembler.cut(source, Problems()) for source in sources]
+        excerpts = [excerpt for seed in self._before for excerpt in seed.excerpts]
+        self._finder = Finder(excerpts, checkout, history=history, recut=self._before)
+
+    def locate(self, problems: Problems, fixed: Collection[Located], *, with_facts: bool) -> Findings:
+        """Finds the excerpts, and moves no origin that is `fixed`. Facts matter only if the lock is to be written."""
+        finder, index = self._finder, self._finder.index
+        pairs = with_progress(zip(self._sources, self._before, strict=True), "Matching", len(self._sources))
+        recut = [self._recut(source, seed, index, problems) for source, seed in pairs]
+        excerpts = [excerpt for seed in recut for excerpt in seed.excerpts]
+        found = [Found(each, finder.matches(each), self._sees_all(each)) for each in excerpts]
+        located = pinned(
+            self._lock.located,
+            found,
+            self._checkout,
+            address_of(self._checkout.repository, self._forges),
+            with_facts=with_facts,
+            fixed=fixed,
+        )
+        replaced = {each.id for seed in self._before for each in seed.excerpts} - {each.id for each in excerpts}
+        lock = replace(self._lock, located=_with_footprints(located, recut, replaced))
+
+        assembler = Assembler(lock, self._forges)
+        seeds = [assembler.cut(source, problems) for source in self._sources]
+        for source, seed in zip(self._sources, seeds, strict=True):
+            for excerpt in seed.excerpts:
+                _report_other_origin(source, excerpt, finder.matches(excerpt), problems)
+        changes = {new.name: _changed_cuts(old, new) for old, new in zip(self._before, seeds, strict=True)}
+        return Findings(seeds, lock, finder, changes)
+
+    def _sees_all(self, excerpt: Excerpt) -> bool:
+        return all(match.commit == self._checkout.commit for match in self._finder.at_its_commit(excerpt))
+
+    def _recut(self, source: Source, seed: Seed, index: LineIndex, problems: Problems) -> Seed:
+        if seed.shape != "dump" or not seed.excerpts:
+            return seed
+        recutter = Recutter(seed, index, self._checkout)
+        kept = self._cuts_to_keep(seed)
+        cuts = _cuts_around(recutter.found_pieces(kept), seed)
+        if by_notes := {gap.line: gap.cut for gap in seed.gaps if gap.settled_by == "notes"}:
+            for line, cut in by_notes.items():
+                if cuts.get(line, cut) != cut:
+                    problems.warn(source.path, _NOTES_CUT if cut else _NOTES_JOIN, line)
+            cuts = _cuts_around(recutter.found_pieces(kept | by_notes), seed)
+        if all(cuts.get(gap.line, gap.cut) == gap.cut for gap in seed.gaps):
+            return seed
+        stored = {gap.line: gap.cut for gap in seed.gaps if gap.settled_by == "checkout"}
+        return assemble(source, Problems(), self._forges, stored | cuts)
+
+    def _cuts_to_keep(self, seed: Seed) -> dict[int, bool]:
+        """What was located before stays whole. It may grow, unless that would undo another file or repository.
+
+        So the right revision joins again what a later one parted, because lines had come between its halves.
+        """
+        records = (self._lock.located.get(excerpt.id, ()) for excerpt in seed.excerpts)
+        known = [loose_record(each) or next(iter(each), None) for each in records]
+        cuts: dict[int, bool] = {}
+        for excerpt, located in zip(seed.excerpts, known, strict=True):
+            if located:
+                cuts |= dict.fromkeys(range(excerpt.seed_lines[0] + 1, excerpt.seed_lines[1] + 1), False)
+        firm = [
+            located if located and telling_word_count(e.lines) else None
+            for e, located in zip(seed.excerpts, known, strict=True)
+        ]
+        for excerpt, sides in zip(seed.excerpts[1:], pairwise(firm), strict=True):
+            in_two_files = len({side.path for side in sides if side and side.path}) > 1
+            if in_two_files or any(side and not is_source_of(side, self._checkout) for side in sides):
+                cuts[excerpt.seed_lines[0]] = True
+        return cuts
+
+
+def _report_other_origin(source: Source, excerpt: Excerpt, matches: Sequence[Match], problems: Problems) -> None:
+    if (claim := claim_of(excerpt)) and matches and not agreeing(matches, excerpt):
+        who = "the notes give" if excerpt.origin_from == "notes" else "the seed gives"
+        found = place_name(matches[0]) + (f" and {len(matches) - 1} more" if len(matches) > 1 else "")
+        cause = f"{who} the origin {place_name(claim)}, which is kept, but the checkout has it at {found}"
+        problems.warn(source.path, cause, excerpt.seed_lines[0])
+
+
+def _cuts_around(pieces: Sequence[LineRange], seed: Seed) -> dict[int, bool]:
+    """Notes may cut where no line is blank, so there can be more gaps inside the pieces than `cuts_of` knows."""
+    inside = {line for first, last in pieces for line in range(first + 1, last + 1)}
+    spans = [Span(piece, in_place=True) for piece in pieces]
+    return {gap.line: False for gap in seed.gaps if gap.line in inside} | cuts_of(spans, seed.lines)
+
+
+def _with_footprints(located: Records, seeds: Sequence[Seed], replaced: Container[str]) -> Records:
+    """The records, with the cuts of these seeds in place of those that were corrected."""
+    places = defaultdict(list)
+    for seed in (seed for seed in seeds if seed.shape == "dump"):
+        for excerpt in (each for each in seed.excerpts if each.id in located):
+            # A `}` that is an excerpt in one place of a seed is not one in every place.
+            name = seed.name if telling_word_count(excerpt.lines) else None
+            places[excerpt.id].append(footprint_of(name, seed.lines, excerpt.seed_lines))
+    records = {}
+    for id_, (first, *rest) in located.items():
+        known = [] if id_ in replaced else [*filter(None, [first.footprint]), *places[id_]]
+        surroundings = tuple(sorted({digest for each in known for digest in each.surroundings}))
+        records[id_] = replace(first, footprint=replace(known[0], surroundings=surroundings) if known else None), *rest
+    return records
+
+
+def _changed_cuts(before: Seed, after: Seed) -> list[tuple[int, bool]]:
+    were, are = ({excerpt.seed_lines[0] for excerpt in seed.excerpts} for seed in (before, after))
+    return [(line, line in are) for line in sorted(were ^ are)]

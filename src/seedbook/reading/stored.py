@@ -1,0 +1,126 @@
+"""Gives excerpts what `locate`, `add` and `sync` stored, so that a build needs no checkout."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from seedbook.core.forges import same_address
+from seedbook.core.model import Excerpt, Seed
+from seedbook.core.origin import Origin
+from seedbook.core.problems import Problems
+from seedbook.core.upstream import Synced
+from seedbook.reading.assemble import assemble
+from seedbook.reading.footprints import Footprints, cuts_of, without_overlaps
+from seedbook.reading.languages import language_of_path
+from seedbook.reading.sources import Source
+from seedbook.store.located import Located
+from seedbook.store.lock import Lock
+from seedbook.store.upstream import Key, Upstream
+
+
+class Assembler:
+    """Makes seeds of sources, by what is stored."""
+
+    def __init__(self, lock: Lock, forges: Mapping[str, str], upstream: Upstream | None = None) -> None:
+        self._located = lock.located
+        self._footprints = Footprints(lock.located)
+        self._forges = forges
+        self._upstream = upstream or {}
+
+    def whole(self, source: Source, problems: Problems) -> Seed:
+        """The seed as pages show it: with its stored cuts, origins and all that a sync learned."""
+        return self.completed(self.cut(source, problems))
+
+    def completed(self, seed: Seed) -> Seed:
+        """The same for a seed that is cut already."""
+        return replace(seed, excerpts=tuple(self._completed(e, guessed=seed.shape == "dump") for e in seed.excerpts))
+
+    def cut(self, source: Source, problems: Problems) -> Seed:
+        """The seed with its stored cuts, and only the origins that it or its notes state."""
+        spans = self._footprints.spans_in(source.name, source.lines)
+        while True:
+            chosen = without_overlaps(spans)
+            attempt = Problems()
+            seed = assemble(source, attempt, self._forges, cuts_of(chosen, source.lines))
+            # A span that did not become an excerpt must have no say in the cuts around it.
+            failed = {span.lines for span in chosen} - {excerpt.seed_lines for excerpt in seed.excerpts}
+            if not failed or seed.shape != "dump":
+                problems.extend(attempt)
+                return seed
+            spans = [span for span in spans if span.lines not in failed]
+
+    def _completed(self, excerpt: Excerpt, *, guessed: bool) -> Excerpt:
+        located = record_of(excerpt, self._located.get(excerpt.id, ()))
+        if located is None or (found := located.origin) is None:
+            return excerpt
+        if not (excerpt.origin and agrees(excerpt.origin, found)):
+            excerpt = replace(excerpt, origin=found, origin_from="checkout")
+        elif _leaves_open(excerpt, found):
+            excerpt = replace(excerpt, origin=found)
+        # The file's name settles what the splitter could only guess. Go stays Go, as it may stand in a README.
+        is_open = guessed and excerpt.language != "go"
+        language = (language_of_path(found.path) if is_open else None) or excerpt.language
+        synced = None
+        if (key := key_of(excerpt, located)) and key in self._upstream:
+            at_origin, trail, as_of = self._upstream[key]
+            synced = Synced(found, tuple(excerpt.in_file()), as_of, trail, at_origin.context, at_origin.names)
+        return replace(excerpt, language=language, facts=located.facts, synced=synced)
+
+
+def record_of(excerpt: Excerpt, records: Sequence[Located]) -> Located | None:
+    """Which of its ID's records tells where this occurrence is from. It must bear out what the occurrence states."""
+    stated = excerpt.origin
+    agreeing = [each for each in records if stated and each.origin and agrees(stated, each.origin)]
+    if not (stated and agreeing):
+        return None if claim_of(excerpt) else loose_record(records)
+
+    def rank(each: Located) -> tuple[bool, bool, bool]:
+        is_its_commit = each.commit.startswith(stated.commit) if stated.commit else each.stated != "commit"
+        return each.path == stated.path.removeprefix("./"), is_its_commit, bool(each.stated)
+
+    return max(agreeing, key=rank)
+
+
+def loose_record(records: Sequence[Located]) -> Located | None:
+    """The record for an occurrence that states no origin: one whose text stood in no other place."""
+    return min((each for each in records if each.path and not each.one_of_several), key=_is_stated, default=None)
+
+
+def key_of(excerpt: Excerpt, located: Located) -> Key | None:
+    """What a sync's record of an occurrence is filed under. None unless it is pinned, and its file still held it."""
+    commit = excerpt.origin and excerpt.origin.commit
+    if not (located.path and located.lines) or is_removal(excerpt) or not located.commit.startswith(commit or ""):
+        return None
+    return Key(excerpt.id, located.commit, located.path, located.lines)
+
+
+def agrees(stated: Origin, found: Origin) -> bool:
+    """Whether a checkout bears out what a seed or its notes say. Grep may have run in a folder above or below."""
+    given, real = (f"/{origin.path.removeprefix('./')}" for origin in (stated, found))
+    if stated.lines is None:
+        return real.endswith(given)
+    return stated.lines == found.lines and (real.endswith(given) or given.endswith(real))
+
+
+def claim_of(excerpt: Excerpt) -> Origin | None:
+    """Where its seed or notes say that it is upstream. The name under which a Go file was saved says nothing."""
+    named_after_seed = excerpt.origin is not None and excerpt.origin.path == excerpt.seed and not excerpt.origin.commit
+    is_stated = excerpt.origin_from == "notes" or (excerpt.origin_from == "seed" and not named_after_seed)
+    return excerpt.origin if is_stated else None
+
+
+def is_removal(excerpt: Excerpt) -> bool:
+    """Whether it is a hunk that leaves nothing, so that its lines stand only before its commit."""
+    return excerpt.language == "diff" and all(line.startswith("-") for line in excerpt.lines)
+
+
+def _is_stated(located: Located) -> bool:
+    return located.stated is not None
+
+
+def _leaves_open(excerpt: Excerpt, found: Origin) -> bool:
+    """Whether the stated origin names no other revision, and no other repository."""
+    stated = excerpt.origin
+    assert stated and found.commit
+    if stated.url is None:
+        return found.commit.startswith(stated.commit or "") or is_removal(excerpt)
+    return "/HEAD/" in stated.url and same_address(stated.repo or "", found.repo or "")

@@ -1,0 +1,1 @@
+"""`sync` and `drift`: ask the judge about every excerpt. `sync` stores the answers, with context and names."""
