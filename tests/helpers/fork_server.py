@@ -37,7 +37,7 @@ def run_forked(arguments, cwd):
 def _server():
     stack = ExitStack()
     atexit.register(stack.close)
-    environment = {"PATH": os.defpath, "PYTHONUTF8": "1"}
+    environment = {"PATH": os.defpath, "PYTHONUTF8": "1", "PYTHONPATH": str(Path(__file__).parents[2] / "src")}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     return stack.enter_context(subprocess.Popen([sys.executable, "-P", __file__], env=environment, **pipes))
 
