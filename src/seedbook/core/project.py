@@ -24,6 +24,10 @@ class DocPage:
     url: str
     """Relative to the site's root."""
     path: Path
+    source: str
+    """Its path as MkDocs knows it, such as `reviews/design/a.md`."""
+    is_gfm: bool = False
+    """Whether it is in a folder that the `reviews` option lists, and so is read as GitHub reads it."""
 
 
 @dataclass(frozen=True)

@@ -142,8 +142,8 @@ def project_of(config: MkDocsConfig, site_url: str | None) -> Project:
 
 def _own_pages(files: Files) -> tuple[DocPage, ...]:
     """The published Markdown pages outside the book."""
-    pages = sorted((file.url, file.abs_src_path or "") for file in files.documentation_pages())
-    own = tuple(DocPage(url, Path(path)) for url, path in pages if path and not url.startswith(f"{BOOK}/"))
+    pages = sorted((file.url, file.abs_src_path or "", file.src_uri) for file in files.documentation_pages())
+    own = tuple(DocPage(url, Path(path), source) for url, path, source in pages if not url.startswith(f"{BOOK}/"))
     if broken := [page.path for page in own if not page.path.exists()]:
         raise SeedbookError(*(describe(path, "is a link that leads nowhere") for path in broken))
     return own
