@@ -138,11 +138,11 @@ def test_a_diff_gets_its_permalinks_and_no_author(book, repo):
         (["--to", "wide.txt"], "is not UTF-8"),
     ],
 )
-def test_nothing_is_written_unless_all_of_the_request_is_good(book, repo, tmp_path, arguments, message):
+def test_nothing_is_written_unless_all_of_the_request_is_good(book, repo, arguments, message):
     plain = "a.go:1:var a int\n"
     book.write({"seeds/dump.txt": PARSE, "seeds/plain.txt": plain, "seeds/wide.txt": plain.encode("utf-16")})
-    (tmp_path / "elsewhere").mkdir()
-    (book.root / "seeds/out").symlink_to(tmp_path / "elsewhere")
+    (book.root / "elsewhere").mkdir()
+    (book.root / "seeds/out").symlink_to(book.root / "elsewhere")
     before = book.files()
     [line] = book.run("add", repo, "refill", "--to", "new.txt", *arguments, status=1).stderr.splitlines()
     assert message in line

@@ -27,8 +27,6 @@ def built(tmp_path_factory):
     renamed = "diff --git a/a.go b/b.go\nsimilarity index 100%\nrename from a.go\nrename to b.go\n"
     seeds = {"a.txt": CODE, "a.txt.notes.md": NOTES, "README.md": f"```go\n{CODE}```\n", "moved.diff": renamed}
     site = new_site(folder / "site", seeds).write({"docs/reviews/a.md": "# A\n\n## Why\n"})
-    (folder / "outside.txt").write_text("func Outside() {}\n")
-    (site.root / "seeds/linked.txt").symlink_to(folder / "outside.txt")
     said = site.seedbook("build").stderr.splitlines()
     return site, said, read_page(site, f"book/e/{site.excerpts()[0]['id']}")
 
@@ -43,11 +41,8 @@ def test_links_in_notes_lead_to_pages_or_are_warned_of(built):
     ]
 
 
-def test_a_skipped_readme_and_a_link_out_of_the_project_get_a_line_each(built):
-    assert [line.split(": ")[1] for line in built[1] if line.startswith("note: ")] == [
-        "seeds/README.md",
-        "seeds/linked.txt",
-    ]
+def test_a_skipped_readme_gets_a_line(built):
+    assert [line.split(": ")[1] for line in built[1] if line.startswith("note: ")] == ["seeds/README.md"]
 
 
 def test_a_deep_list_loses_nothing(built):

@@ -165,3 +165,20 @@ def test_one_stray_byte_among_utf_8_is_named_and_garbles_nothing(tmp_path, dash)
     seeds, problems = read_folder(tmp_path, {"mixed.txt": f"// a {dash} café\n".encode() + b"// Ren\xe9\n"})
     assert seeds == []
     assert ["mixed.txt:2: this line is not UTF-8" in error for error in problems.errors] == [True]
+
+
+def test_a_link_out_of_the_project_and_its_repository_is_refused_by_name(tmp_path):
+    seeds = tmp_path / "repo/site/seeds"
+    for folder in (seeds, tmp_path / "repo/.git", tmp_path / "private"):
+        folder.mkdir(parents=True)
+    for name in ("repo/oven.go", "repo/.git/config", "private/key.txt"):
+        (tmp_path / name).write_text(CODE)
+    refused = {"config.txt": "repo/.git/config", "folder": "private", "key.txt": "private/key.txt"}
+    for name, target in (refused | {"oven.go": "repo/oven.go"}).items():
+        (seeds / name).symlink_to(tmp_path / target)
+    problems = Problems()
+    assert [source.name for source in read_sources(seeds, problems, seeds.parent)] == ["oven.go"]
+    assert [line.partition(": this link leads out")[0] for line in problems.errors] == [
+        str(seeds / name) for name in refused
+    ]
+    assert [source.name for source in read_sources(tmp_path / "private", Problems(), seeds.parent)] == ["key.txt"]

@@ -66,6 +66,18 @@ def real_path(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
+def repository_around(folder: Path) -> Path | None:
+    """The top folder of the git work tree that holds this one, found without running git."""
+    real = real_path(folder)
+    return next((each for each in (real, *real.parents) if (each / ".git").exists()), None)
+
+
+def is_inside(path: Path, folder: Path) -> bool:
+    """Whether the path, with its links followed, is in the folder and not among git's own files there."""
+    real, top = real_path(path), real_path(folder)
+    return real.is_relative_to(top) and ".git" not in real.relative_to(top).parts
+
+
 @contextmanager
 def sole_writer_of(path: Path) -> Iterator[None]:
     """Waits until no other process is working on the file, and keeps them waiting. A process may hold it twice."""

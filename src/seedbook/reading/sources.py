@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from seedbook.core.files import is_inside, repository_around
 from seedbook.core.problems import Problems, SeedbookError
 from seedbook.reading.grep.reader import grep_hunks
 from seedbook.reading.lines import BINARY, encodable, read_lines
@@ -34,11 +35,12 @@ class Source:
 def read_sources(seeds_dir: Path, problems: Problems, root: Path | None = None) -> list[Source]:
     """The seeds in this folder and below, by name. Any that cannot be read are among the problems.
 
-    So is a notice for each link that leads out of `root`, the project's folder.
+    So is each symbolic link that leads out of this folder, of the project's folder `root`, and of its repository.
     """
-    files = list(_files_under(seeds_dir, problems))
-    if root:
-        _notice_links_out(files, root, problems)
+    allowed = [seeds_dir, repository_around(root) or root] if root else [seeds_dir]
+    if root and seeds_dir.is_symlink() and not is_inside(seeds_dir, allowed[-1]):
+        problems.notice(seeds_dir, f"this link leads out of the project, to {seeds_dir.readlink()}, which is published")
+    files = list(_files_under(seeds_dir, allowed, problems))
     seeds = {encodable(path.relative_to(seeds_dir).as_posix()): path for path in files if not is_notes(path)}
     notes = {seed_of(path): path for path in files if is_notes(path)}
     sources = [_read(name, path, notes.pop(path, None), problems) for name, path in sorted(seeds.items())]
@@ -69,17 +71,21 @@ def seed_of(notes: Path) -> Path:
     return notes.parent / notes.name[: -len(NOTES_SUFFIX)]
 
 
-def _files_under(folder: Path, problems: Problems) -> Iterator[Path]:
+def _files_under(folder: Path, allowed: Sequence[Path], problems: Problems) -> Iterator[Path]:
     try:
         entries = sorted(path for path in folder.iterdir() if not _LITTER.fullmatch(path.name))
     except OSError as error:
         problems.error(folder, f"cannot read this folder of seeds: {error.strerror}")
         return
     for path in entries:
-        if path.is_dir():
+        if path.is_symlink() and not any(is_inside(path, each) for each in allowed):
+            problems.error(
+                path, f"this link leads out of the project, to {path.readlink()}; copy what you mean to publish"
+            )
+        elif path.is_dir():
             # A link to a folder is followed, unless it leads back to one that we are in.
             if not any(path.samefile(above) for above in path.parents):
-                yield from _files_under(path, problems)
+                yield from _files_under(path, allowed, problems)
         elif not path.is_file():
             problems.error(path, "cannot be read: it is a broken link, or not an ordinary file")
         elif not _README.fullmatch(path.name):
@@ -92,14 +98,6 @@ def _holds_code(readme: Path) -> bool:
     article = read_article(_read_text(readme, Problems()) or (), "README.md")
     pieces = article.pieces if article and article.shape == "markdown" else ()
     return any((piece.language or language_of(piece.lines)) in ("go", "diff") for piece in pieces)
-
-
-def _notice_links_out(files: Sequence[Path], root: Path, problems: Problems) -> None:
-    home = root.resolve()
-    paths = dict.fromkeys(path for file in files for path in (file, *file.parents) if root in path.parents)
-    for link in filter(Path.is_symlink, paths):
-        if link.parent.resolve().is_relative_to(home) and not link.resolve().is_relative_to(home):
-            problems.notice(link, f"this link leads out of the project, to {link.readlink()}, which is published too")
 
 
 def _read(name: str, path: Path, notes_path: Path | None, problems: Problems) -> Source | None:
