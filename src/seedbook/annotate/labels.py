@@ -12,12 +12,12 @@ from seedbook.golang.outline import Outline
 from seedbook.golang.stock import is_licence
 
 GIT_SIGNATURE = re.compile(r"<[^<>\n]*> (\d{9,10}) ([-+]\d{4})\s*$")
-TEST_CASE = re.compile(r'^[ \t]*\{?(?i:name|desc|description|title|testname): +"([^"\n]+)",', re.MULTILINE)
 
 _GENERATED = re.compile(r"^// (?:Code generated .{0,200}DO NOT EDIT|\w+ is an auto-?generated )", re.MULTILINE)
 _GENERATED_FILE = re.compile(r"zz_generated|\.pb\.go$|[_.]gen(?:erated)?\.go$")
 _CHANGELOG_ENTRY = re.compile(r"^[ \t]*[-*+] .*?(?:#\d+|/pull/\d+)|^#+ \[?v?\d+\.\d+", re.MULTILINE)
 _CHANGELOG_FILE = re.compile(r"change(?:log|s)|release.?notes", re.IGNORECASE)
+_TEST_CASE = re.compile(r'^[ \t]*\{?(?:name|desc|description|title|test[nN]ame): +"([^"\n]+)",', re.MULTILINE)
 _TEST_SIGNS = re.compile(r"^[ \t]*(?:want|expect|err)\w*: |testing\.T\b|\b(?:test|cases)|Test|Cases", re.MULTILINE)
 _TEST_FUNCTION = re.compile(r"(?:Test|Benchmark|Fuzz|Example)(?![a-z])")
 _TABLE = re.compile(r"(?:[Tt]ests|[Cc]ases) :?= (?:\[\]|map\[string\])struct")
@@ -69,9 +69,14 @@ def kind_of(excerpt: Excerpt, outline: Outline) -> str:
     return _BY_BLOCK.get(outline.starts_in, unknown) if outline.starts_in else "declaration"
 
 
+def case_names(text: str) -> list[str]:
+    """What may be the names of a table's test cases. An exported `Name` is rather that of a fixture."""
+    return _TEST_CASE.findall(text)
+
+
 def _lists_test_cases(text: str) -> bool:
     """Any literal may have a name. A case's is a phrase, or stands beside what the test expects."""
-    names = [match[1] for match in TEST_CASE.finditer(text) if match[0].lstrip(" \t{")[0].islower()]
+    names = case_names(text)
     return any(" " in name for name in names) or bool(names and _TEST_SIGNS.search(text))
 
 

@@ -37,6 +37,8 @@ class AnnotatedExcerpt:
     idioms: tuple[Idiom, ...]
     references: tuple[Reference, ...]
     fingerprint: bytes
+    package: str | None = None
+    """The name in the package clause of its file, if the seed shows that."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -52,6 +52,15 @@ def title_of_prose(excerpt: Excerpt, kind: str) -> str:
     return f"{kind.capitalize()} “{clipped(excerpt.text)}”" if len(lines) == len(excerpt.lines) else kind.capitalize()
 
 
+def heading_above(excerpt: Excerpt, line: int) -> list[int]:
+    """The line of the Markdown heading that this line stands under, if one is in sight."""
+    above = excerpt.lines[:line] if excerpt.language == "markdown" else ()
+    headings = [number for number, text in enumerate(above, 1) if re.match("#+ ", text)][-1:]
+    fences = (text.strip() for at in headings for text in excerpt.lines[at:] if text.lstrip().startswith("```"))
+    # Above a fence that may be a closing one, it may be a comment in a script.
+    return [] if next(fences, "") == "```" else headings
+
+
 def _words(line: str) -> str:
     return _HANDLE.sub("", _unmarked(_LEADER.sub("", line))).strip()
 
@@ -79,5 +88,5 @@ def clipped(text: str) -> str:
     """The text at a title's length. A sentence loses its last words, and a long name its middle."""
     if len(text) <= _WIDTH:
         return " ".join(text.split())
-    by_word = shorten(text[:_COLUMNS_READ], _WIDTH, placeholder="…")
+    by_word = shorten(text[:_COLUMNS_READ], _WIDTH, placeholder="…”" if text.endswith("”") else "…")
     return by_word if len(by_word) > _WIDTH // 2 else f"{text[: _WIDTH // 2]}…{text[1 - _WIDTH // 2 :]}"

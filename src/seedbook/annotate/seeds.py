@@ -27,19 +27,22 @@ _SERIAL_NAME = re.compile(r"[\da-f_.-]*\d[\da-f_.-]*", re.IGNORECASE)
 
 def annotate_seed(seed: Seed, glossary: Glossary) -> AnnotatedSeed:
     """The seed with all that can be derived about each of its excerpts."""
-    term = search_term([each.lines for each in seed.excerpts]) if seed.shape == "dump" else None
+    is_dump_of_go = seed.shape == "dump" and any(each.language == "go" for each in seed.excerpts)
+    term = search_term([each.lines for each in seed.excerpts]) if is_dump_of_go else None
     annotator = _Annotator(glossary, term)
     excerpts: list[AnnotatedExcerpt] = []
     packages: dict[str, str] = {}
+    package = None
     for each in seed.excerpts:
         if excerpts and _path(each) != _path(excerpts[-1].excerpt):
-            packages = {}
+            packages, package = {}, None
         if each.language == "diff":
             excerpts.append(annotator.change(each))
         else:
             excerpts.append(annotator.code(each, packages, starts_dump=seed.shape == "dump" and not excerpts))
         if seed.shape in ("go", "files", "listing"):
             outline = excerpts[-1].outline
+            excerpts[-1] = replace(excerpts[-1], package=(package := outline.package or package))
             packages = ({} if outline.package else packages) | packages_by_name(outline.imports)
     named_by_machine = _SERIAL_NAME.fullmatch(PurePosixPath(seed.name).stem)
     title = seed.title or (f"Search for “{term}”" if term and named_by_machine else seed.name)
@@ -71,9 +74,10 @@ class _Annotator:
         kind = next((idiom.kind for idiom in idioms if idiom.kind), None) or kind_of(excerpt, outline)
         packages = packages_by_name(outline.imports) | dict(excerpt.facts.imports if excerpt.facts else packages)
         declared = {(each.line, code[each.line - 1].find(each.name)) for each in outline.declarations}
+        indented = replace(excerpt, lines=(" " * lost + lines[0], *lines[1:])) if lost else excerpt
         return AnnotatedExcerpt(
             excerpt=excerpt,
-            title=excerpt.title or derive_title(excerpt, tokens, outline, kind, self._term),
+            title=excerpt.title or derive_title(indented, tokens, outline, kind, self._term),
             kind=kind,
             tokens=tokens,
             outline=outline,
@@ -86,6 +90,7 @@ class _Annotator:
                 if each.package or (each.line, each.start) not in declared
             ),
             fingerprint=fingerprint(lines),
+            package=outline.package,
         )
 
     def change(self, excerpt: Excerpt) -> AnnotatedExcerpt:

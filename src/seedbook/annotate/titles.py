@@ -1,101 +1,169 @@
-"""A title for an excerpt that has none: what it declares, else what stands out in it."""
+"""A title for an excerpt that has none: what holds its match or its change, what it declares, or what stands out."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from seedbook.annotate.labels import TEST_CASE, is_mostly_a_tail, subjects
+from seedbook.annotate.labels import case_names, is_mostly_a_tail, subjects
 from seedbook.annotate.model import AnnotatedExcerpt
-from seedbook.annotate.prose_titles import clipped, listed, title_of_prose
-from seedbook.core.model import Excerpt
+from seedbook.annotate.prose_titles import clipped, heading_above, listed, title_of_prose
+from seedbook.core.model import Excerpt, Hunk
+from seedbook.core.origin import Opening
 from seedbook.core.tokens import NAMES, SYMBOL, TokenLine
+from seedbook.core.upstream import Context
 from seedbook.golang.blocks import Block
-from seedbook.golang.declarations import Declaration, parse_declaration
+from seedbook.golang.codelines import code_lines
+from seedbook.golang.holders import IMPORTS, PACKAGE_CLAUSE, Holder, Holders, holders_by_line
 from seedbook.golang.outline import Outline
 from seedbook.golang.packages import shown_name
 
 _ASSERTION = re.compile(r"^var _ +([\w.]+) += +(?:&|\(\*|new\()?([\w.]+)", re.MULTILINE)
 _DOC_COMMENT = re.compile(r"^// ([A-Za-z][a-z0-9]*+[A-Z]\w*) [a-z]", re.MULTILINE)
 _QUOTED_KEY = re.compile(r'^[ \t]*("[^"\n]{1,50}"): +\{', re.MULTILINE)
+_VERBS = {"+": "Adds", "-": "Removes"}
 _WORD = re.compile(r"[^\W\d]\w{1,40}")
 _REFERENCE = re.compile(r"((?:\w++\.){0,2}\w{2,}+)(\(?)")
 
 
 def derive_title(excerpt: Excerpt, tokens: tuple[TokenLine, ...], outline: Outline, kind: str, term: str | None) -> str:
-    """A title for anything but a diff. Where grep marked lines, it is about those."""
+    """A title for anything but a diff. Where grep marked some of the lines, it is about those."""
+    matched = set(excerpt.matched) if len(excerpt.matched) < len(excerpt.lines) else set()
     if excerpt.language != "go":
-        return title_of_prose(excerpt, kind)
-    found = subjects(outline, len(tokens))
-    holders = [_holder(excerpt, outline, line) for line in excerpt.matched]
-    if holders and holders[0]:
-        return listed("", (each.label for each in holders if each))
-    if holders and found:
-        # What matched stands above the first declaration, which the hunk only runs into.
-        tokens, found = tokens[: found[0].line - 1], []
-        outline = replace(outline, declarations=tuple(d for d in outline.declarations if d.line <= len(tokens)))
-    declared = listed("", (each.label for each in found)) if found else _header_or_assertion(excerpt, outline)
-    is_tail = is_mostly_a_tail(outline, len(tokens))
-    enclosing = excerpt.facts.enclosing if excerpt.facts else None
-    if enclosing and enclosing not in (each.label for each in outline.declarations):
-        return f"End of {enclosing}, then {declared}" if declared and not is_tail else f"In {enclosing}"
-    if is_tail and (uses := _references(tokens[: found[0].line - 1], outline, term)):
-        return f"{uses[0]} {clipped(uses[1][0])}, above {found[0].label}"
-    return declared or _title_of_code(excerpt, tokens, outline, kind, term) or title_of_prose(excerpt, kind)
+        return title_of_prose(
+            _with_only(excerpt, {*matched, *heading_above(excerpt, min(matched))}) if matched else excerpt, kind
+        )
+    holders = {
+        line: some
+        for line, some in _holders(excerpt, excerpt.lines, outline.opening).items()
+        if some and some[0].label not in (IMPORTS, PACKAGE_CLAUSE)
+    }
+    if not matched:
+        return _title_by_place(excerpt, outline, holders) or _title_by_content(excerpt, tokens, outline, kind, term)
+    if nearest := [_nearest(holders[line], matched) for line in sorted(matched) if line in holders]:
+        return listed("In" if nearest[0].line < 1 else "", (each.label for each in nearest))
+    return _title_of_match(excerpt, tokens, outline, kind, term)
 
 
 def title_of_change(excerpt: Excerpt, old: Outline, new: Outline) -> str:
-    """A title for a hunk: the declarations that it adds, removes or edits, else its file."""
-    were, are = ({each.label for each in side.declarations} for side in (old, new))
-    edits: dict[str, list[str]] = defaultdict(list)
-    heading = _heading(excerpt)
-    code_end = max((n for n, text in enumerate(excerpt.lines, 1) if text[1:].strip() and text[1:3] != "//"), default=0)
-    for line, text in enumerate(excerpt.lines, 1):
-        # A comment that runs to the hunk's end belongs to a declaration that is out of sight.
-        is_ahead = line > code_end and text.startswith("//", 1)
-        if text.rstrip() in (" }", " )") or is_ahead:
-            heading = None
-        if text[:1] in ("+", "-") and text[1:].strip():
-            side = new if text[0] == "+" else old
-            holder = None if is_ahead else _holder(excerpt, side, line)
-            label = holder.label if holder else _part_of_file(text[1:], line in side.import_lines) or heading
-            verb = "Changes" if not holder or label in were & are else "Adds" if text[0] == "+" else "Removes"
-            edits[verb] += [label] if label else []
-    verbs = [verb for verb in ("Adds", "Removes", "Changes") if edits[verb]]
-    if verbs[:2] == ["Adds", "Removes"]:
-        return f"Replaces {clipped(edits['Removes'][0])} with {clipped(edits['Adds'][0])}"
-    if verbs:
+    """A title for a hunk: the declarations or test blocks that it adds, removes or edits, else its file."""
+    before, after = _holders_of_side(excerpt, "-", old.opening), _holders_of_side(excerpt, "+", new.opening)
+    changed = {line: text for line, text in enumerate(excerpt.lines, 1) if text[:1] in "+-" and text[1:].strip()}
+    edits: dict[str, dict[str, Holder]] = {"Adds": {}, "Removes": {}, "Changes": {}}
+    for verb, side, other in (("Adds", after, before), ("Removes", before, after)):
+        kept = {each.label for some in other.values() for each in some} | {IMPORTS, PACKAGE_CLAUSE}
+        for some in filter(None, map(side.get, changed)):
+            whole = next((each for each in some if each.line in changed and each.label not in kept), None)
+            edits[verb if whole else "Changes"].setdefault((whole or some[-1]).label, whole or some[-1])
+    added, removed = list(edits["Adds"].values()), list(edits["Removes"].values())
+    if len(added) == len(removed) == 1 and _is_replaced(removed[0], added[0], excerpt.lines):
+        return f"Replaces {clipped(removed[0].label)} with {clipped(added[0].label)}"
+    if _reorders(before, after, changed) or (added and removed):
+        return listed("Changes", [*edits["Adds"], *edits["Removes"], *edits["Changes"]])
+    if verbs := [verb for verb, labels in edits.items() if labels]:
         return listed(verbs[0], edits[verbs[0]])
-    verb = {"+": "Adds", "-": "Removes"}.get("".join({text[:1] for text in excerpt.lines}), "Changes")
     if excerpt.origin:
-        return f"{verb} {PurePosixPath(excerpt.origin.path).name}"
-    changed = [text for text in excerpt.lines if text[:1] in ("+", "-") and text[1:].strip()]
-    verb = {"+": "Adds", "-": "Removes"}.get("".join({text[0] for text in changed}), "Changes")
-    return f"{verb} “{clipped(changed[0][1:].strip())}”" if changed else "Changes only blank lines"
+        hunk = excerpt.hunk or Hunk()
+        marks = {text[:1] for text in excerpt.lines} if hunk.old_start == hunk.new_start == 1 else ()
+        return f"{_VERBS.get(''.join(marks), 'Changes')} {PurePosixPath(excerpt.origin.path).name}"
+    verb = _VERBS.get("".join({text[0] for text in changed.values()}), "Changes")
+    return f"{verb} “{clipped(changed[min(changed)][1:].strip())}”" if changed else "Changes only blank lines"
 
 
-def _part_of_file(code: str, is_import: bool) -> str | None:
-    return "imports" if is_import else "the package clause" if code.startswith("package ") else None
+def _reorders(before: dict[int, Holders], after: dict[int, Holders], changed: dict[int, str]) -> bool:
+    """Whether a declaration's first line is both removed and added. Then what seems new may have moved too."""
+    old, new = (
+        {changed[each.line][1:] for some in side.values() for each in some if each.line in changed}
+        for side in (before, after)
+    )
+    return not old.isdisjoint(new)
 
 
-def _heading(excerpt: Excerpt) -> str | None:
-    """The declaration that a hunk starts in. git names the last one above, which may have ended."""
-    if excerpt.facts:
-        return excerpt.facts.enclosing
-    heading = excerpt.hunk.heading if excerpt.hunk and excerpt.side_language == "go" else ""
-    if heading == "import (":
-        return "imports"
-    return next((each.label for each in parse_declaration(heading)), None)
+def _is_replaced(old: Holder, new: Holder, lines: Sequence[str]) -> bool:
+    """Whether the two are of one sort, and start in one run of changed lines."""
+    sorts = {each.label.partition(" ")[0] if " " in each.label else "func" for each in (old, new)}
+    first, last = sorted((old.line, new.line))
+    return len(sorts) == 1 and all(line[:1] in "+-" for line in lines[first:last])
 
 
-def _holder(excerpt: Excerpt, outline: Outline, line: int) -> Declaration | None:
-    """The top-level declaration that a line is part of, or is the comment of."""
-    signed = excerpt.language == "diff"
-    declared = [each for each in outline.declarations if not each.is_member]
-    while line < len(excerpt.lines) and excerpt.lines[line - 1][signed:].startswith("//"):
-        line += 1
-    return next((each for each in reversed(declared) if each.line <= line), None)
+def _holders(excerpt: Excerpt, lines: Sequence[str], opening: Opening) -> dict[int, Holders]:
+    """The holders of the excerpt's lines, or of one side's. They are read within the context that a sync stored."""
+    context = excerpt.synced.context if excerpt.synced else Context()
+    enclosing = excerpt.facts.enclosing if excerpt.facts else None
+    found = holders_by_line(
+        [*context.above, *lines, *context.below],
+        context.opening if context.above else opening,
+        first=1 - len(context.above),
+        enclosing=None if enclosing and enclosing.endswith(" _") else enclosing,
+        heading=excerpt.hunk.heading if excerpt.hunk else "",
+    )
+    return {line: found[line] for line in range(1, len(lines) + 1) if line in found}
+
+
+def _holders_of_side(excerpt: Excerpt, mark: str, opening: Opening) -> dict[int, Holders]:
+    """The holders on a hunk's old (`-`) or new (`+`) side, with all lines numbered as in the hunk."""
+    if excerpt.side_language != "go":
+        return {}
+    places = dict(enumerate((line for line, text in enumerate(excerpt.lines, 1) if text[:1] in (mark, " ")), 1))
+    found = _holders(excerpt, [excerpt.lines[line - 1][1:] for line in places.values()], opening)
+    return {
+        places[line]: tuple(each._replace(line=places.get(each.line, 0)) for each in some)
+        for line, some in found.items()
+    }
+
+
+def _nearest(holders: Holders, lines: Collection[int]) -> Holder:
+    """The outermost holder that starts on one of these lines, else the innermost."""
+    return next((each for each in holders if each.line in lines), holders[-1])
+
+
+def _title_by_place(excerpt: Excerpt, outline: Outline, holders: dict[int, Holders]) -> str | None:
+    """A title from the declaration that the excerpt starts inside, or from the test blocks that it consists of."""
+    declared = [each.label for each in subjects(outline, len(excerpt.lines))]
+    top = holders[min(holders)] if holders else ()
+    if not top or (declared and top[0].line >= 1):
+        return None
+    shared = tuple(each for each in top if all(each in some for some in holders.values()))
+    nearest = _nearest(shared, holders) if shared else top[0]
+    if nearest.line >= 1:
+        return listed("", (_nearest(some, holders).label for some in holders.values()))
+    if declared and not shared:
+        return f"End of {clipped(nearest.label)}, then {listed('', declared)}"
+    if nearest.label.startswith("type ") and len(outline.declarations) == 1:
+        return clipped(f"{nearest.label.removeprefix('type ')}.{outline.declarations[0].name}")
+    return listed("In", [nearest.label])
+
+
+def _title_by_content(
+    excerpt: Excerpt, tokens: tuple[TokenLine, ...], outline: Outline, kind: str, term: str | None
+) -> str:
+    found = subjects(outline, len(tokens))
+    if is_mostly_a_tail(outline, len(tokens)) and (uses := _references(tokens[: found[0].line - 1], outline, term)):
+        return f"{uses[0]} {clipped(uses[1][0])}, above {found[0].label}"
+    declared = listed("", (each.label for each in found)) if found else _header_or_assertion(excerpt, outline)
+    return declared or _title_of_code(excerpt, tokens, outline, kind, term) or title_of_prose(excerpt, kind)
+
+
+def _title_of_match(
+    excerpt: Excerpt, tokens: tuple[TokenLine, ...], outline: Outline, kind: str, term: str | None
+) -> str:
+    """A title from the matched lines alone, and from any field or constant whose comment they are in."""
+    lines = set(excerpt.matched)
+    documented = set(lines)
+    for line, text in enumerate(excerpt.lines, 1):
+        if line in documented and text.lstrip().startswith("//"):
+            documented.add(line + 1)
+    tokens = tuple(row for line, row in enumerate(tokens, 1) if line in lines)
+    declarations = tuple(replace(each, line=1) for each in outline.declarations if each.line in documented)
+    has_code = bool(declarations or code_lines(tokens))
+    imports = tuple(each for each in outline.imports if each.line in lines)
+    outline = replace(outline, declarations=declarations, imports=imports, package=None, has_code=has_code)
+    return _title_by_content(_with_only(excerpt, lines), tokens, outline, kind if has_code else "comment", term)
+
+
+def _with_only(excerpt: Excerpt, lines: Collection[int]) -> Excerpt:
+    return replace(excerpt, lines=tuple(text for line, text in enumerate(excerpt.lines, 1) if line in lines))
 
 
 def _header_or_assertion(excerpt: Excerpt, outline: Outline) -> str | None:
@@ -116,8 +184,8 @@ def _title_of_code(
     if names := [each.name for each in outline.declarations]:
         lead = "Declares" if len(names) == 1 else "Methods" if kind == "methods" else "Fields"
         return listed(lead, sorted(names, key=lambda name: not _holds(name, term)))
-    if kind == "test table" and (case := TEST_CASE.search(excerpt.text)):
-        return f"Test case “{clipped(case[1])}”"
+    if kind == "test table" and (cases := case_names(excerpt.text)):
+        return f"Test case “{clipped(cases[0])}”"
     if key := _QUOTED_KEY.search(excerpt.text):
         return f"Entry {key[1]}"
     if uses := _references(tokens, outline, term):
