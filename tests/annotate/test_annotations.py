@@ -130,6 +130,7 @@ def test_declarations_leave_out_locals():
         ('import "k8s.io/client-go"\nvar c = client.Get()', [("k8s.io/client-go", "Get")]),
         ('import "github.com/nats-io/nats.go"\nvar c nats.Conn', [("github.com/nats-io/nats.go", "Conn")]),
         ('import "net/url"\nfunc f() {\n\turl := url.Parse(s)\n\tprint(url.Path)\n}', [("net/url", "Parse")]),
+        ('import "io"\nfunc f() {\n\tif ok {\n\t\tio := 1\n\t\tio.X()\n\t}\n\tio.Copy()\n}', [("io", "Copy")]),
         ('import "io"\nfunc f(w ...io.Writer) {\n\tx.\n\t\tio.Copy()\n}', [("io", "Writer")]),
         ('import "net/url"\nfunc f(url *url.URL) {\n\tprint(url.Path, x.url.Host)\n}', [("net/url", "URL")]),
     ],

@@ -5,7 +5,8 @@ scope is never longer, so a doubt loses a link and makes no false one.
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -48,13 +49,22 @@ class Reference(NamedTuple):
 
 def references(code: Sequence[str], packages: Mapping[str, str]) -> Iterator[Reference]:
     """Each `Name`, `package.Name` and `receiver.Name` in blanked lines. `packages` has the imports' paths by name."""
-    bound: dict[str, int] = {}
-    """The depth in braces that each local lasts for."""
+    bound: set[str] = set()
+    ending: dict[int, set[str]] = defaultdict(set)
+    """The same locals, by the depth in braces that each lasts for."""
+
+    def bind(names: Iterable[tuple[int, str]], lasts: int) -> None:
+        new = {name for _, name in names} - bound
+        bound.update(new)
+        ending[lasts] |= new
+
     depth = 0
     receiver, owner, sees_start = "", "", False
     for number, line in enumerate(code, 1):
         if line.startswith(_TOP_LEVEL):
-            bound, sees_start = {}, True
+            bound.clear()
+            ending.clear()
+            sees_start = True
             receiver, owner = match.group("receiver", "owner") if (match := FUNCTION.match(line)) else ("", "")
         if not line.strip() or _HEADER.match(line):
             continue
@@ -67,7 +77,7 @@ def references(code: Sequence[str], packages: Mapping[str, str]) -> Iterator[Ref
         for match in islice(_NAME.finditer(line), goes_on, None):
             start, (name, member, after) = match.start(), match.groups()
             if pending and _SCOPE_START.search(line, pending[0][0], start):
-                bound = {name: lasts for _, name in pending} | bound
+                bind(pending, lasts)
                 pending = []
             if (binders and any(start in names for names in binders)) or (
                 name in packages and not member and after != ":"
@@ -86,8 +96,9 @@ def references(code: Sequence[str], packages: Mapping[str, str]) -> Iterator[Ref
                 yield Reference(
                     number, start, name, certain=sees_start or name[0].isupper() or (after == "(" and not member)
                 )
-        if pending or depth < before:
-            bound = {name: lasts for _, name in pending} | {name: d for name, d in bound.items() if d <= depth}
+        for level in range(depth + 1, before + 1):
+            bound.difference_update(ending.pop(level, ()))
+        bind(pending, lasts)
 
 
 def _hides(line: str, start: int, name: str) -> bool:
