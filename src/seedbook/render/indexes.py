@@ -1,6 +1,7 @@
 """The pages that list things: seeds, symbols and packages."""
 
 import os
+import posixpath
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from html import escape
@@ -25,7 +26,7 @@ _MOST_LINKS = 8
 _SEEDS_AT_HOME = 12
 _DESCRIPTIONS = {
     "seeds": "Each seed reads like a chapter.",
-    "symbols": "What the excerpts declare.",
+    "symbols": "What the excerpts declare. A use is listed only where it is certain; search finds every mention.",
     "packages": "What the excerpts import.",
 }
 
@@ -83,12 +84,13 @@ def _symbol(name: str, names: Names, urls: Urls) -> str:
     users = (use for each, found in declarations for use in names.users(each.excerpt.id, found.line))
     uses = list({use.annotated.excerpt.id: use for use in users}.values())
     sorts = sorted({_sort_of(found) for _, found in declarations[:_MOST_LINKS]})
-    declared = _links([(each, found.line) for each, found in declarations], urls, f"sym:{name} case:yes")
+    places = [(each, found.line) for each, found in declarations]
+    declared = _links(places, urls, f"sym:{name} case:yes", with_packages=len(places) > 1)
+    mentions = f"{name} case:yes in:code"
+    used = f"<b>Some uses</b> {_links(uses[:_MOST_LINKS], urls, mentions)} · " if uses else ""
     return (
         f'<div id="s-{escape(name)}"><dt><code>{escape(name)}</code> <small>{escape(", ".join(sorts))}</small></dt>'
-        f"<dd><b>Declared in</b> {declared}</dd>"
-        + (f"<dd><b>Used in</b> {_links(uses, urls, f'{name} case:yes in:code')}</dd>" if uses else "")
-        + "</div>"
+        f"<dd><b>Declared in</b> {declared}</dd><dd>{used}{link(urls.search(mentions), 'All mentions')}</dd></div>"
     )
 
 
@@ -104,9 +106,19 @@ def _package(path: str, names: Names, urls: Urls) -> str:
     return f"<div><dt>{name}</dt><dd>{_links(names.packages[path], urls, f'import:{path}')}</dd></div>"
 
 
-def _links(places: Sequence[tuple[AnnotatedExcerpt, int]], urls: Urls, query: str) -> str:
+def _home_of(annotated: AnnotatedExcerpt) -> str:
+    """What tells namesakes apart: the folder of an excerpt's package, else its name, else the excerpt's seed."""
+    origin = annotated.excerpt.origin
+    return (origin and posixpath.dirname(origin.path)) or annotated.package or annotated.excerpt.seed
+
+
+def _links(
+    places: Sequence[tuple[AnnotatedExcerpt, int]], urls: Urls, query: str, *, with_packages: bool = False
+) -> str:
     links = [
-        link(urls.excerpt(each.excerpt.id, (line, line)), escape(each.title)) for each, line in places[:_MOST_LINKS]
+        link(urls.excerpt(each.excerpt.id, (line, line)), escape(each.title))
+        + (f" <small>{escape(_home_of(each))}</small>" if with_packages else "")
+        for each, line in places[:_MOST_LINKS]
     ]
     if len(places) > _MOST_LINKS:
         links.append(link(urls.search(query), f"and {len(places) - _MOST_LINKS:,} more"))
