@@ -34,8 +34,10 @@ def test_a_preview_shows_bad_input_until_it_is_mended_and_outlives_its_seeds_fol
         site.write({"seeds/a.txt.notes.md": "---\nby: [\n---\n"})
         expect(page.locator("pre")).to_contain_text("seeds/a.txt.notes.md", timeout=60_000)
         assert log.read_text().count("error: seeds/a.txt.notes.md") == 1
+        site.write({"seeds/a.txt.notes.md": "> func first(\n\nNo heading picks it.\n"})
+        expect(page.locator(".sb-notice")).to_contain_text("notes.md:1: this quote of the code", timeout=60_000)
         shutil.rmtree(site.root / "seeds")
-        expect(page.locator("h1")).not_to_have_text("The build failed", timeout=60_000)
+        expect(page.locator(".sb-notice")).to_have_count(0, timeout=60_000)
         site.write({"seeds/a.txt": "func back() {}"})
         wait_for(f"{url}book/s/a/", "back")
         site.write({"seeds/a.txt": "func mended() {}", "docs/new.md": "# Mended too"})

@@ -59,6 +59,8 @@ def test_a_diff_with_no_hunk_says_what_it_does(built):
     [
         ("### Take\n\n> func Take(\n\nIt pays.\n", "md:3: this quote of the code is in the introduction"),
         ("# Take\n\n> func Take(\n\nIt pays.\n", "md:3: this quote of the code is in the introduction"),
+        ("Words first.\n\n> func Take(\n\nIt pays.\n", "md:3: this quote of the code is in the introduction"),
+        ("## Take\n\n> func Take(\n\n##Spend\n\n> spend()\n\nPays.\n", "md:5: this is no heading until"),
         ("## Take\n\nAll.\n\n> func Take(\n\nPays.\n\n> spend()\n\nEnds.\n\n> return\n", "md:13: nothing stands under"),
     ],
 )

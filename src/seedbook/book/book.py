@@ -19,6 +19,7 @@ from seedbook.core.model import Excerpt
 from seedbook.core.problems import SeedbookError, describe
 from seedbook.core.project import Project
 from seedbook.forward.fates import Fate, fates_of
+from seedbook.reading.sources import NOTES_SUFFIX
 from seedbook.store.lock import Lock
 
 
@@ -62,9 +63,16 @@ class Book:
     """Empty until the site's own pages have been rendered."""
     unpublished: Sequence[str] = ()
     """The IDs that only a preview has shown."""
+    warnings: Sequence[str] = ()
+    """What the build warned of. Only a preview has them, to show on its pages."""
     telling_lines: TellingLines = field(default_factory=TellingLines, compare=False)
     notes_html: dict[str, str] = field(default_factory=dict, compare=False)
     """`note_html` keeps what it has made here, since a glossary's texts stand on nearly every page."""
+
+    def warnings_on(self, seed: str) -> list[str]:
+        """The warnings about a seed or its notes."""
+        files = (describe(self.project.seeds_dir / name, "").rstrip() for name in (seed, seed + NOTES_SUFFIX))
+        return [warning for file in files for warning in self.warnings if warning.startswith(file)]
 
     @cached_property
     def note_links(self) -> NoteLinks:

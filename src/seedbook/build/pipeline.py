@@ -55,7 +55,7 @@ def make_book(
         book = bind_book(seeds, lock, project)
         if preview:
             published = {entry.id for entry in stored.entries if not entry.former}
-            book = replace(book, unpublished=sorted(book.occurrences.keys() - published))
+            book = replace(book, unpublished=sorted(book.occurrences.keys() - published), warnings=problems.warnings)
             return Made(book, problems.warnings, problems.notices, lock_changed=False)
 
         if locked and is_behind(project.lock_path, stored, lock):

@@ -22,6 +22,7 @@ CUT_KEYS = {"cut_before": True, "no_cut_before": False}
 
 _PASTED_HEADING = re.compile(r"^(#+)\xa0")
 """With a no-break space, Markdown would not take it for one."""
+_UNSPACED_HEADING = re.compile(r" {0,3}##[^#\s]")
 _ORIGIN = re.compile(r" {0,3}Origin:\s*(\S.*)")
 
 
@@ -104,6 +105,9 @@ def parse_notes(path: Path, lines: Sequence[str], problems: Problems) -> Notes |
         if block.token.level == 0:
             if block.is_open_fence:
                 problems.warn(path, "this fence is never closed, so it takes the rest of the notes", block.start + 1)
+            for index in range(block.start, block.stop) if block.token.type == "paragraph_open" else ():
+                if _UNSPACED_HEADING.match(lines[index]):
+                    problems.warn(path, "this is no heading until a space follows its `##`", index + 1)
             if block.token.tag == "h2":
                 groups.append([])
             groups[-1].append(block)
@@ -111,11 +115,12 @@ def parse_notes(path: Path, lines: Sequence[str], problems: Problems) -> Notes |
     title = next((block for block in groups[0] if block.token.tag == "h1"), None)
     introduction = document.prose(0, stops[0], without=[title.start] if title else [])
     sections = [_section(path, document, *group, problems) for group in zip(groups[1:], stops[1:], strict=True)]
+    # Where excerpts have headings, a quote in the introduction's prose is meant to stand there.
     strays = [
         _quote(document, block)
         for above, block in pairwise([None, *groups[0]])
-        if block and block.token.type == "quote" and above and above.token.type == "heading_open"
-        if not (sections and above is title)
+        if block and block.token.type == "quote"
+        if not sections or (above and above.token.type == "heading_open" and above is not title)
     ]
     return Notes(
         path=path,
