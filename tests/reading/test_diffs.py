@@ -260,3 +260,11 @@ def test_a_listing_that_quotes_a_hunk_is_no_diff(tmp_path):
 def test_a_one_line_subject_may_hold_an_address(tmp_path):
     subject = "Add Ada <ada@example.com> to the list"
     assert read_seed(tmp_path, f"abc1234 {subject}\n--- a/f.go\n+++ b/f.go\n@@\n{BODY}\n").title == subject
+
+
+@pytest.mark.parametrize(("path", "between"), [("m.go", ""), ("a.go", ""), ("z.go", "$ git diff\n")])
+def test_a_bare_diff_below_a_commit_is_not_part_of_it(tmp_path, path, between):
+    change = "diff --git a/{0} b/{0}\n--- a/{0}\n+++ b/{0}\n@@ -1 +1 @@\n-var a int\n+var b int\n".format
+    commit = "a1" * 20
+    text = f"commit {commit}\n\n    Rename\n\n{change('b.go')}{change('m.go')}{between}{change(path)}{change('zz.go')}"
+    assert [each.origin.commit for each in read_seed(tmp_path, text).excerpts] == [commit, commit, None, None]

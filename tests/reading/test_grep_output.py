@@ -293,3 +293,25 @@ def test_a_merge_conflict_between_two_additions_is_named(tmp_path, length):
 def test_a_commit_is_kept_beside_output_that_has_none(tmp_path):
     seed = read_seed(tmp_path, f"{'a1' * 20}:a.go:3:var a int\n--\nb.go:4:var b int\n")
     assert [each.origin for each in seed.excerpts] == [Origin("a.go", (3, 3), "a1" * 20), Origin("b.go", (4, 4))]
+
+
+HITS = "".join(f"oven.go:{number * 10}:\tbake({number})\n" for number in range(1, 7))
+
+
+def test_a_few_hits_keep_their_origins_among_remarks(tmp_path):
+    seed = read_seed(tmp_path, f"These call `bake`.\n{HITS}The last one is wrong.\n")
+    assert [each.origin and each.origin.lines[0] for each in seed.excerpts] == [None, 10, 20, 30, 40, 50, 60, None]
+
+
+def test_hits_that_remarks_outnumber_get_a_notice_at_the_first_remark(tmp_path):
+    [notice] = read_folder(tmp_path, {"a.txt": HITS + "Some more words.\n" * 7})[1].notices
+    assert "a.txt:7: this line and others are no search output" in notice
+
+
+@pytest.mark.parametrize("path", [".golangci.yml", ".github/x.yml", "-a/b-1-c.go", "hack/update", "01-2-3", "OWNERS"])
+@pytest.mark.parametrize("quote", ["", '"'])
+@pytest.mark.parametrize("text", [["run:", "  timeout: 5m"], [" one space", " again"], ["see a.go:7:x", "or b.go:9:y"]])
+def test_any_path_and_text_reads_back_after_a_commit(tmp_path, path, quote, text):
+    commit = "a1" * 20
+    seed = read_seed(tmp_path, "".join(f"{commit}:{quote}{path}{quote}:{n}:{line}\n" for n, line in enumerate(text, 3)))
+    assert [(each.origin, list(each.lines)) for each in seed.excerpts] == [(Origin(path, (3, 4), commit), text)]

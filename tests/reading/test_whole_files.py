@@ -186,3 +186,17 @@ def test_only_markdown_files_are_read_for_fences(tmp_path, name, text):
 def test_newer_go_is_one_declaration_among_the_others(tmp_path, newer):
     parts = ["package p", "func first() {}", newer, "func last() {}"]
     assert texts(read_seed(tmp_path, "\n\n".join(parts), "a.go")) == parts
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "language"),
+    [
+        ("d.py", "def bake(loaf):\n    return warm(loaf)", "python"),
+        ("d.rs", "fn bake(loaf: Loaf) {\n    warm(loaf);\n}", "rust"),
+        ("d.proto", "message Loaf {\n  string name = 1;\n}", "protobuf"),
+        ("d.sh", "bake() {\n  warm loaf\n}", "bash"),
+        ("k8s.io", "func bake() {\n\twarm()\n}", "go"),
+    ],
+)
+def test_a_paste_has_the_language_of_its_name(tmp_path, name, text, language):
+    assert [each.language for each in read_seed(tmp_path, text, name).excerpts] == [language]

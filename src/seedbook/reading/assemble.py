@@ -1,21 +1,25 @@
 """Makes a seed of a source: reads it by its shape, cuts its pieces into excerpts, and applies its notes."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from seedbook.core.identity import excerpt_id
 from seedbook.core.model import Excerpt, Gap, Seed
 from seedbook.core.problems import Problems
 from seedbook.reading.diff.reader import read_diff
 from seedbook.reading.gofile import read_concatenation, read_go_file
-from seedbook.reading.grep.reader import read_grep
+from seedbook.reading.grep.reader import hits_among_text, read_grep
 from seedbook.reading.joined import read_named_files
+from seedbook.reading.languages import language_of_path
 from seedbook.reading.listing import read_listing
 from seedbook.reading.markdown.article import misnamed_document, read_article
 from seedbook.reading.notes.apply import attach_notes, settled_cuts
-from seedbook.reading.pieces import Piece, Reader, as_dump
+from seedbook.reading.pieces import Contents, Doubt, Piece, Reader
 from seedbook.reading.sources import Source
 from seedbook.reading.spaces import with_plain_spaces
+from seedbook.reading.terminal import has_doubtful_colour
 from seedbook.splitting.cuts import find_gaps
 from seedbook.splitting.language import language_of
 
@@ -30,6 +34,8 @@ READERS: Sequence[Reader] = (
 )
 """The first that knows a seed's shape reads it. A seed that none knows is a dump."""
 
+_PLAINLY_GO = re.compile(r"^func [\w(].*\{$|\berr != nil\b")
+_DOUBTFUL_COLOUR = "a colour code here may be the terminal's or the file's own; save the output with --color=never"
 _AT_THE_LIMIT = "the excerpt above is as large as one may be"
 
 
@@ -43,8 +49,8 @@ def assemble(
     lines = tuple(with_plain_spaces(source.lines))
     # In a document, only the blocks of code lose their no-break spaces.
     readings = (read(source.lines if read is read_article else lines, source.name) for read in READERS)
-    contents = next(filter(None, readings), None) or as_dump(lines, *misnamed_document(lines))
-    for doubt in contents.doubts:
+    contents = next(filter(None, readings), None) or _dump(lines, source.name)
+    for doubt in (*contents.doubts, *islice(_colour_doubts(lines, contents), 1)):
         (problems.warn if doubt.is_mistake else problems.notice)(source.path, doubt.cause, doubt.line)
     by_notes = settled_cuts(source.notes, contents.pieces, problems)
     if contents.shape == "dump":
@@ -71,6 +77,27 @@ def assemble(
         notes_by=notes.by if notes else None,
         as_saved=source.lines,
     )
+
+
+def _dump(lines: Sequence[str], name: str) -> Contents:
+    """A dump, in the language that its name tells. Plain Go stays Go, since a name such as `k8s.io` tells nothing."""
+    language = language_of_path(name)
+    if language in ("go", "text", "markdown") or any(map(_PLAINLY_GO.search, lines if language else ())):
+        language = None
+    doubts = [*misnamed_document(lines), *hits_among_text(lines)]
+    return Contents("dump", [replace(Piece.of(lines), language=language)], doubts=doubts)
+
+
+def _colour_doubts(lines: Sequence[str], contents: Contents) -> Iterator[Doubt]:
+    """A warning for each line of a program's output that has a colour code of uncertain source."""
+    for piece in contents.pieces:
+        program = "diff" if piece.hunk else "listing" if contents.shape == "listing" else "search"
+        for place, line in zip(piece.places, piece.lines, strict=True):
+            printed, text = lines[place - 1] if line else "", line[bool(piece.hunk) :]
+            # What `add` wrote has no colours but the file's.
+            is_settled = printed == text or ("\x1b" in text and piece.origin and piece.origin.commit)
+            if "\x1b" in printed and not is_settled and has_doubtful_colour(printed, text, program):
+                yield Doubt(_DOUBTFUL_COLOUR, place)
 
 
 def _gaps_of_dump(lines: Sequence[str], by_notes: Mapping[int, bool], by_checkout: Mapping[int, bool]) -> list[Gap]:

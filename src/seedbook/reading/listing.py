@@ -9,7 +9,7 @@ from seedbook.reading.gofile import by_declaration, concatenated
 from seedbook.reading.grep.hits import AT_REVISION, is_file_name, origin_in
 from seedbook.reading.languages import is_go_code, language_of_path
 from seedbook.reading.pieces import Contents, Piece, lines_from
-from seedbook.reading.terminal import is_command, without_colours
+from seedbook.reading.terminal import is_command, uncoloured, without_colours
 
 _NUMBERED = re.compile(r"( *[0-9]{1,7})(?:(\t|→| *[│|] ?|: ?| )(.*))?")
 _FRAME = re.compile(r"\s*(?:[─┬┼┴]+|\.\.\.|…|⋮)\s*")
@@ -49,7 +49,7 @@ def numbered_runs(listing: Piece, *, any_mark: bool) -> list[tuple[int | None, P
     a space may be keys or data, and count only before Go.
     """
     rows: list[tuple[int, re.Match[str] | None]] = []
-    for place, line in zip(listing.places, map(without_colours, listing.lines), strict=True):
+    for place, line in zip(listing.places, uncoloured(listing.lines), strict=True):
         line = _BLAME.sub(lambda blame: f"{blame[1]:>6}\t", line)
         if (match := _NUMBERED.fullmatch(line.rstrip())) or not line.strip():
             rows.append((place, match))

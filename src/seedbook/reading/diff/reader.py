@@ -21,7 +21,7 @@ from seedbook.reading.grep.reader import located_hunks
 from seedbook.reading.languages import is_go_code, language_of_path
 from seedbook.reading.markdown.plain import as_prose
 from seedbook.reading.pieces import Contents, Doubt, Piece, as_dump, hunk_origin
-from seedbook.reading.terminal import is_command, without_colours
+from seedbook.reading.terminal import is_command, uncoloured
 
 _SUFFIXES = (".diff", ".patch")
 _HEADER = re.compile(r"[*|/\\ \t]*(?:diff --git |@@|--- )")
@@ -38,7 +38,7 @@ _AMONG_CODE = "this diff stands among other code, so it is read as part of a dum
 
 def read_diff(lines: Sequence[str], name: str) -> Contents | None:
     """Reads lines that hold a diff's headers, are evidently a change, or are named `.diff` or `.patch`."""
-    plain = _unframed([without_colours(line) for line in lines])
+    plain = _unframed(list(uncoloured(lines)))
     is_named = name.lower().endswith(_SUFFIXES)
     headers = (at for at, line in enumerate(plain) if _HEADER.match(line))
     first = next((at for at in headers if starts_hunk(plain[at]) or starts_file(plain, at)), None)
@@ -74,6 +74,13 @@ def _unframed(lines: list[str]) -> list[str]:
             width = len(graph[0])
         lines[at] = line[width:]
     return lines
+
+
+def _may_follow(above: ChangedFile, file: ChangedFile) -> bool:
+    """Whether the two can be files of one commit. git sorts them, and lists one twice only if it changes its type."""
+    if not (above.path and file.path):
+        return True
+    return above.path < file.path or (above.path == file.path and above.summary.startswith("Deletes"))
 
 
 class _Walk:
@@ -115,7 +122,9 @@ class _Walk:
             self._prose.append(self._commit)
             return at
         if starts_file(lines, at):
-            self._file, at = read_file_header(lines, at)
+            above, (self._file, at) = self._file, read_file_header(lines, at)
+            if not _may_follow(above, self._file):
+                self._commit = LoggedCommit()
             while at < len(lines) and not lines[at].strip():
                 at += 1
             if at < len(lines) and self._file.path and self._is_in_hunk(at):
@@ -149,6 +158,8 @@ class _Walk:
     def _other(self, start: int) -> int:
         """Reads what stands between the parts of a diff: search output, a hunk with no header, code or prose."""
         stop = next((at for at in range(start + 1, len(self._lines)) if starts_part(self._lines, at)), len(self._lines))
+        if any(is_command(line) and " diff" in line for line in self._lines[start:stop]):
+            self._commit = LoggedCommit()
         lines = ["" if is_statistics(line) or is_command(line) else line for line in self._lines[start:stop]]
         if not any(map(str.strip, lines)):
             return stop

@@ -18,11 +18,13 @@ NUMBERED = re.compile(rf"({NUMBER})([-:=\0])(.*)")
 
 # Real paths may hold more than this, but a line of code seldom holds so little.
 _PLAIN_PATH = r'(?![/*]/|\s)(?:(?!// |://)[^\x00-\x1f"`{}<>|*?;]){1,400}'
-PATH = re.compile(rf'(?:[^\s"]+:)?(?="[^"]*\\){QUOTED_PATH}|{_PLAIN_PATH}')
+AT_COMMIT = re.compile("[0-9a-f]{40,64}:")
+"""A full hash before a path. Nothing but search output starts so."""
+PATH = re.compile(rf'(?:{AT_COMMIT.pattern}|(?:[^\s"]+:)?(?="[^"]*\\)){QUOTED_PATH}|{_PLAIN_PATH}')
+"""git quotes only a path that has an escape. After a commit's hash, any quoted one will do."""
 AT_REVISION = re.compile(r'([^\s:./\\"][^\s:"]+):(?![0-9]+:)(.+)')
 # `release-1.x` is a branch.
 FILE_NAME = re.compile(r'(?:(?<!\d)\.x|\.(?!x\b)[a-z][a-z0-9]{0,7}|Makefile|Dockerfile|LICENSE|OWNERS|BUILD)"?\Z')
-_FULL_HASH = 40
 
 
 class Hit(NamedTuple):
@@ -42,7 +44,7 @@ def origin_in(label: str, lines: LineRange | None, *, has_revision: bool) -> Ori
     """The place that `path` or `revision:path` names. A full hash is a revision even where none is expected."""
     revision, _, path = label.partition(":")
     is_commit = bool(path and COMMIT.fullmatch(revision))
-    if not (has_revision or (is_commit and len(revision) >= _FULL_HASH)):
+    if not (has_revision or (is_commit and AT_COMMIT.match(label))):
         path, is_commit = label, False
     path = unquoted(path) if path.startswith('"') else path.replace("\\", "/")
     return Origin(path.removeprefix("./"), lines, revision if is_commit else None)
@@ -59,8 +61,8 @@ def has_separator(rows: Sequence[Row]) -> bool:
 
 
 def is_like_path(text: str) -> bool:
-    """Whether it has a folder or a file's extension."""
-    return "/" in text or is_file_name(text)
+    """Whether it has a folder, a file's extension or a commit before it."""
+    return "/" in text or bool(AT_COMMIT.match(text)) or is_file_name(text)
 
 
 def is_file_name(text: str) -> bool:
@@ -70,4 +72,5 @@ def is_file_name(text: str) -> bool:
 
 def is_prose(hits: Sequence[Hit]) -> bool:
     """Whether a space follows each colon, as in `1: "one",` and `a.go:3: undefined`. Search output adds none."""
-    return all(re.match(r"(?:[0-9]+:)* [^\s*]", hit.text) for hit in hits if hit.matched)
+    is_spaced = all(re.match(r"(?:[0-9]+:)* [^\s*]", hit.text) for hit in hits if hit.matched)
+    return is_spaced and not AT_COMMIT.match(hits[0].label or "")

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from seedbook.reading.grep.hits import (
+    AT_COMMIT,
     NUMBER,
     NUMBERED,
     PATH,
@@ -22,6 +23,7 @@ from seedbook.reading.grep.hits import (
 from seedbook.reading.languages import language_of_path
 
 _NUMBERED_MARK = re.compile(rf"(?=(([-:=])({NUMBER})\2))")
+_LINE_NUMBER = re.compile(f":{NUMBER}:")
 _BARE_MARK = re.compile(r"(?=(([-:=])()))")
 _LOGGED = re.compile(r"[^:]{0,40}\d[ T][0-2]\d:[0-5]\d:[0-5]\d")
 """In `2026/01/02 16:45:33`, the date is no path and the minute no line."""
@@ -81,8 +83,11 @@ def _readings(line: str, mark: re.Pattern[str]) -> list[_Reading]:
         return []
     # A quoted path has only one end.
     start = longest.end() if longest[0].endswith('"') else 1
-    marks = mark.finditer(line, start, longest.end() + 12)
-    return [(line[: found.start()], found) for found in islice(marks, 30) if found.start() <= longest.end()]
+    # After a commit, the first line number ends the path, whatever the text goes on with.
+    number = _LINE_NUMBER.search(line, start) if AT_COMMIT.match(line) else None
+    end = min(longest.end(), number.start()) if number else longest.end()
+    marks = mark.finditer(line, start, end + 12)
+    return [(line[: found.start()], found) for found in islice(marks, 30) if found.start() <= end]
 
 
 def _labels(hits: Sequence[Hit]) -> set[str]:

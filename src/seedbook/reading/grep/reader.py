@@ -7,13 +7,13 @@ before it is a revision, which is kept as the commit if it is a hash.
 import re
 from collections.abc import Collection, Sequence
 
+from seedbook.golang.masking import openings
 from seedbook.reading.grep import headed, prefixed, ripgrep_json
 from seedbook.reading.grep.hits import AT_REVISION, NUMBER, Hit, Row, has_separator, is_prose, is_separator, origin_in
 from seedbook.reading.languages import language_of_path
 from seedbook.reading.pieces import Contents, Doubt, Piece, as_dump, lines_from
-from seedbook.reading.terminal import is_command, without_colours
+from seedbook.reading.terminal import COLOURED_MATCH, is_command, uncoloured, without_colours
 
-_COLOURED_MATCH = re.compile(r"\x1b\[01;31m\x1b\[K|\x1b\[1;31m[^\x1b]*\x1b\[m|\x1b\[0m\x1b\[1m\x1b\[31m")
 _REPORT = re.compile(
     r'Binary file .* matches|grep: .*: binary file matches|.*\(found "\\0" byte around offset [0-9]+\)'
     r"|[0-9]+ (?:matches|matched lines|files contained matches|(?:files|bytes) searched|bytes printed)"  # rg --stats
@@ -21,10 +21,14 @@ _REPORT = re.compile(
 )
 _COMPLAINT = re.compile(r"(?:[ef]?grep|rg): ")
 _COLUMN = re.compile(rf"({NUMBER})[:\0]")
+_GO_HIT = re.compile(rf"[^\s\"]+\.go:{NUMBER}:(?![0-9]*:? )")
+_LISTED = re.compile(r" *[0-9]+\t")
 _MARKED = re.compile(rf"(?:\S.{{0,200}}?[-:])?{NUMBER}[-:]")
 
 _MIXED_FORMS = "this looks like search output, but not all of one form, so its prefixes stay in the code; divide it"
 _CONFLICT = "this is a merge conflict: keep both sides, and put `--` in place of each marker line"
+_TOO_MANY_REMARKS = "this line and others are no search output, so the hits are read as a dump; move remarks to notes"
+_FEWEST_HITS = 3
 _MOST_STRAYS = 0.1
 """The share of lines that may lack a mark."""
 
@@ -43,6 +47,17 @@ def read_grep(lines: Sequence[str], name: str) -> Contents | None:
     else:
         return Contents("grep", pieces) if pieces else None
     return Contents("grep", pieces, doubts=[doubt]) if pieces else as_dump(lines, doubt)
+
+
+def hits_among_text(lines: Sequence[str]) -> list[Doubt]:
+    """A notice if a dump has lines of `grep -n` output, outside any raw string."""
+    places = [place for place, line in enumerate(lines, 1) if _GO_HIT.match(line)]
+    if len(places) < _FEWEST_HITS or places[0] in openings(lines):
+        return []
+    others = [
+        place for place, line in enumerate(lines, 1) if line.strip() and not (_MARKED.match(line) or is_separator(line))
+    ]
+    return [Doubt(_TOO_MANY_REMARKS, place, is_mistake=False) for place in others[:1]]
 
 
 def grep_hunks(lines: Sequence[str]) -> list[Piece]:
@@ -71,19 +86,19 @@ def _leaves_prefixes(lines: Sequence[str], pieces: Sequence[Piece]) -> bool:
 
 
 def _rows(lines: Sequence[str]) -> list[Row]:
-    """The lines that are not blank, less their colours, the program's reports and the command above them."""
-    plain = ((place, without_colours(line)) for place, line in enumerate(lines, 1) if line)
+    """The lines that are not blank, less a terminal's colours, the program's reports and the command above them."""
+    plain = enumerate(uncoloured(lines), 1)
     rows = [(place, line) for place, line in plain if line.strip() and not _REPORT.fullmatch(line.rstrip())]
     return rows[1:] if rows and is_command(rows[0][1]) else rows
 
 
 def _unmarked_hunks(rows: Sequence[Row], lines: Sequence[str]) -> _Hunks:
     """The hunks of output whose lines stand bare. Only a heading, separators or colours tell it from a dump."""
-    coloured = any(_COLOURED_MATCH.search(line) for line in lines if "\x1b" in line)
+    coloured = any(COLOURED_MATCH.search(line) for line in lines if "\x1b" in line and not _LISTED.match(line))
     if not (coloured or headed.is_heading(rows[0][1]) or has_separator(rows)):
         return []
     blank = [(place, lines[place - 1]) for place in range(rows[0][0], rows[-1][0]) if not lines[place - 1].strip()]
-    rows = sorted([*rows, *blank])
+    rows = sorted((place, without_colours(line) if coloured else line) for place, line in [*rows, *blank])
     return headed.unnumbered(rows) or headed.separated(rows) or (headed.hunks(rows, None) if coloured else [])
 
 
@@ -104,8 +119,12 @@ def _checked(rows: Sequence[Row], hits: list[Hit], headings: Collection[int] = (
     """The hunks, if the hits account for the seed. A few lines that someone added become hunks of their own."""
     read = {*headings, *(hit.place for hit in hits)}
     strays = [Hit(place, None, None, line) for place, line in rows if place not in read and not is_separator(line)]
-    # Backticks around such lines make them a raw string in a dump.
-    if not hits or len(strays) > len(hits) * _MOST_STRAYS or any("`" in stray.text for stray in strays):
+    # A lone backtick makes such lines a raw string in a dump.
+    if (
+        not hits
+        or len(strays) > len(hits) * _most_strays(hits, strays)
+        or any(stray.text.count("`") % 2 for stray in strays)
+    ):
         return []
     hits = _without_columns(hits)
     if is_prose(hits):
@@ -122,6 +141,14 @@ def _checked(rows: Sequence[Row], hits: list[Hit], headings: Collection[int] = (
         else:
             hunks.append([hit])
     return hunks
+
+
+def _most_strays(hits: Sequence[Hit], strays: Sequence[Hit]) -> float:
+    """The share of remarks that may stand among these hits: the more, the surer it is that they are hits."""
+    are_in_sources = all(label and language_of_path(label) for label in {hit.label for hit in hits})
+    if not are_in_sources or any(_MARKED.match(stray.text) for stray in strays):
+        return _MOST_STRAYS
+    return 1 if hits[0].number else 0.5
 
 
 def _follows(last: Hit, hit: Hit, has_context: bool) -> bool:
