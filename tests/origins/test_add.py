@@ -12,7 +12,7 @@ FILES = {
     "retry/pace.go": go_file(GROUP) + "func one() {}\nfunc two() {}\n",
     "web/parse.go": go_file(PARSE, JITTER).replace("package retry", "package web"),
     "vendor/x/budget.go": go_file(TAKE),
-    "colour.go": 'var red = "\x1b[31m"\n',
+    "return.go": "var a int\rvar b int\n",
     "odd dir/é:1:.yaml": "limit: 3\n",
 }
 
@@ -126,7 +126,7 @@ def test_a_diff_gets_its_permalinks_and_no_author(book, repo):
         (["go.mod"], "has no file go.mod"),
         ([f"{REMOTE}/blob/main/web/parse.go"], "is not a link to a file at a commit"),
         ([f"{REMOTE}/blob/{'f' * 40}/web/parse.go"], "lacks the commit"),
-        (["colour.go"], "would not read back as it is"),
+        (["return.go"], "would not read back as it is"),
         (["--diff", "HEAD", "nowhere"], "changes no line of text in refill, nowhere"),
         (["--grep", "nowhere"], "no Go declaration holds"),
         (["--to", "../outside.txt"], "is not inside seeds/"),
