@@ -14,6 +14,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from seedbook.book.citations import links_in
+from seedbook.core.project import REVIEWS_FOLDER
 
 ALONE = "data-alone"
 """The attribute that the Markdown extension gives a link that is all of its paragraph."""
@@ -84,6 +85,13 @@ class RenderedPage:
     """Its title if it gives itself none."""
     meta: Mapping[str, object]
     is_published: bool = True
+    is_gfm: bool = False
+    """Whether it is a document of a listed folder."""
+
+    @property
+    def is_review(self) -> bool:
+        """Whether it is a review even if it cites nothing."""
+        return self.is_gfm or self.source.startswith(REVIEWS_FOLDER)
 
     @property
     def is_draft(self) -> bool:

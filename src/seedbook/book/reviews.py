@@ -10,9 +10,6 @@ from seedbook.book.pages import PageLink, RenderedPage, Section
 from seedbook.core.phrases import changed_upstream, counted
 from seedbook.forward.fates import Status
 
-REVIEWS_FOLDER = "reviews/"
-"""Under docs/. A page there is listed as a review even before it cites anything."""
-
 
 class Cited(NamedTuple):
     """A citation, and where it stands in its page."""
@@ -80,9 +77,7 @@ class Reviews:
     def __init__(self, pages: Iterable[Review] = ()) -> None:
         self.pages = sorted(pages, key=lambda review: review.page.source)
         self.listed = [
-            review
-            for review in self.pages
-            if not review.page.is_draft and (review.counted or review.page.source.startswith(REVIEWS_FOLDER))
+            review for review in self.pages if not review.page.is_draft and (review.counted or review.page.is_review)
         ]
         self.backlinks: dict[str, list[Backlink]] = {}
         """By the ID of each excerpt that is cited."""

@@ -1,15 +1,41 @@
 """GitHub's Markdown. One parser both renders a document and finds its links, so that the two cannot disagree."""
 
+import re
+from collections.abc import Sequence
+from html import escape
+
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from mdit_py_plugins.gfm import gfm_plugin
 
 from seedbook.core.front_matter import hidden_front_matter
 
-_PARSER = MarkdownIt("commonmark").use(gfm_plugin)
+# GitHub shows these tags as text, since each changes how the HTML after it is read.
+_FILTERED_TAG = re.compile(
+    r"<(?=/?(?:title|textarea|style|xmp|iframe|noembed|noframes|script|plaintext)(?:[\s>]|/>))", re.IGNORECASE
+)
+
+
+def _fence(_renderer: object, tokens: Sequence[Token], index: int, *_: object) -> str:
+    language = "".join(tokens[index].info.split()[:1])
+    return f'<pre lang="{escape(language)}"><code>{escape(tokens[index].content, quote=False)}</code></pre>\n'
+
+
+_PARSER = MarkdownIt("commonmark", {"maxNesting": 100}).use(gfm_plugin)
+_PARSER.add_render_rule("fence", _fence)
+_PARSER.add_render_rule("s_open", lambda *_: "<del>")
+_PARSER.add_render_rule("s_close", lambda *_: "</del>")
+# As Python-Markdown writes them, so that themes style both alike.
+_PARSER.add_render_rule("footnote_block_open", lambda *_: '<div class="footnote">\n<hr>\n<ol>\n')
+_PARSER.add_render_rule("footnote_block_close", lambda *_: "</ol>\n</div>\n")
 
 
 def gfm_html(markdown: str) -> str:
-    """A document as HTML, without its front matter. Raw HTML in it is not cleaned."""
-    lines = markdown.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    html: str = _PARSER.render("\n".join(lines[hidden_front_matter(lines) :]))
-    return html
+    """A document as HTML, without its front matter. Its raw HTML passes GitHub's tag filter, but is not cleaned."""
+    lines = lines_of(markdown)
+    return _FILTERED_TAG.sub("&lt;", _PARSER.render("\n".join(lines[hidden_front_matter(lines) :])))
+
+
+def lines_of(markdown: str) -> list[str]:
+    """A document's lines, whatever ends them, and without a BOM."""
+    return re.split(r"\r\n?|\n", markdown.removeprefix("\ufeff"))

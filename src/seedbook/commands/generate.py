@@ -26,5 +26,10 @@ def generate(strict: bool, locked: bool, config_file: Path) -> None:
     made = make_book(project, Library(), strict=strict, locked=locked)
     book = with_reviews(made.book, pages)
     write_book(book, plan_book(book) | plan_embeds(book))
+    if project.review_folders:
+        cause = "only the plugin publishes the folders under `reviews`; build with `seedbook build` to have them"
+        made.notices.append(describe(config_file, cause))
+    drafts = (page.path for page in project.pages if page.is_draft and not page.is_gfm)
+    made.notices.extend(describe(path, "only the plugin keeps this draft out of the site") for path in drafts)
     print_warnings(made.warnings, made.notices)
     click.echo(describe(project.book_dir, made.summary))

@@ -104,6 +104,15 @@ def permalink(origin: Origin, forges: Mapping[str, str]) -> str | None:
     return link + (forge.line if first == last else forge.lines).format(first, last)
 
 
+def branch_url(repo: str, branch: str, path: str, forges: Mapping[str, str], *, as_source: bool) -> str | None:
+    """The page of a file or a folder on a branch, if the forge is known. `as_source` asks for Markdown's own lines."""
+    url = _split(repo)
+    if url is None or (forge := _forge_at(url, forges)) is None:
+        return None
+    form = forge.rendered_file if as_source and path.lower().endswith(_RENDERED) else forge.file
+    return url.geturl() + form.replace("/src/commit/", "/src/branch/").format(commit=quote(branch), path=quote(path))
+
+
 def commit_url(origin: Origin, commit: str, forges: Mapping[str, str]) -> str | None:
     """The page of a commit in the origin's repository, if its forge is known."""
     url = _split(origin.repo or "")

@@ -13,6 +13,7 @@ _OTHER_KINDS = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _LONGEST = 1000
+_MOST_ITEMS = 50
 
 
 class BrokenFrontMatter(Exception):
@@ -40,6 +41,10 @@ class FrontMatter(NamedTuple):
             raise BrokenFrontMatter("the front matter must be lines of `name: value`", root.start_mark.line + 1)
         return root.value if root else []
 
+    def texts(self) -> dict[str, str]:
+        """Each setting as a line of text, spelt as typed. Raises BrokenFrontMatter."""
+        return {_as_text(name): _as_text(value) for name, value in self.nodes()}
+
     def values(self) -> dict[str, object]:
         """The settings; none if they cannot be read."""
         try:
@@ -47,6 +52,17 @@ class FrontMatter(NamedTuple):
         except (yaml.YAMLError, ValueError, RecursionError):
             return {}
         return values if isinstance(values, dict) else {}
+
+
+def _as_text(node: yaml.Node, depth: int = 2) -> str:
+    """A value as one line. The limits keep a few aliases from swelling into gigabytes."""
+    if isinstance(node, yaml.ScalarNode):
+        return " ".join(node.value[:_LONGEST].split())
+    items = node.value[:_MOST_ITEMS] if depth else []
+    if isinstance(node, yaml.SequenceNode):
+        return ", ".join(_as_text(item, depth - 1) for item in items)[:_LONGEST]
+    pairs = {_as_text(name, 0): _as_text(value, depth - 1) for name, value in items}
+    return pairs.get("name") or ", ".join(f"{name}: {value}" for name, value in pairs.items())[:_LONGEST]
 
 
 def strict_front_matter(lines: Sequence[str]) -> FrontMatter:

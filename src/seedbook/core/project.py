@@ -4,11 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from seedbook.core.files import real_path
+
 DEFAULT_SEEDS = "seeds"
 LOCK = "seedbook.lock"
 UPSTREAM = "seedbook.upstream"
 BOOK = "book"
 """The folder that seedbook owns, under the docs and in every URL."""
+REVIEWS_FOLDER = "reviews/"
+"""Under docs/. A page there is listed as a review even before it cites anything."""
 
 
 def config_in(folder: Path) -> Path:
@@ -28,6 +32,29 @@ class DocPage:
     """Its path as MkDocs knows it, such as `reviews/design/a.md`."""
     is_gfm: bool = False
     """Whether it is in a folder that the `reviews` option lists, and so is read as GitHub reads it."""
+    is_draft: bool = False
+    """Whether it is a review that only the preview shows."""
+
+    @property
+    def is_review(self) -> bool:
+        """Whether it is a review even if it cites nothing."""
+        return self.is_gfm or self.source.startswith(REVIEWS_FOLDER)
+
+
+@dataclass(frozen=True)
+class ReviewFolder:
+    """A folder that the `reviews` option lists."""
+
+    path: Path
+    """With symbolic links followed."""
+    prefix: str
+    """What its documents' sources start with, such as `reviews/design/`."""
+    repository: Path
+    """The top of its work tree. No file outside it is published."""
+
+    def source_of(self, file: Path) -> str:
+        """The path that MkDocs knows a file of this folder by."""
+        return self.prefix + file.relative_to(self.path).as_posix()
 
 
 @dataclass(frozen=True)
@@ -45,6 +72,7 @@ class Project:
     forges: Mapping[str, str] = field(default_factory=dict)
     """The kind of forge at each self-hosted address."""
     pages: tuple[DocPage, ...] = ()
+    review_folders: tuple[ReviewFolder, ...] = ()
 
     @property
     def lock_path(self) -> Path:
@@ -57,3 +85,12 @@ class Project:
     @property
     def book_dir(self) -> Path:
         return self.docs_dir / BOOK
+
+    def is_listed(self, source: str) -> bool:
+        """Whether a path under docs/ is in one of the listed folders."""
+        folders = (each for each in self.review_folders if each.path == real_path(self.docs_dir / each.prefix))
+        return not source.startswith(f"{BOOK}/") and any(source.startswith(each.prefix) for each in folders)
+
+    def folder_of(self, page: DocPage) -> ReviewFolder:
+        """The innermost listed folder that holds a document."""
+        return max((each for each in self.review_folders if each.path in page.path.parents), key=lambda each: each.path)

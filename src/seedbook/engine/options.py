@@ -4,6 +4,7 @@ import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +12,14 @@ from markdown import Markdown
 from mkdocs.config import base, config_options
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import MkDocsException
-from mkdocs.structure.files import File, Files, set_exclusions
 from mkdocs.utils.yaml import get_yaml_loader, yaml_load
 
 from seedbook.core.forges import FORGE_KINDS
-from seedbook.core.problems import SeedbookError, describe
-from seedbook.core.project import BOOK, DEFAULT_SEEDS, DocPage, Project
+from seedbook.core.problems import Problems, SeedbookError, describe
+from seedbook.core.project import BOOK, DEFAULT_SEEDS, Project
 from seedbook.engine.messages import collected_errors
+from seedbook.engine.pages import find_pages
+from seedbook.publish.folders import review_folders
 
 PLUGIN = "seedbook"
 
@@ -30,6 +32,7 @@ class Options(base.Config):  # type: ignore[no-untyped-call]
     seeds = config_options.Type(str, default=DEFAULT_SEEDS)
     glossary = config_options.Optional(config_options.Type(str))
     forges = config_options.DictOfItems(config_options.Choice(tuple(FORGE_KINDS)), default={})
+    reviews = config_options.ListOfItems(config_options.Type(str), default=[])
 
     def validate(self) -> tuple[base.ConfigErrors, base.ConfigWarnings]:
         """MkDocs only warns of an unknown option, but a mistyped one would silently build another book."""
@@ -118,7 +121,8 @@ def _is_at_hand(extension: tuple[str, object]) -> bool:
         return True  # MkDocs' own check will say what is wrong with it
 
 
-def project_of(config: MkDocsConfig, site_url: str | None) -> Project:
+def project_of(config: MkDocsConfig, site_url: str | None, problems: Problems | None = None) -> Project:
+    """The project that a configuration describes. `problems` gets a warning for each document that is left out."""
     options: Options = config.plugins[PLUGIN].config
     config_file = Path(config.config_file_path)
     root, docs_dir = config_file.parent, Path(config.docs_dir)
@@ -128,7 +132,7 @@ def project_of(config: MkDocsConfig, site_url: str | None) -> Project:
             raise SeedbookError(describe(config_file, f"the seeds' folder overlaps {output.name}/, which builds write"))
     if options.glossary and not (root / options.glossary).is_file():
         raise SeedbookError(describe(config_file, f"the `glossary` option names {options.glossary}, which is no file"))
-    return Project(
+    project = Project(
         root=root,
         seeds_dir=seeds_dir,
         docs_dir=docs_dir,
@@ -136,28 +140,6 @@ def project_of(config: MkDocsConfig, site_url: str | None) -> Project:
         directory_urls=config.use_directory_urls,
         glossary=root / options.glossary if options.glossary else None,
         forges=dict(options.forges),
-        pages=_own_pages(_markdown_files(config)),
+        review_folders=review_folders(options.reviews, config_file, docs_dir),
     )
-
-
-def _own_pages(files: Files) -> tuple[DocPage, ...]:
-    """The published Markdown pages outside the book."""
-    pages = sorted((file.url, file.abs_src_path or "", file.src_uri) for file in files.documentation_pages())
-    own = tuple(DocPage(url, Path(path), source) for url, path, source in pages if not url.startswith(f"{BOOK}/"))
-    if broken := [page.path for page in own if not page.path.exists()]:
-        raise SeedbookError(*(describe(path, "is a link that leads nowhere") for path in broken))
-    return own
-
-
-def _markdown_files(config: MkDocsConfig) -> Files:
-    """What MkDocs will find, without walking the book."""
-    docs_dir = Path(config.docs_dir)
-    files = Files([])
-    for folder, folders, names in os.walk(docs_dir, followlinks=True):
-        here = Path(folder).relative_to(docs_dir)
-        folders[:] = sorted(name for name in folders if here / name != Path(BOOK))
-        for name in sorted(names):
-            if name != "README.md" or "index.md" not in names:
-                files.append(File(str(here / name), config.docs_dir, config.site_dir, config.use_directory_urls))
-    set_exclusions(files, config)
-    return files
+    return replace(project, pages=find_pages(project, config, problems or Problems()))

@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from html import escape
 from pathlib import Path
 
 from jinja2 import Environment
@@ -18,14 +19,15 @@ from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
 from seedbook.book.book import Book
-from seedbook.book.reviews import Reviews
+from seedbook.book.reviews import Review, Reviews
 from seedbook.build.folder import write_file, written_files
 from seedbook.build.library import Library
 from seedbook.build.pipeline import Made, make_book, write_book
 from seedbook.build.workers import mapped_ahead
-from seedbook.core.problems import SeedbookError, describe, describe_os_error
-from seedbook.core.project import BOOK, Project
+from seedbook.core.problems import Problems, SeedbookError, describe, describe_os_error
+from seedbook.core.project import BOOK, REVIEWS_FOLDER, Project
 from seedbook.core.urls import REVIEWS_PAGE, excerpt_folder
+from seedbook.engine.documents import Documents
 from seedbook.engine.frame import (
     STAND_IN,
     STAND_IN_FILE,
@@ -42,6 +44,7 @@ from seedbook.engine.reviews import embed_citations, list_reviews, refuse_unread
 from seedbook.engine.wiring import is_kept_from_search, is_material, pages_needed_whole, place_in_nav, wire_in
 from seedbook.render.page import PAGE_FILE, parts_of
 from seedbook.render.plan import Plan, plan_book
+from seedbook.render.reviews import byline_html, first_sentence
 from seedbook.render.search.index import is_index, plan_index
 
 log = logging.getLogger("mkdocs.plugins.seedbook")
@@ -79,6 +82,9 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
 
     def __init__(self) -> None:
         self._library = Library()
+        self._documents = Documents()
+        self._problems = Problems()
+        self._listed: dict[str, Review] = {}
         self._templates = CompiledTemplates()
         self._previewing = False
         self._live: LivePages | None = None
@@ -97,8 +103,10 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         """Late, so that it sees what other plugins set: Material's `offline` turns off directory URLs."""
         self._previewing |= is_served(config)
         with _reported():
-            self._project = project_of(config, published_url(config) if self._previewing else config.site_url)
-            wire_in(config, self._project)
+            self._problems = Problems()
+            site_url = published_url(config) if self._previewing else config.site_url
+            self._project = project_of(config, site_url, self._problems)
+            wire_in(config, self._project, with_drafts=self._previewing)
         if self._live:
             self._live.watch(self._project)
 
@@ -113,10 +121,6 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         self._plan = plan_book(self.made.book)
         if not is_material(config):
             self.made.notices.append(describe(Path(config.config_file_path), _NOT_MATERIAL))
-        for warning in self.made.warnings:
-            log.warning(warning)
-        for notice in self.made.notices:
-            log.info(f"note: {notice}")
 
     @event_priority(50)
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
@@ -136,6 +140,14 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
                 files.append(self._themed_page(uri, content(), config, listed))
             else:
                 files.append(_static_file(name, content(), config))
+        with _reported():
+            self._problems.extend(self._documents.add_to(files, self._project, config, with_drafts=self._previewing))
+        self.made.warnings.extend(self._problems.warnings)
+        self.made.notices.extend(self._problems.notices)
+        for warning in self.made.warnings:
+            log.warning(warning)
+        for notice in self.made.notices:
+            log.info(f"note: {notice}")
         list_reviews(files, config)
         return files
 
@@ -154,21 +166,24 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
 
     @event_priority(100)
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
-        """Gives a page of the book its body, before other plugins see it."""
+        """Gives a page of the book or a document its body, and a review its byline, before other plugins see them."""
+        if page.file.src_uri in self._documents.pages:
+            return self._documents.fill(page)
         if page.file.src_uri in self._bodies:
             page.present_anchor_ids = None
             if "navigation.tabs" not in (config.theme.get("features") or ()):
                 # The sidebar is then the only way to the rest of the site.
                 page.meta["hide"] = ["toc"]
             return self._bodies[page.file.src_uri]
-        return html
+        return byline_html(page.meta) + html if page.file.src_uri.startswith(REVIEWS_FOLDER) else html
 
     @event_priority(-60)
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         """Joins the reviews and the book. Only now has every page been rendered, with its real anchors."""
         env.bytecode_cache = env.bytecode_cache or self._templates
-        self._book = embed_citations(self.made.book, files, self._reviews)
+        self._book = embed_citations(self.made.book, files, self._reviews, self._documents.pages)
         self._reviews = self._book.reviews
+        self._listed = {review.page.source: review for review in self._reviews.listed}
         self._plan = plan_book(self._book)
         for name in (
             f"{REVIEWS_PAGE}{PAGE_FILE}",
@@ -199,6 +214,9 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
             self._marked.active = False
         if page.file.src_uri in self._bodies:
             title, description = page.meta["title"], page.meta["description"]
+            output = with_open_graph(output, title, description, page.canonical_url, config.site_name)
+        elif review := self._listed.get(page.file.src_uri):
+            title, description = escape(review.title), escape(first_sentence(review.page))
             output = with_open_graph(output, title, description, page.canonical_url, config.site_name)
         if page.file.src_uri in STAND_INS:
             self._stand_ins[STAND_INS[page.file.src_uri]] = output

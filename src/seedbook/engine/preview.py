@@ -4,7 +4,7 @@ import logging
 import os
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from html import escape
 from pathlib import Path
@@ -17,6 +17,7 @@ from mkdocs.livereload import LiveReloadServer
 from mkdocs.utils.yaml import get_yaml_loader, yaml_load
 from watchdog.observers.polling import PollingObserverVFS
 
+from seedbook.core.files import real_path
 from seedbook.core.project import BOOK, Project
 from seedbook.engine.frame import Frames
 from seedbook.render.page import PAGE_FILE
@@ -44,13 +45,15 @@ def published_url(config: MkDocsConfig) -> str | None:
 
 def watch_all_but_the_book(server: LiveReloadServer, project: Project) -> None:
     """The server polls every file under docs/, which for a large book is slow, and slows its builds."""
-    book = str(project.book_dir)
+    skipped = {str(project.book_dir), str(real_path(project.book_dir))}
     watched = list(Counter(server._watched_paths).elements())
     for path in watched:
         server.unwatch(path)
-    server.observer = PollingObserverVFS(  # type: ignore[assignment]
-        _stat, lambda folder: iter(()) if folder == book else os.scandir(folder), polling_interval=_POLLING_SECONDS
-    )
+
+    def entries(folder: str | None) -> Iterator[os.DirEntry[str]]:
+        return iter(()) if folder in skipped or Path(folder or "").name == ".git" else os.scandir(folder)
+
+    server.observer = PollingObserverVFS(_stat, entries, polling_interval=_POLLING_SECONDS)  # type: ignore[assignment]
     for path in watched:
         server.watch(path)
 
@@ -91,7 +94,8 @@ class LivePages:
         server.set_app(self._answer)
 
     def watch(self, project: Project) -> None:
-        for path in (project.seeds_dir, project.glossary, project.lock_path, project.upstream_dir):
+        folders = (folder.path for folder in project.review_folders)
+        for path in (project.seeds_dir, project.glossary, project.lock_path, project.upstream_dir, *folders):
             if path:
                 self._server.watch(str(path))
 

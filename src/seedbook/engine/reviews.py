@@ -1,5 +1,7 @@
 """Hands the site's rendered pages to the book, which learns its reviews from them."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 import yaml
@@ -11,20 +13,19 @@ from mkdocs.utils.meta import get_data
 
 from seedbook.book.book import Book, with_reviews
 from seedbook.book.pages import RenderedPage, with_additions
-from seedbook.book.reviews import REVIEWS_FOLDER, Review, Reviews
+from seedbook.book.reviews import Review, Reviews
 from seedbook.build.workers import mapped_ahead
 from seedbook.citations.documents import read_document
 from seedbook.core.problems import SeedbookError, describe
-from seedbook.core.project import BOOK, Project
+from seedbook.core.project import BOOK, REVIEWS_FOLDER, Project
 from seedbook.engine.extension import EXTENSION
+from seedbook.engine.pages import PUBLISHED
 from seedbook.render.embeds import additions_to
-
-_PUBLISHED = (InclusionLevel.INCLUDED, InclusionLevel.NOT_IN_NAV)
 
 
 def refuse_unreadable_pages(project: Project) -> None:
     """Raises SeedbookError for a page that is not UTF-8, on which MkDocs would end in a traceback."""
-    for page in project.pages:
+    for page in (page for page in project.pages if not page.is_gfm):
         try:
             page.path.read_text("utf-8")
         except UnicodeDecodeError:
@@ -38,14 +39,16 @@ def list_reviews(files: Files, config: MkDocsConfig) -> None:
             file.inclusion = InclusionLevel.NOT_IN_NAV
 
 
-def embed_citations(book: Book, files: Files, earlier: Reviews) -> Book:
+def embed_citations(book: Book, files: Files, earlier: Reviews, documents: Mapping[str, RenderedPage]) -> Book:
     """Puts the embeds into the pages that MkDocs has rendered, and returns the book with its reviews.
 
     A preview with `--dirty` renders only the pages that changed; `earlier` has the others.
     """
     pages = {file.src_uri: file.page for file in files if file.page and not file.src_uri.startswith(f"{BOOK}/")}
     rendered = [
-        RenderedPage(source, page.url, page.content, str(page.title), page.meta, page.file.inclusion in _PUBLISHED)
+        replace(documents[source], html=page.content)
+        if source in documents
+        else RenderedPage(source, page.url, page.content, str(page.title), page.meta, page.file.inclusion in PUBLISHED)
         for source, page in pages.items()
         if page.content is not None
     ]
@@ -64,8 +67,8 @@ def rendered_pages(project: Project, config: MkDocsConfig) -> list[RenderedPage]
     """The site's own pages, rendered with its extensions, for `generate`."""
     extensions = list(dict.fromkeys([*config.markdown_extensions, EXTENSION]))
     rendered = []
-    for page in project.pages:
-        source = page.path.relative_to(project.docs_dir)
+    for page in (page for page in project.pages if not page.is_gfm):
+        source = Path(page.source)
         markdown, meta = get_data(_text_of(page.path))
         try:
             html = Markdown(extensions=extensions, extension_configs=config.mdx_configs).convert(markdown)

@@ -1,5 +1,7 @@
 """Fits the book into a site that knows nothing of it."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from fnmatch import fnmatch
 from pathlib import Path
 
@@ -7,9 +9,8 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
-from seedbook.book.reviews import REVIEWS_FOLDER
 from seedbook.core.problems import SeedbookError, describe
-from seedbook.core.project import BOOK, Project
+from seedbook.core.project import BOOK, REVIEWS_FOLDER, Project
 from seedbook.core.urls import REVIEWS_PAGE
 from seedbook.engine.extension import EXTENSION
 from seedbook.engine.frame import STAND_INS
@@ -27,7 +28,7 @@ _SEARCH_PLUGINS = ("material/search", "search")
 _INCOMPATIBLE = {"i18n": "which takes no generated pages", "encryptcontent": "whose pages its search would give away"}
 
 
-def wire_in(config: MkDocsConfig, project: Project) -> None:
+def wire_in(config: MkDocsConfig, project: Project, *, with_drafts: bool) -> None:
     """Adds the book's assets, extension and front pages to the configuration, and takes Material's search out."""
     if name := next((name for name in _INCOMPATIBLE if name in config.plugins), None):
         cause = f"seedbook cannot run beside the {name} plugin, {_INCOMPATIBLE[name]}; give the book its own site"
@@ -40,15 +41,41 @@ def wire_in(config: MkDocsConfig, project: Project) -> None:
         config.nav.append({"Seeds": [{title: page} for title, page in FRONT_PAGES.items()]})
     if EXTENSION not in config.markdown_extensions:
         config.markdown_extensions.append(EXTENSION)
-    listed, sources = (
-        pages_in(config.nav),
-        (page.path.relative_to(project.docs_dir).as_posix() for page in project.pages),
-    )
-    has_unlisted_reviews = any(source.startswith(REVIEWS_FOLDER) and source not in listed for source in sources)
-    if config.nav and has_unlisted_reviews and _REVIEWS not in listed:
-        config.nav.append({"Reviews": _REVIEWS})
+    if config.nav:
+        config.nav = _with_reviews(config.nav, project, with_drafts=with_drafts)
     for name in _SEARCH_PLUGINS if is_material(config) else ():
         _remove_plugin(config, name)
+
+
+def _with_reviews(nav: list[object], project: Project, *, with_drafts: bool) -> object:
+    """The navigation with the Reviews page if it needs one, and the listed folders' documents beside that page."""
+    listed = set(pages_in(nav))
+    unlisted = [page for page in project.pages if page.is_review and page.source not in listed]
+    if unlisted and _REVIEWS not in listed:
+        nav = [*nav, {"Reviews": _REVIEWS}]
+    documents = [page for page in unlisted if page.is_gfm and (with_drafts or not page.is_draft)]
+    sections = [
+        {folder.path.name: _nested(sources, folder.prefix)}
+        for folder in project.review_folders
+        if (sources := [page.source for page in documents if project.folder_of(page) is folder])
+    ]
+    return _beside_reviews_page(nav, sections) if sections else nav
+
+
+def _nested(sources: list[str], prefix: str) -> list[object]:
+    """Entries for the documents under a prefix: its README first, and a section for each folder that has several."""
+    groups: dict[str, list[str]] = defaultdict(list)
+    for source in sorted(sources, key=lambda each: (each.removeprefix(prefix) not in ("README.md", "index.md"), each)):
+        groups[source.removeprefix(prefix).partition("/")[0]].append(source)
+    return [{name: _nested(group, f"{prefix}{name}/")} if group[1:] else group[0] for name, group in groups.items()]
+
+
+def _beside_reviews_page(entry: object, sections: Sequence[object]) -> object:
+    if isinstance(entry, list):
+        return [_beside_reviews_page({"Reviews": item} if item == _REVIEWS else item, sections) for item in entry]
+    if isinstance(entry, dict):
+        return {title: _beside_reviews_page(value, sections) for title, value in entry.items()}
+    return [{"All reviews": _REVIEWS}, *sections] if entry == _REVIEWS else entry
 
 
 def is_material(config: MkDocsConfig) -> bool:

@@ -71,6 +71,13 @@ class Repository:
         """The web address of each remote: `origin` first, and each as configured before `insteadOf` rewrites it."""
         return tuple(filter(None, map(web_address, self._remotes)))
 
+    def default_branch_name(self) -> str | None:
+        """The branch that `origin` starts a clone on; else the one that is checked out."""
+        refs = (self._ask("symbolic-ref", "-q", name) for name in ("refs/remotes/origin/HEAD", "HEAD"))
+        return next(
+            (ref[0].removeprefix("refs/heads/").removeprefix("refs/remotes/origin/") for ref in refs if ref), None
+        )
+
     def files(self, commit: str) -> dict[str, str]:
         """Each regular file's blob, by its path from the root."""
         entries = (entry.partition(b"\t") for entry in self._run("ls-tree", "-rz", "--full-tree", commit).split(b"\0"))

@@ -1,0 +1,135 @@
+"""Hands MkDocs the documents of the listed folders, already rendered, and keeps drafts out of the built site."""
+
+import logging
+import os
+from collections.abc import Iterator
+from html import escape, unescape
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+from markdown.extensions.toc import nest_toc_tokens
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.pages import Page
+from mkdocs.structure.toc import get_toc
+
+from seedbook.book.pages import RenderedPage
+from seedbook.build.workers import mapped_ahead
+from seedbook.citations.gfm import lines_of
+from seedbook.core.front_matter import BrokenFrontMatter, front_matter
+from seedbook.core.problems import Problems
+from seedbook.core.project import BOOK, DocPage, Project
+from seedbook.engine.pages import PUBLISHED, PageFile
+from seedbook.publish.drafts import files_of_drafts
+from seedbook.publish.folders import is_markdown, text_of
+from seedbook.publish.links import Linker
+from seedbook.publish.markup import Body, render_body
+from seedbook.render.reviews import byline_html
+
+
+class Documents:
+    """The listed folders' documents. It outlives a preview's builds, so that only an edited one is rendered again."""
+
+    def __init__(self) -> None:
+        self.pages: dict[str, RenderedPage] = {}
+        """By source."""
+        self._bodies: dict[str, Body] = {}
+        self._by_text: dict[str, Body] = {}
+
+    def add_to(self, files: Files, project: Project, config: MkDocsConfig, *, with_drafts: bool) -> Problems:
+        """Renders the documents, and puts them and the files that they refer to among the site's files."""
+        _settle_own_pages(files, project, config)
+        texts = {
+            page: text_of(page.path) for page in project.pages if page.is_gfm and (with_drafts or not page.is_draft)
+        }
+        changed = [text for text in texts.values() if text not in self._by_text]
+        known = self._by_text | dict(zip(changed, mapped_ahead(render_body, changed, batch=8), strict=True))
+        self._by_text = {text: known[text] for text in texts.values()}
+        self._bodies = {page.source: known[text] for page, text in texts.items()}
+
+        def url_in_docs(source: str) -> str | None:
+            file = files.get_file_from_path(source)
+            is_shown = file and (
+                file.inclusion in PUBLISHED or (with_drafts and file.inclusion is InclusionLevel.DRAFT)
+            )
+            return file.url if file and is_shown else None
+
+        linker = Linker(project, {page: known[text] for page, text in texts.items()}, url_in_docs, config.repo_url)
+        self.pages = {page.source: _rendered(page, text, linker) for page, text in texts.items()}
+        for page in texts:
+            files.append(_blank_file(page, project, config))
+        for source, path in linker.files.items():
+            if source not in files.src_uris:
+                files.append(File.generated(config, source, abs_src_path=str(path), inclusion=InclusionLevel.INCLUDED))
+        warnings, notices = (list(dict.fromkeys(each)) for each in (linker.problems.warnings, linker.problems.notices))
+        if config.validation.links.anchors >= logging.WARNING:
+            return Problems(warnings=warnings + notices)
+        return Problems(warnings=warnings, notices=notices)
+
+    def fill(self, page: Page) -> str:
+        """Gives a document's page its title, contents and anchors, and returns its HTML. Themes escape none of them."""
+        rendered, body = self.pages[page.file.src_uri], self._bodies[page.file.src_uri]
+        page.meta["title"] = escape(rendered.title)
+        entries = [{"level": level, "id": id_, "name": escape(text)} for level, id_, text in body.headings]
+        page.toc = get_toc(nest_toc_tokens(entries))  # type: ignore[arg-type]
+        page.present_anchor_ids = body.anchors
+        for section in page.ancestors:  # named after folders
+            section.title = escape(unescape(section.title or ""))
+        return rendered.html
+
+
+def _rendered(page: DocPage, text: str, linker: Linker) -> RenderedPage:
+    try:
+        fields = front_matter(lines_of(text)).texts()
+    except BrokenFrontMatter as error:
+        fields = {}
+        linker.problems.warn(os.path.relpath(page.path), *error.args)
+    name = page.path.parent.name if page.path.stem.lower() in ("readme", "index") else page.path.stem
+    html = byline_html(fields, with_the_rest=True) + linker.linked_html(page)
+    return RenderedPage(page.source, page.url.removeprefix("./"), html, name, fields, not page.is_draft, is_gfm=True)
+
+
+def _blank_file(page: DocPage, project: Project, config: MkDocsConfig) -> File:
+    """An empty page at the document's address, so that neither MkDocs nor a plugin acts on the document's text."""
+    file = PageFile.generated(config, page.source, content="")
+    file.dest_uri = unquote(page.url) + ("index.html" if page.url.endswith("/") else "")
+    file.url = page.url
+    if page.is_draft:
+        file.inclusion = InclusionLevel.DRAFT
+    if page.path == project.docs_dir / page.source:
+        file.edit_uri = quote(page.source)
+    return file
+
+
+def _settle_own_pages(files: Files, project: Project, config: MkDocsConfig) -> None:
+    """Takes listed documents from MkDocs, makes `review.MD` a page, and hides drafts with their files."""
+    for file in list(files):
+        if is_markdown(file.src_uri) and file.src_dir and project.is_listed(file.src_uri):
+            files.remove(file)
+    for page in project.pages:
+        if not page.is_gfm and (own := files.get_file_from_path(page.source)):
+            if not own.is_documentation_page():
+                files.remove(own)
+                files.append(own := PageFile(page.source, config.docs_dir, config.site_dir, config.use_directory_urls))
+            if page.is_draft:
+                own.inclusion = InclusionLevel.DRAFT
+    static = {file.src_uri: file for file in _static_files(files, config)}
+    if unused := list(files_of_drafts(project.pages, static)):
+        design = "\n".join(map(text_of, _design_files(static, config)))
+        for source in unused:
+            if Path(source).name not in design:
+                static[source].inclusion = InclusionLevel.DRAFT
+
+
+def _static_files(files: Files, config: MkDocsConfig) -> Iterator[File]:
+    for file in files:
+        is_own = file.src_dir == config.docs_dir and not file.src_uri.startswith(f"{BOOK}/")
+        if is_own and file.inclusion in PUBLISHED and not file.is_documentation_page():
+            yield file
+
+
+def _design_files(static: dict[str, File], config: MkDocsConfig) -> Iterator[Path]:
+    """The configuration, styles and templates, which may use a picture that no page names."""
+    yield Path(config.config_file_path)
+    yield from (Path(config.docs_dir, source) for source in static if source.endswith((".css", ".js", ".html")))
+    yield from Path(config.theme.custom_dir).rglob("*.html") if config.theme.custom_dir else ()
