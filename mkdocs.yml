@@ -42,6 +42,7 @@ nav:
   - Packages: book/packages/index.md
   - Manual:
       - manual/start.md
+      - manual/documents.md
       - manual/origins.md
       - manual/links.md
       - manual/upstream.md
