@@ -20,7 +20,6 @@ from seedbook.git.repository import Repository
 
 _STARTER = files("seedbook") / "starter"
 _UNKNOWN_SOURCE = "git+https://HOST/seedbook@COMMIT"
-_PLUGINS = "plugins:\n  - seedbook\n"
 
 
 @click.command()
@@ -49,7 +48,7 @@ def init(folder: Path, reviews: Sequence[Path]) -> None:
         folder / ".gitattributes": _starter("gitattributes"),
         folder / "requirements.txt": f"seedbook @ {source or _UNKNOWN_SOURCE}\n",
         # Last, since a rerun takes a site that has it for one with a home page.
-        config: _starter("mkdocs.yml").replace(_PLUGINS, f"{_PLUGINS[:-1]}:\n      {option}\n" if listed else _PLUGINS),
+        config: _config_with(option) if listed else _starter("mkdocs.yml"),
     }
     if not is_new or (folder / "docs/README.md").exists():
         del contents[folder / "docs/index.md"]
@@ -80,6 +79,12 @@ def init(folder: Path, reviews: Sequence[Path]) -> None:
 
 def _starter(name: str) -> str:
     return (_STARTER / name).read_text("utf-8")
+
+
+def _config_with(option: str) -> str:
+    """The starter's configuration for listed folders. Unpruned, every page would carry a link to every document."""
+    config = _starter("mkdocs.yml").replace("[navigation.tabs]", "[navigation.tabs, navigation.prune]")
+    return config.replace("plugins:\n  - seedbook\n", f"plugins:\n  - seedbook:\n      {option}\n")
 
 
 def _write_unless_there(path: Path, content: str) -> None:

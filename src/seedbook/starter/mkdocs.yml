@@ -5,7 +5,7 @@ site_name: Seedbook
 theme:
   name: material
   font: false
-  features: [navigation.tabs, navigation.prune]
+  features: [navigation.tabs]
   palette:
     - media: "(prefers-color-scheme: light)"
       scheme: default
