@@ -28,6 +28,7 @@ PART, COMMENT, USE, TITLED, DECLARED = RANKED = (
 )
 SCATTERED, PASTED = "func wait(limit int) {\n\tif ready {}\n}", "if waited > limits {}"
 EXPIRED, RENEWED = "// lease expired", "// lease renewed"
+USUAL = 'func NewURL(ctx any) error {\n\tif err != nil {\n\t\treturn Err("not found")\n\t}\n}'
 NOTES = """# Ranking
 
 All about precedence.
@@ -46,6 +47,7 @@ A *wrapped*
 FILES = {
     "seeds/a.md": fenced(DRAIN, TAG, LOOP, SIGNS, RUNAWAY, LONG, TITLED, SCATTERED, PASTED, NESTED),
     "seeds/indented.md": fenced(LOOP.replace("\t", "    ")),
+    "seeds/usual.md": fenced(USUAL),
     "seeds/expired.txt": EXPIRED,
     "seeds/renewed.txt": RENEWED,
     "seeds/ranked.md": fenced(*RANKED),
@@ -161,6 +163,38 @@ def test_a_search_that_finds_nothing_says_what_may_be_meant(page, url):
         expect(page.locator("[data-total]")).to_contain_text(advice)
 
 
+def test_the_nearest_query_that_finds_more_is_offered_with_its_count(page, url):
+    nearest = {
+        "leases": "lease",
+        "retries": "retry",
+        "quotas": "quota",  # which one excerpt has
+        "case:yes retrybudget": "retrybudget",
+        '"expired lease"': "expired lease",
+        "lease unheard": "lease",
+        "drainRetryBudgte": "drainRetryBudg",
+        "BudgetRetry": "Budget Retry",
+        "sym:print": "print",
+        "renewed.txt": "seed:renewed.txt",
+    }
+    open_search(page, url)
+    for query, offered in nearest.items():
+        ask(page, [query])
+        expect(page.locator(".sb-search-nearest")).to_have_text(offered)
+        status = page.locator("[data-total]").text_content()
+        page.click(".sb-search-nearest")
+        assert f"Try {offered}, which finds {len(ask(page, [None])[0])} excerpt" in status
+    for query in ("zzzzzz", "zzzzzz -lease", "lease"):
+        ask(page, [query])
+        expect(page.locator("[data-total]")).not_to_contain_text("Try")
+
+
+def test_a_negation_is_said_in_words(page, url):
+    open_search(page, url, "-lease")
+    expect(page.locator("[data-total]")).to_have_text(re.compile(r"^\d+ excerpts without “lease” found\.$"))
+    ask(page, ["-flag"])
+    expect(page.locator("[data-total]")).to_contain_text(re.compile(r"The first has .* are those without “flag”"))
+
+
 def test_ranking(page, url):
     open_search(page, url)
     assert ask(page, ["quota", "/quota/"]) == [
@@ -190,7 +224,7 @@ def test_a_result_shows_its_lines_as_text(page, url):
     ask(page, ["in:code needle"])
     expect(result.locator(".sb-hit-code")).to_have_text(re.compile(r"^….{0,100}needle.{0,200}…$"))
     ask(page, ["remark"])
-    expect(result.locator(".sb-hit-head")).to_have_attribute("href", f"{url}book/e/{id_of(TITLED)}/#L1")
+    expect(result.locator(".sb-hit-head")).to_have_attribute("href", re.compile(rf"/e/{id_of(TITLED)}/\?at=\w+#L1$"))
 
 
 @pytest.mark.parametrize("instant", [False, True])
@@ -289,7 +323,9 @@ def test_an_empty_box_teaches_by_examples_that_work(page, url):
     examples = page.locator(".sb-search-help code").all_text_contents()
     page.click(".sb-search-help button")
     expect(page.locator(BOX)).to_have_value(examples[0])
-    assert all(isinstance(answer, list) for answer in ask(page, examples))
+    answers = dict(zip(examples, ask(page, examples), strict=True))
+    assert answers.pop("upstream:changed") == []  # this site was never synced
+    assert [query for query, answer in answers.items() if id_of(USUAL) not in answer] == []
 
 
 def test_other_pages_are_listed_apart(page, url):

@@ -1,14 +1,22 @@
 """In a real browser, the search gives what the oracle gives."""
 
+import json
 import random
 import re
+import shutil
 import subprocess
+import zlib
+from base64 import b64decode
 
 import pytest
 from playwright.sync_api import expect
 from search_oracle import Oracle
-from searching import BOX, FINISHED, ask, ask_exact, fenced, open_search, without_reading_ahead
+from searching import BOX, FINISHED, ask, ask_exact, fenced, open_search, without_reading_ahead, write_index_with_table
 from sites import REPOSITORY, hosted, new_site
+
+from seedbook.build.library import Library
+from seedbook.build.pipeline import make_book
+from seedbook.engine.options import load_project
 
 UTF8 = {"LC_ALL": "C.UTF-8"}
 REALISTIC = [
@@ -42,7 +50,7 @@ AWKWARD_LINES = [
     "case:yes",
     "x = a /b/ c",
     "// " + "long " * 220,
-    'const blob = "' + random.Random(1).randbytes(900).hex() + '" // too long to file',
+    'const blob = "' + random.Random(1).randbytes(900).hex() + '" // too long to index',
 ]
 
 
@@ -62,6 +70,19 @@ def substrings(lines, count, seed):
         return rng.choice(["{}", "{}", "{}", "case:yes {}", "in:code {}", "{} {}", '{} -"{}"']).format(piece(), piece())
 
     return [each for each in (query() for _ in range(count)) if '""' not in each and not re.search(r'"\s.*"\S', each)]
+
+
+def shards_of(site):
+    """The text of each shard of the index, by its file's name."""
+    paths = (site.root / "site/book/search/parts").glob("?" * 12 + ".js")
+    return {path.name: zlib.decompress(b64decode(path.read_text("utf-8").split('"')[1])).decode() for path in paths}
+
+
+def hold_back_shard(page, site, text):
+    """The list that gets the request for the shard that holds this text."""
+    [name], held = [name for name, shard in shards_of(site).items() if text in shard], []
+    page.route(f"**/search/parts/{name}", lambda route: held.append(route))
+    return held
 
 
 def assert_same(oracle, queries, answers):
@@ -90,6 +111,9 @@ def large(tmp_path_factory):
         "c.md": fenced(*filler[60:], "func shared() {}"),
     }
     site = new_site(tmp_path_factory.mktemp("large"), seeds).build()
+    shutil.rmtree(site.root / "site/book/search/parts")
+    book = make_book(load_project(site.root / "mkdocs.yml"), Library(), preview=True).book
+    write_index_with_table(book, site.root / "site/book")
     with hosted(site.root / "site") as url:
         yield site, url, Oracle(site)
 
@@ -190,7 +214,7 @@ def test_the_table_ranks_as_the_text_does_and_a_common_term_loads_little_of_it(p
     for query in queries:
         shards.clear()
         open_search(page, large[1], query)
-        assert len(shards) < 15, query
+        assert len(shards) < 0.7 * len(shards_of(large[0])), query
         by_table += ask(page, [None])
     ask(page, ["/./"])
     assert len(shards) > 20
@@ -200,15 +224,15 @@ def test_the_table_ranks_as_the_text_does_and_a_common_term_loads_little_of_it(p
 
 def test_a_rare_term_loads_few_shards_and_a_page_none(page, large):
     site, url, _ = large
-    sizes = {path.name: path.stat().st_size for path in (site.root / "site/book/search").rglob("*.js")}
+    files = {path.name for path in (site.root / "site/book/search").rglob("*.js")}
     asked = []
     page.on("request", lambda request: asked.append(request.url.split("?")[0].rsplit("/", 1)[1]))
     page.goto(url)
     page.keyboard.press("/")
     page.wait_for_selector(".sb-search-help")
-    assert not sizes.keys() & asked
+    assert not files.intersection(asked)
     assert len(ask(page, ["decomposed"])[0]) == 1
-    assert sum(sizes.get(name, 0) for name in asked) < sum(size for name, size in sizes.items() if "-" not in name) / 3
+    assert len(shards_of(site).keys() & asked) <= 3  # one of each index
 
 
 def test_a_new_query_starts_at_the_top(page, large):
@@ -223,12 +247,7 @@ def test_a_new_query_starts_at_the_top(page, large):
 
 
 def test_a_result_chosen_while_the_index_loads_stays_chosen(page, large):
-    held = []
-
-    def hold_the_best(route):
-        return held.append(route) if "func shared" in route.fetch().text() else route.continue_()
-
-    page.route("**/search/parts/*", hold_the_best)
+    held = hold_back_shard(page, large[0], "func shared")
     page.goto(f"{large[1]}book/search/?q=/shared/", wait_until="commit")
     expect(page.locator("[data-excerpt] .sb-hit-lines")).to_have_count(20)
     page.focus(BOX)
@@ -242,6 +261,15 @@ def test_a_result_chosen_while_the_index_loads_stays_chosen(page, large):
     page.wait_for_url(f"**/e/{chosen}/*")
 
 
+def test_a_result_that_is_opened_before_its_text_has_come_opens_at_its_line(page, large):
+    held = hold_back_shard(page, large[0], "func shared")
+    page.goto(f"{large[1]}book/search/?q=shared", wait_until="commit")
+    expect(page.locator("[data-excerpt]").last).to_contain_text("shared")
+    page.get_by_role("link", name="…").first.click()
+    held.pop().continue_()
+    expect(page.locator("[data-selected]")).to_have_text("func shared() {}")
+
+
 def test_the_best_result_comes_first_from_the_last_shard_and_all_can_be_reached(page, large):
     _, url, oracle = large
     open_search(page, url, "shared")
@@ -249,6 +277,17 @@ def test_the_best_result_comes_first_from_the_last_shard_and_all_can_be_reached(
     [answer] = ask(page, [None])
     assert len(answer) == 121
     assert answer[:1] == oracle.find("sym:shared")
+
+
+def test_drawing_one_result_restyles_no_other(browser, page, large):
+    """A rule such as `a:has(b) > *`, in any of the sheets, makes Chromium restyle the whole list for each."""
+    open_search(page, large[1], "shared")
+    ask(page, [None])
+    page.evaluate("document.body.offsetTop")
+    browser.start_tracing(page=page, categories=["devtools.timeline"])
+    page.locator(".sb-hit").last.evaluate("(it) => { it.append(it.firstChild.cloneNode(true)); it.offsetTop; }")
+    events = json.loads(browser.stop_tracing())["traceEvents"]
+    assert 0 < sum(each["args"]["elementCount"] for each in events if each["name"] == "UpdateLayoutTree") < 100
 
 
 def test_back_returns_to_the_result_that_was_opened(page, large):

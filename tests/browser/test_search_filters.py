@@ -35,14 +35,16 @@ def answers(page, folder, book, queries):
         return ask(page, queries)
 
 
-def test_upstream_finds_excerpts_by_their_last_sync_and_context_is_never_searched(page, tmp_path):
+def test_upstream_finds_excerpts_by_their_last_sync_and_what_it_added_is_found_last(page, tmp_path):
     same, moved, changed, gone = (excerpt(f"var v{n} int", synced=synced(each)) for n, each in enumerate(STATUSES))
-    unsynced = excerpt("var v9 int")
+    unsynced = excerpt("var okapis int")
     expected = {
         **{f"upstream:{status}": [each] for status, each in zip(STATUSES, (same, moved, changed, gone), strict=True)},
         "var -upstream:same -upstream:moved": [changed, gone, unsynced],
-        "zebra": [],
-        "okapi": [],
+        "zebra": [same, moved, changed, gone],
+        "okapi": [unsynced, same, moved, changed, gone],
+        "in:code okapi": [unsynced],
+        "v0 -zebra": [same],
         "upstream:change": [],
     }
     found = answers(page, tmp_path, book_of(same, moved, changed, gone, unsynced), expected)

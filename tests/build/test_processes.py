@@ -4,10 +4,8 @@ import os
 import signal
 import subprocess
 import sys
-import time
 
 import pytest
-from sites import BIN
 
 from seedbook.core.files import sole_writer_of
 
@@ -24,6 +22,13 @@ try:
 except SeedbookError as error:
     print(error)
 """
+IMPATIENT = """
+import runpy, sys
+from seedbook.core import files
+files._PATIENT_SECONDS = 0
+sys.argv[1:] = ["generate"]
+runpy.run_module("seedbook", run_name="__main__")
+"""
 
 
 @pytest.mark.parametrize("victim", ["worker", "parent"])
@@ -39,10 +44,12 @@ def test_a_writer_waits_for_the_other_and_clears_what_a_killed_one_left(site):
     lock = site.write({"seeds/a.txt": "var a int\n"}).root / "seedbook.lock"
     with sole_writer_of(lock):
         site.write({".seedbook.lock.99999.tmp": "half", ".mine.99999.tmp": "whole"})
-        build = subprocess.Popen([BIN / "seedbook", "generate"], cwd=site.root)
-        time.sleep(2)
+        build = subprocess.Popen([sys.executable, "-c", IMPATIENT], cwd=site.root, stderr=subprocess.PIPE, text=True)
+        assert "waiting for another seedbook" in build.stderr.readline()
         assert not lock.exists()
-    assert build.wait() == 0
+    build.communicate()
+    assert build.returncode == 0
+    assert lock.exists()
     assert [path.name for path in site.root.glob(".*.tmp")] == [".mine.99999.tmp"]
 
 

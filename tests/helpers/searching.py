@@ -1,6 +1,10 @@
 """Drives the search box."""
 
+from unittest.mock import patch
 from urllib.parse import quote
+
+from seedbook.build.folder import write_file
+from seedbook.render.search import index
 
 BOX = ".sb-search input"
 FINISHED = "[data-total], .sb-search-error"
@@ -50,6 +54,13 @@ def without_reading_ahead(page):
         """const later = setTimeout;
         globalThis.setTimeout = (task, ...rest) => String(task).includes("loadRest") ? 0 : later(task, ...rest);"""
     )
+
+
+def write_index_with_table(book, folder):
+    """Writes into a built book's folder the index that a large book would get, with many small shards."""
+    with patch.multiple(index, MOST_CHARACTERS_WITHOUT_TABLE=0, _SHARD_CHARACTERS=12_000):
+        for name, content in index.plan_index(book).items():
+            write_file(f"{folder}/{name}", content())
 
 
 def open_search(page, url, query=""):

@@ -4,5 +4,5 @@ import "./links/main.js";
 import "./page/contents.js";
 import "./page/notes.js";
 import "./page/tables.js";
-import "./page/tabs.js";
+import "./page/reveal.js";
 import "./page/tips.js";

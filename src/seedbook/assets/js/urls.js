@@ -33,9 +33,10 @@ export function publishedUrl(id, lines, place) {
 
 /** The page of the occurrence that this page's address means, if that is another of the same text. */
 export function meantOccurrence() {
-  const place = new URLSearchParams(location.search).get("at");
-  const link = place && document.querySelector(`a[data-at="${CSS.escape(place)}"]`);
-  return link instanceof HTMLAnchorElement ? link.href + location.hash : null;
+  const query = new URLSearchParams(location.search);
+  const link = document.querySelector(`a[data-at="${CSS.escape(query.get("at") ?? "")}"]`);
+  query.delete("at");
+  return link instanceof HTMLAnchorElement ? link.href + (query.size ? `?${query}` : "") + location.hash : null;
 }
 
 /**
@@ -58,7 +59,8 @@ export function indexFileUrl(name) {
 /** @param {string} url of one of the site's own pages, relative to its root */
 export function sitePageUrl(url) {
   const page = new URL(`../${url}`, bookUrl);
-  return page.protocol === "file:" && page.pathname.endsWith("/") ? new URL("index.html", page) : page;
+  if (page.protocol === "file:" && page.pathname.endsWith("/")) page.pathname += "index.html";
+  return page;
 }
 
 /**

@@ -1,88 +1,118 @@
-"""The two indexes, of the excerpts and of the other pages. assets/js/search/index.js reads them.
+"""The search indexes: of the excerpts, the explanations and the other pages. assets/js/search/index.js reads them.
 
-Each has shards of whole entries, a table, and a manifest. Every part is a script, because a page opened
-from disk can load nothing else. A part's name changes with its content, so no manifest leads to another build's.
+An index has shards of whole entries. A search reads all those of a small index, so an edit there changes only its own
+shard and the manifest. A large index also has a table, which is made anew after any edit.
+
+Every part is a script, because a page opened from disk can load nothing else. A part's name changes with its content,
+so the manifest never leads to another build's.
 """
 
+import base64
 import hashlib
 import json
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
 from seedbook.book.book import Book
-from seedbook.render.search.entries import Entry, excerpt_entries, page_entries, searched_texts
-from seedbook.render.search.table import is_worth_filing, table_of
+from seedbook.render.search.entries import Entry, excerpt_entries, explanation_entries, page_entries
+from seedbook.render.search.table import Bucket, is_indexable, table_of
 
-FORMAT = 2
+FORMAT = 3
 """Changes with the layout, here and in assets/js/search/index.js."""
+MOST_CHARACTERS_WITHOUT_TABLE = 2_500_000
+"""So much text loads in about half a second at 10 Mbit/s."""
 
-_EXCERPTS, _PAGES = "search/", "search/pages/"
-_SHARD_CHARACTERS = 24_000
+_FOLDER = "search/"
+_SHARD_CHARACTERS = 32_000
 
 Files = dict[str, Callable[[], bytes]]
 
 
 def plan_index(book: Book) -> Files:
-    """Each path under book/ of both indexes, and how to make its content."""
-    return _index(_EXCERPTS, list(excerpt_entries(book))) | _index(_PAGES, list(page_entries(book)))
+    """Each path under book/ of the indexes, and how to make its content."""
+    manifest: dict[str, object] = {"format": FORMAT}
+    files: Files = {}
+    indexes = {"excerpts": excerpt_entries, "explanations": explanation_entries, "pages": page_entries}
+    for name, entries_of in indexes.items():
+        manifest[name], parts = _index(list(entries_of(book)))
+        files |= {f"{_FOLDER}parts/{part}.js": content for part, content in parts.items()}
+    return files | {f"{_FOLDER}manifest.js": partial(_script, _json(manifest))}
 
 
 def is_index(name: str) -> bool:
     """Whether a path under book/ belongs to an index."""
-    return name.startswith(_EXCERPTS) and name.endswith(".js")
+    return name.startswith(_FOLDER) and name.endswith(".js")
 
 
-def _index(folder: str, entries: Sequence[Entry]) -> Files:
+def _index(entries: Sequence[Entry]) -> tuple[dict[str, object], Files]:
+    """What the manifest says of one index, and its parts by name."""
+    is_large = sum(map(_size, entries)) > MOST_CHARACTERS_WITHOUT_TABLE
     groups = list(_grouped(entries))
-    shards = [_script(group) for group in groups]
-    names = [_digest(shard) for shard in shards]
-    filed = [texts if is_worth_filing(texts) else {} for texts in map(searched_texts, entries)]
-    table = table_of(filed)
-    # The table follows from the shards and from how many drawers it has, which is quicker to digest than its rows.
-    version = _digest(_script([FORMAT, names, [len(drawers) for drawers in table.values()]]))
-    manifest = {
-        "format": FORMAT,
+    shards = list(map(_json, groups))
+    names = [_digest(f"{is_large}{shard}") for shard in shards]
+    script = _deflated_script if is_large else _script
+    parts: Files = {name: partial(script, shard) for name, shard in zip(names, shards, strict=True)}
+    manifest: dict[str, object] = {
         "shards": [[name, len(group)] for name, group in zip(names, groups, strict=True)],
-        "version": version,
-        "drawers": {sort: [sum(map(len, rows)) // 1000 for rows in drawers] for sort, drawers in table.items()},
-        "unfiled": [number for number, texts in enumerate(filed) if not texts],
-        "values": {name: _values(entries, name) for name in ("kind", "lang", "upstream")},
+        "values": {field: _values(entries, field) for field in ("kind", "lang", "upstream")},
     }
-    parts: Files = {name: partial(bytes, shard) for name, shard in zip(names, shards, strict=True)}
-    for sort, drawers in table.items():
-        parts |= {f"{version}-{sort}-{number}": partial(_drawer, rows) for number, rows in enumerate(drawers)}
-    parts[f"{version}-keys"] = partial(_script, [entry["key"] for entry in entries])
-    files = {f"{folder}parts/{name}.js": content for name, content in parts.items()}
-    return files | {f"{folder}manifest.js": partial(_script, manifest)}
+    if is_large:
+        indexed = [entry["texts"] if is_indexable(entry["texts"]) else {} for entry in entries]
+        table = table_of(indexed)
+        sizes = {sort: list(map(_kilobytes, buckets)) for sort, buckets in table.items()}
+        # The table follows from the shards, whose names are quicker to digest than its rows.
+        version = _digest(_json([FORMAT, names, sizes]))
+        unindexed = [number for number, texts in enumerate(indexed) if not texts]
+        manifest["table"] = {"version": version, "buckets": sizes, "unindexed": unindexed}
+        for sort, buckets in table.items():
+            parts |= {f"{version}-{sort}-{number}": partial(_bucket, each) for number, each in enumerate(buckets)}
+    return manifest, parts
 
 
 def _grouped(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
-    """Past half its size, a key decides where a shard ends, so that an edit does not shift all the later ones."""
+    """The entries of each shard. Past half its size a key decides where one ends, so an edit shifts few others."""
     half = _SHARD_CHARACTERS // 2
     group: list[Entry] = []
     total = 0
     for entry in entries:
-        size = len(entry.get("code", "")) + len(entry["prose"])
         group.append(entry)
-        total += size
-        if total > half and int(_digest(entry["key"].encode()), 16) % half < size:
+        total += (size := _size(entry))
+        if total > half and int(_digest(entry["key"]), 16) % half < size:
             yield group
             group, total = [], 0
     if group:
         yield group
 
 
-def _values(entries: Iterable[Entry], name: str) -> list[str]:
-    return sorted({value.strip("<>") for entry in entries for value in str(entry.get(name, "")).splitlines()})
+def _size(entry: Entry) -> int:
+    return sum(map(len, entry["texts"].values()))
 
 
-def _drawer(rows: Iterable[str]) -> bytes:
-    return f"document.currentScript.payload=[{','.join(rows)}]\n".encode()
+def _values(entries: Iterable[Entry], field: str) -> list[str]:
+    return sorted({value.strip("<>") for entry in entries for value in entry["texts"].get(field, "").splitlines()})
 
 
-def _script(value: object) -> bytes:
-    return f"document.currentScript.payload={json.dumps(value, separators=(',', ':'))}\n".encode()
+def _kilobytes(bucket: Bucket) -> int:
+    return sum(len(column) for columns in bucket.values() for column in columns) // 1000
 
 
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:12]
+def _bucket(bucket: Bucket) -> bytes:
+    return _deflated_script(_json(bucket))
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"))
+
+
+def _script(payload: str) -> bytes:
+    return f"document.currentScript.payload={payload}\n".encode()
+
+
+def _deflated_script(payload: str) -> bytes:
+    """A script whose payload is a string: this JSON, deflated, in base64."""
+    return _script(f'"{base64.b64encode(zlib.compress(payload.encode())).decode()}"')
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:12]

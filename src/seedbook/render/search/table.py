@@ -1,9 +1,9 @@
-"""The table from which a search counts and ranks without the text. assets/js/search/table.js reads it.
+"""The table from which a search of a large index counts and ranks. assets/js/search/table.js reads it.
 
-A row is a field, a piece of text, and the numbers of the entries that have it there. The rows are filed in drawers, so
+A row is a field, a piece of text, and the numbers of the entries that have it there. Rows are copied into buckets, so
 that any one key of a needle leads to all the rows that hold the needle:
 
-| A needle | Is looked for in | Which is filed under |
+| A needle | Is looked for in | Whose keys are |
 |---|---|---|
 | With white space inside | Each line | The two characters around each of its gaps |
 | Without | Each word, as white space parts them | Each pair of characters in it |
@@ -14,37 +14,25 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain, pairwise
-from json.encoder import encode_basestring_ascii
 from operator import sub
+from typing import NamedTuple
 
-_ROWS_PER_DRAWER = 400
-_MOST_DRAWERS = 255
+_MOST_BUCKETS = 255
 _SHORT_LINE, _MOST_COPIES, _SPARE_CHARACTERS = 100, 40, 30_000
 _WORD = re.compile(r"[^ \t-\r]+")
 _LINE_WITH_GAP = re.compile(r"(?<![^ \t-\r])[^ \t-\r]++[ \t\v-\r]++[^\n]*[^ \t-\r]")
 _LONE_CHARACTER = re.compile(r"\b\w\b")
 
-Texts = Sequence[Mapping[str, str]]
-"""Each entry's texts, by field."""
-Drawers = list[list[str]]
-"""The rows in each drawer, as JSON."""
+Bucket = dict[str, tuple[str, str]]
+"""By field, its rows' pieces and their numbers, each with a line for a row. Columns compress better than rows."""
 
 
-def is_worth_filing(texts: Mapping[str, str]) -> bool:
-    """False for an entry with such long words or lines that the table would repeat it too often. A search reads it."""
-    lines = "\n".join(texts.values()).split("\n")
-    long = [line for line in lines if len(line) > _SHORT_LINE]
-    copied = sum(len(line) + len(word) ** 2 for line in long for word in line.split())
-    return copied <= _MOST_COPIES * sum(map(len, lines)) + _SPARE_CHARACTERS
+class _Sort(NamedTuple):
+    """The part of the table that answers one sort of needle."""
 
-
-def table_of(entries: Texts) -> dict[str, Drawers]:
-    """The drawers for each sort of needle."""
-    return {
-        "lines": _filed(entries, _LINE_WITH_GAP.findall, _gaps),
-        "words": _filed(entries, _WORD.findall, pairwise),
-        "characters": _filed(entries, _characters, lambda codes: [(0, codes[0])], rows_per_drawer=8),
-    }
+    pieces_of: Callable[[str], Iterable[str]]
+    keys_of: Callable[[bytes], Iterable[tuple[int, int]]]
+    rows_per_bucket: int
 
 
 def _gaps(codes: bytes) -> Iterable[tuple[int, int]]:
@@ -52,30 +40,54 @@ def _gaps(codes: bytes) -> Iterable[tuple[int, int]]:
 
 
 def _characters(text: str) -> Iterable[str]:
-    return [each + each for each in set(text)] + _LONE_CHARACTER.findall(text)
+    return [each + each for each in set(text) - {"\n"}] + _LONE_CHARACTER.findall(text)
 
 
-def _filed(
-    entries: Texts,
-    pieces_of: Callable[[str], Iterable[str]],
-    keys_of: Callable[[bytes], Iterable[tuple[int, int]]],
-    rows_per_drawer: int = _ROWS_PER_DRAWER,
-) -> Drawers:
-    found: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+_SORTS = {
+    "lines": _Sort(_LINE_WITH_GAP.findall, _gaps, 400),
+    "words": _Sort(_WORD.findall, pairwise, 400),
+    "characters": _Sort(_characters, lambda codes: [(0, codes[0])], 8),
+}
+
+
+def is_indexable(texts: Mapping[str, str]) -> bool:
+    """False for an entry with such long words or lines that the table would repeat it too often. A search reads it."""
+    lines = "\n".join(texts.values()).split("\n")
+    long = [line for line in lines if len(line) > _SHORT_LINE]
+    copied = sum(len(line) + len(word) ** 2 for line in long for word in line.split())
+    return copied <= _MOST_COPIES * sum(map(len, lines)) + _SPARE_CHARACTERS
+
+
+def table_of(entries: Sequence[Mapping[str, str]]) -> dict[str, list[Bucket]]:
+    """The buckets for each sort of needle, given each entry's texts by field."""
+    return {sort: _buckets(entries, sort) for sort in _SORTS}
+
+
+def buckets_for(piece: str, sort: str, count: int) -> set[int]:
+    """Those of so many buckets that get this piece's row."""
+    # Python and browsers know different versions of Unicode, so the keys rely on ASCII alone.
+    keys = _SORTS[sort].keys_of(piece.lower().encode("ascii", "replace"))
+    return {(first << 7 | second) % count for first, second in keys}
+
+
+def _buckets(entries: Sequence[Mapping[str, str]], sort: str) -> list[Bucket]:
+    pieces_of, _, rows_per_bucket = _SORTS[sort]
+    postings: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     for number, texts in enumerate(entries):
         for field, text in texts.items():
-            holders = found[field]
+            by_piece = postings[field]
             for piece in set(pieces_of(text)):
-                holders[piece].append(number)
-    count = min(sum(map(len, found.values())) // rows_per_drawer, len(entries) // 8, _MOST_DRAWERS) | 1
-    drawers: Drawers = [[] for _ in range(count)]
-    for field, holders in sorted(found.items()):
-        for piece, numbers in sorted(holders.items()):
-            # Steps compress better than numbers.
-            steps = ",".join(map(str, map(sub, numbers, chain([0], numbers))))
-            row = f'["{field}",{encode_basestring_ascii(piece)},{steps}]'
-            # Python and browsers know different versions of Unicode, so the keys rely on ASCII alone.
-            keys = keys_of(piece.lower().encode("ascii", "replace"))
-            for drawer in {(first << 7 | second) % count for first, second in keys}:
-                drawers[drawer].append(row)
-    return drawers
+                by_piece[piece].append(number)
+    count = min(sum(map(len, postings.values())) // rows_per_bucket, _MOST_BUCKETS) | 1
+    buckets: list[Bucket] = [{} for _ in range(count)]
+    for field, by_piece in sorted(postings.items()):
+        rows: dict[int, list[str]] = defaultdict(list)
+        for piece in sorted(by_piece):
+            numbers = by_piece[piece]
+            # The steps between numbers compress better than the numbers.
+            row = piece, ",".join(map(str, map(sub, numbers, chain([0], numbers))))
+            for bucket in buckets_for(piece, sort, count):
+                rows[bucket] += row
+        for bucket, cells in rows.items():
+            buckets[bucket][field] = "\n".join(cells[::2]), "\n".join(cells[1::2])
+    return buckets

@@ -1,5 +1,6 @@
 """Rendered HTML as the lines of text that its reader sees, less what Material's own search would leave out."""
 
+import re
 from html.parser import HTMLParser
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ _SPACED = frozenset({"br", "td", "th"})
 _UNREAD_TAGS = frozenset({"script", "style", "object", "template"})
 _UNREAD_CLASSES = frozenset({"headerlink", "linenodiv", "linenos", "footnote-backref"})
 _EXCLUDE = "data-search-exclude"
+_WHITE_SPACE = re.compile(r"[ \t\n\f\r]+")
 
 
 class TextLine(NamedTuple):
@@ -20,7 +22,7 @@ class TextLine(NamedTuple):
 
     text: str
     anchor: str
-    """Of the heading above it."""
+    """Of the heading above it, or of its footnote."""
 
 
 def text_lines(html: str) -> list[TextLine]:
@@ -46,6 +48,8 @@ class _Reader(HTMLParser):
         self._part(tag)
         if tag in _HEADINGS and (anchor := given.get("id")) and not self._is_unread():
             self._anchor, self._section_is_excluded = anchor, _EXCLUDE in given
+        elif tag == "li" and "fn" in (anchor := given.get("id") or ""):
+            self._anchor = anchor
         if tag not in _VOID:
             classes = (given.get("class") or "").split()
             is_unread = _EXCLUDE in given or tag in _UNREAD_TAGS or not _UNREAD_CLASSES.isdisjoint(classes)
@@ -63,7 +67,7 @@ class _Reader(HTMLParser):
 
     def end_line(self) -> None:
         is_code = any(name == "pre" for name, _ in self._open)
-        texts = self._text.split("\n") if is_code else [" ".join(filter(None, map(str.strip, self._text.split("\n"))))]
+        texts = self._text.split("\n") if is_code else [_WHITE_SPACE.sub(" ", self._text).strip()]
         self.lines += [TextLine(text, self._anchor) for text in texts if text.strip()]
         self._text = ""
 

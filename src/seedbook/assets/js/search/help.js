@@ -9,7 +9,7 @@ const EXAMPLES = [
   ["error -test", "One without the other"],
   ["/^func \\w+\\(/", "A regular expression, line by line"],
   ["sym:New", "Declarations only. Also seed:, path:, kind:, lang: and import:"],
-  ["upstream:changed", "By the last sync. Also same, moved and gone"],
+  ["upstream:changed", "By the last sync. Also same, moved, gone, unmerged and unknown"],
   ["case:yes in:code URL", "Exact case, and only in the code. Also in:notes"],
 ];
 

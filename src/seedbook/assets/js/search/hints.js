@@ -1,4 +1,6 @@
-// What to tell someone whose search found nothing.
+// What to tell someone whose search found nothing, or little.
+import { readQuery, wordsOf } from "./query.js";
+import { search } from "./search.js";
 
 /**
  * Habits from other tools, which are plain text here.
@@ -12,6 +14,15 @@ const HABITS = [
   [/\[:[a-z]+:\]/, "Regular expressions are JavaScript's: for a class such as [:alpha:], write [a-z], \\d or \\s."],
   [/[“”]/, 'A phrase needs straight quotes: "a b".'],
 ];
+/**
+ * English plural endings, each with its singular. The singular that loses least comes first.
+ * @type {[RegExp, string][]}
+ */
+const PLURALS = [[/(?<=\p{L}{2})ies\b/giu, "y"], [/(?<=\p{L}{2})(?<!s)s\b/giu, ""], [/(?<=[osxz]|[cs]h)es\b/giu, ""]];
+/** With so many results, nobody needs to hear that the singular has more. */
+const PLENTY = 20;
+const MOST_TRIES = 20;
+const SHORTEST_STEM = 4;
 
 /** @param {string} typed @param {import("./index.js").Manifest} manifest */
 export function hintsFor(typed, manifest) {
@@ -23,4 +34,44 @@ export function hintsFor(typed, manifest) {
       `Here ${name}: ${values.length ? `can be ${values.join(", ")}` : "has no values"}.`
     ),
   ];
+}
+
+/**
+ * The query nearest to this one that finds more excerpts, and how many. If this one found any, only a singular will do.
+ * @param {string} typed @param {number} found
+ * @param {import("./index.js").Index} index @param {AbortSignal} signal
+ */
+export async function nearestQuery(typed, found, index, signal) {
+  if (found >= PLENTY) return null;
+  const singulars = PLURALS.map(([plural, singular]) => typed.replace(plural, singular));
+  const queries = new Set([typed, ...singulars, ...found ? [] : looserThan(typed)]);
+  for (const query of [...queries].slice(1, MOST_TRIES)) {
+    const { readings, error } = readQuery(query);
+    const asksForText = readings.at(-1)?.terms.some((term) => !term.negated) || readings.at(-1)?.patterns.length;
+    const count = asksForText && !error ? (await search(index, readings, signal)).length : 0;
+    if (count > found) return { query, count };
+  }
+  return null;
+}
+
+/**
+ * Queries that ask for less than this one, those that change least first.
+ * @param {string} typed
+ */
+function looserThan(typed) {
+  const words = wordsOf(typed);
+  const isSetting = (/** @type {string} */ word) => /^(case|in):/.test(word);
+  const withoutOne = words.map((_, at) => words.toSpliced(at, 1).join(" ")).reverse();
+  const queries = [
+    typed.replace(/[“”]/g, '"'),
+    words.filter((word) => !isSetting(word)).join(" "),
+    typed.replace(/(?<!\S)"(.*?)"(?!\S)/g, "$1"),
+    ...withoutOne,
+  ];
+  const [, filter, name] = /^((?:sym|seed|path):)?([\p{L}\p{N}_./-]+)$/u.exec(typed) ?? [];
+  if (!name || name.startsWith("/")) return [...queries, ...words.toSorted((a, b) => b.length - a.length)];
+  const stemCount = name.length - Math.max(SHORTEST_STEM, Math.ceil(name.length / 2));
+  const stems = Array.from({ length: stemCount }, (_, at) => (filter ?? "") + name.slice(0, -at - 1));
+  const parts = name.split(/[_./-]+|(?<=\p{Ll})(?=\p{Lu})/u);
+  return [filter ? name : `seed:${name}`, ...filter ? [] : [parts.join(" ").trim()], ...stems];
 }

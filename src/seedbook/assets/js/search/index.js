@@ -1,25 +1,45 @@
-// Loads an index that render/search/index.py wrote, a part at a time.
+// Loads the indexes that render/search/index.py wrote, a part at a time.
 import { indexFileUrl } from "../urls.js";
-import { readShard } from "./entries.js";
+import { foldTexts } from "./entries.js";
 import { SearchError } from "./query.js";
-import { drawerFor, sketchesOf } from "./table.js";
+import { bucketFor, readBucket, sketchesOf } from "./table.js";
 
 /**
- * @typedef {object} Manifest
- * @property {number} format
- * @property {[name: string, entries: number][]} shards
+ * @typedef {"excerpts" | "explanations" | "pages"} IndexName
+ * @typedef {Record<IndexName, Index>} Indexes
+ * @typedef {object} Table
  * @property {string} version
- * @property {Record<string, number[]>} drawers their sizes
- * @property {number[]} unfiled the entries that the table leaves out
+ * @property {Record<string, number[]>} buckets their sizes
+ * @property {number[]} unindexed the entries that the table leaves out
+ * @typedef {object} Manifest
+ * @property {[name: string, entries: number][]} shards
  * @property {Record<string, string[]>} values that some filters can take
+ * @property {Table} [table] only a large index has one
  */
 
-const FORMAT = 2;
+const FORMAT = 3;
 const PATIENCE_MS = 30_000;
 /** Half of what a browser asks of one host at once, so that the next search need not wait. */
 const SPARE_REQUESTS = 3;
+/** More would take too much of a reader's memory and bandwidth unasked. */
+const MOST_SHARDS_AHEAD = 600;
 
 export class LoadError extends SearchError {}
+
+/**
+ * The indexes as they are deployed now: no cache may answer for the manifest.
+ * @returns {Promise<Indexes>}
+ */
+export async function openIndexes() {
+  /** @type {Record<IndexName, Manifest> & { format: number }} */
+  const { format, excerpts, explanations, pages } = await loadScript(`manifest.js?${Date.now()}`);
+  if (format !== FORMAT) throw new SearchError("This site has been updated. Reload the page to search it.");
+  return {
+    excerpts: new Index("excerpts", excerpts),
+    explanations: new Index("explanations", explanations),
+    pages: new Index("pages", pages),
+  };
+}
 
 export class Index {
   /** @type {Map<string, Promise<unknown>>} */
@@ -29,23 +49,12 @@ export class Index {
   /** @type {import("./entries.js").Entry[]} by number, those whose shards have come */
   entries;
 
-  /** @param {string} folder @param {Manifest} manifest */
-  constructor(folder, manifest) {
-    this.folder = folder;
+  /** @param {IndexName} name @param {Manifest} manifest */
+  constructor(name, manifest) {
+    this.name = name;
     this.manifest = manifest;
     this.#shardOf = manifest.shards.flatMap(([, count], shard) => Array(count).fill(shard));
     this.entries = Array(this.#shardOf.length).fill(undefined);
-  }
-
-  /**
-   * The index as it is deployed now: no cache may answer for the manifest.
-   * @param {string} folder
-   */
-  static async open(folder) {
-    /** @type {Manifest} */
-    const manifest = await loadScript(`${folder}manifest.js?${Date.now()}`);
-    if (manifest.format !== FORMAT) throw new SearchError("This site has been updated. Reload the page to search it.");
-    return new Index(folder, manifest);
   }
 
   get shardsNotAskedFor() {
@@ -69,8 +78,8 @@ export class Index {
    */
   load(number) {
     const shard = this.#shardOf[number];
-    return this.#part(this.manifest.shards[shard][0], (/** @type {Parameters<typeof readShard>[0]} */ stored) => {
-      const entries = readShard(stored);
+    return this.#part(this.manifest.shards[shard][0], (/** @type {import("./entries.js").Stored[]} */ stored) => {
+      const entries = stored.map((entry) => ({ ...entry, folded: foldTexts(entry.texts) }));
       this.entries.splice(this.#shardOf.indexOf(shard), entries.length, ...entries);
       return entries.flatMap((entry) => Object.values(entry.folded)).join("\n");
     });
@@ -81,26 +90,18 @@ export class Index {
    * @param {AbortSignal} signal
    */
   async loadRest(signal) {
-    const firsts = this.byShard([...this.entries.keys()].filter((number) => !this.entries[number])).map(([first]) =>
-      first
-    );
-    while (firsts.length && !signal.aborted) {
-      await Promise.all(firsts.splice(0, SPARE_REQUESTS).map((first) => this.load(first))).catch(() =>
-        firsts.length = 0
-      );
+    if (this.manifest.shards.length > MOST_SHARDS_AHEAD) return;
+    const waiting = this.byShard([...this.entries.keys()].filter((number) => !this.entries[number]));
+    while (waiting.length && !signal.aborted) {
+      const loading = waiting.splice(0, SPARE_REQUESTS).map(([first]) => this.load(first));
+      await Promise.all(loading).catch(() => waiting.length = 0);
     }
   }
 
-  /** @param {string} needle with no white space at its ends @param {boolean} exactCase */
-  async sketches(needle, exactCase) {
-    const name = `${this.manifest.version}-${drawerFor(needle, this.manifest.drawers)}`;
-    const rows = await this.#part(name, (/** @type {import("./table.js").Row[]} */ rows) => rows);
-    return sketchesOf(rows, needle, exactCase);
-  }
-
-  /** Each entry's ID or URL. */
-  keys() {
-    return this.#part(`${this.manifest.version}-keys`, (/** @type {string[]} */ keys) => keys);
+  /** @param {Table} table @param {string} needle with no white space at its ends @param {boolean} exactCase */
+  async sketches({ version, buckets }, needle, exactCase) {
+    const name = `${version}-${bucketFor(needle, buckets)}`;
+    return sketchesOf(await this.#part(name, readBucket), needle, exactCase);
   }
 
   /**
@@ -111,12 +112,23 @@ export class Index {
    */
   #part(name, prepare) {
     if (!this.#parts.has(name)) {
-      const part = /** @type {Promise<Data>} */ (loadScript(`${this.folder}parts/${name}.js`)).then(prepare);
+      const part = /** @type {Promise<Data>} */ (loadScript(`parts/${name}.js`).then(inflated)).then(prepare);
       part.catch(() => this.#parts.delete(name));
       this.#parts.set(name, part);
     }
     return /** @type {Promise<Ready>} */ (this.#parts.get(name));
   }
+}
+
+/**
+ * The data of a part. A large index has it as deflated JSON, in base64.
+ * @param {unknown} payload
+ */
+function inflated(payload) {
+  if (typeof payload !== "string") return payload;
+  const binary = atob(payload);
+  const bytes = new Uint8Array(binary.length).map((_, at) => binary.charCodeAt(at));
+  return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream("deflate"))).json();
 }
 
 /**

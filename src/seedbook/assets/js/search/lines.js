@@ -1,5 +1,6 @@
 // Chooses the few lines that show why an entry was found.
 import { ownName, searchedTexts } from "./entries.js";
+import { BESIDE_FIELDS } from "./query.js";
 import { fold, isWholeWord, stretchesOf } from "./text.js";
 
 /**
@@ -18,13 +19,15 @@ const PREVIEW = 2;
 /**
  * @param {import("./scan.js").Hit} hit
  * @param {import("./entries.js").Entry} entry
- * @returns {{ title: Line, shown: Line[], best: Line | undefined, more: number }}
+ * @returns {{ titles: Line[], shown: Line[], best: Line | undefined, more: number }}
  */
 export function chooseLines(hit, entry) {
-  const [title, ...otherTitles] = linesOf("titles", hit, entry);
+  const titles = linesOf("titles", hit, entry);
   const [code, prose] = [linesOf("code", hit, entry), linesOf("prose", hit, entry)];
   const respaced = code.some(isMatch) ? [] : linesOf("respaced", hit, entry);
-  const matching = [...code, ...respaced, ...prose, ...otherTitles, ...linesOf("origins", hit, entry)].filter(isMatch);
+  const own = [...code, ...respaced, ...prose, ...titles.slice(1), ...linesOf("origins", hit, entry)];
+  const beside = hit.isBeside ? BESIDE_FIELDS.flatMap((field) => linesOf(field, hit, entry)) : [];
+  const matching = [...own, ...beside].filter(isMatch);
 
   const byMerit = matching.toSorted((a, b) => merit(b) - merit(a));
   const answered = new Set();
@@ -34,11 +37,11 @@ export function chooseLines(hit, entry) {
     return answered.size > before;
   });
   const chosen = [...new Set([...telling, ...byMerit])].slice(0, SHOWN);
-  const preview = code.some(isMatch) || prose.some(isMatch)
+  const preview = [...code, ...prose, ...beside].some(isMatch)
     ? []
     : [...code, ...prose].filter((line) => line.text.trim()).slice(0, PREVIEW);
   const shown = [...preview, ...matching.filter((line) => chosen.includes(line))];
-  return { title, shown, best: byMerit[0], more: matching.length - chosen.length };
+  return { titles, shown, best: byMerit[0], more: matching.length - chosen.length };
 }
 
 /** @param {Line} line */
@@ -65,7 +68,7 @@ function merit({ field, text, marks, answers, declares }) {
  */
 function linesOf(field, { reading, spans }, entry) {
   /** @type {Line[]} */
-  const lines = entry.exact[field].split("\n").map((text, at) => (
+  const lines = (entry.texts[field]?.split("\n") ?? []).map((text, at) => (
     { field, at, text, marks: [], answers: new Set(), declares: false }
   ));
   /** @param {Line} line @param {string | number} answer @param {Line["marks"]} marks */
@@ -74,7 +77,7 @@ function linesOf(field, { reading, spans }, entry) {
     line.marks = line.marks.concat(marks);
   };
   for (const { needle, fields, negated } of reading.terms) {
-    if (negated || !fields.includes(field) || !searchedTexts(entry, reading)[field].includes(needle)) continue;
+    if (negated || !fields.includes(field) || !searchedTexts(entry, reading)[field]?.includes(needle)) continue;
     for (const line of lines) mark(line, needle, stretchesOf(line.text, needle, reading.exactCase));
   }
   spans.forEach((ofPattern, pattern) => {

@@ -1,6 +1,6 @@
 // A ranked list of results that grows on request. Each gets its text when that has come.
 import { element } from "../site.js";
-import { emptyResult, fillResult } from "./result.js";
+import { emptyResult, fillResult, keyOf } from "./result.js";
 
 /** @typedef {import("./scan.js").Hit} Hit */
 
@@ -30,6 +30,7 @@ export class HitList {
     const title = element("h2", { class: "sb-search-heading" }, heading);
     this.element = element("section", { hidden: "" }, title, this.#list, this.#more);
     this.#more.onclick = () => this.#goTo(this.limit).catch(onError);
+    this.#list.onclick = this.#list.onauxclick = (event) => this.#openWhenFilled(event).catch(onError);
   }
 
   /** @param {Hit[]} hits */
@@ -40,10 +41,24 @@ export class HitList {
 
   /** @param {string} key */
   async reveal(key) {
-    const position = this.hits.findIndex((hit) => hit.key === key);
+    const position = this.hits.findIndex((hit) => keyOf(hit, this.index) === key);
     if (position < 0) return;
     await this.#goTo(position);
     this.#list.querySelector("li:focus-within")?.scrollIntoView({ block: "nearest" });
+  }
+
+  /**
+   * Holds back a click on a result that has no text yet, since only that tells where it leads.
+   * @param {MouseEvent} event
+   */
+  async #openWhenFilled(event) {
+    const link = /** @type {Element} */ (event.target).closest("[aria-busy] a");
+    const [hit] = [...this.#items].find(([, item]) => item.contains(link)) ?? [];
+    if (!link || !hit || event.button > 1) return;
+    event.preventDefault();
+    event.stopPropagation();
+    await this.#fillOne(hit);
+    if (!this.signal.aborted) link.dispatchEvent(new MouseEvent("click", event));
   }
 
   /** @param {number} position */
@@ -61,16 +76,16 @@ export class HitList {
 
   /** Puts the results in their places, and gives their hits. One that the reader has chosen stays, and stays chosen. */
   #arrange() {
-    const chosen = this.#list.querySelector("li:focus-within")?.getAttribute("data-key");
-    const shown = this.hits.filter((hit, position) => position < this.limit || hit.key === chosen);
+    const chosen = [...this.#items].find(([, item]) => item.contains(document.activeElement))?.[0].number;
+    const shown = this.hits.filter((hit, position) => position < this.limit || hit.number === chosen);
     const before = this.#items;
-    this.#items = new Map(shown.map((hit) => [hit, before.get(hit) ?? emptyResult(hit, !this.index.folder)]));
+    this.#items = new Map(shown.map((hit) => [hit, before.get(hit) ?? emptyResult(hit, this.index)]));
     for (const [hit, item] of before) if (!this.#items.has(hit)) item.remove();
     let next = this.#list.firstElementChild;
     for (const [hit, item] of this.#items) {
       if (item === next) next = item.nextElementSibling;
       else this.#list.insertBefore(item, next);
-      if (hit.key === chosen) item.querySelector("a")?.focus();
+      if (hit.number === chosen) item.querySelector("a")?.focus();
     }
     this.element.hidden = !shown.length;
     this.#more.hidden = this.#step() <= 0;
@@ -91,6 +106,6 @@ export class HitList {
   async #fillOne(hit) {
     if (!this.index.entries[hit.number]) await this.index.load(hit.number);
     const item = this.#items.get(hit);
-    if (item?.hasAttribute("aria-busy")) fillResult(item, hit, this.index.entries[hit.number]);
+    if (item?.hasAttribute("aria-busy")) fillResult(item, hit, this.index);
   }
 }

@@ -1,7 +1,7 @@
 // The status line and what stands under it: results, an error or the syntax.
 import { element } from "../site.js";
 import { syntaxHelp } from "./help.js";
-import { hintsFor } from "./hints.js";
+import { hintsFor, nearestQuery } from "./hints.js";
 import { LoadError } from "./index.js";
 import { HitList } from "./list.js";
 import { readQuery, SearchError } from "./query.js";
@@ -9,7 +9,7 @@ import { Library, search } from "./search.js";
 
 /** @typedef {import("./query.js").Reading} Reading */
 
-const [FIRST_EXCERPTS, FIRST_PAGES] = [20, 5];
+const [FIRST_EXCERPTS, FIRST_EXPLANATIONS, FIRST_PAGES] = [20, 3, 5];
 const REDRAW_MS = 200;
 
 export class Panel {
@@ -54,7 +54,7 @@ export class Panel {
   }
 
   /**
-   * @param {import("./search.js").Indexes} indexes
+   * @param {import("./index.js").Indexes} indexes
    * @param {string} typed @param {string | undefined} opened @param {AbortSignal} signal
    */
   async #find(indexes, typed, opened, signal) {
@@ -62,19 +62,33 @@ export class Panel {
     const { readings, error } = readQuery(typed);
     const onError = (/** @type {unknown} */ error) => signal.aborted || this.#fail(error, typed);
     const excerpts = new HitList("Excerpts", FIRST_EXCERPTS, indexes.excerpts, signal, onError);
+    const explanations = new HitList("Beside the code", FIRST_EXPLANATIONS, indexes.explanations, signal, onError);
     const pages = new HitList("Other pages", FIRST_PAGES, indexes.pages, signal, onError);
-    this.#body.replaceChildren(excerpts.element, pages.element);
-    await Promise.all([fill(excerpts, readings), fill(pages, readings.filter((reading) => reading.findsPages))]);
+    const lists = [excerpts, explanations, pages];
+    this.#body.replaceChildren(...lists.map((list) => list.element));
+    const unfiltered = readings.filter((reading) => reading.findsPages);
+    await Promise.all(lists.map((list) => fill(list, list === excerpts ? readings : unfiltered)));
     signal.throwIfAborted();
 
     const [total, exact] = [excerpts.hits.length, excerpts.hits.filter((hit) => hit.isExact).length];
-    if (error && !total && !pages.hits.length) throw error;
+    if (error && lists.every((list) => !list.hits.length)) throw error;
     const hints = total ? [] : hintsFor(typed, indexes.excerpts.manifest);
-    this.#status.textContent = [summary(total, exact, pages.hits.length), ...hints].join(" ");
+    const sentences = [...summary(excerpts.hits, explanations.hits.length, pages.hits.length), ...hints];
+    this.#status.textContent = sentences.join(" ");
     Object.assign(this.#status.dataset, { total, exact });
-    if (opened !== undefined) await Promise.all([excerpts.reveal(opened), pages.reveal(opened)]);
+    if (opened !== undefined) await Promise.all(lists.map((list) => list.reveal(opened)));
+    // The results stand, whatever becomes of this search for others.
+    const nearest = await nearestQuery(typed.trim(), total, indexes.excerpts, signal).catch(() => null);
+    if (nearest && !signal.aborted) this.#offer(nearest);
     // Whoever has searched twice on a page is likely to go on.
     if (this.#searches > 1) setTimeout(() => indexes.excerpts.loadRest(signal));
+  }
+
+  /** @param {{ query: string, count: number }} nearest */
+  #offer({ query, count }) {
+    const button = element("button", { type: "button", class: "sb-search-nearest" }, query);
+    button.onclick = () => this.onChoose(query);
+    this.#status.append(" Try ", button, `, which finds ${counted(count, "excerpt")}.`);
   }
 
   /** @param {unknown} error @param {string} typed */
@@ -106,11 +120,31 @@ async function fill(list, readings) {
   await list.show(hits);
 }
 
-/** @param {number} excerpts @param {number} exact @param {number} pages */
-function summary(excerpts, exact, pages) {
-  /** @param {number} count @param {string} noun */
-  const counted = (count, noun) => `${count || "No"} ${noun}${count === 1 ? "" : "s"}`;
-  const found = `${counted(excerpts, "excerpt")}${pages ? ` and ${counted(pages, "other page")}` : ""} found.`;
-  if (!exact || exact === excerpts) return found;
-  return `${found} The first ${exact === 1 ? "has" : `${exact} have`} this exact text in the code.`;
+/**
+ * The sentences that say what was found.
+ * @param {import("./scan.js").Hit[]} hits among the excerpts
+ * @param {number} explanations @param {number} pages
+ */
+function summary(hits, explanations, pages) {
+  const [exact, beside] = [hits.filter((hit) => hit.isExact).length, hits.filter((hit) => hit.isBeside).length];
+  const negating = hits.filter((hit) => hit.reading.excluded.length);
+  const without = `without ${negating[0]?.reading.excluded.map((text) => `“${text}”`).join(" or ")}`;
+  const allNegate = negating.length > 0 && negating.length === hits.length;
+  const counts = [
+    counted(hits.length, "excerpt") + (allNegate ? ` ${without}` : ""),
+    explanations ? counted(explanations, "explanation") : "",
+    pages ? counted(pages, "other page") : "",
+  ];
+  return [
+    `${counts.filter(Boolean).join(", ").replace(/, (?=\d+ [a-z ]+$)/, " and ")} found.`,
+    exact && exact < hits.length && `The first ${exact === 1 ? "has" : `${exact} have`} this exact text in the code.`,
+    negating.length && !allNegate &&
+    `The last ${negating.length === 1 ? "is one" : `${negating.length} are those`} ${without}.`,
+    beside && `${counted(beside, "excerpt")} ${beside === 1 ? "matches" : "match"} only in text from upstream.`,
+  ].filter(Boolean);
+}
+
+/** @param {number} count @param {string} noun */
+function counted(count, noun) {
+  return `${count || "No"} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -10,6 +10,7 @@ import { fold, normal } from "./text.js";
  * @typedef {object} Reading one way to take a query
  * @property {Term[]} terms filters included
  * @property {string[]} sought the text that it asks for, in terms and in `sym:`
+ * @property {string[]} excluded its negated words and phrases, as typed
  * @property {RegExp[]} patterns
  * @property {Shown[]} fields where its plain terms and patterns are looked for
  * @property {boolean} exactCase
@@ -21,8 +22,11 @@ import { fold, normal } from "./text.js";
 export class SearchError extends Error {}
 
 const MAX_LENGTH = 1000;
-/** @type {Shown[]} */
-const ALL_FIELDS = ["code", "respaced", "prose", "titles", "origins"];
+/** @type {Shown[]} An excerpt's own text. */
+export const OWN_FIELDS = ["code", "respaced", "prose", "titles", "origins"];
+/** @type {Shown[]} What its page shows beside that since a sync. */
+export const BESIDE_FIELDS = ["now", "context", "history"];
+const ALL_FIELDS = [...OWN_FIELDS, ...BESIDE_FIELDS];
 /** @type {Record<string, Shown[]>} */
 const PLACES = { "in:code": ["code", "respaced"], "in:notes": ["prose"] };
 const WHOLE_VALUES = ["lang", "import", "upstream"];
@@ -59,11 +63,19 @@ export function readQuery(typed) {
   }
 }
 
+/**
+ * A query's terms, filters and settings, each as it was typed.
+ * @param {string} typed
+ */
+export function wordsOf(typed) {
+  return [...typed.match(WORD) ?? []];
+}
+
 /** @param {string} text @param {boolean} isAsTyped @returns {Reading} */
 function literally(text, isAsTyped) {
   const [needle, fields] = [fold(text), ALL_FIELDS];
   const terms = [{ needle, fields, negated: false }];
-  return { terms, sought: [needle], patterns: [], fields, exactCase: false, findsPages: true, isAsTyped };
+  return { terms, sought: [needle], excluded: [], patterns: [], fields, exactCase: false, findsPages: true, isAsTyped };
 }
 
 /** @param {string} text @returns {Reading} */
@@ -74,25 +86,28 @@ function parse(text) {
   const exactCase = settings.findLast((setting) => setting.startsWith("case:")) === "case:yes";
   const places = settings.flatMap((setting) => PLACES[setting] ?? []);
   const fields = places.length ? [...new Set(places)] : ALL_FIELDS;
+  // Only its own text can rule an excerpt out.
+  const own = fields.filter((field) => OWN_FIELDS.includes(field));
 
   /** @type {Pick<Reading, "terms" | "sought" | "patterns">} */
   const { terms, sought, patterns } = { terms: [], sought: [], patterns: [] };
   for (const { pattern, name, text, negated } of words) {
     const needle = exactCase ? text : fold(text);
     if (pattern) patterns.push(compile(pattern, exactCase));
-    else if (text) terms.push({ needle, fields, negated, ...name && filter(name, needle) });
+    else if (text) terms.push({ needle, fields: negated ? own : fields, negated, ...name && filter(name, needle) });
     if (text && !negated && (!name || name === "sym")) sought.push(needle);
   }
   if (!terms.length && !patterns.length) throw new SearchError("Add something to look for.");
   const findsPages = patterns.length + sought.length > 0 && !places.length && !words.some((word) => word.name);
-  return { terms, sought, patterns, fields, exactCase, findsPages, isAsTyped: false };
+  const excluded = words.filter((word) => word.negated && !word.name).map((word) => word.text);
+  return { terms, sought, excluded, patterns, fields, exactCase, findsPages, isAsTyped: false };
 }
 
 /** @param {string} name @param {string} value @returns {Omit<Term, "negated">} */
 function filter(name, value) {
   // `Take` and `Budget.Take` name a method of Budget; `Budget` does not.
   if (name === "sym") return { needle: value, fields: value.includes(".") ? ["qualified"] : ["declared", "fields"] };
-  const field = /** @type {import("./entries.js").Stored} */ (name);
+  const field = /** @type {import("./entries.js").Filtered} */ (name === "import" ? "imports" : name);
   return { needle: WHOLE_VALUES.includes(name) ? `<${value}>` : value, fields: [field] };
 }
 

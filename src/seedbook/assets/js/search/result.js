@@ -1,86 +1,152 @@
 // The markup of one result.
 import { element } from "../site.js";
 import { excerptUrl, sitePageUrl } from "../urls.js";
+import { foldTexts, searchedTexts } from "./entries.js";
+import { marksEveryMatch } from "./highlight.js";
 import { chooseLines } from "./lines.js";
+import { passes } from "./match.js";
+import { BESIDE_FIELDS } from "./query.js";
 
-/** @typedef {import("./lines.js").Line} Line */
+/**
+ * @typedef {import("./lines.js").Line} Line
+ * @typedef {import("./scan.js").Hit} Hit
+ * @typedef {import("./entries.js").Entry} Entry
+ * @typedef {import("./entries.js").Copy} Copy
+ */
 
 /** A long line is cut to this many characters, and starts at most this far before its first match. */
 const [WIDTH, LEAD] = [220, 70];
 const [PLAIN, MARKED] = ["x", "*"];
-const LABELS = { respaced: "copy", prose: "note", titles: "title", origins: "origin" };
+const LABELS = {
+  respaced: "copy",
+  prose: "note",
+  titles: "title",
+  origins: "origin",
+  now: "Now",
+  context: "context",
+  history: "commit",
+};
+const CODE_FIELDS = ["code", "now", "context"];
 
 /**
- * A result that has only its link so far.
- * @param {import("./scan.js").Hit} hit
- * @param {boolean} isExcerpt
+ * What tells a result from all others in the panel.
+ * @param {Hit} hit @param {import("./index.js").Index} index
  */
-export function emptyResult({ key, isExact }, isExcerpt) {
-  const href = (isExcerpt ? excerptUrl(key) : sitePageUrl(key)).href;
-  return element(
-    "li",
-    {
-      class: isExact ? "sb-hit sb-hit-exact" : "sb-hit",
-      "data-key": key,
-      "aria-busy": "true",
-      ...isExcerpt && { "data-excerpt": key },
-    },
-    element("a", { class: "sb-hit-head", href }, "…"),
-  );
+export function keyOf(hit, index) {
+  return `${index.name}-${hit.number}`;
 }
 
 /**
- * Gives an empty result its title and lines.
- * @param {HTMLElement} item
- * @param {import("./scan.js").Hit} hit
- * @param {import("./entries.js").Entry} entry
+ * A result whose text is still to come.
+ * @param {Hit} hit @param {import("./index.js").Index} index
  */
-export function fillResult(item, hit, entry) {
-  const { title, shown, best, more } = chooseLines(hit, entry);
-  const head = /** @type {HTMLAnchorElement} */ (item.firstElementChild);
-  const [address, isExcerpt] = [head.href, item.hasAttribute("data-excerpt")];
+export function emptyResult(hit, index) {
+  const entry = index.entries[hit.number];
+  const item = element(
+    "li",
+    { class: "sb-hit", "data-key": keyOf(hit, index), "aria-busy": "true" },
+    element("a", { class: "sb-hit-head", href: "" }, "…"),
+  );
+  item.classList.toggle("sb-hit-exact", hit.isExact);
+  item.classList.toggle("sb-hit-beside", hit.isBeside);
+  if (index.name === "excerpts" && entry) item.dataset.excerpt = entry.key;
+  return item;
+}
+
+/**
+ * Gives an empty result its title, its lines and their links.
+ * @param {HTMLElement} item @param {Hit} hit @param {import("./index.js").Index} index
+ */
+export function fillResult(item, hit, { name, entries }) {
+  const entry = entries[hit.number];
+  const { titles, shown, best, more } = chooseLines(hit, entry);
+  const copy = copyFor(hit, entry, best);
+  const title = titles.find((line) => line.text === copy.texts.titles) ?? titles[0];
+  const [colours, numbers] = [entry.colours?.split("\n") ?? [], copy.numbers ?? [1]];
   /** @param {Line | undefined} line */
-  const linkTo = (line) => {
-    const anchor = line?.field === "code" ? `L${line.at + 1}` : line?.field === "prose" && entry.anchors[line.at];
-    return anchor ? `${address}#${encodeURIComponent(anchor)}` : address;
-  };
-  const [colours, numbers] = [entry.colours?.split("\n") ?? [], entry.numbers ?? [1]];
+  const linkTo = (line) =>
+    (name === "excerpts" ? excerptLink(entry, copyFor(hit, entry, line), line) : pageLink(entry, line ?? title)).href;
   /** @param {Line} line */
   const row = (line) => {
-    const isCode = line.field === "code";
     const label = line.field === "code" ? String(numbers[line.at] ?? numbers[0] + line.at) : LABELS[line.field];
     return element(
       "a",
       { class: "sb-hit-line", href: linkTo(line), tabindex: "-1" },
-      ...(isExcerpt ? [element("span", { class: "sb-hit-label" }, label, " ")] : []),
+      ...(name === "excerpts" ? [element("span", { class: "sb-hit-label" }, label, " ")] : []),
       element(
         "span",
-        { class: isCode ? "sb-hit-code" : "sb-hit-prose" },
-        ...painted(line, isCode ? colours[line.at] : ""),
+        { class: CODE_FIELDS.includes(line.field) ? "sb-hit-code" : "sb-hit-prose" },
+        ...painted(line, line.field === "code" ? colours[line.at] : ""),
       ),
     );
   };
+  const head = /** @type {HTMLAnchorElement} */ (item.firstElementChild);
   head.href = linkTo(best);
   head.replaceChildren(
-    element("span", { class: "sb-hit-title" }, ...painted(title, "")),
+    element("span", { class: "sb-hit-title" }, ...title ? painted(title, "") : [entry.key]),
     " ",
-    element("span", { class: "sb-hit-facts" }, isExcerpt ? factsOf(entry) : ""),
+    element("span", { class: "sb-hit-facts" }, name === "excerpts" ? factsOf(entry, copy) : entry.caption ?? ""),
   );
   item.append(
-    element("div", { class: "sb-code sb-hit-lines" }, ...shown.map(row)),
+    element("div", { class: "sb-code sb-hit-lines" }, ...shown.filter((line) => line !== title).map(row)),
     more ? element("div", { class: "sb-hit-facts" }, `${more} more matching ${more > 1 ? "lines" : "line"}`) : "",
   );
+  if (name === "excerpts") item.dataset.excerpt = entry.key;
   item.removeAttribute("aria-busy");
 }
 
-/** @param {import("./entries.js").Entry} entry */
-function factsOf({ seedTitle, exact }) {
-  const [seed, ...others] = exact.seed.split("\n");
-  const elsewhere = others.length ? ` and ${others.length} more` : "";
-  return [...new Set([exact.kind.split("\n")[0], exact.path.split("\n")[0], seedTitle, seed])].filter(Boolean).join(
-    " · ",
-  ) +
-    elsewhere;
+/**
+ * The occurrence that a line of a result opens: the one that answers most terms, and then one that has the line.
+ * @param {Hit} hit @param {Entry} entry @param {Line | undefined} line
+ * @returns {Copy}
+ */
+function copyFor({ reading }, entry, line) {
+  const { code } = searchedTexts(entry, reading);
+  /** @param {Copy} copy */
+  const merit = ({ texts }) => {
+    const searched = { ...reading.exactCase ? texts : foldTexts(texts), code };
+    const hasLine = line && texts[line.field]?.split("\n").includes(line.text);
+    return reading.terms.filter((term) => passes([term], () => searched)).length + (hasLine ? 0.5 : 0);
+  };
+  return entry.copies?.reduce((best, copy) => merit(copy) > merit(best) ? copy : best) ?? entry;
+}
+
+/** @param {Entry} entry @param {Copy} copy @param {Line | undefined} line */
+function excerptLink(entry, { mark }, line) {
+  const url = excerptUrl(entry.key);
+  if (mark) url.searchParams.set("at", mark);
+  if (line?.field === "code") url.hash = `L${line.at + 1}`;
+  else if (line?.field === "prose" && entry.anchors[line.at]) url.hash = entry.anchors[line.at];
+  else if (line && ["prose", ...BESIDE_FIELDS].includes(line.field)) url.searchParams.set("h", startOf(line));
+  return url;
+}
+
+/**
+ * The address of a line of a page or an explanation. It names the text to show, unless an anchor does.
+ * @param {Entry} entry @param {Line | undefined} line
+ */
+function pageLink({ key, anchors, caption }, line) {
+  const url = sitePageUrl(key);
+  if (line && caption) url.searchParams.set("h", startOf(line));
+  if (line?.field !== "prose" || caption) return url;
+  const anchor = anchors[line.at];
+  url.hash = encodeURIComponent(anchor).replaceAll("%3A", ":");
+  const isAtAnchor = anchors[line.at - 2] !== anchor && (line.marks[0]?.[0] ?? 0) < WIDTH;
+  const matches = new Set(line.marks.map(([start, end]) => line.text.slice(start, end).slice(0, WIDTH)));
+  if (marksEveryMatch() || !isAtAnchor) matches.forEach((match) => url.searchParams.append("h", match));
+  return url;
+}
+
+/** @param {Line} line */
+function startOf({ text }) {
+  return text.slice(0, characterStart(text, WIDTH));
+}
+
+/** @param {Entry} entry @param {Copy} copy */
+function factsOf(entry, { seedTitle, texts }) {
+  const otherSeeds = (entry.texts.seed ?? "").split("\n").length - 1;
+  const facts = [...new Set([texts.kind, texts.path, seedTitle, texts.seed])].filter(Boolean).join(" · ");
+  return otherSeeds ? `${facts} and ${otherSeeds} more` : facts;
 }
 
 /**

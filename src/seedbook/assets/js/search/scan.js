@@ -2,6 +2,7 @@
 import { searchedTexts } from "./entries.js";
 import { passes, weigh } from "./match.js";
 import { PatternRunner } from "./patterns.js";
+import { BESIDE_FIELDS, OWN_FIELDS } from "./query.js";
 import { fold } from "./text.js";
 
 /**
@@ -10,9 +11,9 @@ import { fold } from "./text.js";
  * @typedef {import("./patterns.js").Span} Span
  * @typedef {object} Hit
  * @property {number} number of its entry, in the book's order
- * @property {string} key its ID or URL
  * @property {Reading} reading
  * @property {boolean} isExact whether a line of its code holds the query as typed
+ * @property {boolean} isBeside whether it takes text that a sync added to answer the query
  * @property {number} score
  * @property {Span[][]} spans where each pattern matched
  */
@@ -22,7 +23,7 @@ const FEW_SHARDS = 4;
 /** So few hits will all be shown, which takes their text anyway. */
 const FEW_HITS = 20;
 const LOOKUPS_AT_ONCE = 3;
-const SHARDS_IN_FLIGHT = 12;
+const SHARDS_IN_FLIGHT = 24;
 
 /**
  * @param {Index} index
@@ -32,20 +33,21 @@ const SHARDS_IN_FLIGHT = 12;
  */
 export async function scan(index, reading, signal, onFound) {
   const all = [...index.entries.keys()];
-  if (index.shardsNotAskedFor <= FEW_SHARDS) return read(index, all, reading, signal, onFound);
-  const unfiled = new Set(index.manifest.unfiled);
+  const { table } = index.manifest;
+  if (!table || index.shardsNotAskedFor <= FEW_SHARDS) return read(index, all, reading, signal, onFound);
+  const unindexed = new Set(table.unindexed);
   await Promise.all([
-    lookUp(index, all.filter((number) => !unfiled.has(number)), reading, signal, onFound),
-    read(index, [...unfiled], reading, signal, onFound),
+    lookUp(index, table, all.filter((number) => !unindexed.has(number)), reading, signal, onFound),
+    read(index, [...unindexed], reading, signal, onFound),
   ]);
 }
 
 /**
  * Judges entries by the table, and reads those that it cannot settle.
- * @param {Index} index @param {number[]} numbers @param {Reading} reading @param {AbortSignal} signal
- * @param {(hits: Hit[]) => void} onFound
+ * @param {Index} index @param {import("./index.js").Table} table @param {number[]} numbers @param {Reading} reading
+ * @param {AbortSignal} signal @param {(hits: Hit[]) => void} onFound
  */
-async function lookUp(index, numbers, reading, signal, onFound) {
+async function lookUp(index, table, numbers, reading, signal, onFound) {
   /** @type {Map<string, Map<number, import("./table.js").Sketch>>} */
   const sketches = new Map();
   /** @param {number} number @returns {import("./match.js").TextsFor} */
@@ -54,7 +56,7 @@ async function lookUp(index, numbers, reading, signal, onFound) {
   const waiting = toLookUp(reading);
   while (waiting.length && (!sketches.size || numbers.length > FEW_HITS)) {
     const terms = waiting.splice(0, LOOKUPS_AT_ONCE);
-    const found = await Promise.all(terms.map(({ needle }) => index.sketches(needle, reading.exactCase)));
+    const found = await Promise.all(terms.map(({ needle }) => index.sketches(table, needle, reading.exactCase)));
     signal.throwIfAborted();
     terms.forEach(({ needle }, at) => sketches.set(needle, found[at]));
     numbers = numbers.filter((number) => passes(terms, sketched(number)));
@@ -62,8 +64,7 @@ async function lookUp(index, numbers, reading, signal, onFound) {
   const isSettled = !reading.patterns.length && !waiting.length &&
     reading.terms.every((term) => sketches.has(term.needle));
   if (!isSettled || numbers.length <= FEW_HITS) return read(index, numbers, reading, signal, onFound);
-  const keys = await index.keys();
-  onFound(numbers.map((number) => hitOf(number, keys[number], reading, sketched(number))));
+  onFound(numbers.map((number) => hitOf(number, reading, sketched(number))));
 }
 
 /**
@@ -99,12 +100,12 @@ async function read(index, numbers, reading, signal, onFound) {
       const passing = group.filter((number) => passes(terms, () => searchedTexts(entries[number], reading)));
       const found = runner && await runner.run({
         patterns,
-        candidates: passing.map((number) => fields.map((field) => [field, entries[number].exact[field]])),
+        candidates: passing.map((number) => fields.map((field) => [field, entries[number].texts[field] ?? ""])),
       }, signal);
       onFound(passing.flatMap((number, at) => {
         const [entry, spans] = [entries[number], found?.[at] ?? []];
         if (!spans.every((each) => each.length)) return [];
-        const hit = hitOf(number, entry.key, reading, () => searchedTexts(entry, reading), spans);
+        const hit = hitOf(number, reading, () => searchedTexts(entry, reading), spans);
         // A pattern scores as its first match would if typed.
         for (const [{ text }] of spans) hit.score += text ? weigh(entry.folded, fold(text)) : 0;
         return hit;
@@ -116,13 +117,17 @@ async function read(index, numbers, reading, signal, onFound) {
 }
 
 /**
- * @param {number} number @param {string} key @param {Reading} reading
+ * @param {number} number @param {Reading} reading
  * @param {import("./match.js").TextsFor} textsFor @param {Span[][]} spans
  * @returns {Hit}
  */
-function hitOf(number, key, reading, textsFor, spans = []) {
-  const { sought, isAsTyped } = reading;
+function hitOf(number, reading, textsFor, spans = []) {
+  const { terms, sought, isAsTyped } = reading;
   const isExact = isAsTyped && Boolean(textsFor(sought[0]).code?.includes(sought[0]));
   const score = sought.reduce((sum, needle) => sum + weigh(textsFor(needle), needle), 0);
-  return { number, key, reading, isExact, score, spans };
+  const isBeside = spans.some((ofPattern) => ofPattern.every(({ field }) => BESIDE_FIELDS.includes(field))) ||
+    terms.some(({ needle, fields }) =>
+      fields.includes("now") && !OWN_FIELDS.some((field) => textsFor(needle)[field]?.includes(needle))
+    );
+  return { number, reading, isExact, isBeside, score, spans };
 }

@@ -1,10 +1,10 @@
 // One search, from the readings of a query to its ranked hits.
-import { Index, LoadError } from "./index.js";
+import { LoadError, openIndexes } from "./index.js";
 import { scan } from "./scan.js";
 
 /**
  * @typedef {import("./scan.js").Hit} Hit
- * @typedef {{ excerpts: Index, pages: Index }} Indexes
+ * @typedef {import("./index.js").Indexes} Indexes
  */
 
 /** The indexes that this page has opened. */
@@ -23,15 +23,15 @@ export class Library {
     } catch (error) {
       if (!(error instanceof LoadError)) throw error;
       const current = await this.#open();
-      /** @param {Indexes} both */
-      const version = (both) => both.excerpts.manifest.version + both.pages.manifest.version;
+      /** @param {Indexes} all */
+      const version = (all) => JSON.stringify(Object.values(all).map((index) => index.manifest));
       if (version(current) === version(indexes)) throw error;
       await task(current);
     }
   }
 
   #open() {
-    this.#opened = Promise.all(["", "pages/"].map(Index.open)).then(([excerpts, pages]) => ({ excerpts, pages }));
+    this.#opened = openIndexes();
     this.#opened.catch(() => this.#opened = null);
     return this.#opened;
   }
@@ -39,16 +39,16 @@ export class Library {
 
 /**
  * Every hit, ranked. It fails rather than leave any out.
- * @param {Index} index
+ * @param {import("./index.js").Index} index
  * @param {import("./query.js").Reading[]} readings the likeliest first; an entry is a hit of the first that it answers
  * @param {AbortSignal} signal
  * @param {(ranked: () => Hit[]) => void} onProgress is told of more hits, and how to rank those so far
  */
-export async function search(index, readings, signal, onProgress) {
+export async function search(index, readings, signal, onProgress = () => {}) {
   /** @type {Map<number, Hit>} */
   const hits = new Map();
   /** @param {Hit} hit */
-  const rank = (hit) => hit.isExact ? -1 : readings.indexOf(hit.reading);
+  const rank = (hit) => hit.isExact ? -1 : readings.indexOf(hit.reading) + (hit.isBeside ? readings.length : 0);
   const ranked = () => [...hits.values()].sort((a, b) => rank(a) - rank(b) || b.score - a.score || a.number - b.number);
   /** @param {Hit[]} found */
   const add = (found) => {
