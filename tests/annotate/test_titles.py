@@ -5,7 +5,7 @@ from books import GLOSSARY, book_of, excerpt
 from repositories import Book, Repo
 
 from seedbook.annotate.seeds import annotate_seed
-from seedbook.core.model import Hunk, Seed
+from seedbook.core.model import FileFacts, Hunk, Seed
 
 SUITE_HEADING = 'var _ = Describe("Oven", func() {'
 SUITE = f"""package oven
@@ -72,6 +72,11 @@ def test_a_match(text, language, line, expected):
 
 def test_a_suite_is_not_named_after_a_fixture():
     assert title(SUITE.partition("\n\n")[2].rstrip()) == "Describe “Oven”"
+
+
+def test_lines_that_run_into_the_next_suite_are_not_said_to_be_in_the_first():
+    text = f"\twarm()\n}}\n\n{SUITE_HEADING}"
+    assert title(text, facts=FileFacts(enclosing="func heat")) == "End of func heat, then Describe “Oven”"
 
 
 def test_a_sync_tells_which_test_holds_the_lines(tmp_path):

@@ -29,15 +29,15 @@ _BY_BLOCK = {
     Block.INTERFACE: "methods",
 }
 _TEXT_BLOCKS = {Opening.COMMENT: "block comment", Opening.RAW_STRING: "raw string"}
-_GLIMPSE = 2
-"""Lines: a declaration of which no more is shown names an excerpt only if nothing else does."""
+_LAST_LINES = 2
+"""A declaration that starts within so many lines of an excerpt's end titles it only if no other does."""
 
 
 def subjects(outline: Outline, length: int) -> list[Declaration]:
     """The declarations that an excerpt is about. A search's window often ends a line or two into the next one."""
     declared = [each for each in outline.declarations if not each.is_member]
     found = [each for each in declared if each.keyword in ("func", "method", "type")] or declared
-    return found[:1] + [each for each in found[1:] if each.line <= length - _GLIMPSE or not outline.unclosed]
+    return found[:1] + [each for each in found[1:] if each.line <= length - _LAST_LINES or not outline.unclosed]
 
 
 def is_mostly_a_tail(outline: Outline, length: int) -> bool:

@@ -32,7 +32,7 @@ _HANDLE = re.compile(r"(?<=[A-Z]{3}) ?\([^()]*\)|(?:\bby )?@[\w-]+")
 
 
 def title_of_prose(excerpt: Excerpt, kind: str) -> str:
-    """A title from an excerpt's first telling words."""
+    """A title from an excerpt's first words that are not markup, a licence or a person's name."""
     if kind == "git author line" and (signature := GIT_SIGNATURE.search(excerpt.text)):
         return f"Git author line, {datetime.fromtimestamp(int(signature[1]), UTC):%Y-%m-%d}"
     if is_licence(excerpt.text):

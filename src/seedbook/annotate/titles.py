@@ -13,9 +13,9 @@ from seedbook.core.model import Excerpt, Hunk
 from seedbook.core.origin import Opening
 from seedbook.core.tokens import NAMES, SYMBOL, TokenLine
 from seedbook.core.upstream import Context
-from seedbook.golang.blocks import Block
-from seedbook.golang.codelines import code_lines
+from seedbook.golang.blocks import Block, code_lines
 from seedbook.golang.holders import IMPORTS, PACKAGE_CLAUSE, Holder, Holders, holders_by_line
+from seedbook.golang.indent import TAB, indent_of
 from seedbook.golang.outline import Outline
 from seedbook.golang.packages import shown_name
 
@@ -126,12 +126,15 @@ def _title_by_place(excerpt: Excerpt, outline: Outline, holders: dict[int, Holde
         return None
     shared = tuple(each for each in top if all(each in some for some in holders.values()))
     nearest = _nearest(shared, holders) if shared else top[0]
+    labels = declared or [_nearest(some, holders).label for some in holders.values() if some[0].line >= 1 or shared]
     if nearest.line >= 1:
-        return listed("", (_nearest(some, holders).label for some in holders.values()))
-    if declared and not shared:
-        return f"End of {clipped(nearest.label)}, then {listed('', declared)}"
-    if nearest.label.startswith("type ") and len(outline.declarations) == 1:
-        return clipped(f"{nearest.label.removeprefix('type ')}.{outline.declarations[0].name}")
+        return listed("", labels)
+    if labels and not shared:
+        return f"End of {clipped(nearest.label)}, then {listed('', labels)}"
+    # A field that is indented further may belong to a nested struct.
+    members = [each for each in outline.declarations if indent_of(excerpt.lines[each.line - 1]) == TAB]
+    if nearest.label.startswith("type ") and len(members) == len(outline.declarations) == 1:
+        return clipped(f"{nearest.label.removeprefix('type ')}.{members[0].name}")
     return listed("In", [nearest.label])
 
 
@@ -139,7 +142,7 @@ def _title_by_content(
     excerpt: Excerpt, tokens: tuple[TokenLine, ...], outline: Outline, kind: str, term: str | None
 ) -> str:
     found = subjects(outline, len(tokens))
-    if is_mostly_a_tail(outline, len(tokens)) and (uses := _references(tokens[: found[0].line - 1], outline, term)):
+    if is_mostly_a_tail(outline, len(tokens)) and (uses := _salient_names(tokens[: found[0].line - 1], outline, term)):
         return f"{uses[0]} {clipped(uses[1][0])}, above {found[0].label}"
     declared = listed("", (each.label for each in found)) if found else _header_or_assertion(excerpt, outline)
     return declared or _title_of_code(excerpt, tokens, outline, kind, term) or title_of_prose(excerpt, kind)
@@ -183,22 +186,22 @@ def _title_of_code(
         return f"Imports above {documented[1]}" if documented else listed("Imports", map(shown_name, outline.imports))
     if names := [each.name for each in outline.declarations]:
         lead = "Declares" if len(names) == 1 else "Methods" if kind == "methods" else "Fields"
-        return listed(lead, sorted(names, key=lambda name: not _holds(name, term)))
+        return listed(lead, sorted(names, key=lambda name: not _has_term(name, term)))
     if kind == "test table" and (cases := case_names(excerpt.text)):
         return f"Test case “{clipped(cases[0])}”"
     if key := _QUOTED_KEY.search(excerpt.text):
         return f"Entry {key[1]}"
-    if uses := _references(tokens, outline, term):
+    if uses := _salient_names(tokens, outline, term):
         return listed(*uses)
     return f"Values from {clipped(excerpt.lines[0].strip(', '))}" if kind == "literal" else None
 
 
-def _references(tokens: tuple[TokenLine, ...], outline: Outline, term: str | None) -> tuple[str, list[str]] | None:
+def _salient_names(tokens: tuple[TokenLine, ...], outline: Outline, term: str | None) -> tuple[str, list[str]] | None:
     """A verb, and the names that stand out: those with the search term first, then long and frequent ones."""
     code = " ".join("".join(text if kind in NAMES or kind == SYMBOL else " " for kind, text in line) for line in tokens)
     found = _REFERENCE.findall(code)
     calls = [name for name, bracket in found if bracket]
-    wanted = [name for name, _ in found if _holds(name, term)]
+    wanted = [name for name, _ in found if _has_term(name, term)]
     if outline.starts_in is Block.LITERAL:
         verb, names = "Literal with", [name for name, _ in found]
     elif calls and set(wanted) <= set(calls):
@@ -206,32 +209,32 @@ def _references(tokens: tuple[TokenLine, ...], outline: Outline, term: str | Non
     else:
         verb, names = "Uses", [name for name, _ in found]
     counts = Counter(names)
-    ranked = sorted(counts, key=lambda name: (not _holds(name, term), -(len(name) ** 2) * counts[name]))
+    ranked = sorted(counts, key=lambda name: (not _has_term(name, term), -(len(name) ** 2) * counts[name]))
     return (verb, ranked) if ranked else None
 
 
-def _holds(name: str, term: str | None) -> bool:
+def _has_term(name: str, term: str | None) -> bool:
     return term is not None and term.lower() in name.lower()
 
 
 def with_distinct_titles(excerpts: Sequence[AnnotatedExcerpt]) -> tuple[AnnotatedExcerpt, ...]:
-    """The excerpts of a seed, with a mark after each derived title that another has too."""
-    namesakes = defaultdict(list)
+    """The excerpts of a seed, with a suffix in brackets after each derived title that another has too."""
+    by_title = defaultdict(list)
     for place, each in enumerate(excerpts):
         if not each.excerpt.title:
-            namesakes[each.title].append(place)
+            by_title[each.title].append(place)
     marked = list(excerpts)
-    for places in (places for places in namesakes.values() if len(places) > 1):
-        candidates = [list(dict.fromkeys(_marks(excerpts[place]))) for place in places]
-        holders = Counter(mark for marks in candidates for mark in marks)
-        for place, marks in zip(places, candidates, strict=True):
-            mark = next(mark for mark in marks if holders[mark] == 1)
-            marked[place] = replace(excerpts[place], title=f"{excerpts[place].title} ({mark})")
+    for places in (places for places in by_title.values() if len(places) > 1):
+        candidates = [list(dict.fromkeys(_suffixes(excerpts[place]))) for place in places]
+        counts = Counter(suffix for suffixes in candidates for suffix in suffixes)
+        for place, suffixes in zip(places, candidates, strict=True):
+            suffix = next(suffix for suffix in suffixes if counts[suffix] == 1)
+            marked[place] = replace(excerpts[place], title=f"{excerpts[place].title} ({suffix})")
     return tuple(marked)
 
 
-def _marks(each: AnnotatedExcerpt) -> Iterator[str]:
-    """What could tell an excerpt from its namesakes, best first. The last is sure to."""
+def _suffixes(each: AnnotatedExcerpt) -> Iterator[str]:
+    """What could tell an excerpt from others of the same title, best first. The last is sure to."""
     origin, outline = each.excerpt.origin, each.outline
     if origin:
         parts = PurePosixPath(origin.path).parts

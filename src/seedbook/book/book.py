@@ -12,7 +12,7 @@ from seedbook.book.citations import Citations
 from seedbook.book.names import Names
 from seedbook.book.note_links import NoteLinks
 from seedbook.book.pages import RenderedPage
-from seedbook.book.quotes import TellingLines
+from seedbook.book.quotes import UniqueLines
 from seedbook.book.reviews import Reviews, read_review
 from seedbook.core.identity import canonical
 from seedbook.core.model import Excerpt
@@ -65,7 +65,7 @@ class Book:
     """The IDs that only a preview has shown."""
     warnings: Sequence[str] = ()
     """What the build warned of. Only a preview has them, to show on its pages."""
-    telling_lines: TellingLines = field(default_factory=TellingLines, compare=False)
+    unique_lines: UniqueLines = field(default_factory=UniqueLines, compare=False)
     notes_html: dict[str, str] = field(default_factory=dict, compare=False)
     """`note_html` keeps what it has made here, since a glossary's texts stand on nearly every page."""
 

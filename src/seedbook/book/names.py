@@ -1,6 +1,7 @@
 """Where each name in an excerpt leads, and who declares, uses or imports what.
 
-A synced excerpt has the compiler's word. In any other, a name is a link only where the text settles it.
+In a synced excerpt, Go's type checker has resolved the names. In any other, a name is a link only where the text
+leaves no doubt.
 """
 
 import posixpath
@@ -18,8 +19,8 @@ from seedbook.golang.declarations import Declaration
 from seedbook.golang.packages import documentation_url
 from seedbook.golang.scope import Reference
 
-_MOST_NAMESAKES = 50
-"""A name that more excerpts declare than this settles nothing, and would cost their square."""
+_MOST_DECLARERS = 50
+"""A name that more excerpts declare than this gets no link: it is ambiguous, and comparing them takes too long."""
 _BY_SPELLING = 1
 
 
@@ -110,7 +111,9 @@ class Names:
         for name in synced.names:
             if name.place and name.uses and not (name.place[0] == synced.origin.path and name.place[1] in inside):
                 line = synced.side[min(name.uses)[0] - first][0]
-                yield from ((line, each, name.place[0]) for each in self._holders(name.place, excerpt, synced.origin))
+                yield from (
+                    (line, each, name.place[0]) for each in self._excerpts_holding(name.place, excerpt, synced.origin)
+                )
 
     def _names_in(self, annotated: AnnotatedExcerpt) -> Iterator[Link]:
         excerpt = annotated.excerpt
@@ -122,7 +125,7 @@ class Names:
                 url = documentation_url(each.package)
                 to: InBook | str | None = url and f"{url}#{each.name}"
             else:
-                to = self._settled(annotated, each)
+                to = self._only_declaration(annotated, each)
             if to:
                 yield Link(each.line, each.start, each.start + len(each.name), to)
 
@@ -139,9 +142,11 @@ class Names:
 
     def _declaration(self, place: tuple[str, int], user: Excerpt, origin: Origin) -> InBook | Origin:
         path, line = place
-        return next(iter(self._holders(place, user, origin)), Origin(path, (line, line), origin.commit, origin.repo))
+        return next(
+            iter(self._excerpts_holding(place, user, origin)), Origin(path, (line, line), origin.commit, origin.repo)
+        )
 
-    def _holders(self, place: tuple[str, int], user: Excerpt, origin: Origin) -> list[InBook]:
+    def _excerpts_holding(self, place: tuple[str, int], user: Excerpt, origin: Origin) -> list[InBook]:
         """Where the book has a line of upstream: in the user first, in diffs last, else with most lines after it."""
         path, line = place
         found = [
@@ -155,19 +160,21 @@ class Names:
         ]
         return [held for _, held in sorted(found, key=lambda each: each[0])]
 
-    def _settled(self, user: AnnotatedExcerpt, reference: Reference) -> InBook | None:
+    def _only_declaration(self, user: AnnotatedExcerpt, reference: Reference) -> InBook | None:
         """The one declaration of that name which is in the user's package, taking the closest evidence first."""
         name = f"{reference.owner}.{reference.name}" if reference.owner else reference.name
         candidates = self._declarers.get(name, ()) if reference.certain else ()
-        if not candidates or len(candidates) > _MOST_NAMESAKES:
+        if not candidates or len(candidates) > _MOST_DECLARERS:
             return None
-        ranked = [(_kinship(user, each, name), InBook(each.excerpt.id, found.line)) for each, found in candidates]
+        ranked = [
+            (_same_package_rank(user, each, name), InBook(each.excerpt.id, found.line)) for each, found in candidates
+        ]
         best = max(rank for rank, _ in ranked)
         places = {place for rank, place in ranked if rank == best or best == _BY_SPELLING}
         return places.pop() if best and len(places) == 1 else None
 
 
-def _kinship(user: AnnotatedExcerpt, declarer: AnnotatedExcerpt, name: str) -> int:
+def _same_package_rank(user: AnnotatedExcerpt, declarer: AnnotatedExcerpt, name: str) -> int:
     """How sure it is that two excerpts are of one package. 0 if nothing says so."""
     ours, theirs = user.excerpt.origin, declarer.excerpt.origin
     same_seed = user.excerpt.seed == declarer.excerpt.seed

@@ -13,8 +13,8 @@ _MOST_LINES = 30_000
 """Each try reads the whole seed, so a larger one would take a time that grows with its square."""
 
 
-class TellingLines:
-    """Reads a seed when a page first asks about it."""
+class UniqueLines:
+    """Finds lines that only one excerpt of a seed has. It reads a seed when a page first asks about it."""
 
     def __init__(self) -> None:
         self._seeds: dict[str, tuple[str, Counter[str]]] = {}

@@ -65,7 +65,7 @@ def holders_by_line(
         )
     elif top.startswith((" ", "\t", "}", ")")) or opening is Opening.RAW_STRING:
         # git names the last line above that starts with a letter, also where that declaration has ended.
-        stack.append(_opened(heading, heading, first - 1, 0, stack[0]))
+        stack.append(_block_opened_by(heading, heading, first - 1, 0, stack[0]))
     found: dict[int, Holders] = {}
     comments: list[int] = []
     for number, (line, text) in enumerate(zip(lines, code, strict=True), first):
@@ -73,19 +73,19 @@ def holders_by_line(
             comments += [number] if line.strip() else []
             continue
         indent, closes = indent_of(line) or 0, text[0] in ")}]"
-        goes_on = number - first + 1 in inside or not (indent or closes or _TOP_LEVEL.match(text))
+        is_continuation = number - first + 1 in inside or not (indent or closes or _TOP_LEVEL.match(text))
         if FUNCTION.match(text):
             del stack[1:]
-        while not goes_on and stack[-1].indent >= indent + closes:
+        while not is_continuation and stack[-1].indent >= indent + closes:
             stack.pop()
         around = stack[-1]
-        if not (goes_on or closes):
-            stack.append(_opened(line.strip(), text, number, indent, around))
+        if not (is_continuation or closes):
+            stack.append(_block_opened_by(line.strip(), text, number, indent, around))
         found[number] = stack[-1].holders
         for distance, comment in enumerate(reversed(comments), 1):
             found[comment] = found[number] if comment == number - distance else around.holders
         comments = []
-        if closes and not goes_on and text[-1] not in "{(.":
+        if closes and not is_continuation and text[-1] not in "{(.":
             is_last = indent == TAB and text[-1] != "," and any(block.may_be_grouped for block in stack)
             stack = [block for block in stack if block.indent < (0 if is_last else indent)]
     if comments and comments[0] - first + 1 not in inside:
@@ -94,7 +94,7 @@ def holders_by_line(
     return found
 
 
-def _opened(line: str, code: str, number: int, indent: int, around: _Block) -> _Block:
+def _block_opened_by(line: str, code: str, number: int, indent: int, around: _Block) -> _Block:
     """The block that a line starts. `code` is the line without its comments and strings."""
     top = _TOP_LEVEL.match(code) if not indent or FUNCTION.match(code) else None
     if top and top[1] in ("package", "import"):

@@ -37,10 +37,10 @@ def _blank(match: re.Match[str]) -> str:
 
 def openings(lines: Sequence[str], opening: Opening = Opening.CODE) -> dict[int, Opening]:
     """The lines that start inside a block comment or a raw string. If the text ends in one, so does the next line."""
-    return dict(_carried(DELIMITERS[opening] + "\n".join(lines) + "\n", int(opening is Opening.CODE)))
+    return dict(_lines_inside_literals(DELIMITERS[opening] + "\n".join(lines) + "\n", int(opening is Opening.CODE)))
 
 
-def _carried(text: str, line: int) -> Iterator[tuple[int, Opening]]:
+def _lines_inside_literals(text: str, line: int) -> Iterator[tuple[int, Opening]]:
     done = 0
     for match in LITERAL.finditer(text):
         if breaks := match[0].count("\n"):

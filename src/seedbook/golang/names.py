@@ -39,7 +39,7 @@ _COMPILING = "Compiling the program that resolves names in Go code. This happens
 _BYTES = re.compile(r"(?<=\])(byte|uint8|rune)\{[^{}]+\}?")
 _QUOTE_TO_END = re.compile(r'["`].*')
 
-Place = tuple[str, LineRange]
+FileLines = tuple[str, LineRange]
 """A file's path, and lines of it."""
 
 
@@ -83,7 +83,7 @@ def without_values(signature: str) -> str:
     return _BYTES.sub(r"\1{…}", LITERAL.sub(emptied, signature))
 
 
-def resolve_names(places: Mapping[str, Sequence[Place]], files: Files) -> Iterator[list[tuple[Name, ...] | None]]:
+def resolve_names(places: Mapping[str, Sequence[FileLines]], files: Files) -> Iterator[list[tuple[Name, ...] | None]]:
     """For each commit, the names in each of its places; None for a place that could not be checked."""
     if not (go := shutil.which("go")):
         raise GoUnavailable("Go is not on the PATH")
@@ -98,14 +98,14 @@ def resolve_names(places: Mapping[str, Sequence[Place]], files: Files) -> Iterat
         assert process.stdin and process.stdout
         with suppress(BrokenPipeError, msgspec.DecodeError), process:
             for commit, wanted in places.items():
-                yield _converse(process.stdin, process.stdout, commit, wanted, files)
+                yield _resolve_commit(process.stdin, process.stdout, commit, wanted, files)
             return
         log.seek(0)
         raise GoUnavailable(f"Go failed ({' '.join(log.read(200).decode(errors='replace').split())})")
 
 
-def _converse(
-    requests: IO[bytes], answers: IO[bytes], commit: str, places: Sequence[Place], files: Files
+def _resolve_commit(
+    requests: IO[bytes], answers: IO[bytes], commit: str, places: Sequence[FileLines], files: Files
 ) -> list[tuple[Name, ...] | None]:
     excerpts = [{"path": path, "first": first, "last": last} for path, (first, last) in places]
     reply: object = {"repository": files.name, "modules": files.modules(commit), "excerpts": excerpts}

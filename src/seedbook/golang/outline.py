@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 from seedbook.core.origin import Opening
 from seedbook.core.tokens import TokenLine
-from seedbook.golang import codelines
-from seedbook.golang.blocks import Block, Nesting, Open, follow_brackets
-from seedbook.golang.codelines import CodeLine, code_lines
+from seedbook.golang import blocks
+from seedbook.golang.blocks import Block, CodeLine, Nesting, OpenBlock, code_lines, follow_brackets
 from seedbook.golang.declarations import (
     Declaration,
     Import,
@@ -66,7 +65,7 @@ def _imports(nesting: Nesting) -> Iterator[Import]:
         elif line.words[0] == "import":
             specs.append((line, 1))
     for line, start in specs:
-        if codelines.IMPORT.fullmatch(line.shape, start):
+        if blocks.IMPORT.fullmatch(line.shape, start):
             alias = line.words[start] if len(line.words) - start == 2 else None
             yield Import(line.words[-1].strip('"`'), line.number, alias)
 
@@ -81,7 +80,7 @@ def _declarations(nesting: Nesting) -> Iterator[Declaration]:
             yield from _members(line, around[-1].block, _type_name(around[-1]))
 
 
-def _type_name(inside: Open) -> str | None:
+def _type_name(inside: OpenBlock) -> str | None:
     return inside.line.words[1] if inside.line.words[0] == "type" and inside.line.shape[1] == "n" else None
 
 
@@ -93,9 +92,9 @@ def _top_level(line: CodeLine) -> Iterator[Declaration]:
 
 
 def _members(line: CodeLine, block: Block | None, owner: str | None) -> list[Declaration]:
-    if block in _GROUP_KEYWORDS and line.is_a(codelines.VALUE) and line.shape[-1] != ",":
+    if block in _GROUP_KEYWORDS and line.is_a(blocks.VALUE) and line.shape[-1] != ",":
         return parse_spec(_GROUP_KEYWORDS[block], line.code, line.number, owner)
-    is_field = block in (Block.STRUCT, Block.FIELDS) and line.is_a(codelines.FIELD)
-    if is_field or block is Block.INTERFACE or (block is Block.STRUCT and line.is_a(codelines.EMBEDDED)):
+    is_field = block in (Block.STRUCT, Block.FIELDS) and line.is_a(blocks.FIELD)
+    if is_field or block is Block.INTERFACE or (block is Block.STRUCT and line.is_a(blocks.EMBEDDED)):
         return parse_member("interface" if block is Block.INTERFACE else "struct", line.code, line.number, owner)
     return []

@@ -73,8 +73,8 @@ def references(code: Sequence[str], packages: Mapping[str, str]) -> Iterator[Ref
         bindings = _BINDING.finditer(line) if _MAY_BIND.search(line) else ()
         binders = [range(*match.span(match.lastindex or 0)) for match in bindings]
         pending: list[tuple[int, str]] = []
-        goes_on = number > 1 and code[number - 2].rstrip().endswith(".")
-        for match in islice(_NAME.finditer(line), goes_on, None):
+        continues_a_chain = number > 1 and code[number - 2].rstrip().endswith(".")
+        for match in islice(_NAME.finditer(line), continues_a_chain, None):
             start, (name, member, after) = match.start(), match.groups()
             if pending and _SCOPE_START.search(line, pending[0][0], start):
                 bind(pending, lasts)
@@ -82,7 +82,7 @@ def references(code: Sequence[str], packages: Mapping[str, str]) -> Iterator[Ref
             if (binders and any(start in names for names in binders)) or (
                 name in packages and not member and after != ":"
             ):
-                if _hides(line, start, name):
+                if _makes_a_local(line, start, name):
                     pending.append((start, name))
             elif name in bound:
                 continue
@@ -101,7 +101,7 @@ def references(code: Sequence[str], packages: Mapping[str, str]) -> Iterator[Ref
         bind(pending, lasts)
 
 
-def _hides(line: str, start: int, name: str) -> bool:
+def _makes_a_local(line: str, start: int, name: str) -> bool:
     """Whether a binding makes a local. A top-level name, the receiver and an exported field are none."""
     before = line[:start]
     return before not in (*_TOP_LEVEL, "func (") and not (name[0].isupper() and before.isspace())

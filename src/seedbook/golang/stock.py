@@ -43,7 +43,7 @@ def is_stock(line: str) -> bool:
 
 
 def own_lines(lines: Iterable[str]) -> list[str]:
-    """The lines less stock ones, and less each paragraph that has part of a licence."""
+    """The lines without boilerplate: file headers, idioms, and each paragraph that has part of a licence."""
     paragraphs = (list(paragraph) for _, paragraph in groupby(lines, lambda line: not line.strip()))
     own = (paragraph for paragraph in paragraphs if not LICENCE.search("\n".join(paragraph)))
     return [line for paragraph in own for line in paragraph if not _STOCK.match(line)]
@@ -55,7 +55,7 @@ def words(lines: Iterable[str]) -> set[str]:
 
 
 def telling_word_count(lines: Sequence[str]) -> int:
-    """How many words the lines have that are their own."""
+    """How many distinct words the lines have, without those of licences, headers and Go itself."""
     return len(words(own_lines(lines)))
 
 

@@ -38,8 +38,8 @@ class GoFile:
         self._lines = lines
         self.code = [line.rstrip() for line in blanked(lines)]
         """The lines without comments and strings."""
-        self._changes = [_balance(line) if line else 0 for line in self.code]
-        self._statements = list(self._divided(0, len(lines)))
+        self._bracket_balances = [_balance(line) if line else 0 for line in self.code]
+        self._statements = list(self._statements_in(0, len(lines)))
         self._keywords = [self._keyword_at(first) for first, _ in self._statements]
 
     @property
@@ -50,7 +50,7 @@ class GoFile:
         )
         if not re.fullmatch("pi*d*", order):
             return False
-        *others, unclosed = (sum(self._changes[first - 1 : last]) for first, last in self._statements)
+        *others, unclosed = (sum(self._bracket_balances[first - 1 : last]) for first, last in self._statements)
         first, last = self._statements[-1]
         is_cut_short = unclosed > 0 and all(line[:1] in " \t" for line in self.code[first:last])
         return not any(others) and (not unclosed or is_cut_short)
@@ -58,29 +58,37 @@ class GoFile:
     @property
     def header_end(self) -> int:
         """The last line of the package clause and the imports."""
-        return max((last for (_, last), word in self._tops() if word in ("package", "import")), default=0)
+        return max(
+            (last for (_, last), word in self._top_level_statements() if word in ("package", "import")), default=0
+        )
 
     @cached_property
     def package(self) -> str | None:
         """The name in its package clause."""
         clauses = (
-            self.code[first - 1].replace(";", " ").split() for (first, _), word in self._tops() if word == "package"
+            self.code[first - 1].replace(";", " ").split()
+            for (first, _), word in self._top_level_statements()
+            if word == "package"
         )
         return next((words[1] for words in clauses if words[1:]), None)
 
     @cached_property
     def extents(self) -> list[LineRange]:
         """The lines of each top-level declaration, with its doc comment. A group in brackets is one."""
-        return [self._with_comment(lines) for lines, word in self._tops() if word not in ("package", "import")]
+        return [
+            self._with_comment(lines)
+            for lines, word in self._top_level_statements()
+            if word not in ("package", "import")
+        ]
 
     @cached_property
     def declarations(self) -> list[Declaration]:
         """Each name that it declares at the top level, in order. A group's members each have their own extent."""
         return [
             each
-            for lines, word in self._tops()
+            for lines, word in self._top_level_statements()
             if word not in ("package", "import")
-            for each in self._named(lines, word)
+            for each in self._declared_in(lines, word)
         ]
 
     @cached_property
@@ -93,7 +101,7 @@ class GoFile:
         """Each imported package, in order."""
         return [
             Import(self._lines[line - 1][match.start(3) + 1 : match.end(3) - 1], line, match[1] or match[2])
-            for (first, last), word in self._tops()
+            for (first, last), word in self._top_level_statements()
             if word == "import"
             for line in range(first, last + 1)
             for match in _IMPORT.finditer(self.code[line - 1])
@@ -120,14 +128,14 @@ class GoFile:
     def _openings(self) -> dict[int, Opening]:
         return openings(self._lines)
 
-    def _tops(self) -> Iterator[tuple[LineRange, str]]:
+    def _top_level_statements(self) -> Iterator[tuple[LineRange, str]]:
         return ((lines, word) for lines, word in zip(self._statements, self._keywords, strict=True) if word)
 
     def _keyword_at(self, line: int) -> str | None:
         match = _KEYWORD.match(self.code[line - 1]) or _NEW_KEYWORD.match(self.code[line - 1])
         return match[1] if match else None
 
-    def _divided(self, start: int, stop: int) -> Iterator[LineRange]:
+    def _statements_in(self, start: int, stop: int) -> Iterator[LineRange]:
         """The statements among these indexes. A function at the margin starts one even if a bracket was left open."""
         first = last = depth = 0
         for number, line in enumerate(self.code[start:stop], start + 1):
@@ -137,14 +145,14 @@ class GoFile:
                 yield first, last
                 first = depth = 0
             first, last = first or number, number
-            depth += self._changes[number - 1]
+            depth += self._bracket_balances[number - 1]
             if depth <= 0 and (_FINISHED.fullmatch(line[-1]) or _FINISHED.fullmatch(line[-2:])):
                 yield first, last
                 first = depth = 0
         if first:
             yield first, last
 
-    def _named(self, lines: LineRange, keyword: str) -> list[Declaration]:
+    def _declared_in(self, lines: LineRange, keyword: str) -> list[Declaration]:
         first, last = lines
         head = " ".join(self.code[first - 1 : min(last, first + 3)]).lstrip()
         if keyword == "func":
@@ -152,7 +160,7 @@ class GoFile:
         head = head.removeprefix(keyword).lstrip()
         specs = [(lines, head.removeprefix("("))]
         if self.code[first - 1].endswith("(") and head.startswith("("):
-            specs = [(spec, self.code[spec[0] - 1]) for spec in self._divided(first, last - 1)]
+            specs = [(spec, self.code[spec[0] - 1]) for spec in self._statements_in(first, last - 1)]
         return [each for spec, code in specs for each in self._with_extent(parse_spec(keyword, code, spec[0]), spec)]
 
     def _members_of(self, owner: Declaration) -> Iterator[Declaration]:
@@ -162,7 +170,7 @@ class GoFile:
         # Type parameters may put the brace on a later line.
         top = next((line for line in range(first, last) if self.code[line - 1].endswith("{")), first)
         if body := _BODY.search(self.code[top - 1]):
-            for spec in self._divided(top, last - 1):
+            for spec in self._statements_in(top, last - 1):
                 yield from self._with_extent(parse_member(body[1], self.code[spec[0] - 1], spec[0], owner.name), spec)
 
     def _with_extent(self, declarations: list[Declaration], lines: LineRange) -> list[Declaration]:

@@ -85,7 +85,7 @@ class Piece:
 
 
 class Doubt(NamedTuple):
-    """Something that a reader has to tell the user about a line of the seed."""
+    """A warning or a notice about a line of the seed."""
 
     cause: str
     line: int

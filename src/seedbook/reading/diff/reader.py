@@ -38,7 +38,7 @@ _AMONG_CODE = "this diff stands among other code, so it is read as part of a dum
 
 def read_diff(lines: Sequence[str], name: str) -> Contents | None:
     """Reads lines that hold a diff's headers, are evidently a change, or are named `.diff` or `.patch`."""
-    plain = _unframed(list(uncoloured(lines)))
+    plain = _without_margin(list(uncoloured(lines)))
     is_named = name.lower().endswith(_SUFFIXES)
     headers = (at for at, line in enumerate(plain) if _HEADER.match(line))
     first = next((at for at in headers if starts_hunk(plain[at]) or starts_file(plain, at)), None)
@@ -48,17 +48,19 @@ def read_diff(lines: Sequence[str], name: str) -> Contents | None:
         if _LOG.match("\n".join(plain[:20]).lstrip()):
             return as_dump(lines, Doubt(_NO_DIFF, 1, False))
         has_marks = is_named and any(line.startswith(("+", "-")) for line in plain)
-        return _Walk(plain, lines, bare=True).contents() if has_marks or is_bare_hunk(plain) else None
-    walk = _Walk(plain, lines, bare=False)
-    if is_named or not walk.code:
-        return walk.contents()
-    is_in_a_string = "".join(plain[:first]).count("`") % 2 or "".join(walk.code).count("`") % 2
-    if is_in_a_string or not any(piece.hunk for piece in walk.pieces):
+        return _DiffParser(plain, lines, bare=True).contents() if has_marks or is_bare_hunk(plain) else None
+    parser = _DiffParser(plain, lines, bare=False)
+    if is_named or not parser.code:
+        return parser.contents()
+    is_in_a_string = "".join(plain[:first]).count("`") % 2 or "".join(parser.code).count("`") % 2
+    if is_in_a_string or not any(piece.hunk for piece in parser.pieces):
         return None
-    return walk.contents() if 2 * len(walk.code) < len(lines) else as_dump(lines, Doubt(_AMONG_CODE, first + 1, False))
+    return (
+        parser.contents() if 2 * len(parser.code) < len(lines) else as_dump(lines, Doubt(_AMONG_CODE, first + 1, False))
+    )
 
 
-def _unframed(lines: list[str]) -> list[str]:
+def _without_margin(lines: list[str]) -> list[str]:
     """The lines without the graph of `git log --graph`, or the indent, quotes or numbers of a pasted diff."""
     first = next((line for line in lines if line.strip()), "")
     if _FRAME.match(first) and all(_FRAME.match(line) for line in lines if line.strip()):
@@ -83,8 +85,8 @@ def _may_follow(above: ChangedFile, file: ChangedFile) -> bool:
     return above.path < file.path or (above.path == file.path and above.summary.startswith("Deletes"))
 
 
-class _Walk:
-    """One pass over a diff, from its top."""
+class _DiffParser:
+    """Reads a diff in one pass, and collects its hunks and the prose between them."""
 
     def __init__(self, lines: Sequence[str], coloured: Sequence[str], *, bare: bool) -> None:
         """With `bare`, the diff has no header, and its hunk may start anywhere."""
@@ -94,7 +96,7 @@ class _Walk:
         self._commits: list[LoggedCommit] = []
         self._commit, self._file = LoggedCommit(), ChangedFile()
         self._prose: list[str | LoggedCommit] = []
-        """What was said since the last piece."""
+        """The messages and remarks since the last piece."""
         self._doubts: list[Doubt] = []
         # A terminal's colours for a carriage return leave a line that holds nothing else.
         self._places = [at + 1 for at, line in enumerate(lines) if line or not coloured[at].endswith("\x1b[m")]
@@ -134,7 +136,7 @@ class _Walk:
         if is_signature(lines, at):
             self._commit = LoggedCommit()
             return next((end for end in range(at, len(lines)) if not lines[end].strip()), len(lines))
-        return self._hunk(at) if starts_hunk(lines[at]) else self._other(at)
+        return self._hunk(at) if starts_hunk(lines[at]) else self._between_parts(at)
 
     def _is_in_hunk(self, at: int) -> bool:
         """Whether a hunk follows a file's header here, even without a header of its own."""
@@ -155,7 +157,7 @@ class _Walk:
                 self._doubts.append(Doubt(_NO_CHANGE, self._places[start]))
         return max(stop, start + 1)
 
-    def _other(self, start: int) -> int:
+    def _between_parts(self, start: int) -> int:
         """Reads what stands between the parts of a diff: search output, a hunk with no header, code or prose."""
         stop = next((at for at in range(start + 1, len(self._lines)) if starts_part(self._lines, at)), len(self._lines))
         if any(is_command(line) and " diff" in line for line in self._lines[start:stop]):
@@ -189,16 +191,16 @@ class _Walk:
         piece = replace(piece, places=[self._places[place - 1] for place in piece.places])
         if not self.pieces and self._has_one_commit:
             self._end_section()
-        self.pieces.append(piece.with_note(self._said()))
+        self.pieces.append(piece.with_note(self._take_prose()))
 
     def _end_section(self) -> None:
-        """Puts what was said below the last piece, or else in the introduction."""
+        """Puts the waiting prose below the last piece, or else in the introduction."""
         if self.pieces:
-            self.pieces[-1] = self.pieces[-1].with_note(self._said(), below=True)
+            self.pieces[-1] = self.pieces[-1].with_note(self._take_prose(), below=True)
         else:
-            self._introduction = "\n\n".join(filter(None, [self._introduction, self._said()]))
+            self._introduction = "\n\n".join(filter(None, [self._introduction, self._take_prose()]))
 
-    def _said(self) -> str:
+    def _take_prose(self) -> str:
         parts: list[str] = []
         for each in self._prose:
             if isinstance(each, LoggedCommit):

@@ -29,7 +29,7 @@ _MIXED_FORMS = "this looks like search output, but not all of one form, so its p
 _CONFLICT = "this is a merge conflict: keep both sides, and put `--` in place of each marker line"
 _TOO_MANY_REMARKS = "this line and others are no search output, so the hits are read as a dump; move remarks to notes"
 _FEWEST_HITS = 3
-_MOST_STRAYS = 0.1
+_MOST_REMARKS = 0.1
 """The share of lines that may lack a mark."""
 
 _Hunks = list[list[Hit]]
@@ -104,26 +104,26 @@ def _unmarked_hunks(rows: Sequence[Row], lines: Sequence[str]) -> _Hunks:
 
 def _marked_hunks(rows: Sequence[Row]) -> _Hunks:
     """The hunks of output that has a mark at the start of every line."""
-    if sum(line[0].isspace() for _, line in rows) > len(rows) * _MOST_STRAYS:
+    if sum(line[0].isspace() for _, line in rows) > len(rows) * _MOST_REMARKS:
         return []
     rows = [(place, line) for place, line in rows if not is_command(line) and not _COMPLAINT.match(line)]
     return (
-        _checked(rows, prefixed.nul_separated(rows))
-        or _checked(rows, prefixed.numbered(rows))
-        or _checked(rows, *headed.numbered(rows))
-        or _checked(rows, prefixed.unnumbered(rows))
+        _as_hunks(rows, prefixed.nul_separated(rows))
+        or _as_hunks(rows, prefixed.numbered(rows))
+        or _as_hunks(rows, *headed.numbered(rows))
+        or _as_hunks(rows, prefixed.unnumbered(rows))
     )
 
 
-def _checked(rows: Sequence[Row], hits: list[Hit], headings: Collection[int] = ()) -> _Hunks:
+def _as_hunks(rows: Sequence[Row], hits: list[Hit], headings: Collection[int] = ()) -> _Hunks:
     """The hunks, if the hits account for the seed. A few lines that someone added become hunks of their own."""
     read = {*headings, *(hit.place for hit in hits)}
-    strays = [Hit(place, None, None, line) for place, line in rows if place not in read and not is_separator(line)]
+    remarks = [Hit(place, None, None, line) for place, line in rows if place not in read and not is_separator(line)]
     # A lone backtick makes such lines a raw string in a dump.
     if (
         not hits
-        or len(strays) > len(hits) * _most_strays(hits, strays)
-        or any(stray.text.count("`") % 2 for stray in strays)
+        or len(remarks) > len(hits) * _most_remarks(hits, remarks)
+        or any(remark.text.count("`") % 2 for remark in remarks)
     ):
         return []
     hits = _without_columns(hits)
@@ -132,7 +132,7 @@ def _checked(rows: Sequence[Row], hits: list[Hit], headings: Collection[int] = (
     has_context = has_separator(rows) or not all(hit.matched and hit.text for hit in hits)
     hunks: _Hunks = []
     separators = {place for place, line in rows if is_separator(line)}
-    for hit in sorted(hits + strays):
+    for hit in sorted(hits + remarks):
         last = hunks[-1][-1] if hunks and hit.place - 1 not in separators else None
         if last and hit.number and hit[1:] == last[1:]:
             continue  # --vimgrep repeats a line for each match in it
@@ -143,11 +143,11 @@ def _checked(rows: Sequence[Row], hits: list[Hit], headings: Collection[int] = (
     return hunks
 
 
-def _most_strays(hits: Sequence[Hit], strays: Sequence[Hit]) -> float:
+def _most_remarks(hits: Sequence[Hit], remarks: Sequence[Hit]) -> float:
     """The share of remarks that may stand among these hits: the more, the surer it is that they are hits."""
     are_in_sources = all(label and language_of_path(label) for label in {hit.label for hit in hits})
-    if not are_in_sources or any(_MARKED.match(stray.text) for stray in strays):
-        return _MOST_STRAYS
+    if not are_in_sources or any(_MARKED.match(remark.text) for remark in remarks):
+        return _MOST_REMARKS
     return 1 if hits[0].number else 0.5
 
 

@@ -64,10 +64,10 @@ def attach_notes(
     quotable = Quotable([line for excerpt in excerpts for line in excerpt.lines])
     owners = [index for index, excerpt in enumerate(excerpts) for _ in excerpt.lines]
     taken: dict[int, ExcerptNotes] = {}
-    for stray in notes.strays:
-        if quotable.find(stray.parts):
+    for unheaded in notes.unheaded_quotes:
+        if quotable.find(unheaded.parts):
             cause = "this quote of the code is in the introduction; to pick an excerpt, put a `## Title` above it"
-            problems.warn(notes.path, cause, stray.line)
+            problems.warn(notes.path, cause, unheaded.line)
     for section in notes.sections:
         quote = section.quote
         starts = [at for at in quotable.find(quote.parts) if owners[at] == owners[at + len(quote.parts) - 1]]

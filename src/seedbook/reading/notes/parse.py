@@ -67,7 +67,7 @@ class Notes:
     title: str | None
     introduction: str
     sections: tuple[ExcerptNotes, ...]
-    strays: tuple[Quote, ...]
+    unheaded_quotes: tuple[Quote, ...]
     """The introduction's quotes that stand as if they were to pick an excerpt."""
     links: tuple[tuple[str, int], ...]
     """The address of each link and image, with its line."""
@@ -116,7 +116,7 @@ def parse_notes(path: Path, lines: Sequence[str], problems: Problems) -> Notes |
     introduction = document.prose(0, stops[0], without=[title.start] if title else [])
     sections = [_section(path, document, *group, problems) for group in zip(groups[1:], stops[1:], strict=True)]
     # Where excerpts have headings, a quote in the introduction's prose is meant to stand there.
-    strays = [
+    unheaded_quotes = [
         _quote(document, block)
         for above, block in pairwise([None, *groups[0]])
         if block and block.token.type == "quote"
@@ -129,7 +129,7 @@ def parse_notes(path: Path, lines: Sequence[str], problems: Problems) -> Notes |
         title=(title and document.words(title)) or None,
         introduction=introduction,
         sections=tuple(filter(None, sections)),
-        strays=tuple(strays),
+        unheaded_quotes=tuple(unheaded_quotes),
         links=tuple(dict.fromkeys(_links(document))),
     )
 
