@@ -79,6 +79,12 @@ def test_lines_that_run_into_the_next_suite_are_not_said_to_be_in_the_first():
     assert title(text, facts=FileFacts(enclosing="func heat")) == "End of func heat, then Describe “Oven”"
 
 
+def test_a_function_that_an_earlier_hunk_renamed_is_not_said_to_be_new():
+    text = " \twarm()\n+}\n+\n+func bake() {\n \tcool()"
+    fields = {"hunk": Hunk(heading="func bake() {"), "facts": FileFacts(enclosing="func heat")}
+    assert title(text, language="diff", **fields) == "Changes func heat, func bake"
+
+
 def test_a_sync_tells_which_test_holds_the_lines(tmp_path):
     repo, book = Repo(tmp_path / "repo", {"oven_test.go": SUITE}), Book(tmp_path / "book", {})
     repo.commit({"oven_test.go": SUITE.replace("cool()", "cool()\n\t\tslice()")})

@@ -14,6 +14,7 @@ from seedbook.core.origin import Opening
 from seedbook.core.tokens import NAMES, SYMBOL, TokenLine
 from seedbook.core.upstream import Context
 from seedbook.golang.blocks import Block, code_lines
+from seedbook.golang.declarations import parse_declaration
 from seedbook.golang.holders import IMPORTS, PACKAGE_CLAUSE, Holder, Holders, holders_by_line
 from seedbook.golang.indent import TAB, indent_of
 from seedbook.golang.outline import Outline
@@ -51,8 +52,11 @@ def title_of_change(excerpt: Excerpt, old: Outline, new: Outline) -> str:
     before, after = _holders_of_side(excerpt, "-", old.opening), _holders_of_side(excerpt, "+", new.opening)
     changed = {line: text for line, text in enumerate(excerpt.lines, 1) if text[:1] in "+-" and text[1:].strip()}
     edits: dict[str, dict[str, Holder]] = {"Adds": {}, "Removes": {}, "Changes": {}}
+    hunk = excerpt.hunk or Hunk()
+    # The synced context is of the new side. Only git's heading tells what the old side started in.
+    standing = {IMPORTS, PACKAGE_CLAUSE, *(each.label for each in parse_declaration(hunk.heading))}
     for verb, side, other in (("Adds", after, before), ("Removes", before, after)):
-        kept = {each.label for some in other.values() for each in some} | {IMPORTS, PACKAGE_CLAUSE}
+        kept = {each.label for some in other.values() for each in some} | standing
         for some in filter(None, map(side.get, changed)):
             whole = next((each for each in some if each.line in changed and each.label not in kept), None)
             edits[verb if whole else "Changes"].setdefault((whole or some[-1]).label, whole or some[-1])
@@ -64,7 +68,6 @@ def title_of_change(excerpt: Excerpt, old: Outline, new: Outline) -> str:
     if verbs := [verb for verb, labels in edits.items() if labels]:
         return listed(verbs[0], edits[verbs[0]])
     if excerpt.origin:
-        hunk = excerpt.hunk or Hunk()
         marks = {text[:1] for text in excerpt.lines} if hunk.old_start == hunk.new_start == 1 else ()
         return f"{_VERBS.get(''.join(marks), 'Changes')} {PurePosixPath(excerpt.origin.path).name}"
     verb = _VERBS.get("".join({text[0] for text in changed.values()}), "Changes")
