@@ -49,7 +49,6 @@ _CLEANER = nh3.Cleaner(
         "th": {"colspan", "rowspan", "style"},
     },
     attribute_filter=lambda _tag, name, value: safe_id(value) if name in ("id", "name") else value,
-    set_tag_attribute_values={"input": {"type": "checkbox", "disabled": ""}},
     allowed_classes={
         "a": {"footnote-backref"},
         "div": {"footnote", *_ALERTS},
@@ -81,6 +80,7 @@ class Body(NamedTuple):
 def render_body(markdown: str) -> Body:
     """Renders and cleans a whole document."""
     html, headings = _with_heading_ids(_TAG.sub(_unambiguous, _CLEANER.clean(gfm_html(markdown))))
+    html = html.replace("<input", '<input type="checkbox" disabled aria-label="Done"')
     anchors = set(map(unescape, _ANCHOR.findall("".join(_TAG.findall(html)))))
     return Body(_CODE_BLOCK.sub(_code_block, html), headings, anchors)
 
