@@ -131,7 +131,8 @@ def test_a_reader_finds_a_document_and_its_neighbours(built, page, host):
 
 
 def test_each_fault_is_named_with_its_line_and_stops_no_other_document(tmp_path):
-    dead = "# A\n\n`[x](gone.md)`\n\nSee\n[x](gone.md), [y][1], [z](#nowhere),\n![](../../outside.png) ![](key.png)\n\n[1]: é.md\n"
+    dead = "# A\n\n`[x](gone.md)`\n\nSee\n[x](gone.md), [y][1], [z](#nowhere),\n"
+    dead += "![](../../outside.png) ![](key.png)\n\n[1]: é.md\n"
     files = {"design/a.md": dead, "design/b.md": b"\0\1\2", "design/c.md": "---\nby: @ana\n---\n[Code](../a.go#L1)"}
     repo, site = listing(tmp_path, files | {"a.go": "package a\n"}, remote=None)
     Site(tmp_path).write({"outside.png": "top secret", "outside.md": "top secret"})
