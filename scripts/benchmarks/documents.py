@@ -52,6 +52,18 @@ def report_structure(site: Path) -> None:
     print(f"As cmark-gfm: {alike} of {len(documents)} documents, {alike / len(documents):.1%} (target 99%)")
 
 
+def plain_site(site: Path, documents: Path, features: list[str]) -> Path:
+    """Starts a site of MkDocs with Material alone, whose docs_dir is the folder."""
+    config = {
+        "site_name": "Plain",
+        "docs_dir": str(documents.resolve()),
+        "theme": {"name": "material", "features": features},
+    }
+    site.mkdir()
+    (site / "mkdocs.yml").write_text(json.dumps(config), "utf-8")
+    return site
+
+
 def cold_build(program: str, site: Path) -> Cost:
     """The cost of a build that finds nothing of an earlier one."""
     for output in ("site", "docs/book"):
@@ -65,17 +77,20 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=3, help="of each build; the median counts")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        site, plain = Path(scratch, "seedbook"), Path(scratch, "plain")
+        site = Path(scratch, "seedbook")
         measure("-m", "seedbook", "init", site, "--reviews", args.folder.resolve())
-        plain.mkdir()
-        theme = {"name": "material", "features": ["navigation.prune"]}  # as `init --reviews` sets it
-        config = {"site_name": "Plain", "docs_dir": str(args.folder.resolve()), "theme": theme}
-        (plain / "mkdocs.yml").write_text(json.dumps(config), "utf-8")
-        pairs = [(cold_build("seedbook", site), cold_build("mkdocs", plain)) for _ in range(args.runs)]
+        # `init --reviews` prunes the navigation, which saves much on nested folders. So MkDocs is timed both ways.
+        builds = {
+            "seedbook": ("seedbook", site),
+            "plain MkDocs": ("mkdocs", plain_site(Path(scratch, "plain"), args.folder, [])),
+            "MkDocs, pruned": ("mkdocs", plain_site(Path(scratch, "pruned"), args.folder, ["navigation.prune"])),
+        }
+        runs = [[cold_build(*build) for build in builds.values()] for _ in range(args.runs)]
         report_structure(site)
     for name, field in (("Time", "seconds"), ("CPU time", "cpu_seconds")):
-        ours, theirs = (statistics.median(getattr(cost, field) for cost in costs) for costs in zip(*pairs, strict=True))
-        print(f"{name}: {ours:.1f} s, plain MkDocs {theirs:.1f} s, {ours / theirs:.2f} × (target 1.0)")
+        ours, *others = (statistics.median(getattr(cost, field) for cost in costs) for costs in zip(*runs, strict=True))
+        for other, theirs in zip(list(builds)[1:], others, strict=True):
+            print(f"{name}: {ours:.1f} s, {other} {theirs:.1f} s, {ours / theirs:.2f} × (target 1.0)")
 
 
 if __name__ == "__main__":

@@ -14,6 +14,8 @@ from search_oracle import Oracle
 from searching import BOX, FINISHED, ask, ask_exact, fenced, open_search, without_reading_ahead, write_index_with_table
 from sites import REPOSITORY, hosted, new_site
 
+from seedbook.book.book import with_reviews
+from seedbook.book.pages import RenderedPage
 from seedbook.build.library import Library
 from seedbook.build.pipeline import make_book
 from seedbook.engine.options import load_project
@@ -323,3 +325,17 @@ def test_marks_stand_on_the_match_whatever_precedes_it(page, large, query, marke
 def test_colours_stand_on_their_tokens_whatever_precedes_them(page, large, query, strings):
     open_search(page, large[1], query)
     assert page.locator("[data-excerpt] .s").all_text_contents() == strings
+
+
+def test_a_table_without_lines_finds_phrases_in_pages(page, site, host):
+    texts = ["the fan is loud" if number % 3 else "loud is the fan" for number in range(30)]
+    pages = [
+        RenderedPage(f"{n}.md", f"{n}/", f"<p>{text} {'and so on ' * 1300}</p>", "A", {})
+        for n, text in enumerate(texts)
+    ]
+    book = make_book(load_project(site.build().root / "mkdocs.yml"), Library(), preview=True).book
+    write_index_with_table(with_reviews(book, pages), site.root / "site/book")
+    without_reading_ahead(page)
+    for query, count in (('"fan is lo"', 20), ('"d is t"', 10), ('fan -"is loud"', 10)):
+        open_search(page, host(site), query)
+        assert f"{count} other pages" in page.locator(FINISHED).inner_text()

@@ -22,6 +22,8 @@ def _fence(_renderer: object, tokens: Sequence[Token], index: int, *_: object) -
 
 
 _PARSER = MarkdownIt("commonmark", {"maxNesting": 100}).use(gfm_plugin)
+# Plain text runs on to where some rule may start. The default stops at every `w` and `-` too, which is slower.
+_PARSER.inline.terminator_re = re.compile(r"[\n!&*:<@\[\\\]_`~]|www\.")
 _PARSER.add_render_rule("fence", _fence)
 _PARSER.add_render_rule("s_open", lambda *_: "<del>")
 _PARSER.add_render_rule("s_close", lambda *_: "</del>")

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 from datetime import datetime
+from itertools import islice
 from pathlib import PurePosixPath
 from textwrap import shorten
 from typing import NamedTuple
@@ -25,6 +26,7 @@ _NOT_PROSE = re.compile(r"[\w()-]+(?: \w+)?: |\S*/\S*$")
 """A line such as `Last updated: May 5.`, or a bare link."""
 _SENTENCE = re.compile(r".+?(?:(?<!\b[A-Za-z])(?<!\bvs)[.!?](?= [^a-z]|$)|[。！？])")
 _LONGEST_SENTENCE = 300
+_OPENING_PARAGRAPHS = 10
 
 
 class Byline(NamedTuple):
@@ -87,7 +89,7 @@ def byline_html(meta: Mapping[str, object], *, with_the_rest: bool = False) -> s
 
 def first_sentence(page: RenderedPage) -> str:
     """What a chat shows under a review's title: its `description`, or else the first sentence of its prose."""
-    paragraphs = (Markup(html).striptags() for html in _PARAGRAPH.findall(page.html))
+    paragraphs = (Markup(found[1]).striptags() for found in islice(_PARAGRAPH.finditer(page.html), _OPENING_PARAGRAPHS))
     prose = [text for text in paragraphs if text and not _NOT_PROSE.match(text)]
     sentence = next((found[0] for text in prose if (found := _SENTENCE.match(text))), prose[0] if prose else "")
     return shorten(_words(page.meta.get("description")) or sentence, _LONGEST_SENTENCE, placeholder="…")

@@ -35,7 +35,7 @@ def plan_index(book: Book) -> Files:
     files: Files = {}
     indexes = {"excerpts": excerpt_entries, "explanations": explanation_entries, "pages": page_entries}
     for name, entries_of in indexes.items():
-        manifest[name], parts = _index(list(entries_of(book)))
+        manifest[name], parts = _index(list(entries_of(book)), with_lines=name != "pages")
         files |= {f"{_FOLDER}parts/{part}.js": content for part, content in parts.items()}
     return files | {f"{_FOLDER}manifest.js": partial(_script, _json(manifest))}
 
@@ -45,7 +45,7 @@ def is_index(name: str) -> bool:
     return name.startswith(_FOLDER) and name.endswith(".js")
 
 
-def _index(entries: Sequence[Entry]) -> tuple[dict[str, object], Files]:
+def _index(entries: Sequence[Entry], *, with_lines: bool) -> tuple[dict[str, object], Files]:
     """What the manifest says of one index, and its parts by name."""
     is_large = sum(map(_size, entries)) > MOST_CHARACTERS_WITHOUT_TABLE
     groups = list(_grouped(entries))
@@ -58,8 +58,8 @@ def _index(entries: Sequence[Entry]) -> tuple[dict[str, object], Files]:
         "values": {field: _values(entries, field) for field in ("kind", "lang", "upstream")},
     }
     if is_large:
-        indexed = [entry["texts"] if is_indexable(entry["texts"]) else {} for entry in entries]
-        table = table_of(indexed)
+        indexed = [each["texts"] if is_indexable(each["texts"], with_lines=with_lines) else {} for each in entries]
+        table = table_of(indexed, with_lines=with_lines)
         sizes = {sort: list(map(_kilobytes, buckets)) for sort, buckets in table.items()}
         # The table follows from the shards, whose names are quicker to digest than its rows.
         version = _digest(_json([FORMAT, names, sizes]))

@@ -8,6 +8,9 @@ that any one key of a needle leads to all the rows that hold the needle:
 | With white space inside | Each line | The two characters around each of its gaps |
 | Without | Each word, as white space parts them | Each pair of characters in it |
 | Of one character | `e` where that stands alone, and `ee` where it stands at all | That character |
+
+A line of a page is a whole paragraph, which would be copied into most buckets. So the pages' table has no lines, and a
+phrase is looked for in the pages that have all its words.
 """
 
 import re
@@ -50,17 +53,17 @@ _SORTS = {
 }
 
 
-def is_indexable(texts: Mapping[str, str]) -> bool:
+def is_indexable(texts: Mapping[str, str], *, with_lines: bool = True) -> bool:
     """False for an entry with such long words or lines that the table would repeat it too often. A search reads it."""
     lines = "\n".join(texts.values()).split("\n")
     long = [line for line in lines if len(line) > _SHORT_LINE]
-    copied = sum(len(line) + len(word) ** 2 for line in long for word in line.split())
+    copied = sum(with_lines * len(line) + len(word) ** 2 for line in long for word in line.split())
     return copied <= _MOST_COPIES * sum(map(len, lines)) + _SPARE_CHARACTERS
 
 
-def table_of(entries: Sequence[Mapping[str, str]]) -> dict[str, list[Bucket]]:
+def table_of(entries: Sequence[Mapping[str, str]], *, with_lines: bool) -> dict[str, list[Bucket]]:
     """The buckets for each sort of needle, given each entry's texts by field."""
-    return {sort: _buckets(entries, sort) for sort in _SORTS}
+    return {sort: _buckets(entries, sort) for sort in _SORTS if with_lines or sort != "lines"}
 
 
 def buckets_for(piece: str, sort: str, count: int) -> set[int]:

@@ -14,6 +14,7 @@ _SPACED = frozenset({"br", "td", "th"})
 _UNREAD_TAGS = frozenset({"script", "style", "object", "template"})
 _UNREAD_CLASSES = frozenset({"headerlink", "linenodiv", "linenos", "footnote-backref"})
 _EXCLUDE = "data-search-exclude"
+_COLOURED_TOKEN = re.compile(r'<span class="[a-z]{1,3}">([^<]*)</span>')
 _WHITE_SPACE = re.compile(r"[ \t\n\f\r]+")
 
 
@@ -28,7 +29,7 @@ class TextLine(NamedTuple):
 def text_lines(html: str) -> list[TextLine]:
     """The searchable text of some HTML."""
     reader = _Reader()
-    reader.feed(html)
+    reader.feed(_COLOURED_TOKEN.sub(r"\1", html))  # most of a page's tags, and slow to parse
     reader.close()
     reader.end_line()
     return reader.lines

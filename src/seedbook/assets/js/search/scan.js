@@ -3,6 +3,7 @@ import { searchedTexts } from "./entries.js";
 import { passes, weigh } from "./match.js";
 import { PatternRunner } from "./patterns.js";
 import { BESIDE_FIELDS, OWN_FIELDS } from "./query.js";
+import { GAP } from "./table.js";
 import { fold } from "./text.js";
 
 /**
@@ -53,7 +54,7 @@ async function lookUp(index, table, numbers, reading, signal, onFound) {
   /** @param {number} number @returns {import("./match.js").TextsFor} */
   const sketched = (number) => (needle) => sketches.get(needle)?.get(number) ?? {};
 
-  const waiting = toLookUp(reading);
+  const waiting = toLookUp(reading, "lines" in table.buckets);
   while (waiting.length && (!sketches.size || numbers.length > FEW_HITS)) {
     const terms = waiting.splice(0, LOOKUPS_AT_ONCE);
     const found = await Promise.all(terms.map(({ needle }) => index.sketches(table, needle, reading.exactCase)));
@@ -70,9 +71,14 @@ async function lookUp(index, table, numbers, reading, signal, onFound) {
 /**
  * The terms that the table can answer, those that tell most first. It does not know the space at a phrase's ends.
  * @param {Reading} reading
+ * @param {boolean} hasLines without which it knows only a phrase's words
  */
-function toLookUp({ terms }) {
+function toLookUp({ terms }, hasLines) {
   return terms
+    .flatMap((term) => {
+      const words = term.needle.split(GAP);
+      return hasLines || words.length === 1 ? [term] : term.negated ? [] : words.map((needle) => ({ ...term, needle }));
+    })
     .map((term) => term.negated ? term : { ...term, needle: term.needle.trim() })
     .filter(({ needle }) => needle && needle === needle.trim())
     .sort((a, b) => Number(a.negated) - Number(b.negated) || b.needle.length - a.needle.length);

@@ -8,7 +8,7 @@ import { fold } from "./text.js";
  * @typedef {Texts} Sketch an entry's texts, cut down to the pieces that hold a needle
  */
 
-const GAP = /[ \t-\r]+/;
+export const GAP = /[ \t-\r]+/;
 
 /**
  * The name of the smallest bucket that has every row that holds a needle.
