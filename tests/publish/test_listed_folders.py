@@ -12,6 +12,7 @@ from searching import open_search
 from sites import BIN, Site, run
 
 from scripts.serving import wait_for
+from seedbook.core.identity import excerpt_id
 
 FORGE = "https://github.com/acme/bakery"
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9">{}</svg>'
@@ -118,10 +119,7 @@ def test_front_matter_is_shown_as_text(built):
 
 
 def test_a_reader_finds_a_document_and_its_neighbours(built, page, host):
-    page.route(
-        "https://unpkg.com/**",
-        lambda route: route.fulfill(body="mermaid = {initialize() {}, render: () => new Promise(() => {})}"),
-    )
+    page.route("https://unpkg.com/**", lambda route: route.abort())
     open_search(page, host(built), "whirligig")
     page.locator(".sb-hit a").first.click()
     expect(page.get_by_text("A whirligig is fitted")).to_be_in_viewport()
@@ -160,7 +158,9 @@ def test_a_folder_in_docs_keeps_its_addresses_and_other_pages_their_markdown(sit
     )
     text = "Do this\n- mix\n\n[Home](../index.md) [Seeds](../book/index.md) [Settings](../../mkdocs.yml)"
     site.write({"mkdocs.yml": config, "docs/rfc/a.md": text, "docs/own/a.md": "Do this\n- mix\n\n[A](../rfc/a.md)"})
+    (site.root / "docs/rfc/out.py").symlink_to(__file__)
     site.build("--strict", "--offline")
+    assert files_under(site.root / "site/rfc") == {"a.html"}
     listed, own = ((site.root / f"site/{name}/a.html").read_text() for name in ("rfc", "own"))
     assert ("<li>mix</li>" in listed, "<li>mix</li>" in own) == (True, False)
     assert 'href="https://gitlab.com/a/b/-/blob/HEAD/mkdocs.yml"' in listed
@@ -171,10 +171,12 @@ def test_reviews_in_docs_have_bylines_and_their_drafts_are_not_built(site):
     draft = "---\ndraft: true\n---\n# Merger\n\n![](chart.png) ![](../both.png)\n\n!!! note\n    [x](<a b/c.pdf>)"
     review = "---\nstatus: Open\ndate: 2026-01-02\nauthor: Ana\n---\n# Fans\n\nThey spin. ![](../both.png)"
     pictures = dict.fromkeys(("docs/reviews/chart.png", "docs/both.png", "docs/reviews/a b/c.pdf"), "x")
+    site.write({"mkdocs.yml": (site.root / "mkdocs.yml").read_text() + "  - Plans: [Merger: reviews/secret.md]\n"})
+    site.write({"seeds/a.txt": "var a int", "seeds/a.txt.notes.md": "See [it](../docs/reviews/secret.md)."})
     site.write({"docs/reviews/secret.md": draft, "docs/reviews/fans.MD": review, **pictures}).build("--strict")
     assert files_under(site.root / "site/reviews") == {"fans/index.html"}
     assert (site.root / "site/both.png").exists()
-    assert not re.search(b"Merger|reviews/secret", everything_in(site))
+    assert not re.search(b"Merger|reviews/secret/", everything_in(site))
     page = read_page(site, "reviews/fans")
     assert re.search(r"Open\s+2026-01-02\s+Ana", page.text)
     assert page.meta["og:description"] == "They spin."
@@ -198,3 +200,19 @@ def test_a_wrong_list_is_one_line(site, folders, cause):
     )
     (line,) = run("seedbook", "build", cwd=site.root, status=1).stderr.splitlines()
     assert cause in line
+
+
+def test_a_link_to_the_book_works_on_a_blogs_index(site):
+    link = f"../../book/e/{excerpt_id(['var a int'])}/#L1"
+    post = f"---\ndate: 2024-01-02\ncategories: [Go]\n---\n# A\n\nSee [this]({link}).\n"
+    config = "site_name: A\ntheme: material\nplugins: [blog, seedbook]\n"
+    site.write({"mkdocs.yml": config, "seeds/a.txt": "var a int", "docs/blog/posts/a.md": post}).build()
+    assert link.removeprefix("../") in read_page(site, "blog").links
+    assert dead_links(site.root / "site") == []
+
+
+def test_material_draws_a_diagram_once_mermaid_has_loaded(built, page, host):
+    mermaid = "globalThis.mermaid = {initialize() {}, render: async (id, source) => ({svg: `<p>${source}</p>`})}"
+    page.route("https://unpkg.com/**", lambda route: route.fulfill(body=mermaid, content_type="text/javascript"))
+    page.goto(f"{host(built)}reviews/design/cooling/")
+    expect(page.locator("div.mermaid")).to_be_visible()

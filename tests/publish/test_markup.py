@@ -51,7 +51,7 @@ def test_a_fence_keeps_its_text(language):
 
 def test_code_has_the_books_colours_and_a_diagram_is_left_to_material():
     assert '<span class="k">func</span>' in render_body("```golang\nfunc a() {}\n```").html
-    assert render_body("```mermaid\ngraph TD\n```").html.startswith('<pre class="mermaid"><code>graph TD')
+    assert render_body("```mermaid\ngraph TD\n```").html.startswith('<pre class="mermaid sb-diagram"><code>graph TD')
 
 
 def test_raw_html_keeps_nothing_that_runs_or_that_scripts_act_on():

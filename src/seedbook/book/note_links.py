@@ -30,7 +30,8 @@ class NoteLinks:
     def __init__(self, project: Project, seeds: Container[str], ids: Container[str]) -> None:
         """`seeds` holds the seeds' names, and `ids` every ID that has a page."""
         self._project, self._seeds, self._ids = project, seeds, ids
-        self._pages = {os.path.normpath(page.path): page.url.removeprefix("./") for page in project.pages}
+        published = (page for page in project.pages if not page.is_draft)
+        self._pages = {os.path.normpath(page.path): page.url.removeprefix("./") for page in published}
         self._urls = {url.rstrip("/"): url for url in self._pages.values()}
 
     def url(self, address: str, urls: Urls, seed: str = "", excerpt_id: str | None = None) -> str | None:

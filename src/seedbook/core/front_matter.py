@@ -57,7 +57,7 @@ class FrontMatter(NamedTuple):
 def _as_text(node: yaml.Node, depth: int = 2) -> str:
     """A value as one line. The limits keep a few aliases from swelling into gigabytes."""
     if isinstance(node, yaml.ScalarNode):
-        return " ".join(node.value[:_LONGEST].split())
+        return " ".join(node.value[:_LONGEST].encode(errors="replace").decode().split())
     items = node.value[:_MOST_ITEMS] if depth else []
     if isinstance(node, yaml.SequenceNode):
         return ", ".join(_as_text(item, depth - 1) for item in items)[:_LONGEST]

@@ -21,6 +21,11 @@ def config_in(folder: Path) -> Path:
     return other if other.exists() and not usual.exists() else usual
 
 
+def is_readme(name: str) -> bool:
+    """Whether a document of this name stands for its folder."""
+    return name.lower().rpartition(".")[0] in ("readme", "index")
+
+
 @dataclass(frozen=True)
 class DocPage:
     """One of the site's own Markdown pages, outside the book."""
@@ -86,10 +91,11 @@ class Project:
     def book_dir(self) -> Path:
         return self.docs_dir / BOOK
 
-    def is_listed(self, source: str) -> bool:
-        """Whether a path under docs/ is in one of the listed folders."""
-        folders = (each for each in self.review_folders if each.path == real_path(self.docs_dir / each.prefix))
-        return not source.startswith(f"{BOOK}/") and any(source.startswith(each.prefix) for each in folders)
+    def folder_in_docs(self, source: str) -> ReviewFolder | None:
+        """The listed folder that holds this path under docs/, if one does."""
+        around = (each for each in self.review_folders if source.startswith(each.prefix))
+        found = next((each for each in around if each.path == real_path(self.docs_dir / each.prefix)), None)
+        return None if source.startswith(f"{BOOK}/") else found
 
     def folder_of(self, page: DocPage) -> ReviewFolder:
         """The innermost listed folder that holds a document."""

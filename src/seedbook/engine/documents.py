@@ -16,9 +16,10 @@ from mkdocs.structure.toc import get_toc
 from seedbook.book.pages import RenderedPage
 from seedbook.build.workers import mapped_ahead
 from seedbook.citations.gfm import lines_of
+from seedbook.core.files import is_inside
 from seedbook.core.front_matter import BrokenFrontMatter, front_matter
 from seedbook.core.problems import Problems
-from seedbook.core.project import BOOK, DocPage, Project
+from seedbook.core.project import DocPage, Project, is_readme
 from seedbook.engine.pages import PUBLISHED, PageFile
 from seedbook.publish.drafts import files_of_drafts
 from seedbook.publish.folders import is_markdown, text_of
@@ -38,7 +39,8 @@ class Documents:
 
     def add_to(self, files: Files, project: Project, config: MkDocsConfig, *, with_drafts: bool) -> Problems:
         """Renders the documents, and puts them and the files that they refer to among the site's files."""
-        _settle_own_pages(files, project, config)
+        _remove_listed(files, project)
+        _hide_drafts(files, project, config)
         texts = {
             page: text_of(page.path) for page in project.pages if page.is_gfm and (with_drafts or not page.is_draft)
         }
@@ -84,7 +86,7 @@ def _rendered(page: DocPage, text: str, linker: Linker) -> RenderedPage:
     except BrokenFrontMatter as error:
         fields = {}
         linker.problems.warn(os.path.relpath(page.path), *error.args)
-    name = page.path.parent.name if page.path.stem.lower() in ("readme", "index") else page.path.stem
+    name = page.path.parent.name if is_readme(page.path.name) else page.path.stem
     html = byline_html(fields, with_the_rest=True) + linker.linked_html(page)
     return RenderedPage(page.source, page.url.removeprefix("./"), html, name, fields, not page.is_draft, is_gfm=True)
 
@@ -101,34 +103,31 @@ def _blank_file(page: DocPage, project: Project, config: MkDocsConfig) -> File:
     return file
 
 
-def _settle_own_pages(files: Files, project: Project, config: MkDocsConfig) -> None:
-    """Takes listed documents from MkDocs, makes `review.MD` a page, and hides drafts with their files."""
+def _remove_listed(files: Files, project: Project) -> None:
+    """Takes from MkDocs the documents of listed folders under docs/, and links there that leave the repository."""
     for file in list(files):
-        if is_markdown(file.src_uri) and file.src_dir and project.is_listed(file.src_uri):
+        folder = project.folder_in_docs(file.src_uri) if file.src_dir == str(project.docs_dir) else None
+        if folder and (is_markdown(file.src_uri) or not is_inside(project.docs_dir / file.src_uri, folder.repository)):
             files.remove(file)
-    for page in project.pages:
-        if not page.is_gfm and (own := files.get_file_from_path(page.source)):
-            if not own.is_documentation_page():
-                files.remove(own)
-                files.append(own := PageFile(page.source, config.docs_dir, config.site_dir, config.use_directory_urls))
-            if page.is_draft:
-                own.inclusion = InclusionLevel.DRAFT
-    static = {file.src_uri: file for file in _static_files(files, config)}
-    if unused := list(files_of_drafts(project.pages, static)):
+
+
+def _hide_drafts(files: Files, project: Project, config: MkDocsConfig) -> None:
+    """Leaves to the preview the drafts under docs/, and the files there that only drafts use."""
+    static = [
+        file.src_uri
+        for file in files
+        if file.src_dir == config.docs_dir and file.inclusion in PUBLISHED and not file.is_documentation_page()
+    ]
+    hidden = [page.source for page in project.pages if page.is_draft]
+    if used_by_drafts := list(files_of_drafts(project.pages, static)):
         design = "\n".join(map(text_of, _design_files(static, config)))
-        for source in unused:
-            if Path(source).name not in design:
-                static[source].inclusion = InclusionLevel.DRAFT
+        hidden += [source for source in used_by_drafts if Path(source).name not in design]
+    for source in hidden:
+        if file := files.get_file_from_path(source):
+            file.inclusion = InclusionLevel.DRAFT
 
 
-def _static_files(files: Files, config: MkDocsConfig) -> Iterator[File]:
-    for file in files:
-        is_own = file.src_dir == config.docs_dir and not file.src_uri.startswith(f"{BOOK}/")
-        if is_own and file.inclusion in PUBLISHED and not file.is_documentation_page():
-            yield file
-
-
-def _design_files(static: dict[str, File], config: MkDocsConfig) -> Iterator[Path]:
+def _design_files(static: list[str], config: MkDocsConfig) -> Iterator[Path]:
     """The configuration, styles and templates, which may use a picture that no page names."""
     yield Path(config.config_file_path)
     yield from (Path(config.docs_dir, source) for source in static if source.endswith((".css", ".js", ".html")))

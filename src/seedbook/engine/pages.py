@@ -53,7 +53,7 @@ def _pages_in_docs(project: Project, config: MkDocsConfig) -> Iterator[DocPage]:
         folders[:] = sorted(name for name in folders if here / name != Path(BOOK))
         for name in filter(is_markdown, names):
             path, source = Path(folder, name), (here / name).as_posix()
-            if project.is_listed(source) or (name == "README.md" and "index.md" in names):
+            if project.folder_in_docs(source) or (name == "README.md" and "index.md" in names):
                 continue
             is_review = source.startswith(REVIEWS_FOLDER)
             file = _file(source, config, PageFile if is_review else File)

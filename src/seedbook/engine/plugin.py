@@ -40,7 +40,7 @@ from seedbook.engine.frame import (
 from seedbook.engine.notfound import helpful_not_found
 from seedbook.engine.options import Options, project_of
 from seedbook.engine.preview import CompiledTemplates, LivePages, is_served, published_url, watch_all_but_the_book
-from seedbook.engine.reviews import embed_citations, list_reviews, refuse_unreadable_pages
+from seedbook.engine.reviews import embed_citations, list_reviews, refuse_unreadable_pages, with_book_links_mended
 from seedbook.engine.wiring import is_kept_from_search, is_material, pages_needed_whole, place_in_nav, wire_in
 from seedbook.render.page import PAGE_FILE, parts_of
 from seedbook.render.plan import Plan, plan_book
@@ -140,6 +140,7 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
                 files.append(self._themed_page(uri, content(), config, listed))
             else:
                 files.append(_static_file(name, content(), config))
+        list_reviews(files, config)
         with _reported():
             self._problems.extend(self._documents.add_to(files, self._project, config, with_drafts=self._previewing))
         self.made.warnings.extend(self._problems.warnings)
@@ -148,7 +149,6 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
             log.warning(warning)
         for notice in self.made.notices:
             log.info(f"note: {notice}")
-        list_reviews(files, config)
         return files
 
     def _themed_page(self, uri: str, content: bytes, config: MkDocsConfig, inclusion: InclusionLevel) -> File:
@@ -218,6 +218,8 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         elif review := self._listed.get(page.file.src_uri):
             title, description = escape(review.title), escape(first_sentence(review.page))
             output = with_open_graph(output, title, description, page.canonical_url, config.site_name)
+        elif hasattr(page, "posts"):
+            output = with_book_links_mended(output, page.url, config.use_directory_urls)
         if page.file.src_uri in STAND_INS:
             self._stand_ins[STAND_INS[page.file.src_uri]] = output
         return output

@@ -1,5 +1,6 @@
 """Hands the site's rendered pages to the book, which learns its reviews from them."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -9,6 +10,7 @@ from markdown import Markdown
 from mergedeep import Strategy, merge  # type: ignore[import-untyped]
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files, InclusionLevel
+from mkdocs.utils import get_relative_url
 from mkdocs.utils.meta import get_data
 
 from seedbook.book.book import Book, with_reviews
@@ -18,9 +20,13 @@ from seedbook.build.workers import mapped_ahead
 from seedbook.citations.documents import read_document
 from seedbook.core.problems import SeedbookError, describe
 from seedbook.core.project import BOOK, REVIEWS_FOLDER, Project
+from seedbook.core.urls import Urls
 from seedbook.engine.extension import EXTENSION
-from seedbook.engine.pages import PUBLISHED
+from seedbook.engine.pages import PUBLISHED, PageFile
+from seedbook.publish.folders import is_markdown
 from seedbook.render.embeds import additions_to
+
+_RELATIVE_BOOK_LINK = re.compile(rf'href="(?:\.\.?/)*{BOOK}/e/(\w+)/?(?:index\.(?:md|html))?')
 
 
 def refuse_unreadable_pages(project: Project) -> None:
@@ -33,10 +39,22 @@ def refuse_unreadable_pages(project: Project) -> None:
 
 
 def list_reviews(files: Files, config: MkDocsConfig) -> None:
-    """Tells MkDocs that the pages in reviews/ need no place in `nav`, since the Reviews page leads to them."""
-    for file in files.documentation_pages() if config.nav else ():
-        if file.src_uri.startswith(REVIEWS_FOLDER) and file.inclusion is InclusionLevel.INCLUDED:
+    """Makes a page of each review in reviews/, even `a.MD`. None needs a place in `nav`: the Reviews page has all."""
+    for file in [file for file in files if file.src_uri.startswith(REVIEWS_FOLDER) and is_markdown(file.src_uri)]:
+        if not file.is_documentation_page():
+            files.remove(file)
+            file = PageFile(
+                file.src_uri, file.src_dir, file.dest_dir, file.use_directory_urls, inclusion=file.inclusion
+            )
+            files.append(file)
+        if config.nav and file.inclusion is InclusionLevel.INCLUDED:
             file.inclusion = InclusionLevel.NOT_IN_NAV
+
+
+def with_book_links_mended(html: str, page_url: str, directory_urls: bool) -> str:
+    """A blog's list of posts, with the relative links to excerpts that were written for the posts' own addresses."""
+    urls = Urls(directory_urls, get_relative_url(f"{BOOK}/", page_url))
+    return _RELATIVE_BOOK_LINK.sub(lambda link: f'href="{urls.excerpt(link[1])}', html)
 
 
 def embed_citations(book: Book, files: Files, earlier: Reviews, documents: Mapping[str, RenderedPage]) -> Book:

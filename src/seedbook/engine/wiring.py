@@ -1,7 +1,6 @@
 """Fits the book into a site that knows nothing of it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from fnmatch import fnmatch
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
 from seedbook.core.problems import SeedbookError, describe
-from seedbook.core.project import BOOK, REVIEWS_FOLDER, Project
+from seedbook.core.project import BOOK, REVIEWS_FOLDER, Project, is_readme
 from seedbook.core.urls import REVIEWS_PAGE
 from seedbook.engine.extension import EXTENSION
 from seedbook.engine.frame import STAND_INS
@@ -53,29 +52,35 @@ def _with_reviews(nav: list[object], project: Project, *, with_drafts: bool) -> 
     unlisted = [page for page in project.pages if page.is_review and page.source not in listed]
     if unlisted and _REVIEWS not in listed:
         nav = [*nav, {"Reviews": _REVIEWS}]
-    documents = [page for page in unlisted if page.is_gfm and (with_drafts or not page.is_draft)]
+    hidden = [page.source for page in project.pages if page.is_draft and not with_drafts]
+    documents = [page for page in unlisted if page.is_gfm and page.source not in hidden]
     sections = [
         {folder.path.name: _nested(sources, folder.prefix)}
         for folder in project.review_folders
         if (sources := [page.source for page in documents if project.folder_of(page) is folder])
     ]
-    return _beside_reviews_page(nav, sections) if sections else nav
+
+    def rewritten(entry: object) -> object:
+        if isinstance(entry, dict):
+            return {title: rewritten(value) for title, value in entry.items()}
+        if isinstance(entry, list):
+            shown = (item for item in entry if not (pages_in(item) and set(pages_in(item)) <= set(hidden)))
+            return [rewritten({"Reviews": item} if item == _REVIEWS and sections else item) for item in shown]
+        return [{"All reviews": _REVIEWS}, *sections] if entry == _REVIEWS and sections else entry
+
+    return rewritten(nav)
 
 
 def _nested(sources: list[str], prefix: str) -> list[object]:
-    """Entries for the documents under a prefix: its README first, and a section for each folder that has several."""
+    """The entries for one folder: its README, then its documents and folders. A folder with only a README is a page."""
     groups: dict[str, list[str]] = defaultdict(list)
-    for source in sorted(sources, key=lambda each: (each.removeprefix(prefix) not in ("README.md", "index.md"), each)):
+    for source in sorted(sources, key=lambda each: (not is_readme(each.removeprefix(prefix)), each)):
         groups[source.removeprefix(prefix).partition("/")[0]].append(source)
-    return [{name: _nested(group, f"{prefix}{name}/")} if group[1:] else group[0] for name, group in groups.items()]
-
-
-def _beside_reviews_page(entry: object, sections: Sequence[object]) -> object:
-    if isinstance(entry, list):
-        return [_beside_reviews_page({"Reviews": item} if item == _REVIEWS else item, sections) for item in entry]
-    if isinstance(entry, dict):
-        return {title: _beside_reviews_page(value, sections) for title, value in entry.items()}
-    return [{"All reviews": _REVIEWS}, *sections] if entry == _REVIEWS else entry
+    entries: list[object] = []
+    for name, (first, *others) in groups.items():
+        is_page = first == prefix + name or (is_readme(first.removeprefix(f"{prefix}{name}/")) and not others)
+        entries.append(first if is_page else {name: _nested([first, *others], f"{prefix}{name}/")})
+    return entries
 
 
 def is_material(config: MkDocsConfig) -> bool:

@@ -38,5 +38,5 @@ def _refers(page: DocPage, text: str, file: str) -> bool:
     if posixpath.basename(file) not in text:
         return False
     paths = (posixpath.relpath(file, posixpath.dirname(start) or ".") for start in (page.source, unquote(page.url)))
-    spellings = "|".join([*(rf"(?:\./)?{re.escape(path)}" for path in paths), rf"\S*/{re.escape(file)}"])
-    return bool(re.search(rf"(?<![\w./-])(?:{spellings})(?![\w-])", text))
+    spellings = "|".join([*(rf"(?:\./)?{re.escape(path)}" for path in paths), rf"[\w./-]*/{re.escape(file)}"])
+    return bool(re.search(rf"(?<![\w./:-])(?:{spellings})(?![\w-])", text))

@@ -18,7 +18,7 @@ from seedbook.citations.gfm import lines_of
 from seedbook.core.files import is_inside, real_path, repository_around
 from seedbook.core.forges import branch_url, web_address
 from seedbook.core.problems import Problems, SeedbookError, describe
-from seedbook.core.project import REVIEWS_FOLDER, DocPage, Project
+from seedbook.core.project import REVIEWS_FOLDER, DocPage, Project, is_readme
 from seedbook.core.urls import book_links
 from seedbook.git.repository import Repository
 from seedbook.publish.folders import is_markdown, text_of
@@ -75,7 +75,8 @@ class Linker:
         """`bodies` has the documents of this build. `url_in_docs` gives the URL of a path under docs/, if published."""
         self._project, self._bodies, self._url_in_docs, self._repo_url = project, bodies, url_in_docs, repo_url
         self._docs_dir = real_path(project.docs_dir)
-        self._pages = {page.path: page for page in bodies}
+        self._pages = {page.path.parent: page for page in bodies if is_readme(page.path.name)}
+        self._pages |= {page.path: page for page in bodies}
         self._forge_of = cache(self._find_forge)
         self.files: dict[str, Path] = {}
         """The files to publish, by their paths in the site."""
@@ -103,8 +104,7 @@ class Linker:
         if (target := self._target(link)) is None:
             return None
         fragment = f"#{quote(link.fragment)}" if link.fragment else ""
-        candidates = (target, target / "README.md", target / "index.md", target / "readme.md")
-        document = next((self._pages[each] for each in candidates if each in self._pages), None)
+        document = self._pages.get(target)
         if document and not link.cites_lines:
             return _relative(document.url, link.page.url) + self._anchor(link, document)
         in_site = document.url if document else self._published(target)

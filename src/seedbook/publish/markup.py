@@ -119,7 +119,7 @@ def _slug(text: str) -> str:
 def _code_block(block: re.Match[str]) -> str:
     language, code = language_of_fence(unescape(block[1] or "")), unescape(block[2] or block[3] or "")
     if language == "mermaid":
-        return f'<pre class="mermaid"><code>{as_text(code)}</code></pre>'
+        return f'<pre class="mermaid sb-diagram"><code>{as_text(code)}</code></pre>'
     lines = code.split("\n")
     if language == "diff":
         html = "\n".join(map(_diff_line, lines))

@@ -14,7 +14,7 @@ from markupsafe import Markup
 from seedbook.book.book import Book
 from seedbook.book.pages import RenderedPage
 from seedbook.book.reviews import Review
-from seedbook.core.project import REVIEWS_FOLDER
+from seedbook.core.project import REVIEWS_FOLDER, is_readme
 from seedbook.core.urls import REVIEWS_PAGE, Urls
 from seedbook.render.page import Page
 from seedbook.render.templating import filled
@@ -62,7 +62,7 @@ def _folder_of(page: RenderedPage) -> str:
     """The heading that a review is listed under: the first two folders of its path, less one that is its own."""
     path = PurePosixPath(page.source.removeprefix(REVIEWS_FOLDER))
     folders = path.parent.parts
-    is_own = path.stem in ("README", "index") and len(folders) > 1
+    is_own = is_readme(path.name) and len(folders) > 1
     return "/".join(folders[: -1 if is_own else None][:2]) if page.is_gfm else ""
 
 

@@ -2,6 +2,7 @@
 import "./search/main.js";
 import "./links/main.js";
 import "./page/contents.js";
+import "./page/diagrams.js";
 import "./page/notes.js";
 import "./page/tables.js";
 import "./page/reveal.js";
