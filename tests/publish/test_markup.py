@@ -21,6 +21,8 @@ def tags_of(markdown):
         ("- [ ] knead\n- [x] ~~rest~~", "ul li input li input del"),
         ("> [!WARNING]\n> It is hot.", "div p p"),
         ("See https://example.com/a_b_c.", "p a"),
+        ('See "https://example.com/a", here:https://example.com/b.', "p a a"),
+        ('["https://example.com"](a) <a href="a">"https://example.com"</a> https\\://example.com', "p a a"),
         ("| a |\n|--:|\n| b |", "table thead tr th tbody tr td"),
         ("<details>\n<summary>More</summary>\n\n* one\n\n</details>", "details summary ul li"),
         ("Hot[^a].\n\n[^a]: Very.", "p sup a div hr ol li p a"),
@@ -90,7 +92,9 @@ def test_a_draft_is_known_even_in_broken_front_matter(front, expected):
     assert is_draft(f"---\n{front}\n---\ndraft: true\n") is expected
 
 
-def test_the_first_sentence_is_of_the_prose():
-    markdown = "# A\n\nLast updated: May 5.\n\nhttps://example.com/1\n\nFans, e.g. `Fan.Run`,\ncool it. Then more."
-    page = RenderedPage("a.md", "a/", render_body(markdown).html, "a", {})
-    assert first_sentence(page) == "Fans, e.g. Fan.Run, cool it."
+@pytest.mark.parametrize(
+    "start", ["Last updated: May 5.\n\nhttps://example.com/1", "## Checklist\n\nTick each box.\n\n## Summary"]
+)
+def test_the_first_sentence_is_of_the_prose(start):
+    html = render_body(f"# A\n\n{start}\n\nFans, e.g. `Fan.Run`,\ncool it. Then more.").html
+    assert first_sentence(RenderedPage("a.md", "a/", html, "a", {})) == "Fans, e.g. Fan.Run, cool it."

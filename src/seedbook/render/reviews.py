@@ -22,6 +22,7 @@ from seedbook.render.templating import filled
 _REVIEWS_AT_HOME = 6
 _BYLINE_NAMES = (("status", "state"), ("date", "creation-date", "created"), ("authors", "author"))
 _PARAGRAPH = re.compile(r"<p>(.*?)</p>", re.DOTALL)
+_SUMMARY_HEADING = re.compile(r'<h2 id="(?:summary|abstract)"')
 _NOT_PROSE = re.compile(r"[\w()-]+(?: \w+)?: |\S*/\S*$")
 """A line such as `Last updated: May 5.`, or a bare link."""
 _SENTENCE = re.compile(r".+?(?:(?<!\b[A-Za-z])(?<!\bvs)[.!?](?= [^a-z]|$)|[。！？])")
@@ -89,7 +90,11 @@ def byline_html(meta: Mapping[str, object], *, with_the_rest: bool = False) -> s
 
 def first_sentence(page: RenderedPage) -> str:
     """What a chat shows under a review's title: its `description`, or else the first sentence of its prose."""
-    paragraphs = (Markup(found[1]).striptags() for found in islice(_PARAGRAPH.finditer(page.html), _OPENING_PARAGRAPHS))
+    # A template's checklist often stands between the title and the summary.
+    opening = page.html.partition("<h2")[0]
+    summary = None if _PARAGRAPH.search(opening) else _SUMMARY_HEADING.search(page.html)
+    html = page.html[summary.start() :] if summary else page.html
+    paragraphs = (Markup(found[1]).striptags() for found in islice(_PARAGRAPH.finditer(html), _OPENING_PARAGRAPHS))
     prose = [text for text in paragraphs if text and not _NOT_PROSE.match(text)]
     sentence = next((found[0] for text in prose if (found := _SENTENCE.match(text))), prose[0] if prose else "")
     return shorten(_words(page.meta.get("description")) or sentence, _LONGEST_SENTENCE, placeholder="…")
