@@ -1,4 +1,4 @@
-"""Times seedbook beside the quickest way to a searchable site without it: plain MkDocs, then Pagefind's indexer."""
+"""Times a build beside an earlier release's, and beside plain MkDocs followed by Pagefind's indexer."""
 
 import argparse
 import json
@@ -9,13 +9,18 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
 
-from scripts.benchmarks.measuring import measure
+from scripts.benchmarks.measuring import Cost, environment_for, measure
+from scripts.benchmarks.release import CURRENT, add_release_option, sources
 from scripts.serving import free_address, wait_for
 
 EXCERPTS_PER_SEED = 11
 EMBEDS_IN_A_REVIEW = 20
+APPENDED = "\n\n\nfunc appendedLater(items []string) int {\n\treturn len(items) + 1\n}\n"
+TARGETS = {"Cold build, s": 0.8, "Search index, MB": 0.4, "Saved seed to page, s": 1, "Saved review to page, s": 1}
+"""Against the release."""
 PLAIN_CONFIG = """\
 site_name: Plain
 theme: {name: material, font: false}
@@ -25,21 +30,47 @@ markdown_extensions: [pymdownx.highlight, pymdownx.superfences]
 """
 
 
-def make_project(tree: Path, size: int, root: Path) -> Path:
+def make_project(tree: Path, size: int, root: Path, source: Path) -> Path:
     """A new site with about so many excerpts, cut from a tree of Go source."""
-    measure("-m", "seedbook", "init", root)
+    measure("-m", "seedbook", "init", root, source=source)
     measure(Path(__file__).parent.with_name("make_seeds.py"), tree, root, "--seeds", round(size / EXCERPTS_PER_SEED))
     return root
 
 
-def cold_build(root: Path) -> tuple[float, float]:
-    """The seconds and megabytes of a build with no earlier output."""
+def cold_build(root: Path, source: Path) -> Cost:
+    """The cost of a build with no earlier output, by the seedbook in this src/ folder."""
     for output in ("site", "docs/book"):
         shutil.rmtree(root / output, ignore_errors=True)
     (root / "seedbook.lock").unlink(missing_ok=True)
     os.sync()
-    cost = measure("-m", "seedbook", "build", cwd=root)
-    return cost.seconds, cost.megabytes
+    return measure("-m", "seedbook", "build", cwd=root, source=source)
+
+
+def build_figures(cost: Cost, root: Path) -> dict[str, float]:
+    return {
+        "Cold build, s": cost.seconds,
+        "Cold build, CPU s": cost.cpu_seconds,
+        "Largest process, MB": cost.megabytes,
+        "Search index, MB": sum(path.stat().st_size for path in (root / "site/book/search").rglob("*.js")) / 1e6,
+    }
+
+
+def append_function(root: Path, source: Path) -> dict[str, float]:
+    """How much of a built site's search index is new after a function is appended to its middle seed."""
+
+    def index() -> set[tuple[Path, bytes]]:
+        return {(path, path.read_bytes()) for path in (root / "site/book/search").rglob("*.js")}
+
+    before, seeds = index(), sorted((root / "seeds").iterdir())
+    with seeds[len(seeds) // 2].open("a", encoding="utf-8") as seed:
+        seed.write(APPENDED)
+    measure("-m", "seedbook", "build", cwd=root, source=source)
+    new = index() - before
+    return {
+        "Index files": len(before),
+        "Index files that one more function changes": len(new),
+        "Their size, MB": sum(len(content) for _, content in new) / 1e6,
+    }
 
 
 def plain_build(book: Path, root: Path) -> float:
@@ -55,7 +86,7 @@ def plain_build(book: Path, root: Path) -> float:
     return sum(measure("-m", *step, cwd=root).seconds for step in (["mkdocs", "build"], ["pagefind", "--site", "site"]))
 
 
-def save_to_page(root: Path, edits: int) -> dict[str, float]:
+def save_to_page(root: Path, source: Path, edits: int) -> dict[str, float]:
     """Median seconds from saving a seed, and a review, until the preview serves the edit."""
     address, seed, review = free_address(), min((root / "seeds").iterdir()), root / "docs/reviews/saved.md"
     cited = json.loads((root / "site/book/excerpts.json").read_text("utf-8"))[-EMBEDS_IN_A_REVIEW:]
@@ -63,13 +94,13 @@ def save_to_page(root: Path, edits: int) -> dict[str, float]:
     review.write_text("".join(f"../book/e/{each['id']}/\n\n" for each in cited), "utf-8")
     site = f"http://{address}/"
     command = [sys.executable, "-m", "seedbook", "serve", "--dev-addr", address]
-    with subprocess.Popen(command, cwd=root, stderr=subprocess.DEVNULL) as server:
+    with subprocess.Popen(command, cwd=root, env=environment_for(source), stderr=subprocess.DEVNULL) as server:
         try:
             # A review's heading shows at both ends: in the review, and under "Cited by".
             both_ends = [f"{site}reviews/saved/", f"{site}book/e/{cited[0]['id']}/"]
             return {
-                "seed": _until_shown(seed, "// {}", [f"{site}book/s/{seed.stem}/"], edits),
-                "review": _until_shown(review, "# {}", both_ends, edits),
+                "Saved seed to page, s": _until_shown(seed, "// {}", [f"{site}book/s/{seed.stem}/"], edits),
+                "Saved review to page, s": _until_shown(review, "# {}", both_ends, edits),
             }
         finally:
             server.terminate()
@@ -100,26 +131,53 @@ def report_sizes(root: Path) -> None:
     )
 
 
+def report(samples: dict[str, dict[str, list[float]]], sides: list[str]) -> None:
+    """Prints the medians as a Markdown table."""
+    print(f"\n| | {' | '.join(sides)} | ratio | target |\n" + "|---" * (len(sides) + 3) + "|")
+    for row, by_side in samples.items():
+        medians = [statistics.median(by_side[side]) for side in sides]
+        cells = " | ".join(f"{median:.4g}" for median in medians)
+        print(f"| {row} | {cells} | {medians[0] / medians[-1]:.2f} | {TARGETS.get(row, '')} |")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tree", type=Path, help="a tree of Go source to cut seeds from")
     parser.add_argument("--excerpts", type=int, default=3000)
     parser.add_argument("--runs", type=int, default=3, help="of each cold build; the median counts")
     parser.add_argument("--growth", type=int, default=10, help="also build this many times the excerpts; 0 skips that")
+    parser.add_argument("--edits", type=int, default=5, help="to time in the preview; 0 skips that")
+    parser.add_argument("--no-plain", action="store_true", help="skip plain MkDocs with Pagefind")
+    add_release_option(parser)
     args = parser.parse_args()
 
-    with tempfile.TemporaryDirectory() as scratch:
-        book = make_project(args.tree, args.excerpts, Path(scratch, "book"))
-        runs = [(*cold_build(book), plain_build(book, Path(scratch, "plain"))) for _ in range(args.runs)]
-        ours, memory, plain = map(statistics.median, zip(*runs, strict=True))
-        print(f"Plain build with Pagefind: {plain:.1f} s")
-        print(f"Cold build: {ours:.1f} s, {ours / plain:.2f} × plain (target 0.6), {memory:.0f} MB")
-        report_sizes(book)
-        for saved, preview in save_to_page(book, edits=5).items():
-            print(f"Saved {saved} to page: {preview:.2f} s, {preview / plain:.3f} × plain (target 0.15)")
+    samples: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+
+    def record(side: str, figures: dict[str, float]) -> None:
+        for row, value in figures.items():
+            samples[row][side].append(value)
+
+    with tempfile.TemporaryDirectory() as folder:
+        scratch, plain = Path(folder), []
+        sides = sources(args.release, scratch)
+        for side, source in sides.items():
+            make_project(args.tree, args.excerpts, scratch / side, source)
+        for _ in range(args.runs):
+            for side, source in sides.items():
+                record(side, build_figures(cold_build(scratch / side, source), scratch / side))
+            plain += [] if args.no_plain else [plain_build(scratch / "seedbook", scratch / "plain")]
+        report_sizes(scratch / "seedbook")
+        for side, source in sides.items():
+            record(side, append_function(scratch / side, source))
+            record(side, save_to_page(scratch / side, source, args.edits) if args.edits else {})
+        report(samples, list(sides))
+        ours = statistics.median(samples["Cold build, s"]["seedbook"])
+        if plain:
+            baseline = statistics.median(plain)
+            print(f"Plain MkDocs with Pagefind: {baseline:.1f} s; the cold build takes {ours / baseline:.2f} × that")
         if args.growth:
-            large = make_project(args.tree, args.excerpts * args.growth, Path(scratch, "large"))
-            seconds, memory = cold_build(large)
+            large = make_project(args.tree, args.excerpts * args.growth, scratch / "large", CURRENT)
+            seconds, _, memory, _ = cold_build(large, CURRENT)
             print(f"{args.growth} × the excerpts: {seconds:.1f} s, {seconds / ours:.1f} × the time, {memory:.0f} MB")
             report_sizes(large)
 

@@ -18,11 +18,19 @@ class Cost(NamedTuple):
     output: bytes
 
 
-def measure(*arguments: object, cwd: Path | None = None, statuses: tuple[int, ...] = (0,)) -> Cost:
+def environment_for(source: Path | None) -> dict[str, str] | None:
+    """What makes Python take seedbook from this src/ folder."""
+    return os.environ | {"PYTHONPATH": str(source)} if source else None
+
+
+def measure(
+    *arguments: object, cwd: Path | None = None, statuses: tuple[int, ...] = (0,), source: Path | None = None
+) -> Cost:
     """Runs Python with these arguments. Any other exit status ends the benchmark."""
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as log:
         start = time.perf_counter()
-        process = subprocess.Popen([sys.executable, *map(str, arguments)], cwd=cwd, stdout=output, stderr=log)
+        command = [sys.executable, *map(str, arguments)]
+        process = subprocess.Popen(command, cwd=cwd, env=environment_for(source), stdout=output, stderr=log)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
         if os.waitstatus_to_exitcode(status) not in statuses:

@@ -1,8 +1,10 @@
 // Runs in every page of search.py, and times each engine by what it puts on the screen.
 
+const SEEDBOOK = [".sb-search input", "[data-excerpt] .sb-hit-lines", "[data-total]"];
 /** For each engine: its box, one of its results, and its count once that is final. */
 const SELECTORS = {
-  seedbook: [".sb-search input", "[data-excerpt] .sb-hit-lines", "[data-total]"],
+  seedbook: SEEDBOOK,
+  release: SEEDBOOK,
   pagefind: ["#pagefind input", "#pagefind li", "#pagefind [data-count]"],
   material: [".md-search__input", ".md-search-result__item", ".md-search-result__meta"],
 };

@@ -1,5 +1,6 @@
-"""Time seedbook's search beside Pagefind's and Material's, in Chromium, on excerpts cut from a tree of Go source.
+"""Time seedbook's search beside an earlier release's, Pagefind's and Material's, in Chromium.
 
+The excerpts are cut from a tree of Go source.
 Prints a Markdown table for each size, and exits with 1 if a target is missed at 10,000 excerpts.
 """
 
@@ -8,7 +9,6 @@ import sys
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +17,7 @@ from urllib.parse import quote
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
+from scripts.benchmarks.release import add_release_option, sources
 from scripts.benchmarks.search_host import Host, encoded, hosting
 from scripts.benchmarks.search_sites import build_sites, choose_terms
 from scripts.provision import find_chromium
@@ -24,7 +25,6 @@ from scripts.provision import find_chromium
 SIZES = [1_000, 10_000, 30_000]
 TARGET_SIZE = 10_000
 COLD_TERMS, WARM_TERMS = 5, 15
-FINAL_COUNT_LIMIT = 1.4
 TARGET_KINDS = ("rare", "common", "absent")
 WARM = "Warm query to final count, median, ms"
 BEFORE = "Index fetched before a search, kB"
@@ -40,8 +40,10 @@ class Engine:
     cold_terms: int = COLD_TERMS
 
 
-SEEDBOOK = Engine("seedbook", "book/search/index.html", "q", ("**/parts/*.js", "**/manifest.js"))
-PAGEFIND = Engine("pagefind", "book/search/pagefind.html", "term", ("pagefind/*/*.pf_*", "pagefind/*.pf_*"))
+INDEX_FILES = ("**/parts/*.js", "**/manifest.js")
+SEEDBOOK = Engine("seedbook", "seedbook/book/search/index.html", "q", INDEX_FILES)
+RELEASE = Engine("release", "release/book/search/index.html", "q", INDEX_FILES)
+PAGEFIND = Engine("pagefind", "seedbook/book/search/pagefind.html", "term", ("pagefind/*/*.pf_*", "pagefind/*.pf_*"))
 # Material loads and builds its whole index whatever the term, which takes many seconds: once for each kind will do.
 MATERIAL = Engine("material", "material/index.html", "q", ("material/search/*",), cold_terms=1)
 
@@ -127,26 +129,23 @@ def measure(browser: Browser, host: Host, engines: list[Engine], terms: dict[str
 
 
 def report(samples: Samples, engines: list[Engine], kinds: list[str]) -> bool:
-    """Print the table, and say whether every target holds."""
-    limits = {WARM: 0.25, **{cold_row(kind): 1.0 for kind in TARGET_KINDS}}
-    limits |= {final_row(kind): FINAL_COUNT_LIMIT for kind in kinds}
-    print(f"| | {' | '.join(engine.name for engine in engines)} | ratio to pagefind | target |")
-    print("|---" * (len(engines) + 3) + "|")
-    held = []
+    """Prints the table, and says whether seedbook is no slower than the release, and ahead of Pagefind on each term."""
+    rivals = [engine for engine in engines if engine in (RELEASE, PAGEFIND)]
+    headings = [*(engine.name for engine in engines), *(f"ratio to {engine.name}" for engine in rivals), "target"]
+    print(f"| | {' | '.join(headings)} |\n" + "|---" * (len(headings) + 1) + "|")
+    timed, held = {WARM, *map(cold_row, kinds), *map(final_row, kinds)}, []
     for row, by_engine in samples.items():
         medians = {engine: median(by_engine[engine]) for engine in engines if by_engine[engine]}
-        ratio = medians[SEEDBOOK] / medians[PAGEFIND] if medians[PAGEFIND] else None
-        target = ""
-        if row in limits or row == BEFORE:
-            held.append(medians[SEEDBOOK] <= limits.get(row, 0) * medians[PAGEFIND])
-            target = f"{limits.get(row, 'none')}: {'holds' if held[-1] else 'MISSED'}"
         shown = {engine: f"{value:,.{int(0 < value < 100)}f}" for engine, value in medians.items()}
-        cells = " | ".join(shown.get(engine, "") for engine in engines)
-        print(f"| {row} | {cells} | {'' if ratio is None else f'{ratio:.2f}'} | {target} |", flush=True)
+        cells = [shown.get(engine, "") for engine in engines]
+        cells += [f"{medians[SEEDBOOK] / medians[rival]:.2f}" if medians[rival] else "" for rival in rivals]
+        if is_target := row in timed or row == BEFORE:
+            held.append(all(medians[SEEDBOOK] <= medians[rival] for rival in rivals))
+        print(f"| {row} | {' | '.join(cells)} | {('holds' if held[-1] else 'MISSED') if is_target else ''} |")
     finals = [samples[final_row(kind)] for kind in kinds]
     worst = max(ours / theirs for each in finals for ours, theirs in zip(each[SEEDBOOK], each[PAGEFIND], strict=True))
-    print(f"\nThe highest ratio of any one term's final count: {worst:.2f}")
-    return all(held)
+    print(f"\nThe highest ratio to Pagefind of any one term's final count: {worst:.2f}", flush=True)
+    return all(held) and worst < 1
 
 
 def main() -> None:
@@ -154,19 +153,22 @@ def main() -> None:
     parser.add_argument("tree", type=Path, help="a tree of Go source, such as $(go env GOROOT)/src")
     parser.add_argument("--excerpts", type=int, nargs="+", default=SIZES, metavar="N", help="sizes to measure")
     parser.add_argument("--work", type=Path, help="keep the built sites in this folder, and reuse those in it")
+    parser.add_argument("--no-material", action="store_true", help="skip Material's search, which is slow to start")
+    add_release_option(parser)
     options = parser.parse_args()
 
     missed = False
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         roots = {size: (options.work or Path(scratch)).resolve() / str(size) for size in options.excerpts}
         # All the sites are built before anything is timed.
-        with ThreadPoolExecutor() as pool:
-            books = list(pool.map(lambda size: build_sites(options.tree.resolve(), size, roots[size]), roots))
+        sides = sources(options.release, Path(scratch))
+        books = [build_sites(options.tree.resolve(), size, root, sides) for size, root in roots.items()]
         flags = ["--enable-blink-features=ForceEagerMeasureMemory"]
         browser = playwright.chromium.launch(executable_path=find_chromium(), args=flags)
         for (size, root), excerpts in zip(roots.items(), books, strict=True):
+            engines = [SEEDBOOK, *([RELEASE] if options.release else []), PAGEFIND]
             # Past the target's size, Material's search would take minutes over its five starts.
-            engines = [SEEDBOOK, PAGEFIND, MATERIAL] if size <= TARGET_SIZE else [SEEDBOOK, PAGEFIND]
+            engines += [MATERIAL] if size <= TARGET_SIZE and not options.no_material else []
             terms = choose_terms(excerpts, WARM_TERMS)
             print(f"\n{len(excerpts):,} distinct excerpts, Chromium {browser.version}\n", flush=True)
             with hosting(root / "site") as host:

@@ -1,4 +1,4 @@
-"""The same excerpts behind three search engines, and the terms to look for."""
+"""The same excerpts behind each search engine, and the terms to look for."""
 
 import html
 import json
@@ -8,9 +8,9 @@ import shutil
 from collections import Counter
 from pathlib import Path
 
+from scripts.benchmarks.build import build_figures, cold_build, make_project
 from scripts.benchmarks.measuring import measure
 
-EXCERPTS_PER_SEED = 10.7
 MATERIAL_CONFIG = "site_name: Material\ntheme: {name: material, font: false}\nplugins: [search]\n"
 PAGEFIND_MOUNT = """<div id="pagefind"></div>
 <script type="module">import * as pagefind from "/pagefind/pagefind.js"; bench.mountPagefind(pagefind);</script>"""
@@ -18,17 +18,18 @@ PAGEFIND_MOUNT = """<div id="pagefind"></div>
 Excerpts = list[dict[str, str]]
 
 
-def build_sites(tree: Path, size: int, root: Path) -> Excerpts:
-    """Fill root/site, unless an earlier run did, and give the distinct excerpts."""
+def build_sites(tree: Path, size: int, root: Path, sources: dict[str, Path]) -> Excerpts:
+    """Fills root/site with a folder for each engine, unless an earlier run did, and gives the distinct excerpts."""
     site, finished = root / "site", root / "finished"
     if not finished.exists():
-        if not (root / "mkdocs.yml").exists():
-            measure("-m", "seedbook", "init", root)
-        measure(
-            Path(__file__).parent.with_name("make_seeds.py"), tree, root, "--seeds", round(size / EXCERPTS_PER_SEED)
-        )
-        measure("-m", "seedbook", "build", cwd=root)
-    listed = json.loads((site / "book/excerpts.json").read_text("utf-8"))
+        site.mkdir(parents=True)
+        for name, source in sources.items():
+            project = make_project(tree, size, root / name, source)
+            figures = build_figures(cold_build(project, source), project)
+            print(f"{name}, {size:,} excerpts:", "; ".join(f"{row}: {value:.1f}" for row, value in figures.items()))
+            (project / "site").rename(site / name)
+            shutil.rmtree(project)
+    listed = json.loads((site / "seedbook/book/excerpts.json").read_text("utf-8"))
     excerpts = list({excerpt["id"]: excerpt for excerpt in listed}.values())
     if not finished.exists():
         add_pagefind(excerpts, root)
@@ -46,9 +47,9 @@ def add_pagefind(excerpts: Excerpts, root: Path) -> None:
         (pages / f"{excerpt['id']}.html").write_text(f'<html lang="en"><body>{body}</body></html>', "utf-8")
     measure("-m", "pagefind", "--site", pages, "--output-path", root / "site/pagefind")
     shutil.rmtree(pages)
-    page = (root / "site/book/search/index.html").read_text("utf-8")
+    page = (root / "site/seedbook/book/search/index.html").read_text("utf-8")
     page = page.replace('<div id="sb-search-page"></div>', PAGEFIND_MOUNT)
-    (root / "site/book/search/pagefind.html").write_text(page, "utf-8")
+    (root / "site/seedbook/book/search/pagefind.html").write_text(page, "utf-8")
 
 
 def add_material(excerpts: Excerpts, root: Path) -> None:
