@@ -16,7 +16,7 @@ from pathlib import Path
 
 from scripts.labelled import Labelled, labelled_seeds
 from seedbook import splitting
-from seedbook.splitting.evidence import Survey
+from seedbook.splitting.evidence import EvidenceFinder
 from seedbook.splitting.paragraphs import read_paragraphs
 from seedbook.splitting.vocabulary import COMMON_WORDS, names_in, parts_in
 
@@ -54,13 +54,13 @@ def examples_in(seed: Labelled, rng: random.Random) -> Iterator[Example]:
     for excerpt in seed.excerpts():
         starts.add(len(lines) + 1)
         for line, following in pairwise(excerpt):
-            airy = following and line.startswith(("func", "type")) and line.endswith("{") and rng.random() < airing
-            lines += [line, ""] if airy else [line]
+            padded = following and line.startswith(("func", "type")) and line.endswith("{") and rng.random() < airing
+            lines += [line, ""] if padded else [line]
         lines += [excerpt[-1], *[""] * (1 + (rng.random() < widening))]
     paragraphs = read_paragraphs(lines)
-    survey = Survey(paragraphs)
+    finder = EvidenceFinder(paragraphs)
     for gap, paragraph in enumerate(paragraphs[1:], 1):
-        evidence = survey.evidence(gap)
+        evidence = finder.evidence(gap)
         yield dict.fromkeys(evidence.facts, 1.0) | evidence.measures, paragraph.start in starts
 
 

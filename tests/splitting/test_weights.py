@@ -8,7 +8,7 @@ from sites import REPOSITORY
 
 from seedbook.splitting import phrases
 from seedbook.splitting.cuts import WEIGHTS, find_gaps
-from seedbook.splitting.evidence import Survey
+from seedbook.splitting.evidence import EvidenceFinder
 from seedbook.splitting.paragraphs import read_paragraphs
 
 STATEMENTS = [
@@ -115,8 +115,8 @@ def dumps():
 
 def clues_in(dump):
     paragraphs = read_paragraphs(dump.split("\n"))
-    survey = Survey(paragraphs)
-    return {clue for gap in range(1, len(paragraphs)) for clues in survey.evidence(gap) for clue in clues}
+    finder = EvidenceFinder(paragraphs)
+    return {clue for gap in range(1, len(paragraphs)) for clues in finder.evidence(gap) for clue in clues}
 
 
 def test_every_key_is_a_clue_that_occurs_and_every_clue_has_words():
@@ -140,6 +140,7 @@ def test_other_wording_moves_no_cut(monkeypatch):
         phrases, "_PHRASES", {name: f"{phrase}, so to say" for name, phrase in phrases._PHRASES.items()}
     )
     monkeypatch.setitem(phrases._NOUNS, "kind", dict.fromkeys(phrases._NOUNS["kind"], "a line"))
+    monkeypatch.setattr("seedbook.splitting.cuts.worded", phrases.worded.__wrapped__)  # without its cache
     after = find_gaps(lines, {})
     assert after != before
     assert [(gap.cut, gap.doubtful) for gap in after] == [(gap.cut, gap.doubtful) for gap in before]

@@ -14,20 +14,20 @@ from itertools import islice, pairwise
 
 from seedbook.core.model import Gap
 from seedbook.golang.opening import is_whole_file
-from seedbook.splitting.evidence import CONFLICT, Evidence, Survey
+from seedbook.splitting.evidence import CONFLICT, Evidence, EvidenceFinder
 from seedbook.splitting.lengths import rescore
 from seedbook.splitting.paragraphs import Paragraph, paragraph_spans, read_paragraphs
 from seedbook.splitting.phrases import is_worth_telling, worded
 from seedbook.splitting.term import search_term
 
 # Scores are the log-odds of a cut.
-_LEANING = 0.8
-"""A missed cut spoils two excerpts, and a false one only one."""
+_BIAS = 0.8
+"""Favours cutting, since a missed cut spoils two excerpts and a false one only one."""
 _DOUBTFUL = 2.5
-_HOPELESS = -4.0
+_CLEARLY_JOINED = -4.0
 """A gap that scores less is not worth scoring again."""
 _LIKELY = 1.0
-_UNJOINABLE = 3.5
+_CLEARLY_CUT = 3.5
 """Where a gap's own evidence gives more, odd lengths can make its cut doubtful but cannot undo it."""
 _SETTLED = 100.0
 _WORTH_A_MENTION = 0.4
@@ -53,14 +53,15 @@ def find_gaps(lines: Sequence[str], settled: Mapping[int, bool]) -> tuple[Gap, .
 
 
 def _weigh(paragraphs: Sequence[Paragraph], settled: Mapping[int, bool]) -> Iterator[Gap]:
+    """Decides each gap that is not settled."""
     scores, reasons = zip(*_score_all(paragraphs, settled), strict=True)
     for paragraph, alone, score, found in zip(
-        paragraphs[1:], scores, _in_context(paragraphs, scores), reasons, strict=True
+        paragraphs[1:], scores, _with_lengths(paragraphs, scores), reasons, strict=True
     ):
         if paragraph.start in settled:
             continue
-        if alone > _UNJOINABLE:
-            score = max(score, _LEANING)
+        if alone > _CLEARLY_CUT:
+            score = max(score, _BIAS)
         if abs(alone) < _DOUBTFUL or abs(score) < _DOUBTFUL:
             found.append((score - alone, _LIKE_THE_REST if score > alone else _UNLIKE_THE_REST))
         doubtful = abs(score) < _DOUBTFUL
@@ -69,20 +70,20 @@ def _weigh(paragraphs: Sequence[Paragraph], settled: Mapping[int, bool]) -> Iter
 
 def _score_all(paragraphs: Sequence[Paragraph], settled: Mapping[int, bool]) -> list[tuple[float, list[Reason]]]:
     """Each gap's score and reasons. A gap near a likelier cut is scored again, without the lines beyond that."""
-    survey = Survey(paragraphs)
+    finder = EvidenceFinder(paragraphs)
     gaps = range(1, len(paragraphs))
     known = {
         gap: _SETTLED if settled[paragraphs[gap].start] else -_SETTLED
         for gap in gaps
         if paragraphs[gap].start in settled
     }
-    scored = {gap: (known[gap], []) if gap in known else _score(survey.evidence(gap)) for gap in gaps}
-    reaches = {gap: survey.reach(gap) for gap in gaps if _HOPELESS < scored[gap][0] < _UNJOINABLE}
+    scored = {gap: (known[gap], []) if gap in known else _score(finder.evidence(gap)) for gap in gaps}
+    reaches = {gap: finder.reach(gap) for gap in gaps if _CLEARLY_JOINED < scored[gap][0] < _CLEARLY_CUT}
     for gap in sorted(gaps, key=lambda gap: -scored[gap][0]):
-        if gap in reaches and reaches[gap] != survey.reach(gap):
-            scored[gap] = _score(survey.evidence(gap))
+        if gap in reaches and reaches[gap] != finder.reach(gap):
+            scored[gap] = _score(finder.evidence(gap))
         if scored[gap][0] > _LIKELY:
-            survey.assume_cut(gap)
+            finder.assume_cut(gap)
     return list(scored.values())
 
 
@@ -93,10 +94,11 @@ def _score(evidence: Evidence) -> tuple[float, list[Reason]]:
     shared = facts.get(CONFLICT, 0)
     reasons = [(shared + weight, worded(clue)) for clue, weight in facts.items() if is_worth_telling(clue)]
     reasons.append((words, "the two sides share " + ("few names" if words > 0 else "telling names")))
-    return _LEANING + sum(facts.values()) + words, reasons
+    return _BIAS + sum(facts.values()) + words, reasons
 
 
-def _in_context(paragraphs: Sequence[Paragraph], scores: Sequence[float]) -> list[float]:
+def _with_lengths(paragraphs: Sequence[Paragraph], scores: Sequence[float]) -> list[float]:
+    """The scores, corrected by how long the excerpts would be and whether they would hold the search term."""
     texts = ["\n".join(line.text for line in paragraph.lines) for paragraph in paragraphs]
     starts = [0, *(index for index, score in enumerate(scores, 1) if score > 0), len(paragraphs)]
     term = search_term([texts[first:last] for first, last in pairwise(starts)]) or ""

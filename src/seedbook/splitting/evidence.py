@@ -32,11 +32,11 @@ CONFLICT = "conflict"
 """One file could hardly run on here. Each particular conflict's weight is on top of this one's."""
 
 _BEFORE_IMPORTS = (Kind.PACKAGE, Kind.IMPORT, Kind.END_OF_GROUP)
-_SCRAP = 2
+_FEWEST_LINES = 2
 _NEAR, _FAR = 4, 25
 """How many lines on each side of a gap are compared, rounded up to whole paragraphs."""
-_LEAST_AIRY = 0.02
-"""The share of gaps that must follow an opening bracket for that to be a habit."""
+_LEAST_PADDED = 0.02
+"""The share of gaps that must follow an opening bracket for that to be the author's style."""
 
 
 class Evidence(NamedTuple):
@@ -54,8 +54,8 @@ class Reach(NamedTuple):
     below: range
 
 
-class Survey:
-    """The evidence in one dump. A gap goes by the index of the paragraph below it."""
+class EvidenceFinder:
+    """Finds the evidence at each gap of one dump. A gap is numbered by the index of the paragraph below it."""
 
     def __init__(self, paragraphs: Sequence[Paragraph]) -> None:
         self._paragraphs = paragraphs
@@ -67,18 +67,18 @@ class Survey:
         self._breaks = set(self._conflicts)
         stretches = [range(*ends) for ends in pairwise([0, *self._conflicts, len(paragraphs)])]
         self._vocabularies = vocabularies(paragraphs, stretches)
-        wide = sum(_space(before, after) > 1 for before, after in pairwise(paragraphs))
-        self._spacious = wide > max(1, len(self._conflicts) / 2)
+        wide = sum(_blank_lines(before, after) > 1 for before, after in pairwise(paragraphs))
+        self._has_wide_gaps = wide > max(1, len(self._conflicts) / 2)
         # Some authors, and some generators, start most blocks with a blank line.
-        airy = sum(
+        padded = sum(
             opens(paragraph.lines[-1]) and gap not in self._conflicts
             for gap, paragraph in enumerate(paragraphs[:-1], 1)
         )
-        self._airy = airy > max(1, len(paragraphs) * _LEAST_AIRY)
-        self._tidy = is_all_declarations(paragraphs, self._conflicts)
+        self._pads_blocks = padded > max(1, len(paragraphs) * _LEAST_PADDED)
+        self._has_only_declarations = is_all_declarations(paragraphs, self._conflicts)
 
     def assume_cut(self, gap: int) -> None:
-        """From now on no evidence is sought past this gap, as none is past a conflict."""
+        """Stops later calls from looking for evidence past this gap."""
         self._breaks.add(gap)
 
     def reach(self, gap: int, lines: int = _FAR) -> Reach:
@@ -96,14 +96,14 @@ class Survey:
         """The clues at a gap, given the cuts assumed so far."""
         before, after = self._paragraphs[gap - 1 : gap + 1]
         facts = ["any_gap"]
-        if self._tidy:
+        if self._has_only_declarations:
             between = starts_declaration(after) and not before.lines[-1].indent
             facts.append("only_declarations" if between else "tears_declaration")
         if gap in self._conflicts:
             return Evidence([*facts, CONFLICT, *self._conflicts[gap]], {})
-        if _space(before, after) == 1 and self._spacious:
+        if _blank_lines(before, after) == 1 and self._has_wide_gaps:
             facts.append("narrow_gap")
-        if opens(before.lines[-1]) and self._airy:
+        if opens(before.lines[-1]) and self._pads_blocks:
             facts.append("airy_seed")
         far, near = self.reach(gap), self.reach(gap, _NEAR)
         sides = Sides(
@@ -111,13 +111,13 @@ class Survey:
             [line for index in far.below for line in self._paragraphs[index].lines],
         )
         subject, fit = _fit(before, after, sides)
-        if self._tidy and subject == "declarations":
+        if self._has_only_declarations and subject == "declarations":
             subject = "whole_declarations"
         measures: dict[str, float] = {}
         for vocabulary in self._vocabularies if subject else ():
             measures.update(vocabulary.measures(*far, f"far {subject}"))
             measures.update(vocabulary.measures(*near, f"near {subject}"))
-        return Evidence([*facts, *fit, *_scraps(sides)], measures)
+        return Evidence([*facts, *fit, *_short_side_evidence(sides)], measures)
 
 
 def _conflicts(before: Paragraph, after: Paragraph, at_start: bool) -> list[str]:
@@ -125,17 +125,17 @@ def _conflicts(before: Paragraph, after: Paragraph, at_start: bool) -> list[str]
         return list(_change_of_medium(before, after))
     if after.opening is not Medium.CODE:
         return []
-    breaches = list(_breaches(Sides(before.lines[::-1], after.lines), at_start))
-    return [*breaches, "wide_gap"] if _space(before, after) > 1 else breaches
+    broken = list(_broken_rules(Sides(before.lines[::-1], after.lines), at_start))
+    return [*broken, "wide_gap"] if _blank_lines(before, after) > 1 else broken
 
 
-def _space(before: Paragraph, after: Paragraph) -> int:
+def _blank_lines(before: Paragraph, after: Paragraph) -> int:
     return after.start - before.start - len(before.lines)
 
 
-def _scraps(sides: Sides) -> Iterator[str]:
+def _short_side_evidence(sides: Sides) -> Iterator[str]:
     for lines in sides:
-        if len(lines) <= _SCRAP:
+        if len(lines) <= _FEWEST_LINES:
             yield "leaves_scrap"
         elif len(lines) <= _NEAR:
             yield "leaves_little"
@@ -151,7 +151,7 @@ def _change_of_medium(before: Paragraph, after: Paragraph) -> Iterator[str]:
             yield "no_example"
 
 
-def _breaches(sides: Sides, at_start: bool) -> Iterator[str]:
+def _broken_rules(sides: Sides, at_start: bool) -> Iterator[str]:
     """The rules of Go's grammar and gofmt's layout that the two sides would break as one file."""
     last, earlier, later = sides.above[0], first_code(sides.above), first_code(sides.below)
     jump, level = step(sides), level_of(sides.below)
@@ -173,7 +173,7 @@ def _breaches(sides: Sides, at_start: bool) -> Iterator[str]:
 
 
 def _fit(before: Paragraph, after: Paragraph, sides: Sides) -> tuple[str | None, list[str]]:
-    """How well paragraphs fit that might follow each other, and what to call them if their words count."""
+    """What the two sides consist of, or None if their vocabulary tells nothing; and the clues on how they fit."""
     if after.opening is not Medium.CODE:
         return "texts", list(text_evidence(before, after, sides))
     facts = list(comment_evidence(before, after))
@@ -181,14 +181,14 @@ def _fit(before: Paragraph, after: Paragraph, sides: Sides) -> tuple[str | None,
         return None, [*facts, *header_evidence(sides)]
     if repeats_last_declaration(sides):
         return None, [CONFLICT, "redeclared"]
-    facts += _common_ground(sides)
+    facts += _evidence_at_any_level(sides)
     if level := level_of(after.lines):
         return "lines", [*facts, "nested", *nesting_evidence(sides, level)]
     # Imports share no words with the package clause above them.
     return None if after.lines[0].kind is Kind.IMPORT else "declarations", [*facts, *declaration_evidence(sides)]
 
 
-def _common_ground(sides: Sides) -> Iterator[str]:
+def _evidence_at_any_level(sides: Sides) -> Iterator[str]:
     yield from purpose_evidence(sides)
     if step(sides) != 0:
         yield "unknown_level"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import product
 
 _MEDIA = {"code": "code", "comment": "a block comment", "raw_string": "a raw string", "prose": "prose"}
@@ -199,6 +200,7 @@ _BACKGROUND = {"conflict", "nested", "unknown_level", "no_example", "any_gap", "
 _SLOT = re.compile(r"\{(\w+)\}")
 
 
+@cache
 def worded(clue: str) -> str:
     """The clue as a phrase, such as “a call comes after a loop” for `comes_after call loop`."""
     name, *nouns = clue.split(" ")

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from seedbook.splitting.vocabulary import COMMON_WORDS
 
@@ -11,7 +12,7 @@ _WORD = re.compile(r"[A-Za-z]+")
 _PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _LENGTHS = range(4, 41)
 _SAMPLE = 40
-_WITNESSES = 6
+_CANDIDATE_SOURCES = 6
 """How many excerpts are searched for candidates."""
 _MOST_CANDIDATES = 300
 _LEAST_SHARE = 0.75
@@ -25,10 +26,9 @@ def search_term(excerpts: Sequence[Sequence[str]]) -> str | None:
     texts = list(dict.fromkeys("\n".join(lines) for lines in excerpts))
     texts = texts[:: max(1, len(texts) // _SAMPLE)]
     folded = [text.lower() for text in texts]
-    words = [set(_WORD.findall(text)) for text in texts[:: math.ceil(len(texts) / _WITNESSES) or 1]]
+    words = [set(_WORD.findall(text)) for text in texts[:: math.ceil(len(texts) / _CANDIDATE_SOURCES) or 1]]
     whole = {word.lower() for found in words for word in found}
-    terms_in = {word: _terms_in(word) if len(word) >= _LENGTHS.start else [] for word in set().union(*words)}
-    counts = Counter(term for found in words for term in sorted({term for word in found for term in terms_in[word]}))
+    counts = Counter(term for found in words for term in sorted(set().union(*map(_terms_in, found))))
     ranked = []
     for term in (term for term, count in counts.most_common(_MOST_CANDIDATES) if count > 1):
         hits = sum(term in text for text in folded)
@@ -40,6 +40,7 @@ def search_term(excerpts: Sequence[Sequence[str]]) -> str | None:
     return spellings.most_common(1)[0][0]
 
 
+@lru_cache(maxsize=20_000)
 def _terms_in(word: str) -> list[str]:
     """The terms that may have found a word: for `newPodLister`, `newpod`, `podlister`, `lister` and so on."""
     if word[1:].islower() and len(word) in _LENGTHS:  # most words have one part

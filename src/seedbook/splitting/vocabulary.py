@@ -41,7 +41,7 @@ class Vocabulary:
         self._words = words
         counts = Counter(word for stretch in stretches for word in self._among(stretch))
         self._weights = {word: _weight(word, count - 1, len(stretches) - 1) for word, count in counts.items()}
-        self._echo = self._shared_by_strangers()
+        self._background = self._shared_by_distant_paragraphs()
 
     def _among(self, paragraphs: Iterable[int]) -> set[str]:
         return set().union(*(self._words[index] for index in paragraphs))
@@ -50,7 +50,7 @@ class Vocabulary:
         # An exact sum, so that the order of a set changes nothing.
         return math.fsum(map(self._weights.__getitem__, words))
 
-    def _shared_by_strangers(self) -> float:
+    def _shared_by_distant_paragraphs(self) -> float:
         """How much paragraphs share that stand half the dump apart: a lot, if one search found them all."""
         half = len(self._words) // 2
         if half < _LEAST_DISTANCE:
@@ -65,7 +65,7 @@ class Vocabulary:
         if shared:
             yield f"shared {subject} {self._label}", _damped(shared)
             yield f"mostly_shared {subject} {self._label}", math.sqrt(shared / (fewer + 0.5))
-            yield f"shared_afar {self._label}", math.sqrt(self._echo) * _damped(shared)
+            yield f"shared_afar {self._label}", math.sqrt(self._background) * _damped(shared)
         yield f"unshared {subject} {self._label}", math.log1p(max(0, fewer - shared)) / 2
 
 
@@ -80,7 +80,7 @@ def _damped(weight: float) -> float:
 
 
 def vocabularies(paragraphs: Sequence[Paragraph], stretches: Sequence[range]) -> list[Vocabulary]:
-    """That of the names in the code, and that of the words anywhere."""
+    """A dump's two vocabularies: the names in its code, and the parts of all its words."""
     texts = ("\n".join(line.text for line in paragraph.lines) for paragraph in paragraphs)
     codes = (
         "\n".join(line.text if line.carried else line.code for line in paragraph.lines) for paragraph in paragraphs
