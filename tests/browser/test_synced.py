@@ -23,7 +23,7 @@ import "time"
 // It is not safe for concurrent use.
 type Budget struct {{
 	tokens int
-	labels []struct{{ a int `doc:"<blink>"` }}
+	labels []struct{{ a int /* <blink> */ }}
 }}
 
 // Take spends a token.
