@@ -137,6 +137,7 @@ def test_each_fault_is_named_with_its_line_and_stops_no_other_document(tmp_path)
     (repo.root / "design/key.png").symlink_to(tmp_path / "outside.png")
     (repo.root / "design/d.md").symlink_to(tmp_path / "outside.md")
     said = [line.replace("../design/", "") for line in site.seedbook("build").stderr.splitlines() if "design/" in line]
+    assert said.pop(2).startswith("warning: c.md:2: the front matter is not valid YAML")
     assert said[:6] == [
         "warning: b.md: it is not text, so it is not published",
         "warning: d.md: this link leads out of the repository, so it is not published",
@@ -145,11 +146,14 @@ def test_each_fault_is_named_with_its_line_and_stops_no_other_document(tmp_path)
         "warning: a.md:7: the link to ../../outside.png leads out of the repository",
         "warning: a.md:7: the link to key.png leads out of the repository",
     ]
-    assert said[6].startswith("warning: c.md:2: the front matter is not valid YAML")
     assert "note: a.md:6: the link to #nowhere leads to no heading" in said
     assert b"top secret" not in everything_in(site)
     assert ("a", {"data-written": "../a.go#L1"}) in read_page(site, "reviews/design/c").tags
     assert "only the plugin publishes" in site.seedbook("generate").stderr
+    levels = "validation: {not_found: ignore, anchors: warn}\n"
+    again = site.write({"mkdocs.yml": (site.root / "mkdocs.yml").read_text() + levels}).seedbook("build").stderr
+    assert "gone.md" not in again
+    assert "warning: ../design/a.md:6: the link to #nowhere" in again
 
 
 def test_a_folder_in_docs_keeps_its_addresses_and_other_pages_their_markdown(site):

@@ -49,24 +49,23 @@ class Documents:
         self._by_text = {text: known[text] for text in texts.values()}
         self._bodies = {page.source: known[text] for page, text in texts.items()}
 
+        shown = (*PUBLISHED, InclusionLevel.DRAFT) if with_drafts else PUBLISHED
+
         def url_in_docs(source: str) -> str | None:
             file = files.get_file_from_path(source)
-            is_shown = file and (
-                file.inclusion in PUBLISHED or (with_drafts and file.inclusion is InclusionLevel.DRAFT)
-            )
-            return file.url if file and is_shown else None
+            return file.url if file and file.inclusion in shown else None
 
+        problems = Problems()
         linker = Linker(project, {page: known[text] for page, text in texts.items()}, url_in_docs, config.repo_url)
-        self.pages = {page.source: _rendered(page, text, linker) for page, text in texts.items()}
+        self.pages = {page.source: _rendered(page, text, linker, problems) for page, text in texts.items()}
         for page in texts:
             files.append(_blank_file(page, project, config))
         for source, path in linker.files.items():
             if source not in files.src_uris:
                 files.append(File.generated(config, source, abs_src_path=str(path), inclusion=InclusionLevel.INCLUDED))
-        warnings, notices = (list(dict.fromkeys(each)) for each in (linker.problems.warnings, linker.problems.notices))
-        if config.validation.links.anchors >= logging.WARNING:
-            return Problems(warnings=warnings + notices)
-        return Problems(warnings=warnings, notices=notices)
+        _report(linker.dead_links, config.validation.links.not_found, problems)
+        _report(linker.dead_anchors, config.validation.links.anchors, problems)
+        return problems
 
     def fill(self, page: Page) -> str:
         """Gives a document's page its title, contents and anchors, and returns its HTML. Themes escape none of them."""
@@ -80,15 +79,21 @@ class Documents:
         return rendered.html
 
 
-def _rendered(page: DocPage, text: str, linker: Linker) -> RenderedPage:
+def _rendered(page: DocPage, text: str, linker: Linker, problems: Problems) -> RenderedPage:
     try:
         fields = front_matter(lines_of(text)).texts()
     except BrokenFrontMatter as error:
         fields = {}
-        linker.problems.warn(os.path.relpath(page.path), *error.args)
+        problems.warn(os.path.relpath(page.path), *error.args)
     name = page.path.parent.name if is_readme(page.path.name) else page.path.stem
     html = byline_html(fields, with_the_rest=True) + linker.linked_html(page)
     return RenderedPage(page.source, page.url.removeprefix("./"), html, name, fields, not page.is_draft, is_gfm=True)
+
+
+def _report(messages: list[str], level: int, problems: Problems) -> None:
+    """Adds each message once, as loudly as the site's `validation` asks."""
+    if level >= logging.INFO:
+        (problems.warnings if level >= logging.WARNING else problems.notices).extend(dict.fromkeys(messages))
 
 
 def _blank_file(page: DocPage, project: Project, config: MkDocsConfig) -> File:

@@ -44,7 +44,10 @@ def documents_in(folder: ReviewFolder, skipped: Collection[Path], problems: Prob
     """The folder's documents at any depth, but for those in `skipped` folders. Each unfit one gets a warning."""
     for parent, folders, names in os.walk(folder.path):
         folders[:] = sorted(name for name in folders if name[0] != "." and Path(parent, name) not in skipped)
-        for path in (Path(parent, name) for name in sorted(names) if name[0] != "." and is_markdown(name)):
+        names.sort(
+            key=lambda name: (name != "index.md", name)
+        )  # as in MkDocs, it and not a README gets the folder's URL
+        for path in (Path(parent, name) for name in names if name[0] != "." and is_markdown(name)):
             if cause := _why_unfit(path, folder):
                 problems.warn(os.path.relpath(path), f"{cause}, so it is not published")
             else:

@@ -17,7 +17,7 @@ from urllib.parse import quote, unquote
 from seedbook.citations.gfm import lines_of
 from seedbook.core.files import is_inside, real_path, repository_around
 from seedbook.core.forges import branch_url, web_address
-from seedbook.core.problems import Problems, SeedbookError, describe
+from seedbook.core.problems import SeedbookError, describe
 from seedbook.core.project import REVIEWS_FOLDER, DocPage, Project, is_readme
 from seedbook.core.urls import book_links
 from seedbook.git.repository import Repository
@@ -80,8 +80,10 @@ class Linker:
         self._forge_of = cache(self._find_forge)
         self.files: dict[str, Path] = {}
         """The files to publish, by their paths in the site."""
-        self.problems = Problems()
-        """A warning for each link to a missing file, and a notice for each to a missing anchor."""
+        self.dead_links: list[str] = []
+        """A message for each link to a file that the repository lacks."""
+        self.dead_anchors: list[str] = []
+        """The same for links to headings."""
 
     def linked_html(self, page: DocPage) -> str:
         """The document's HTML, with every relative address rewritten."""
@@ -127,17 +129,17 @@ class Linker:
         return url and _relative(url, link.page.url)
 
     def _target(self, link: _Link) -> Path | None:
-        """The real path of the file or folder that a link names. None, with a warning, if the repository has none."""
+        """The real path of the file or folder that a link names. None, with a message, if the repository has none."""
         top = self._project.folder_of(link.page).repository
         start = top if link.path.startswith("/") else link.page.path.parent
         target = real_path(start / link.path.lstrip("/").replace("\0", "\ufffd"))
         if not (is_inside(target, top) or target.is_relative_to(self._docs_dir)):
-            self.problems.warnings += link.described("leads out of the repository")
+            self.dead_links += link.described("leads out of the repository")
         # Cited lines belong to a commit, so their file need not exist today. The book is not on disk yet.
         elif link.cites_lines or os.path.exists(target) or self._in_docs(target):  # noqa: PTH110
             return target
         else:
-            self.problems.warnings += link.described("leads to no file")
+            self.dead_links += link.described("leads to no file")
         return None
 
     def _anchor(self, link: _Link, document: DocPage) -> str:
@@ -147,7 +149,7 @@ class Linker:
             return f"#{quote(found)}"
         if link.fragment in ("", "top", "readme"):
             return ""
-        self.problems.notices += link.described("leads to no heading")
+        self.dead_anchors += link.described("leads to no heading")
         return f"#{quote(link.fragment)}"
 
     def _in_docs(self, target: Path) -> str | None:
