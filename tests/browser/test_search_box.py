@@ -174,6 +174,8 @@ def test_the_nearest_query_that_finds_more_is_offered_with_its_count(page, url):
         "drainRetryBudgte": "drainRetryBudg",
         "BudgetRetry": "Budget Retry",
         "sym:print": "print",
+        "my.lease.x": "lease",
+        "print[quota]": "print quota",
         "renewed.txt": "seed:renewed.txt",
     }
     open_search(page, url)

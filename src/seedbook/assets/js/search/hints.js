@@ -55,23 +55,24 @@ export async function nearestQuery(typed, found, index, signal) {
 }
 
 /**
- * Queries that ask for less than this one, those that change least first.
+ * Queries that ask for less than this one, those that change least first: a name loses its end, and others a word.
  * @param {string} typed
  */
 function looserThan(typed) {
-  const words = wordsOf(typed);
-  const isSetting = (/** @type {string} */ word) => /^(case|in):/.test(word);
-  const withoutOne = words.map((_, at) => words.toSpliced(at, 1).join(" ")).reverse();
-  const queries = [
+  const [, filter = "", name] = /^((?:sym|seed|path):)?([\p{L}\p{N}_][\p{L}\p{N}_./-]*)$/u.exec(typed) ?? [];
+  const words = name ? name.split(/[_./-]+|(?<=\p{Ll})(?=\p{Lu})/u).filter(Boolean) : wordsOf(typed);
+  const longestFirst = words.toSorted((a, b) => b.length - a.length);
+  if (name) {
+    const stemCount = Math.min(name.length - SHORTEST_STEM, name.length / 2, MOST_TRIES / 2);
+    const stems = Array.from({ length: stemCount }, (_, at) => filter + name.slice(0, -at - 1));
+    return [filter ? name : `seed:${name}`, words.join(" "), ...stems, ...longestFirst.slice(0, 2)];
+  }
+  return [
     typed.replace(/[“”]/g, '"'),
-    words.filter((word) => !isSetting(word)).join(" "),
+    words.filter((word) => !/^(case|in):/.test(word)).join(" "),
     typed.replace(/(?<!\S)"(.*?)"(?!\S)/g, "$1"),
-    ...withoutOne,
+    ...words.map((_, at) => words.toSpliced(at, 1).join(" ")).reverse(),
+    ...longestFirst,
+    typed.replace(/[^\p{L}\p{N}_]+/gu, " ").trim(),
   ];
-  const [, filter, name] = /^((?:sym|seed|path):)?([\p{L}\p{N}_./-]+)$/u.exec(typed) ?? [];
-  if (!name || name.startsWith("/")) return [...queries, ...words.toSorted((a, b) => b.length - a.length)];
-  const stemCount = name.length - Math.max(SHORTEST_STEM, Math.ceil(name.length / 2));
-  const stems = Array.from({ length: stemCount }, (_, at) => (filter ?? "") + name.slice(0, -at - 1));
-  const parts = name.split(/[_./-]+|(?<=\p{Ll})(?=\p{Lu})/u);
-  return [filter ? name : `seed:${name}`, ...filter ? [] : [parts.join(" ").trim()], ...stems];
 }

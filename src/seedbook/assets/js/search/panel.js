@@ -131,7 +131,7 @@ function summary(hits, explanations, pages) {
   const without = `without ${negating[0]?.reading.excluded.map((text) => `“${text}”`).join(" or ")}`;
   const allNegate = negating.length > 0 && negating.length === hits.length;
   const counts = [
-    counted(hits.length, "excerpt") + (allNegate ? ` ${without}` : ""),
+    hits.length || !explanations ? counted(hits.length, "excerpt") + (allNegate ? ` ${without}` : "") : "",
     explanations ? counted(explanations, "explanation") : "",
     pages ? counted(pages, "other page") : "",
   ];
