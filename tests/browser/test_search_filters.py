@@ -11,7 +11,8 @@ from searching import ask
 from sites import hosted
 
 from seedbook.core.model import FileFacts
-from seedbook.core.upstream import Commit, Context, Standing
+from seedbook.core.upstream import Context
+from seedbook.core.verdicts import Commit, Verdict
 from seedbook.render.plan import SCRIPT, plan_book
 from seedbook.render.search.index import plan_index
 
@@ -20,8 +21,8 @@ STATUSES = ("same", "moved", "changed", "gone")
 
 
 def synced(status):
-    standing = Standing(status, Commit("a" * 40, "2026-01-31", "Tidy"), text=("var okapi int",))
-    return SimpleNamespace(context=Context(above=("func zebra() {",)), names=None, standing=lambda lines: standing)
+    verdict = Verdict(status, None, Commit("a" * 40, "2026-01-31", "Tidy"), text=("var okapi int",))
+    return SimpleNamespace(context=Context(above=("func zebra() {",)), names=None, verdict=lambda lines: verdict)
 
 
 def answers(page, folder, book, queries):

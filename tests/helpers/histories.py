@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from seedbook.core.identity import excerpt_id
 from seedbook.core.model import Excerpt, Seed
-from seedbook.forward.fates import fates_of, judge
+from seedbook.forward.fates import fates_of, forwarded
 from seedbook.forward.lock_update import updated
 from seedbook.store.lock import Lock
 
@@ -42,8 +42,8 @@ def after(*books, lock=None):
 
 
 def follow(lock, excerpt, lines=None):
-    verdict = judge(fates_of(lock).get(excerpt_id(excerpt)), lines)
-    return (verdict.status, *verdict.moved_to) if verdict.moved_to else verdict.status
+    status, key, numbers = forwarded(fates_of(lock).get(excerpt_id(excerpt)), lines)
+    return (status, key, (numbers[0], numbers[-1])) if status == "moved" else status
 
 
 @dataclass(frozen=True, eq=False)

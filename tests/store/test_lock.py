@@ -9,6 +9,7 @@ from histories import after, edited, follow, function
 
 from seedbook.core.identity import excerpt_id
 from seedbook.core.problems import SeedbookError
+from seedbook.forward.fates import fates_of
 from seedbook.store.located import Located
 from seedbook.store.lock import Lock, line_hash, read_lock, would_change, write_lock
 
@@ -59,7 +60,7 @@ def test_it_holds_no_text(path):
 
 def test_an_origin_stays_when_its_excerpt_leaves(path):
     write_lock(path, after([B2], lock=read_lock(path)))
-    assert read_lock(path).origin_of(excerpt_id(B)) == FOUND.origin
+    assert fates_of(read_lock(path))[excerpt_id(B)].origin == FOUND.origin
 
 
 def test_a_missing_lock_is_empty_and_gets_written(tmp_path):

@@ -52,7 +52,10 @@ def test_it_builds_the_same_pages_and_rewrites_nothing(upgraded):
 def test_each_command_prints_and_exits_as_it_did(upgraded, is_synced_again):
     for status, name, *arguments in COMMANDS if is_synced_again else COMMANDS[1:]:
         printed = json.loads(upgraded.seedbook(*arguments, status=int(status)).stdout)
-        assert as_released(printed, name) == output(name), name
+        expected = output(name)
+        if name == "check-upstream":  # the release took the link to the wheel's clamp for one to the sluice's
+            expected[5] |= {"upstream": "moved", "changed_in": None}
+        assert as_released(printed, name) == expected, name
 
 
 def test_add_gives_the_links_that_it_gave(upgraded):

@@ -1,6 +1,6 @@
 """The Book: the annotated seeds, and what only all of them together tell."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -16,9 +16,9 @@ from seedbook.book.quotes import UniqueLines
 from seedbook.book.reviews import Reviews, read_review
 from seedbook.core.identity import canonical
 from seedbook.core.model import Excerpt
-from seedbook.core.problems import SeedbookError, describe
+from seedbook.core.problems import Problems, SeedbookError, describe
 from seedbook.core.project import Project
-from seedbook.forward.fates import Fate, fates_of
+from seedbook.forward.fates import Fate
 from seedbook.reading.sources import NOTES_SUFFIX
 from seedbook.store.lock import Lock
 
@@ -28,8 +28,15 @@ class Occurrence(NamedTuple):
 
     seed: AnnotatedSeed
     place: int
+    key: str
+    """What links know it by. Two that nothing tells apart, in origin or in text, share one."""
     copy: int = 1
-    """Which of its ID's occurrences it is, from 1."""
+    """Numbers its page among its ID's. 1 is the page of a link with no `?at=`."""
+
+    @property
+    def mark(self) -> str:
+        """What a link to it needs after `?at=`, if anything."""
+        return self.key.partition("-")[2]
 
     @property
     def annotated(self) -> AnnotatedExcerpt:
@@ -49,7 +56,8 @@ class Book:
     project: Project
     seeds: Sequence[AnnotatedSeed]
     occurrences: Mapping[str, Sequence[Occurrence]]
-    """By ID, in the book's order."""
+    """By ID, in the order of their pages."""
+    by_key: Mapping[str, Occurrence]
     contents: Mapping[str, Sequence[Occurrence]]
     """By the name of their seed."""
     in_file: Mapping[str, Sequence[Occurrence]]
@@ -57,8 +65,7 @@ class Book:
     names: Names
     alike: Mapping[str, Sequence[AnnotatedExcerpt]]
     """By ID, its near-duplicates."""
-    fates: Mapping[str, Fate]
-    """What became of each ID that was ever published."""
+    citations: Citations
     reviews: Reviews = field(default_factory=Reviews)
     """Empty until the site's own pages have been rendered."""
     unpublished: Sequence[str] = ()
@@ -68,6 +75,11 @@ class Book:
     unique_lines: UniqueLines = field(default_factory=UniqueLines, compare=False)
     notes_html: dict[str, str] = field(default_factory=dict, compare=False)
     """`note_html` keeps what it has made here, since a glossary's texts stand on nearly every page."""
+
+    @property
+    def fates(self) -> Mapping[str, Fate]:
+        """By its key, what became of each occurrence that was ever published."""
+        return self.citations.fates
 
     def warnings_on(self, seed: str) -> list[str]:
         """The warnings about a seed or its notes."""
@@ -85,20 +97,29 @@ def bind_book(seeds: Sequence[AnnotatedSeed], lock: Lock, project: Project) -> B
     occurrences: dict[str, list[Occurrence]] = defaultdict(list)
     contents: dict[str, list[Occurrence]] = {seed.seed.name: [] for seed in seeds}
     in_file: dict[str, list[Occurrence]] = defaultdict(list)
-    for seed in seeds:
-        for place, excerpt in enumerate(each.excerpt for each in seed.excerpts):
-            here = Occurrence(seed, place, len(occurrences[excerpt.id]) + 1)
-            occurrences[excerpt.id].append(here)
-            contents[seed.seed.name].append(here)
-            if excerpt.origin:
-                in_file[excerpt.origin.path].append(here)
+    citations = Citations((each.seed for each in seeds), lock, project)
+    keyed = [
+        Occurrence(seed, place, citations.keys.of_excerpt(each.excerpt))
+        for seed in seeds
+        for place, each in enumerate(seed.excerpts)
+    ]
+    counts: Counter[str] = Counter()
+    for here in keyed:
+        id_ = here.excerpt.id
+        is_first = here.key == id_ and not any(each.copy == 1 for each in occurrences[id_][:1])
+        counts[id_] += not is_first
+        here = here._replace(copy=1 if is_first else counts[id_] + 1)
+        occurrences[id_].insert(0 if is_first else len(occurrences[id_]), here)
+        contents[here.excerpt.seed].append(here)
+        if here.excerpt.origin:
+            in_file[here.excerpt.origin.path].append(here)
     first = {id_: _the_one_text(found) for id_, found in occurrences.items()}
     alike = near_duplicates({id_: each.fingerprint for id_, each in first.items()})
     return Book(
         project=project,
         seeds=tuple(seeds),
         occurrences=dict(occurrences),
-        names=Names([each for seed in seeds for each in seed.excerpts]),
+        names=Names([(here.annotated, here.copy) for some in contents.values() for here in some]),
         alike={
             id_: found
             for id_, others in alike.items()
@@ -106,15 +127,16 @@ def bind_book(seeds: Sequence[AnnotatedSeed], lock: Lock, project: Project) -> B
         },
         contents=contents,
         in_file=dict(in_file),
-        fates=fates_of(lock),
+        by_key={here.key: here for some in occurrences.values() for here in reversed(some)},
+        citations=citations,
     )
 
 
 def with_reviews(book: Book, pages: Sequence[RenderedPage]) -> Book:
     """The book with the citations in these pages of its site."""
-    excerpts = (each.excerpt for seed in book.seeds for each in seed.excerpts)
-    citations = Citations(excerpts, book.fates, book.project.forges)
-    return replace(book, reviews=Reviews(read_review(page, citations) for page in pages))
+    problems, paths = Problems(), {page.source: page.path for page in book.project.pages}
+    reviews = [read_review(page, paths.get(page.source), book.citations, problems) for page in pages]
+    return replace(book, reviews=Reviews(reviews, problems))
 
 
 def _differing(annotated: AnnotatedExcerpt, others: Iterable[AnnotatedExcerpt]) -> list[AnnotatedExcerpt]:

@@ -1,52 +1,45 @@
-"""Finds the links that may cite the book, and says which lines each one cites today."""
+"""Says which lines of the book a link cites today."""
 
-import re
+import posixpath
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
-from typing import NamedTuple
 
-from seedbook.citations.documents import read_document, without_code
-from seedbook.core.forges import parse_permalink, same_address
-from seedbook.core.model import Excerpt
-from seedbook.core.origin import LineRange, Origin
-from seedbook.core.project import Project
-from seedbook.core.upstream import STALE, Standing
-from seedbook.core.urls import BookLink, book_links, place_mark
-from seedbook.forward.fates import Fate, Status, judge, survivors
-
-_IN_URL = r"""[^\s<>"'`()\[\]{}|\udc80-\udcff“”‘’«»]"""
-_PINNED_URL = re.compile(
-    rf"""
-    https?:// (?: (?!://) {_IN_URL} ){{1,500}}? / [0-9a-f]{{7,64}} /
-    (?: (?: (?!\#) {_IN_URL} )++ \# (?:L|lines-) [0-9]+ (?:C[0-9]+)? (?: [-:] L? [0-9]+ (?:C[0-9]+)? )?
-      | {_IN_URL}* (?<![.,;:!?*_]) )
-    """,
-    re.VERBOSE,
-)
-
-
-class Mention(NamedTuple):
-    """A link in a file."""
-
-    path: Path
-    line: int
-    url: str
+from seedbook.citations.documents import Document, read_document
+from seedbook.citations.gfm import gfm_html
+from seedbook.citations.reader import Link, Renderer, read_links
+from seedbook.core.file_links import FileLink, parse_file_link
+from seedbook.core.forges import address_key
+from seedbook.core.model import Excerpt, Seed
+from seedbook.core.origin import LineRange
+from seedbook.core.project import DocPage, Project
+from seedbook.core.urls import BookLink, book_links
+from seedbook.core.verdicts import Verdict
+from seedbook.forward.fates import Fate, LinkStatus, fates_of, forwarded
+from seedbook.forward.occurrences import OccurrenceKeys
+from seedbook.store.located import ResolvedLink
+from seedbook.store.lock import Lock
 
 
 @dataclass(frozen=True)
 class Citation:
     """What a link cites, as the book stands today."""
 
-    status: Status
+    status: LinkStatus
     link: BookLink | None
-    """None for a forge's permalink."""
+    """None for a link to a forge, or to a file."""
+    fate: Fate | None = None
+    """That of the occurrence which such a link was made for."""
+    key: str | None = None
     excerpt: Excerpt | None = None
-    """Where the cited lines stand, or the most of those that survive. None if they are gone or unknown."""
+    """The occurrence that has the cited lines, or most of those that survive. None if they are gone or unknown."""
     numbers: tuple[int, ...] = ()
     """Those lines of it, in order."""
+    corrected: "Citation | None" = None
+    """For a link that was typed from upstream's line numbers, what it was meant to cite."""
+    is_inferred: bool = False
+    """Whether the commit was inferred from the date of a link to a branch."""
 
     @property
     def lines(self) -> LineRange | None:
@@ -60,78 +53,113 @@ class Citation:
         return (origin and origin.lines) or self.lines
 
     @cached_property
-    def standing(self) -> Standing | None:
-        """What upstream has done with the cited lines. None unless all of them are in the book, and synced."""
-        return self.excerpt.standing(self.lines) if self.excerpt and self.lines and self.status != "changed" else None
+    def verdict(self) -> Verdict:
+        """What upstream has done with the cited lines, or why that is not known."""
+        if self.is_broken or not self.excerpt:
+            return Verdict(None, "the book no longer holds the cited lines")
+        if verdict := self.excerpt.verdict(self.lines):
+            return verdict
+        if self.lines and not any(self.lines[0] <= line <= self.lines[1] for line, _ in self.excerpt.in_file()):
+            return Verdict(None, "the cited lines are those that a diff removes")
+        return Verdict(None, "it was never synced; run `seedbook sync`")
 
     @property
-    def is_stale(self) -> bool:
-        """Whether the book no longer holds all that was cited."""
+    def is_broken(self) -> bool:
+        """Whether the book does not hold all that was cited."""
         return self.status not in ("ok", "moved")
 
     @property
-    def has_changed_upstream(self) -> bool:
-        """Whether the last sync found the cited lines edited or removed."""
-        return self.standing is not None and self.standing.status in STALE
-
-
-def links_in(text: str) -> list[tuple[int, str]]:
-    """The offset and URL of each link to an excerpt, and of each that looks like a permalink, in order."""
-    found = {match.start(): match[0] for match in _PINNED_URL.finditer(text)}
-    return sorted((found | {start: link.url for start, link in book_links(text)}).items())
-
-
-def page_links(project: Project) -> Iterator[Mention]:
-    """Those links in the site's own pages, outside their code and comments."""
-    for page in project.pages:
-        document = read_document(page.path)
-        for start, url in links_in(without_code(document.text)):
-            yield Mention(page.path, document.line_at(start), url)
+    def better_url(self) -> str | None:
+        """The link as it should be written, if its lines have moved or it took upstream's numbers for the excerpt's."""
+        meant = self.corrected or self
+        if (
+            self.link
+            and meant.key
+            and meant.lines
+            and not meant.is_broken
+            and (self.corrected or self.status == "moved")
+        ):
+            return self.link.leading_to(meant.key, meant.lines)
+        return None
 
 
 class Citations:
     """Looks links up in a book."""
 
-    def __init__(self, excerpts: Iterable[Excerpt], fates: Mapping[str, Fate], forges: Mapping[str, str]) -> None:
-        self._fates, self._forges = fates, forges
-        self._by_id: dict[str, list[Excerpt]] = defaultdict(list)
+    def __init__(self, seeds: Iterable[Seed], lock: Lock, project: Project) -> None:
+        """The lock must be up to date with the seeds."""
+        self._pages = {page.source for page in project.pages}
+        self.keys = OccurrenceKeys(lock.entries)
+        self.fates = fates_of(lock)
+        """By its key, what became of each occurrence that was ever published."""
+        self._by_key: dict[str, Excerpt] = {}
         self._by_path: dict[str, list[Excerpt]] = defaultdict(list)
         # Of several that hold the lines, the one that can say the most about them is cited.
-        for excerpt in sorted(excerpts, key=lambda each: (each.synced is None, each.language == "diff")):
-            self._by_id[excerpt.id].append(excerpt)
-            if excerpt.origin:
+        excerpts = (excerpt for seed in seeds for excerpt in seed.excerpts)
+        for excerpt in sorted(excerpts, key=lambda each: (each.is_diff, each.synced is None)):
+            self._by_key.setdefault(self.keys.of_excerpt(excerpt), excerpt)
+            if excerpt.origin and excerpt.origin.commit:
                 self._by_path[excerpt.origin.path].append(excerpt)
+        self._resolved: dict[str, list[ResolvedLink]] = defaultdict(list)
+        for each in (each for some in lock.resolved.values() for each in some):
+            self._resolved[each.link].append(each)
 
-    def of(self, url: str) -> Citation | None:
-        """What a URL cites. None unless it is an excerpt's address, or a permalink within an excerpt's origin."""
-        if (origin := parse_permalink(url, self._forges)) and (citation := self._within_an_origin(origin)):
-            return citation
-        return next((self._followed(link) for _, link in book_links(url)), None)
+    def of(self, url: str, page: str | None) -> Citation | None:
+        """What a URL on the page with this source cites. None if it leads to no excerpt, nor to lines that one has."""
+        if link := next((link for _, link in book_links(url)), None):
+            return self._followed(link)
+        if not ((file := parse_file_link(url)) and file.lines):
+            return None
+        resolved = self.resolution_of(file, page)
+        if resolved:
+            return self._within_an_origin(resolved.commit, resolved.path, resolved.lines, is_inferred=resolved.inferred)
+        return self._within_an_origin(file.hash, file.tail.partition("/")[2], file.lines) if file.hash else None
+
+    def resolution_of(self, link: FileLink, page: str | None) -> ResolvedLink | None:
+        """What `add` worked out for a link on this page or, if the page was renamed since, on one that is gone."""
+        found = self._resolved.get(link_name(link, page), ())
+        own = [each for each in found if each.page == page]
+        orphans = (each for each in found if not page or each.page not in self._pages)
+        return next(iter(own or orphans), None)
 
     def _followed(self, link: BookLink) -> Citation:
-        fate = self._fates.get(link.id)
-        verdict = judge(fate, link.lines)
-        if fate is None or verdict.status in ("gone", "unknown"):
-            return Citation(verdict.status, link)
-        id_, lines = verdict.moved_to or (link.id, link.lines or (1, len(fate.entry.hashes)))
-        numbers = tuple(range(lines[0], lines[1] + 1))
-        if verdict.status == "changed":
-            id_, numbers = survivors(fate, lines)
-        meant = (each for each in self._by_id[id_] if link.place and link.place == place_mark(each.origin))
-        return Citation(verdict.status, link, next(meant, self._by_id[id_][0]), numbers)
+        fate = self.fates.get(self.keys.of_link(link.id, link.mark) or "")
+        citation = self._forwarded(link, fate, link.lines)
+        if fate and link.lines and citation.status == "unknown":
+            excerpt = self._by_key.get(fate.entry.key)
+            meant = excerpt.lines_at(link.lines) if excerpt else fate.lines_at(link.lines)
+            return Citation("unknown", link, fate, corrected=meant and self._forwarded(link, fate, meant))
+        return citation
 
-    def _within_an_origin(self, cited: Origin) -> Citation | None:
-        for excerpt in self._by_path.get(cited.path, ()):
-            lines = cited.lines and _same_version(excerpt.origin, cited) and excerpt.lines_at(cited.lines)
-            if lines and (upstream := excerpt.numbers()):
-                # In a diff, the other side's lines stand between those of the file.
-                return Citation("ok", None, excerpt, tuple(n for n in range(lines[0], lines[1] + 1) if upstream[n - 1]))
+    def _forwarded(self, link: BookLink, fate: Fate | None, lines: LineRange | None) -> Citation:
+        status, key, numbers = forwarded(fate, lines)
+        return Citation(status, link, fate, key, self._by_key[key] if key else None, numbers)
+
+    def _within_an_origin(
+        self, commit: str, path: str, cited: LineRange, *, is_inferred: bool = False
+    ) -> Citation | None:
+        for excerpt in self._by_path.get(path, ()):
+            own = (excerpt.origin and excerpt.origin.commit) or ""
+            lines = (own.startswith(commit) or commit.startswith(own)) and excerpt.lines_at(cited)
+            # In a diff, lines that the file lacks may stand between them.
+            if lines and lines[1] - lines[0] == cited[1] - cited[0]:
+                numbers = tuple(range(lines[0], lines[1] + 1))
+                return Citation(
+                    "ok", None, None, self.keys.of_excerpt(excerpt), excerpt, numbers, is_inferred=is_inferred
+                )
         return None
 
 
-def _same_version(one: Origin | None, other: Origin) -> bool:
-    """Whether both are pinned to one commit of one repository. Either hash may be abbreviated."""
-    if not (one and one.repo and one.commit and other.repo and other.commit):
-        return False
-    is_commit = one.commit.startswith(other.commit) or other.commit.startswith(one.commit)
-    return is_commit and same_address(one.repo, other.repo)
+def read_page(page: DocPage, render: Renderer) -> tuple[Document, list[Link]]:
+    """One of a site's pages, with its links that may be citations. `render` is the site's own Markdown."""
+    document = read_document(page.path)
+    return document, read_links(document, gfm_html if page.is_gfm else render)
+
+
+def link_name(link: FileLink, page: str | None) -> str:
+    """What the lock files a link's resolution under. It stays when `master` becomes `main`."""
+    lines = "#L{}-L{}".format(*link.lines or (0, 0))
+    if not link.repo:
+        return posixpath.normpath(posixpath.join(posixpath.dirname(page or ""), link.tail)) + lines
+    revision, _, path = link.tail.partition("/")
+    return f"{address_key(link.repo)}/{'HEAD' if revision in ('main', 'master') else revision}/{path}{lines}"

@@ -5,7 +5,7 @@ leaves no doubt.
 """
 
 import posixpath
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -56,16 +56,14 @@ class Place(NamedTuple):
 class Names:
     """The names of a book's excerpts."""
 
-    def __init__(self, excerpts: Sequence[AnnotatedExcerpt]) -> None:
-        """`excerpts` has every occurrence, in the book's order."""
+    def __init__(self, occurrences: Sequence[tuple[AnnotatedExcerpt, int]]) -> None:
+        """Takes every occurrence, in the book's order, with the number of its page."""
+        excerpts = [each for each, _ in occurrences]
         self._declarers: dict[str, list[tuple[AnnotatedExcerpt, Declaration]]] = defaultdict(list)
         self._in_file: dict[tuple[str | None, str], list[Excerpt]] = defaultdict(list)
-        self._copies: dict[int, int] = {}
+        self._copies = {id(each.excerpt): copy for each, copy in occurrences}
         """Which occurrence each excerpt is, by its identity."""
-        seen: Counter[str] = Counter()
         for each in excerpts:
-            seen[each.excerpt.id] += 1
-            self._copies[id(each.excerpt)] = seen[each.excerpt.id]
             for declaration in each.outline.declarations:
                 if declaration.owner or not declaration.is_member:
                     self._declarers[declaration.full_name].append((each, declaration))

@@ -13,26 +13,27 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from seedbook.book.citations import links_in
-from seedbook.core.project import REVIEWS_FOLDER
+from seedbook.citations.reader import addresses_in, may_be_a_citation
+from seedbook.core.project import BOOK, REVIEWS_FOLDER
 
-ALONE = "data-alone"
-"""The attribute that the Markdown extension gives a link that is all of its paragraph."""
 SHELF_MARKER = "<!-- seedbook: seeds -->"
 
 _PARTS = re.compile(
-    rf"""
+    r"""
       <!-- .*? -->
     | <h(?P<level>[1-6]) \b (?: [^>]*? \s id="(?P<anchor>[^"]*)" )? [^>]* > (?= (?P<heading>.*?) </h[1-6]> )
-    | (?P<footnotes> <div[ ]class="footnote"> )
+    | (?P<footnotes> <(?:div|section)[ ]class="footnotes?" )
     | (?P<block_end> </(?:p|li|td|dd)> )
-    | (?P<paragraph> <p (?:\s[^>]*)? > \s* (?= <a \s [^>]* {ALONE}="" ) )?
-      (?P<tag> <a \s (?:[^>]*?\s)? href=(?P<quote>["']) (?P<url>.*?) (?P=quote) [^>]* > )
-      (?P<label> (?: [^<]++ | (?!</?a\b) < )*+ ) </a>
-      (?(paragraph) \s* </p> )
+    | < (?P<block> p|li|dd|td|th|dt|pre|div|summary ) \b [^>]* >
+    | (?P<tag> <a \s [^>]* > ) (?P<label> (?: [^<]++ | (?!</?a\b) < )*+ ) </a>
     """,
     re.VERBOSE | re.DOTALL,
 )
+_ADDRESS = re.compile(r"""\s(href|data-written)=(["'])(.*?)\2""", re.DOTALL)
+_BLOCK_ENDS = re.compile(r"\s*</?(?:p|li|dd|ul|ol|div|pre|blockquote|details|table)\b")
+_LINE_ENDS = re.compile(r"[ \t]*(?:<br ?/?>)?\n\s*+(?:[^a-z]|https?://|www\.)")
+"""A lower-case word would go on with the sentence."""
+_EMPTY_PARAGRAPH = re.compile(r"<p>(?:\s|<br ?/?>)*</p>")
 _NOT_THE_HEADING = re.compile(r'<a [^>]*class="headerlink.*?</a>|<sup id="fnref.*?</sup>', re.DOTALL)
 _ID = re.compile(r'\sid="[^"]*"')
 
@@ -53,6 +54,7 @@ class PageLink(NamedTuple):
     label: str
     """As plain text."""
     alone: bool
+    """Whether it is all of a paragraph or a list's item, or a bare address on a line of its own there."""
     section: Section
     block: int
     """The same for links in one paragraph."""
@@ -106,25 +108,28 @@ class RenderedPage:
 
     def links(self) -> list[PageLink]:
         """Its links that may be citations, in order."""
-        return [link for link, _ in _links(self.html)]
+        return [link for link, *_ in _links(self.html)]
 
 
 def with_additions(html: str, additions: Additions) -> str:
     """A rendered page with its embeds, its summary and the shelf."""
     top = html.index("</h1>", heading.end()) + len("</h1>") if (heading := _top_heading(html)) else 0
     changes = [(top, top, additions.summary)]
-    for link, match in _links(html):
+    for link, match, block in _links(html):
         if link.key in additions.embeds:
-            anchors = "".join(f"<span{id_}></span>" for id_ in _ID.findall(match[0]))
-            changes.append((*match.span(), anchors + additions.embeds[link.key]))
+            embed = "".join(f"<span{id_}></span>" for id_ in _ID.findall(match[0])) + additions.embeds[link.key]
+            changes.append((*match.span(), f"</p>{embed}<p>" if block == "p" else embed))
             continue
-        changes.append((*match.span("url"), additions.addresses.get(link.key, match["url"])))
-        changes.append((end := match.end("label") + len("</a>"), end, additions.flags.get(link.key, "")))
+        for address in _ADDRESS.finditer(html, *match.span("tag")):
+            if address[1] == "href" and link.key in additions.addresses:
+                changes.append((*address.span(3), additions.addresses[link.key]))
+        changes.append((match.end(), match.end(), additions.flags.get(link.key, "")))
     pieces, done = [], 0
     for start, end, new in sorted(changes, key=lambda change: change[:2]):
         pieces += [html[done:start], new]
         done = end
-    return "".join([*pieces, html[done:]]).replace(SHELF_MARKER, additions.shelf)
+    html = "".join([*pieces, html[done:]])
+    return (_EMPTY_PARAGRAPH.sub("", html) if additions.embeds else html).replace(SHELF_MARKER, additions.shelf)
 
 
 def additions_file(source: str) -> str:
@@ -132,18 +137,38 @@ def additions_file(source: str) -> str:
     return f".pages/{hashlib.sha256(source.encode(errors='surrogatepass')).hexdigest()[:16]}.json"
 
 
-def _links(html: str) -> Iterator[tuple[PageLink, re.Match[str]]]:
-    if not links_in(html):
+def _links(html: str) -> Iterator[tuple[PageLink, re.Match[str], str | None]]:
+    """Each link that may be a citation, with its element and the tag of the block that holds it."""
+    if "#" not in html and f"{BOOK}/" not in html:
         return
-    section, block, seen = Section(), 0, Counter[str]()
+    section, blocks, seen = Section(), 0, Counter[str]()
+    block: re.Match[str] | None = None
     for match in _PARTS.finditer(html):
         if match["anchor"] or match["footnotes"]:
             section = Section(_text(match["heading"] or ""), unescape(match["anchor"] or ""))
-        elif match["url"] and links_in(url := unescape(match["url"])):
-            seen[url] += 1
-            key, alone = f"{seen[url]} {url}", f'{ALONE}=""' in match["tag"]
-            yield PageLink(key, url, _text(match["label"]), alone, section, block), match
-        block += bool(match["block_end"] or match["paragraph"] or match["level"])
+        if match["block"] or match["block_end"] or match["level"]:
+            block, blocks = match if match["block"] else None, blocks + 1
+        elif match["tag"]:
+            addresses = {name: unescape(value) for name, _, value in _ADDRESS.findall(match["tag"])}
+            if may_be_a_citation(url := addresses.get("data-written") or addresses.get("href", "")):
+                seen[url] += 1
+                label, alone = _text(match["label"]), bool(block and _stands_alone(match, block))
+                yield (
+                    PageLink(f"{seen[url]} {url}", url, label, alone, section, blocks),
+                    match,
+                    block and block["block"],
+                )
+
+
+def _stands_alone(link: re.Match[str], block: re.Match[str]) -> bool:
+    html, before = link.string, link.string[block.end() : link.start()]
+    if block["block"] not in ("p", "li", "dd") or "<img" in link["label"]:
+        return False
+    ends_block = _BLOCK_ENDS.match(html, link.end())
+    if ends_block and not before.strip():
+        return True
+    is_own_line = not before.rpartition("\n")[2].strip() and (ends_block or _LINE_ENDS.match(html, link.end()))
+    return bool(is_own_line and addresses_in(unescape(link["label"])))
 
 
 def _top_heading(html: str) -> re.Match[str] | None:

@@ -2,13 +2,17 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple, get_args
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
 
-from seedbook.book.citations import Citation, Citations, links_in
+from seedbook.book.citations import Citation, Citations
 from seedbook.book.pages import PageLink, RenderedPage, Section
-from seedbook.core.phrases import changed_upstream, counted
-from seedbook.forward.fates import Status
+from seedbook.citations.checked import Checked, read_checked, warn_of_unmatched
+from seedbook.citations.documents import read_document
+from seedbook.citations.reader import addresses_in
+from seedbook.core.phrases import changed_upstream, counted, not_collected
+from seedbook.core.problems import Problems
 
 
 class Cited(NamedTuple):
@@ -24,7 +28,7 @@ class Cited(NamedTuple):
     @property
     def words(self) -> str:
         """The link's text, unless that is only its address."""
-        return "" if links_in(self.link.label) else self.link.label
+        return "" if addresses_in(self.link.label) else self.link.label
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +38,9 @@ class Review:
     page: RenderedPage
     title: str
     links: Sequence[Cited]
+    uncollected: Sequence[PageLink] = ()
+    """Its links to lines of files that the book lacks."""
+    checked: Checked = field(default_factory=Checked)
 
     @property
     def counted(self) -> list[Cited]:
@@ -41,25 +48,29 @@ class Review:
         return [cited for cited in self.links if not cited.repeats]
 
     @property
+    def changed(self) -> list[Cited]:
+        """Those whose lines have changed upstream or are gone, and that are not checked."""
+        return [cited for cited in self.counted if self.checked.needs_reading(cited.citation.verdict)]
+
+    @property
     def tally(self) -> str:
-        """How its citations stand, in a few words."""
-        citations = [cited.citation for cited in self.counted]
-        statuses = Counter(citation.status for citation in citations)
-        synced = [citation for citation in citations if citation.standing]
-        if has_changed := any(citation.has_changed_upstream for citation in synced):
-            del statuses["ok"]  # which would read as a denial of that
-        parts = [f"{statuses[status]} {status}" for status in get_args(Status) if statuses[status]]
-        if synced and not has_changed:
-            parts.append(f"{len(synced)} unchanged upstream")
-        total = counted(len(citations), "citation") if citations else "No citations"
-        return f"{total}: {', '.join(parts)}" if parts else total
+        """How its citations stand, less what `concerns` says. Of a review that was never synced, only their number."""
+        states = Counter(self.checked.state_of(cited.citation.verdict) for cited in self.counted)
+        states["unchanged upstream"] = states["same"] + states["moved"]
+        shown = ("unchanged upstream", "changed nearby", "checked", "unmerged", "not judged")
+        parts = [
+            f"{states[state]} {state}" for state in shown if states[state] and states["not judged"] < len(self.counted)
+        ]
+        total = counted(len(self.counted), "citation") if self.counted else "No citations"
+        lacking = f"; {counted(len(self.uncollected), 'link')} not collected" if self.uncollected else ""
+        return (f"{total}: {', '.join(parts)}" if parts else total) + lacking
 
     def concerns(self) -> Iterator[tuple[str, list[Cited]]]:
         """Each way in which some citations are out of date, as a sentence, with those citations."""
         total = counted(len(self.counted), "citation")
-        if changed := [cited for cited in self.counted if cited.citation.has_changed_upstream]:
-            yield changed_upstream(len(changed), len(self.counted)), changed
-        if stale := [cited for cited in self.counted if cited.citation.is_stale]:
+        if self.changed:
+            yield changed_upstream(len(self.changed), len(self.counted)), self.changed
+        if stale := [cited for cited in self.counted if cited.citation.is_broken]:
             yield f"{len(stale)} of {total} no longer {'matches' if len(stale) == 1 else 'match'} the book", stale
 
 
@@ -74,35 +85,47 @@ class Backlink(NamedTuple):
 class Reviews:
     """The site's own pages, read for their citations. A draft has its embeds, but nothing leads to it."""
 
-    def __init__(self, pages: Iterable[Review] = ()) -> None:
+    def __init__(self, pages: Iterable[Review] = (), problems: Problems | None = None) -> None:
+        self.problems = problems or Problems()
         self.pages = sorted(pages, key=lambda review: review.page.source)
         self.listed = [
             review for review in self.pages if not review.page.is_draft and (review.counted or review.page.is_review)
         ]
         self.backlinks: dict[str, list[Backlink]] = {}
-        """By the ID of each excerpt that is cited."""
+        """By the key of each occurrence that is cited."""
+        if uncollected := sum(len(review.uncollected) for review in self.pages):
+            self.problems.notices.append(not_collected(uncollected))
         for review in self.listed:
             sections: dict[tuple[str, Section], list[Citation]] = defaultdict(list)
             for link, citation, *_ in review.counted:
-                if citation.excerpt:
-                    sections[citation.excerpt.id, link.section].append(citation)
-            for (id_, section), citations in sections.items():
-                self.backlinks.setdefault(id_, []).append(Backlink(review, section, citations))
+                if citation.key:
+                    sections[citation.key, link.section].append(citation)
+            for (key, section), citations in sections.items():
+                self.backlinks.setdefault(key, []).append(Backlink(review, section, citations))
 
-    def cited_lines(self, id_: str) -> set[int]:
-        """The lines of an excerpt that any review cites."""
-        return {line for each in self.backlinks.get(id_, ()) for cited in each.citations for line in cited.numbers}
+    def cited_lines(self, key: str) -> set[int]:
+        """The lines of an occurrence that any review cites."""
+        return {line for each in self.backlinks.get(key, ()) for cited in each.citations for line in cited.numbers}
 
 
-def read_review(page: RenderedPage, citations: Citations) -> Review:
-    """Finds what a page cites."""
-    found = [(link, citation) for link in page.links() if (citation := citations.of(link.url))]
+def read_review(page: RenderedPage, path: Path | None, citations: Citations, problems: Problems) -> Review:
+    """Finds what a page cites, and warns of its mistakes. `path` is its file, unless a plugin made it."""
+    looked_up = [(link, citations.of(link.url, page.source)) for link in page.links()]
+    found = [(link, citation) for link, citation in looked_up if citation]
     addressed = {_place(link, citation) for link, citation in found if citation.link}
     links = [
         Cited(link, citation, f"citation-{number}", not citation.link and _place(link, citation) in addressed)
         for number, (link, citation) in enumerate(found, 1)
     ]
-    return Review(page, page.title, links)
+    checked = Checked()
+    if path and found:
+        checked = read_checked(document := read_document(path), problems)
+        warn_of_unmatched(document, checked, (citation.verdict for _, citation in found), problems)
+        for link, citation in found:
+            if citation.corrected and citation.better_url:
+                cause = f"this link has upstream's line numbers; `seedbook check --fix` writes {citation.better_url}"
+                problems.warn(path, cause, document.line_at(max(0, document.text.find(link.url))))
+    return Review(page, page.title, links, [link for link, citation in looked_up if not citation], checked)
 
 
 def _place(link: PageLink, citation: Citation) -> object:

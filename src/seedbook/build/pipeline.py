@@ -17,7 +17,7 @@ from seedbook.core.project import Project
 from seedbook.forward.lock_update import updated
 from seedbook.render.plan import Plan
 from seedbook.render.search.index import plan_index
-from seedbook.store.lock import is_behind, read_lock, would_change, write_lock
+from seedbook.store.lock import is_behind, is_worth_writing, read_lock, write_lock
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,11 @@ class Made:
     warnings: list[str]
     notices: list[str]
     lock_changed: bool
+
+    def report(self, problems: Problems) -> None:
+        """Adds what a later stage of the build has to say."""
+        self.warnings.extend(problems.warnings)
+        self.notices.extend(problems.notices)
 
     @property
     def summary(self) -> str:
@@ -61,7 +66,7 @@ def make_book(
         if locked and is_behind(project.lock_path, stored, lock):
             cause = "out of date, and --locked forbids changing it; build without --locked, then commit it"
             raise SeedbookError(describe(project.lock_path, cause))
-        if lock_changed := not locked and would_change(project.lock_path, lock):
+        if lock_changed := not locked and is_worth_writing(project.lock_path, stored, lock):
             write_lock(project.lock_path, lock)
         # The process ends with this build, so the collector never needs to walk what it has made.
         gc.freeze()

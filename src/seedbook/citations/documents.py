@@ -3,6 +3,7 @@
 import codecs
 import os
 import re
+import sys
 from bisect import bisect
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -13,20 +14,11 @@ from seedbook.core.files import clear_drafts, write_atomically
 from seedbook.core.problems import SeedbookError, describe
 from seedbook.core.project import BOOK
 
-SUFFIXES = (".md", ".markdown", ".mdx", ".txt", ".html", ".htm", ".rst", ".adoc")
+STANDARD_INPUT = Path("-")
+MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
+SUFFIXES = (*MARKDOWN_SUFFIXES, ".txt", ".html", ".htm", ".rst", ".adoc")
 
 _LINE_END = re.compile(r"\r\n?|\n")
-_CODE_OR_COMMENT = re.compile(
-    r"""
-      ^ (?: [ \t>] | [-*+][ ] | \d{1,9}[.)][ ] )* (?P<fence> `{3,}+ (?![^\n]*`) | ~{3,}+ )
-        .*? (?: \n [ \t>]* (?P=fence) [`~]* [ \t\r]* $ | \Z )
-    | (?<![`\\]) (?P<ticks> `++ ) (?: (?!\n\s*\n) . )+? (?<!`) (?P=ticks) (?!`)
-    | <!-- .*? (?: --> | \Z )
-    """,
-    re.VERBOSE | re.MULTILINE | re.DOTALL,
-)
-_NOTHING_MORE = re.compile(r"[ \t\r]*$", re.MULTILINE)
-_OPENS_A_BLOCK = re.compile(r"(?:[-*+:]|\d+[.)]|!!!|\?\?\?\+?|===[+!]*|\[\^[^\]]+\]:)\s")
 
 
 @dataclass(frozen=True)
@@ -57,7 +49,7 @@ class Document:
 
 def read_document(path: Path) -> Document:
     """Reads a text file in any encoding. Links are ASCII, so other bytes stay undecoded and come back as they were."""
-    data = path.read_bytes()
+    data = sys.stdin.buffer.read() if path == STANDARD_INPUT else path.read_bytes()
     codec = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}.get(data[:2], "utf-8")
     try:
         text = data.decode(codec, "surrogateescape")
@@ -66,31 +58,6 @@ def read_document(path: Path) -> Document:
     if text is None or "\0" in text:
         raise SeedbookError(describe(path, "is not text: save it as Markdown, text or HTML, in UTF-8"))
     return Document(path, text, codec)
-
-
-def without_code(markdown: str) -> str:
-    """Markdown with its code and comments blanked out. Every other character keeps its offset."""
-    text = _CODE_OR_COMMENT.sub(_blanked, markdown)
-    lines, in_paragraph = text.splitlines(keepends=True), False
-    blocks: list[int] = []
-    for index, line in enumerate(lines):
-        content = line.expandtabs(4)
-        indent = len(content) - len(content := content.lstrip())
-        if content and not in_paragraph:
-            blocks = [start for start in blocks if start < indent]
-        # Only past the text of the list items, admonitions and tabs that are open does an indent make code.
-        if content and not in_paragraph and indent >= (blocks[-1] + 8 if blocks else 4):
-            lines[index] = re.sub(r"[^\r\n]", " ", line)
-            continue
-        blocks += [indent] if _OPENS_A_BLOCK.match(content) else []
-        in_paragraph = bool(content) and not content.startswith("#")
-    return "".join(lines)
-
-
-def _blanked(found: re.Match[str]) -> str:
-    """Spaces for a block. Within a line they would pass for its indent, so there backticks stand, which end any URL."""
-    is_block = found["fence"] or (not found["ticks"] and _NOTHING_MORE.match(found.string, found.end()))
-    return re.sub(r"[^\r\n]", " " if is_block else "`", found[0])
 
 
 def documents(paths: Iterable[Path]) -> list[Path]:

@@ -2,23 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from itertools import chain, repeat
 from pathlib import Path
 from typing import NamedTuple
 
 from seedbook.collect.diffs import without_hunks
 from seedbook.collect.requests import Pick
-from seedbook.collect.seed_file import MISREAD, Target, as_grep
+from seedbook.collect.seed_file import SeedFile
 from seedbook.core.identity import excerpt_id
 from seedbook.core.model import Excerpt
 from seedbook.core.origin import LineRange, Origin
-from seedbook.core.problems import Problems, SeedbookError, describe
-from seedbook.git.line_index import place_name
+from seedbook.core.phrases import place_name
+from seedbook.core.problems import Problems
 from seedbook.reading.assemble import assemble
 from seedbook.reading.lines import split_lines
 from seedbook.reading.sources import Source
 from seedbook.reading.stored import is_removal
+from seedbook.store.located import ResolvedLink
 
 
 class Answer(NamedTuple):
@@ -29,51 +28,54 @@ class Answer(NamedTuple):
     lines: LineRange | None
     """None if it is the whole excerpt."""
     added: bool
+    resolved: ResolvedLink | None = None
 
 
 class Addition(NamedTuple):
     """An answer for each piece, and what must be written for them to hold."""
 
     answers: Sequence[Answer]
+    seed: SeedFile
     data: bytes = b""
     """The seed's new content, if it changes."""
 
 
-def adding_picks(picks: Sequence[Pick], target: Target, book: Iterable[Excerpt]) -> Addition:
-    """Adds each pick that no excerpt holds from the same commit, nor a pick before it."""
-    holders = defaultdict(list)
-    for excerpt in book:
-        if excerpt.origin and excerpt.language != "diff":
-            holders[excerpt.origin.path].append(excerpt)
-    answers, fresh = [], []
-    for pick in picks:
-        holder = next((each for each in holders[pick.place.path] if _lines_of(pick, each)), None)
-        excerpt = holder or Excerpt(
-            excerpt_id(pick.text), target.name, (0, 0), tuple(pick.text), "", pick.place, "seed"
-        )
-        if not holder:
-            fresh.append((pick, excerpt))
-            holders[pick.place.path].append(excerpt)
-        lines = _lines_of(pick, excerpt)
-        answers.append(Answer(pick.label, excerpt, None if lines == (1, len(excerpt.lines)) else lines, not holder))
-    if not fresh:
-        return Addition(answers)
-    data, read = target.extended(as_grep(pick for pick, _ in fresh))
-    for (pick, meant), got in zip(fresh, chain(read, repeat(None)), strict=False):
-        if not got or (got.id, got.origin) != (meant.id, replace(pick.place, repo=None)):
-            raise SeedbookError(describe(place_name(pick.place), MISREAD))
-    return Addition(answers, data)
+class Held:
+    """The lines of files that the book holds, or is about to."""
+
+    def __init__(self, book: Iterable[Excerpt]) -> None:
+        self._by_path: dict[str, list[Excerpt]] = defaultdict(list)
+        for excerpt in book:
+            if excerpt.origin and not excerpt.is_diff:
+                self._by_path[excerpt.origin.path].append(excerpt)
+
+    def adding(self, picks: Sequence[Pick], seed: SeedFile) -> Addition:
+        """Adds each pick that no excerpt holds from the same commit, nor a pick before it."""
+        answers, fresh = [], []
+        for pick in picks:
+            holders = self._by_path[pick.place.path]
+            holder = next((each for each in holders if _lines_of(pick, each)), None)
+            excerpt = holder or Excerpt(
+                excerpt_id(pick.text), seed.name, (0, 0), tuple(pick.text), "", pick.place, "seed"
+            )
+            if not holder:
+                fresh.append(pick)
+                holders.append(excerpt)
+            lines = _lines_of(pick, excerpt)
+            whole = lines == (1, len(excerpt.lines))
+            answers.append(Answer(pick.label, excerpt, None if whole else lines, not holder, pick.resolved))
+        return Addition(answers, seed, seed.with_picks(fresh) if fresh else b"")
 
 
-def adding_diff(header: str, diff: str, target: Target, book: Iterable[Excerpt]) -> Addition:
+def adding_diff(header: str, diff: str, seed: SeedFile, book: Iterable[Excerpt]) -> Addition:
     """Adds each hunk that the book does not hold from the same commit."""
     hunks = assemble(Source("", Path(), split_lines(header + diff)), Problems(), {}).excerpts
-    held = {_identity(each): each for each in book if each.language == "diff"}
+    held = {_identity(each): each for each in book if each.is_diff}
     skipped = header.count("\n")
     unwanted = {each.seed_lines[0] - 1 - skipped for each in hunks if _identity(each) in held}
-    data = target.extended(header + without_hunks(diff, unwanted))[0] if len(unwanted) < len(hunks) else b""
+    data = seed.extended(header + without_hunks(diff, unwanted))[0] if len(unwanted) < len(hunks) else b""
     answers = (Answer(place_name(each.origin or Origin("")), each, None, _identity(each) not in held) for each in hunks)
-    return Addition(list(answers), data)
+    return Addition(list(answers), seed, data)
 
 
 def _identity(hunk: Excerpt) -> object:

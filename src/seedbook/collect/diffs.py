@@ -8,9 +8,9 @@ from seedbook.collect.seed_file import MISREAD
 from seedbook.core.problems import SeedbookError, describe
 from seedbook.git.checkout import as_text, commit_of
 from seedbook.git.repository import Repository
+from seedbook.reading.diff.commits import without_people
 from seedbook.reading.diff.files import read_file_header
 from seedbook.reading.lines import split_lines
-from seedbook.reading.terminal import without_colours
 
 _RANGE = re.compile(r"(.*?)\.\.(\.?)(.*)")
 
@@ -27,7 +27,7 @@ def as_diff(revisions: str, repository: Repository, paths: Sequence[str]) -> tup
         message = f"Changes from {old[:10]} to {new[:10]}"
     else:
         new = commit_of(revisions, repository)
-        old, message = repository.commit_at(f"{new}^"), repository.message(new)
+        old, message = repository.commit_at(f"{new}^"), without_people(split_lines(repository.message(new)))
         if old is None and repository.is_shallow:
             raise SeedbookError(
                 describe(repository.folder, f"is too shallow to show what {revisions} changed; fetch more")
@@ -39,7 +39,7 @@ def as_diff(revisions: str, repository: Repository, paths: Sequence[str]) -> tup
         raise SeedbookError(describe(repository.folder, f"{revisions} changes no line of text{where}"))
     texts = [as_text(file).replace("\r\n", "\n") for file in files]
     for text in texts:
-        if without_colours(text) != text or re.search(r"\r(?!\n)", text):
+        if re.search(r"\r(?!\n)", text):
             path = read_file_header(text.split("\n"), 0)[0].path
             raise SeedbookError(describe(path or revisions, f"{MISREAD}; name the other paths"))
     return f"commit {new}\n\n{body}\n", "".join(texts)

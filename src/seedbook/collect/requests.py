@@ -8,17 +8,20 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
+from seedbook.citations.resolver import Resolver, Target
+from seedbook.core.file_links import FileLink, parse_file_link
 from seedbook.core.files import real_path
 from seedbook.core.forges import is_on_a_forge, parse_origin, same_address
 from seedbook.core.origin import LineRange, Origin
+from seedbook.core.phrases import place_name
 from seedbook.core.problems import SeedbookError, describe, printable
 from seedbook.git.checkout import Checkout, SourceFile
-from seedbook.git.line_index import place_name
 from seedbook.golang.declarations import Declaration
 from seedbook.golang.packages import is_vendored
 from seedbook.golang.skimming import likely_names, may_declare
 from seedbook.reading.grep.hits import is_file_name
 from seedbook.reading.pieces import MAX_EXCERPT_LINES
+from seedbook.store.located import ResolvedLink
 
 MOST_BY_GREP = 2000
 _MOST_LISTED = 20
@@ -37,13 +40,15 @@ class Pick(NamedTuple):
     """The lines to link to: all, unless blank ones at an end had to be closed in."""
     holding: str = ""
     """The text that was searched for."""
+    resolved: ResolvedLink | None = None
+    """For a link on a page, what a build needs in order to find these lines, unless the link itself tells."""
 
 
 class Picker:
     """Picks from one checkout."""
 
     def __init__(self, checkout: Checkout, forges: Mapping[str, str]) -> None:
-        self._checkout, self._forges = checkout, forges
+        self.checkout, self._forges = checkout, forges
         self._prefix = checkout.repository.prefix
 
     def picks(self, asked: Sequence[str]) -> list[Pick]:
@@ -66,7 +71,7 @@ class Picker:
         if not text.strip() or "\n" in text:
             raise SeedbookError("--grep needs some text, on one line")
         picks: dict[tuple[str, LineRange], Pick] = {}
-        paths = self._checkout.repository.paths_holding(self._checkout.commit, [text])
+        paths = self.checkout.repository.paths_holding(self.checkout.commit, [text])
         for file in self._files([path for path in paths if not self._is_a_copy(path)]):
             for number in (number for number, line in enumerate(file.lines, 1) if text in line):
                 found = file.go.declaration_at(number)
@@ -79,62 +84,60 @@ class Picker:
                     f"more than {MOST_BY_GREP:,} declarations hold “{text}”; give a longer text or a folder"
                 )
         if not picks:
-            raise self._error(f"no Go declaration holds “{text}” at {self._checkout.commit[:12]}")
+            raise self._error(f"no Go declaration holds “{text}” at {self.checkout.commit[:12]}")
         return list(picks.values())
 
-    def is_linked_by(self, link: Origin) -> bool:
-        """Whether a permalink leads into this repository."""
-        repository = self._checkout.repository
-        if any(is_on_a_forge(each, self._forges) for each in repository.addresses):
-            return any(same_address(link.repo or "", each) for each in repository.addresses)
-        return bool(link.commit and repository.commit_at(link.commit))
-
-    def linked(self, link: Origin) -> Pick:
-        """The lines of a permalink."""
-        commit = link.commit and self._checkout.repository.commit_at(link.commit)
-        if not link.commit:
-            raise SeedbookError(printable(f"{link.url}: is not a link to a file at a commit; give its path, and --rev"))
-        if not self.is_linked_by(link):
-            raise self._error(f"has no remote at {link.repo}; give a checkout of that, or add the remote")
-        if not commit:
-            raise self._error(f"lacks the commit {link.commit[:12]} of {link.url}; fetch it")
-        file = self._file(link.path, commit)
-        wanted = self._checked(file, link.lines, commit)
+    def linked(self, target: Target, link: FileLink) -> Pick:
+        """The lines that a link was resolved to."""
+        commit, file = target.commit, self._file(target.path, target.commit)
+        wanted = target.lines or (1, len(file.lines))
         # An excerpt neither starts nor ends with a blank line, and must hold all that the link cites.
         first = next((n for n in range(wanted[0], 0, -1) if file.stripped[n - 1]), wanted[0])
         last = next((n for n in range(wanted[1], len(file.stripped) + 1) if file.stripped[n - 1]), wanted[1])
-        pick = self._pick(place_name(link), file, (first, last), commit)
+        pick = self._pick(place_name(Origin(file.path, target.lines)), file, (first, last), commit)
         wanted = max(wanted[0], pick.wanted[0]), min(wanted[1], pick.wanted[1])
         if wanted[0] > wanted[1]:
             raise self._error(f"{pick.label} is blank")
-        return pick._replace(place=Origin(file.path, pick.wanted, commit, link.repo), wanted=wanted)
+        return pick._replace(place=Origin(file.path, pick.wanted, commit, self._address_for(link)), wanted=wanted)
+
+    def _address_for(self, link: FileLink) -> str | None:
+        """The repository as the link names it, unless that is a fork's or a former name of one that the clone knows."""
+        known = [each for each in self.checkout.repository.addresses if is_on_a_forge(each, self._forges)]
+        own = (each for each in known if same_address(each, link.repo or ""))
+        return next(own, known[0]) if known else link.repo
 
     def path_in_repository(self, path: str) -> str | None:
         """A file's or folder's path from the root, if it is there. It may be given from `REPO`, or from here."""
         spellings = [posixpath.normpath(prefix + path.replace("\\", "/")) for prefix in (self._prefix, "")]
-        if (top := self._checkout.repository.work_tree) in (on_disk := real_path(Path(path))).parents:
+        if (top := self.checkout.repository.work_tree) in (on_disk := real_path(Path(path))).parents:
             spellings.append(on_disk.relative_to(top or "").as_posix())
         for each in spellings:
-            if each == "." or self._checkout.blob(each) or any(self._checkout.folder(each)):
+            if each == "." or self.checkout.blob(each) or any(self.checkout.folder(each)):
                 return each
         return None
 
     def _path_of(self, what: str) -> str | None:
         path = self.path_in_repository(what)
-        return path if path and self._checkout.blob(path) else None
+        return path if path and self.checkout.blob(path) else None
 
     def _placed(self, what: str) -> Pick:
         given = Origin(what) if self._path_of(what) else parse_origin(what, self._forges)
+        if not self._path_of(what) and (link := parse_file_link(what.strip().strip("<>`"))) and link.repo:
+            target = Resolver([self.checkout]).resolve(link)
+            if isinstance(target, Target):
+                return self.linked(target, link)
+            remedy = "; give a checkout of that, or add the remote" * target.is_foreign
+            raise self._error(f"{given.url or what}: {target.reason}{remedy}")
         if given.url:
-            return self.linked(given)
-        commit = self._checkout.commit
+            raise SeedbookError(printable(f"{given.url}: is not a link to a file; give its path, and --rev"))
+        commit = self.checkout.commit
         file = self._file(self.path_in_repository(given.path) or given.path, commit)
         if not given.lines and given.path != what.strip():
             raise self._error(f"“{what}” names no lines; they count from 1")
         return self._pick(place_name(Origin(file.path, given.lines)), file, self._checked(file, given.lines, commit))
 
     def _file(self, path: str, commit: str) -> SourceFile:
-        checkout = self._checkout.at(commit)
+        checkout = self.checkout.at(commit)
         if file := checkout.file(path):
             if not file.text.strip():
                 raise self._error(f"{path} is empty or binary")
@@ -157,7 +160,7 @@ class Picker:
         if filled[-1] - filled[0] >= MAX_EXCERPT_LINES:
             raise self._error(f"{label} is longer than the limit of {MAX_EXCERPT_LINES:,} lines; give fewer")
         lines = filled[0], filled[-1]
-        return Pick(label, Origin(file.path, lines, commit or self._checkout.commit), file.at(lines), lines)
+        return Pick(label, Origin(file.path, lines, commit or self.checkout.commit), file.at(lines), lines)
 
     def _named(self, name: str, files: Sequence[SourceFile]) -> Pick:
         last = name.rpartition(".")[2]
@@ -167,9 +170,10 @@ class Picker:
             for each in file.go.declarations
             if each.name == last and (rank := _rank(name, file, each)) is not None
         ]
+        ranked = ranked or list(self._members(name))
         if not ranked:
             lack = f"has no file {name}, and declares none" if is_file_name(name) else f"declares no {name}"
-            raise self._error(f"{lack} at {self._checkout.commit[:12]}{_suggestion(self._near(name))}")
+            raise self._error(f"{lack} at {self.checkout.commit[:12]}{_suggestion(self._near(name))}")
         best = min(rank for rank, _, _ in ranked)
         picks = [
             self._pick(each.full_name, file, each.extent) for rank, file, each in ranked if rank == best and each.extent
@@ -180,14 +184,22 @@ class Picker:
             raise self._error(f"{name} is ambiguous; give one of: {' '.join(places)}{more}")
         return picks[0]
 
+    def _members(self, name: str) -> Iterator[tuple[tuple[bool, int], SourceFile, Declaration]]:
+        """The fields and interface methods of that name, ranked."""
+        last = name.rpartition(".")[2]
+        for file in self._files(self.checkout.repository.paths_holding(self.checkout.commit, [last], as_words=True)):
+            for each in file.go.members:
+                if each.name == last and (rank := _rank(name, file, each)) is not None:
+                    yield (self._is_a_copy(file.path), rank), file, each
+
     def _declaring(self, names: set[str]) -> Iterator[SourceFile]:
         """The Go files that may declare any of these names."""
-        files = self._files(self._checkout.repository.paths_holding(self._checkout.commit, names, as_words=True))
+        files = self._files(self.checkout.repository.paths_holding(self.checkout.commit, names, as_words=True))
         is_possible = may_declare(names)
         return (file for file in files if is_possible(file.text))
 
     def _near(self, name: str) -> list[str]:
-        paths = [path for path in self._checkout.all_blobs if path.endswith(".go") and not is_vendored(path)]
+        paths = [path for path in self.checkout.all_blobs if path.endswith(".go") and not is_vendored(path)]
         known = {each for file in self._files(paths) for each in likely_names(file.text)}
         parts = name.lower().split(".")
         by_lower = {each.lower(): each for each in sorted(known)}
@@ -198,7 +210,7 @@ class Picker:
         return [by_lower[each] for each in dict.fromkeys([*near, *(part for part in parts[:-1] if part in by_lower)])]
 
     def _files(self, paths: Sequence[str]) -> Iterator[SourceFile]:
-        checkout = self._checkout
+        checkout = self.checkout
         versions = checkout.versions_of(path for path in paths if not checkout.is_in_a_site(path))
         return map(SourceFile, (version.path for version in versions), checkout.texts(versions))
 
@@ -206,7 +218,7 @@ class Picker:
         return is_vendored(path.removeprefix(self._prefix))
 
     def _error(self, cause: str) -> SeedbookError:
-        return SeedbookError(describe(self._checkout.repository.folder, cause))
+        return SeedbookError(describe(self.checkout.repository.folder, cause))
 
 
 def _as_name(what: str) -> str | None:

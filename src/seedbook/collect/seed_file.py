@@ -1,26 +1,30 @@
 """Puts what `add` collected at the end of a seed, in the forms that `git grep -n` and `git show` print."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path
 
 from seedbook.collect.requests import Pick
 from seedbook.core.files import clear_drafts, real_path, write_atomically
+from seedbook.core.identity import excerpt_id
 from seedbook.core.model import Excerpt, Seed, Shape
+from seedbook.core.phrases import place_name
 from seedbook.core.problems import Problems, SeedbookError, describe
 from seedbook.core.project import Project
 from seedbook.reading.assemble import assemble
 from seedbook.reading.lines import MAX_FILE_BYTES, split_lines
 from seedbook.reading.sources import Source, is_seed_name, read_source
 
-MISREAD = "would not read back as it is; it may hold a colour code or a lone carriage return"
+MISREAD = "would not read back as it is; it may hold a lone carriage return"
 
 _SHAPES = {"grep": "`git grep -n` output with commits", "diff": "diffs"}
 _PLAIN_PATH = re.compile(r"[\w@+][\w@+./-]*")
 
 
-class Target:
+class SeedFile:
     """The seed that is added to, which need not exist yet."""
 
     def __init__(self, name: str, shape: Shape, project: Project) -> None:
@@ -40,7 +44,7 @@ class Target:
         self._data = self.path.read_bytes() if self.path.exists() else b""
         seed = self._read(self._data) if source else None
         self._held = seed.excerpts if seed else ()
-        if seed and seed.shape != shape:
+        if seed and (seed.shape != shape or not all(each.origin and each.origin.commit for each in self._held)):
             raise self._other_shape()
 
     def extended(self, text: str) -> tuple[bytes, Sequence[Excerpt]]:
@@ -55,15 +59,34 @@ class Target:
             )
         seed = self._read(data)
         old, new = seed.excerpts[: len(self._held)], seed.excerpts[len(self._held) :]
-        if old != self._held or not all(each.origin and each.origin.commit for each in old):
+        if old != self._held:
             raise self._other_shape()
         return data, new
 
-    def write(self, data: bytes) -> None:
-        """Saves what `extended` gave."""
+    def with_picks(self, picks: Sequence[Pick]) -> bytes:
+        """The seed's content with the picks after it. Raises SeedbookError if one would not read back as it is."""
+        data, read = self.extended(_as_grep(picks))
+        if wrong := _misread(picks, read):
+            for pick in picks:
+                refuse_misread(pick)
+            raise SeedbookError(describe(place_name(wrong.place), MISREAD))
+        return data
+
+    @contextmanager
+    def written(self, data: bytes) -> Iterator[None]:
+        """Saves the new content, and takes that back if the block fails."""
+        existed = self.path.exists()
         self.path.parent.mkdir(parents=True, exist_ok=True)
         clear_drafts(self.path)
         write_atomically(self.path, data)
+        try:
+            yield
+        except BaseException:
+            if existed:
+                write_atomically(self.path, self._data)
+            else:
+                self.path.unlink()
+            raise
 
     def _read(self, data: bytes) -> Seed:
         try:
@@ -79,10 +102,24 @@ class Target:
         return SeedbookError(describe(self.path, f"holds something else than {_SHAPES[self._shape]}; give a new name"))
 
 
-def as_grep(picks: Iterable[Pick]) -> str:
+def refuse_misread(pick: Pick) -> None:
+    """Raises SeedbookError if a pick would not read back from a seed as it is."""
+    source = Source("", Path(), split_lines(_as_grep([pick])))
+    if _misread([pick], assemble(source, Problems(), {}).excerpts):
+        raise SeedbookError(describe(place_name(pick.place), MISREAD))
+
+
+def _misread(picks: Sequence[Pick], read: Sequence[Excerpt]) -> Pick | None:
+    for pick, got in zip_longest(picks, read[: len(picks)]):
+        if not got or (got.id, got.origin) != (excerpt_id(pick.text), replace(pick.place, repo=None)):
+            return pick
+    return None
+
+
+def _as_grep(picks: Iterable[Pick]) -> str:
     """The picks as hunks. Lines that do not hold what was searched for are marked as context."""
     hunks = []
-    for _, place, text, _, holding in picks:
+    for _, place, text, _, holding, _ in picks:
         assert place.lines
         label = f"{place.commit}:{_quoted(place.path)}"
         marked = ((number, ":" if holding in line else "-", line) for number, line in enumerate(text, place.lines[0]))

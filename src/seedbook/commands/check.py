@@ -1,166 +1,148 @@
 """`seedbook check`: what became of the links in review documents."""
 
 import os
-import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 import click
 
-from seedbook.book.citations import Citation, Citations, links_in
-from seedbook.build.library import read_seeds
-from seedbook.citations.documents import Document, documents, read_document, without_code
-from seedbook.commands.terminal import config_option, json_option, print_json, print_warnings
-from seedbook.core.phrases import line_span
-from seedbook.core.problems import Problems, SeedbookError, describe, printable
-from seedbook.engine.options import load_project
-from seedbook.forward.fates import fates_of
-from seedbook.forward.lock_update import updated
-from seedbook.reading.stored import is_removal
-from seedbook.store.lock import is_behind, read_lock
-from seedbook.store.upstream import read_upstream
+from seedbook.check.findings import sign_off_lines, tally
+from seedbook.check.reports import annotations, closing_line, step_summary, text_report
+from seedbook.check.repositories import Request, check_repositories
+from seedbook.citations.documents import STANDARD_INPUT
+from seedbook.commands.terminal import config_option, json_option, print_json, print_lines, print_warnings
+from seedbook.core.phrases import not_collected
+from seedbook.core.problems import Problems
 
-_COLOURS = {"ok": "green", "same": "green", "moved": "cyan", "changed": "yellow", "gone": "red", "unknown": "red"}
-_LINES_IN_WORDS = re.compile(r"\), (lines? [0-9]+(?:[^\s,:0-9]{1,7}[0-9]+)?)[,:]")
-"""The dash may be in any encoding."""
+if TYPE_CHECKING:
+    from seedbook.check.site import SiteFinding
 
-
-class Finding(NamedTuple):
-    """A citation in a file."""
-
-    file: str
-    line: int
-    url: str
-    citation: Citation
-
-    @property
-    def new_url(self) -> str | None:
-        status, link, excerpt, lines = (
-            self.citation.status,
-            self.citation.link,
-            self.citation.excerpt,
-            self.citation.lines,
-        )
-        return link.leading_to(excerpt.id, lines) if status == "moved" and link and excerpt and lines else None
+_LINK_STATUSES = ("ok", "moved", "changed", "gone", "unknown")
 
 
 @click.command()
-@click.argument("paths", nargs=-1, type=click.Path(path_type=Path), metavar="[FILE...]")
-@click.option("--fix", is_flag=True, help="Rewrite the links that have moved.")
-@click.option("--upstream", is_flag=True, help="Also judge the cited lines, and permalinks to them, by the last sync.")
+@click.argument("paths", nargs=-1, type=click.Path(path_type=Path, allow_dash=True), metavar="[FILE...]")
+@click.option("--fix", is_flag=True, help="Rewrite the links to the book that have moved.")
+@click.option("--upstream", is_flag=True, help="Also judge the cited lines by the last sync.")
+@click.option(
+    "--repo",
+    "repos",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    metavar="REPO",
+    help="Judge links to lines by this checkout, with no site; may be repeated.",
+)
+@click.option("--rev", metavar="REV", help="With --repo: the commit, branch or tag to judge by.  [default: HEAD]")
+@click.option("--since", metavar="REV", help="With --repo: list only what has changed after this revision.")
+@click.option("--uncommitted", is_flag=True, help="With --repo: judge only the links that HEAD lacks.")
+@click.option("--pin", is_flag=True, help="With --repo: rewrite links to branches as permalinks.")
+@click.option(
+    "--format", "style", type=click.Choice(["text", "github"]), help="With --repo: `github` annotates a workflow."
+)
 @json_option
 @config_option
-def check(paths: tuple[Path, ...], fix: bool, upstream: bool, as_json: bool, config_file: Path) -> None:
-    """Check the book's links in review documents, or folders of them, or else in the site's own pages.
+def check(
+    paths: tuple[Path, ...],
+    fix: bool,
+    upstream: bool,
+    repos: tuple[Path, ...],
+    rev: str | None,
+    since: str | None,
+    uncommitted: bool,
+    pin: bool,
+    style: str | None,
+    as_json: bool,
+    config_file: Path,
+) -> None:
+    """Check the links in documents, or folders of them: against a site's book, or with --repo against the code.
 
-    Exits with 1 if any link is changed, gone or unknown.
+    Exits with 1 if a link is changed, gone or unknown, or cannot be judged by its repository.
     """
-    project = load_project(config_file)
-    published = read_lock(project.lock_path)
-    seeds = read_seeds(project, published, Problems(), read_upstream(project.upstream_dir) if upstream else None)
-    lock = updated(published, seeds)
-    citations = Citations((excerpt for seed in seeds for excerpt in seed.excerpts), fates_of(lock), project.forges)
-
+    if not repos and (rev is not None or since is not None or uncommitted or pin or style):
+        raise click.UsageError("--rev, --since, --uncommitted, --pin and --format need --repo")
+    if repos and (fix or upstream):
+        raise click.UsageError("--fix and --upstream are for a site, so they cannot go with --repo")
+    if as_json and style == "github":
+        raise click.UsageError("--json cannot go with --format github")
+    if STANDARD_INPUT in paths and (fix or pin):
+        raise click.UsageError("standard input cannot be rewritten; give a file")
     problems = Problems()
-    findings: list[Finding] = []
-    for path in documents(paths) if paths else [Path(os.path.relpath(page.path)) for page in project.pages]:
-        try:
-            document = read_document(path)
-            found = _findings(document, citations, in_code=bool(paths))
-            if fix and (changes := [change for start in found for change in _fixes(document, start, found[start])]):
-                document.rewrite(changes)
-            findings += (finding for finding in found.values() if upstream or finding.citation.link)
-        except SeedbookError as error:
-            problems.errors += error.args
-        except OSError as error:
-            problems.error(path, error.strerror or str(error))
-
-    counts = Counter[str](finding.citation.status for finding in findings)
-    if as_json:
-        print_json(_as_json(finding, upstream=upstream) for finding in findings)
-    elif findings or not problems.errors:
-        for finding in findings:
-            click.echo(_report(finding, upstream=upstream))
-        click.echo(_summary(counts, fix=fix))
-        if upstream and findings:
-            click.echo(_upstream_summary([finding.citation for finding in findings]))
-    if counts["unknown"] and not project.lock_path.exists():
-        print_warnings([describe(project.lock_path, "is missing, so links to earlier excerpts cannot be followed")])
-    elif fix and counts["moved"] and is_behind(project.lock_path, published, lock):
-        print_warnings([describe(project.lock_path, "is behind the seeds: build and commit it, so the new links last")])
+    if repos:
+        request = Request(paths or [Path()], repos, rev or "HEAD", since, uncommitted, pin)
+        has_failed = _by_repositories(request, "json" if as_json else style, problems)
+    else:
+        has_failed = _by_site(paths, config_file, problems, fix=fix, upstream=upstream, as_json=as_json)
+    print_warnings(problems.warnings, problems.notices)
     problems.stop_on_errors()
-    if any(each.citation.is_stale or (upstream and each.citation.has_changed_upstream) for each in findings):
+    if has_failed:
         raise click.exceptions.Exit(1)
 
 
-def _findings(document: Document, citations: Citations, *, in_code: bool) -> dict[int, Finding]:
-    """A document's citations, by their offsets."""
-    links = links_in(document.text if in_code else without_code(document.text))
-    return {
-        start: Finding(str(document.path), document.line_at(start), url, citation)
-        for start, url in links
-        if (citation := citations.of(url))
-    }
+def _by_repositories(request: Request, style: str | None, problems: Problems) -> bool:
+    report = check_repositories(request, problems)
+    if style == "json":
+        print_json(each.as_json() for each in report.findings)
+        click.echo(closing_line(report), err=True)
+    elif style == "github":
+        print_lines([*annotations(report), closing_line(report)])
+        if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+            with Path(summary).open("a", encoding="utf-8") as stream:
+                stream.write(step_summary(report))
+    elif report.findings or not problems.errors:
+        print_lines(text_report(report))
+    return any(each.fails for each in report.findings)
 
 
-def _fixes(document: Document, start: int, finding: Finding) -> Iterator[tuple[int, str, str]]:
-    """The changes that a moved link needs. A copied citation names its lines in words as well."""
-    link, lines = finding.citation.link, finding.citation.lines
-    if finding.new_url and link and lines:
-        yield start, finding.url, finding.new_url
-        words = _LINES_IN_WORDS.match(document.text, start + len(finding.url))
-        if words and link.lines and re.findall(r"\d+", words[1]) == re.findall(r"\d+", line_span(link.lines)):
-            numbers = iter(lines)
-            yield words.start(1), words[1], re.sub(r"\d+", lambda _: str(next(numbers)), words[1])
+def _by_site(
+    paths: Sequence[Path], config_file: Path, problems: Problems, *, fix: bool, upstream: bool, as_json: bool
+) -> bool:
+    # Imported late, since --repo needs neither a book nor MkDocs.
+    from seedbook.check.site import check_site
+    from seedbook.engine.markdown import site_renderer
+    from seedbook.engine.options import load_project
+
+    survey = check_site(
+        load_project(config_file), paths, site_renderer(config_file), problems, fix=fix, upstream=upstream
+    )
+    findings = [each for each in survey.findings if upstream or each.citation.link]
+    if as_json:
+        print_json(
+            each.place_json()
+            | {"status": each.citation.status, "new_url": each.new_url}
+            | (each.verdict_json() if upstream else {})
+            for each in findings
+        )
+    elif findings or not problems.errors:
+        print_lines(_site_report(findings, fix=fix, upstream=upstream))
+    if upstream and survey.uncollected:
+        click.echo(not_collected(survey.uncollected), err=as_json)
+    is_broken = (each.citation.is_broken and not (fix and each.new_url) for each in findings)
+    return any(is_broken) or any(each.needs_reading for each in findings)
 
 
-def _as_json(finding: Finding, *, upstream: bool) -> dict[str, object]:
-    file, line, url, citation = finding
-    item: dict[str, object] = {
-        "file": file,
-        "line": line,
-        "url": url,
-        "status": citation.status,
-        "new_url": finding.new_url,
-    }
-    if upstream:
-        standing = citation.standing
-        commit = standing and standing.changed_in
-        item |= {"upstream": standing and standing.status, "changed_in": commit and commit.hash}
-    return item
-
-
-def _report(finding: Finding, *, upstream: bool) -> str:
-    status, standing = finding.citation.status, finding.citation.standing
-    urls = " -> ".join(filter(None, (finding.url, finding.new_url)))
-    line = f"{printable(finding.file)}:{finding.line}: {click.style(status, fg=_COLOURS[status])} {printable(urls)}"
-    if upstream and standing:
-        line += f" upstream: {click.style(standing.status, fg=_COLOURS[standing.status])}"
-        if commit := standing.changed_in:
-            line += ", first changed" * (standing.status == "gone")
-            line += printable(f" in {commit.hash[:10]} ({commit.date}) {commit.subject}")
-    return line
-
-
-def _summary(counts: Counter[str], *, fix: bool) -> str:
-    if not counts:
-        return "No links to the book were found."
-    summary = f"{_tally(counts)}."
-    if counts["moved"]:
-        summary += " The moved links were rewritten." if fix else " --fix rewrites the moved links."
-    return summary
-
-
-def _upstream_summary(citations: list[Citation]) -> str:
-    counts = Counter[str](each.standing.status for each in citations if each.standing)
-    # Lines that a hunk removes have no standing, and no sync would give them one.
-    cited = (each.excerpt for each in citations if each.excerpt and not each.is_stale)
-    unsynced = sum(not (each.synced or is_removal(each)) for each in cited)
-    parts = [_tally(counts), f"{unsynced} never synced (see `seedbook sync`)" if unsynced else ""]
-    return f"Upstream: {', '.join(filter(None, parts)) or 'nothing to judge'}."
-
-
-def _tally(counts: Counter[str]) -> str:
-    return ", ".join(f"{counts[status]} {status}" for status in _COLOURS if counts[status])
+def _site_report(findings: Sequence["SiteFinding"], *, fix: bool, upstream: bool) -> Iterator[str]:
+    for each in findings:
+        urls = " -> ".join(filter(None, (each.link.written, each.new_url)))
+        line = f"{each.file}:{each.link.line}: {each.citation.status} {urls}"
+        is_judged = upstream and not each.citation.is_broken
+        yield (
+            line
+            + (f" upstream: {each.state}" + (f": {each.verdict.reason}" if each.verdict.reason else "")) * is_judged
+        )
+        yield from (f"    {line}" for line in each.commit_lines())
+    yield from sign_off_lines(findings)
+    yield from [""] * any(sign_off_lines(findings))
+    counts = Counter[str](each.citation.status for each in findings)
+    summary = ", ".join(f"{counts[status]} {status}" for status in _LINK_STATUSES if counts[status])
+    if any(each.new_url for each in findings):
+        kind = (
+            "moved links"
+            if all(each.citation.status == "moved" for each in findings if each.new_url)
+            else "links with an arrow"
+        )
+        summary += f". The {kind} were rewritten" if fix else f". --fix rewrites the {kind}"
+    yield f"{summary}." if findings else "No links to the book were found."
+    if upstream and findings:
+        yield f"Upstream: {tally(findings)}."

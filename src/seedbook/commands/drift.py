@@ -5,22 +5,12 @@ from pathlib import Path
 
 import click
 
-from seedbook.build.library import read_seeds
-from seedbook.commands.drift_report import Drift, drifts, tally
 from seedbook.commands.terminal import config_option, json_option, print_json, print_warnings, rev_option
-from seedbook.core.model import Excerpt
-from seedbook.core.phrases import counted
-from seedbook.core.problems import Problems, describe, printable
-from seedbook.core.progress import with_progress
-from seedbook.core.upstream import STALE
+from seedbook.core.phrases import counted, place_name
+from seedbook.core.problems import describe, printable
 from seedbook.engine.options import load_project
-from seedbook.git.line_index import place_name
-from seedbook.git.repository import Repository
-from seedbook.locate.clones import checkout_for, is_source_of
-from seedbook.reading.stored import is_removal, loose_record, record_of
-from seedbook.store.lock import read_lock
-from seedbook.store.upstream import Key
-from seedbook.track.ranges import subjects_of, trace
+from seedbook.sync.results import Result, tally
+from seedbook.sync.site import drift_of_site
 
 _NOTHING_LOCATED = "no excerpt was located in this repository; run `seedbook locate --write` on it first"
 _DIFF_COLOURS = {"-": "red", "+": "green"}
@@ -34,45 +24,27 @@ _DIFF_COLOURS = {"-": "red", "+": "green"}
 def drift(repo: Path, rev: str, as_json: bool, config_file: Path) -> None:
     """Compare located excerpts with a newer revision.
 
-    Exits with status 1 if any has changed or is gone.
+    Exits with status 1 if any has changed, is gone or cannot be judged.
     """
-    project = load_project(config_file)
-    checkout = checkout_for(project, Repository(repo), rev)
-    lock = read_lock(project.lock_path)
-    excerpts: dict[Key, Excerpt] = {}
-    uncovered = 0
-    for excerpt in (each for seed in read_seeds(project, lock, Problems()) for each in seed.excerpts):
-        records = lock.located.get(excerpt.id, ())
-        found = record_of(excerpt, records) or loose_record(records)
-        if found and found.path and found.lines and is_source_of(found, checkout) and not is_removal(excerpt):
-            excerpts.setdefault(Key(excerpt.id, found.commit, found.path, found.lines), excerpt)
-        else:
-            uncovered += 1
-    if not excerpts:
-        print_warnings([describe(repo, _NOTHING_LOCATED)])
-        if as_json:
-            print_json([])
-        return
-
-    subjects = subjects_of(excerpts, checkout)
-    traced = with_progress(trace(subjects, checkout), "Following lines", len(subjects))
-    trails = {subject.key: (subject.text, found.trail()) for subject, found in traced}
-    results = drifts([(excerpt, key, *trails[key]) for key, excerpt in excerpts.items()])
+    commit, results, uncovered = drift_of_site(load_project(config_file), repo, rev)
     if as_json:
         print_json(result.as_json() for result in results)
-    else:
-        for result in results:
-            click.echo("\n".join(_report(result)))
-        click.echo(f"\nAt commit {checkout.commit[:12]}: {tally(results)}.")
+    if not results:
+        return print_warnings([describe(repo, _NOTHING_LOCATED)])
+    if not as_json:
+        click.echo("\n".join(line for result in results for line in _report(result)))
+        click.echo(f"\nAt commit {commit[:12]}: {tally(results)}.")
     if uncovered:
         click.echo(f"Not covered: {counted(uncovered, 'excerpt')} with no origin in this repository.", err=as_json)
-    if any(result.outcome.status in STALE for result in results):
+    if any(result.verdict.is_stale or result.verdict.reason for result in results):
         raise click.exceptions.Exit(1)
+    return None
 
 
-def _report(result: Drift) -> Iterator[str]:
+def _report(result: Result) -> Iterator[str]:
     went = f" -> {place_name(result.now)}" if result.now and result.now != result.was else ""
-    seed = f"{result.excerpt.seed}:{result.excerpt.seed_lines[0]}"
-    yield printable(f"{result.outcome.status:<7}  {result.key.id}  {seed}  {place_name(result.was)}{went}")
-    for line in result.diff:
+    seed, status = f"{result.excerpt.seed}:{result.excerpt.seed_lines[0]}", result.verdict.status or "unknown"
+    yield printable(f"{status:<7}  {result.key.id}  {seed}  {place_name(result.was)}{went}")
+    yield from [f"    {result.verdict.reason}"] if result.verdict.reason else ()
+    for line in result.diff():
         yield "    " + click.style(printable(line), fg=_DIFF_COLOURS.get(line[0]))

@@ -25,6 +25,8 @@ def generate(strict: bool, locked: bool, config_file: Path) -> None:
     pages = rendered_pages(project, config)
     made = make_book(project, Library(), strict=strict, locked=locked)
     book = with_reviews(made.book, pages)
+    book.reviews.problems.stop_on_errors(strict=strict)
+    made.report(book.reviews.problems)
     write_book(book, plan_book(book) | plan_embeds(book))
     if project.review_folders:
         cause = "only the plugin publishes the folders under `reviews`; build with `seedbook build` to have them"

@@ -2,36 +2,26 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import nullcontext
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
 import click
 
-from seedbook.book.citations import page_links
-from seedbook.build.library import seed_files
 from seedbook.commands.terminal import config_option, json_option, print_warnings, rev_option
-from seedbook.core.files import real_path, sole_writer_of
-from seedbook.core.forges import parse_permalink
 from seedbook.core.model import Excerpt, Seed
 from seedbook.core.origin import Origin
-from seedbook.core.phrases import counted
-from seedbook.core.problems import Problems, SeedbookError, describe, printable
+from seedbook.core.phrases import counted, place_name
+from seedbook.core.problems import Problems, printable
 from seedbook.core.project import Project
-from seedbook.core.upstream import Commit
+from seedbook.core.verdicts import Commit
+from seedbook.engine.markdown import site_renderer
 from seedbook.engine.options import load_project
-from seedbook.forward.lock_update import updated
-from seedbook.git.checkout import UNREADABLE, Checkout
-from seedbook.git.line_index import place_name
-from seedbook.git.repository import Repository
-from seedbook.locate.clones import checkout_for, link_advice
-from seedbook.locate.locator import Findings, Locator
-from seedbook.reading.sources import Source
-from seedbook.reading.stored import Assembler, record_of
-from seedbook.store.located import Located
-from seedbook.store.lock import Lock, read_lock, write_lock
-from seedbook.store.upstream import read_upstream
+from seedbook.git.checkout import Checkout
+from seedbook.locate.clones import link_advice
+from seedbook.locate.locator import Findings
+from seedbook.locate.site import Request, locate_in_site
+from seedbook.reading.stored import record_of
 
 _MOST_PLACES = 30
 """The end of a licence stands in every file, and would bury the rest of the report."""
@@ -51,54 +41,16 @@ def locate(
 ) -> None:
     """Find the excerpts in a git checkout, which is only read."""
     project, problems = load_project(config_file), Problems()
-    checkout = checkout_for(project, Repository(repo), rev)
-    with sole_writer_of(project.lock_path) if write else nullcontext():
-        lock = read_lock(project.lock_path)
-        sources = seed_files(project, lock, problems)
-        problems.stop_on_errors()
-        locator = Locator(_chosen(sources, names, project), lock, checkout, project.forges, history=history)
-        findings = locator.locate(problems, _in_use(lock, checkout, project), with_facts=write)
-        problems.stop_on_errors()
-        if write:
-            assembler, cut = Assembler(findings.lock, project.forges), {seed.name: seed for seed in findings.seeds}
-            seeds = [cut.get(source.name) or assembler.cut(source, Problems()) for source in sources]
-            write_lock(project.lock_path, updated(findings.lock, seeds))
-
-    if skipped := checkout.unreadable:
-        problems.warn(repo, f"{len(skipped)} of its files, such as {min(skipped)}, were not searched: {UNREADABLE}")
-    if history and checkout.repository.is_shallow:
-        [first] = checkout.repository.commits(list(checkout.repository.parents(checkout.commit))[-1:]).values()
-        reach = f"its history starts at {first.hash[:12]} ({first.date})"
-        problems.notice(repo, f"is a shallow clone: {reach}; to look further back, run `git fetch --unshallow`")
+    findings = locate_in_site(project, repo, Request(rev, history, names, write), site_renderer(config_file), problems)
+    checkout = findings.checkout
     print_warnings(problems.warnings, problems.notices)
     if as_json:
         report = _json_lines(findings)
     else:
-        outcome = _outcome(
-            findings, checkout, project, written=write, has_changed=findings.lock.located != lock.located
-        )
+        outcome = _outcome(findings, checkout, project, written=write)
         report = map(printable, chain(_listing(findings, checkout), _summary(findings, checkout, history), outcome))
     for line in report:
         click.echo(line)
-
-
-def _in_use(lock: Lock, checkout: Checkout, project: Project) -> set[Located]:
-    """This repository's origins that a sync has built on, or that a review's permalink may cite."""
-    pins = {(key.path, key.commit[:7]) for key in read_upstream(project.upstream_dir)}
-    links = filter(None, (parse_permalink(url, project.forges) for _, _, url in page_links(project)))
-    pins.update((link.path, (link.commit or "")[:7]) for link in links)
-    records = (each for some in lock.located.values() for each in some if (each.path, each.commit[:7]) in pins)
-    return {each for each in records if checkout.repository.commit_at(each.commit)}
-
-
-def _chosen(sources: Sequence[Source], names: Sequence[str], project: Project) -> Sequence[Source]:
-    """The seeds with these names or paths, or all."""
-    spelt = {
-        name: [s for s in sources if s.name == name or real_path(s.path) == real_path(Path(name))] for name in names
-    }
-    if unknown := [name for name in names if not spelt[name]]:
-        raise SeedbookError(*(describe(project.seeds_dir, f"has no seed {name}") for name in unknown))
-    return [source for source in sources if not names or any(source in found for found in spelt.values())]
 
 
 def _json_lines(findings: Findings) -> Iterator[str]:
@@ -135,7 +87,7 @@ def _listing(findings: Findings, checkout: Checkout) -> Iterator[str]:
 
 def _verdict(excerpt: Excerpt, findings: Findings, searched: str, ends: Mapping[str, Commit]) -> list[str]:
     matches = findings.finder.matches(excerpt)
-    commit, places = matches[0].commit, list(map(place_name, matches))
+    commit, places = matches[0].commit, [place_name(match.origin) for match in matches]
     when = "" if commit == searched else f" at {commit[:12]}"
     if (end := ends.get(commit)) and not findings.finder.at_its_commit(excerpt):
         when += f", until {end.date} ({end.hash[:12]})"
@@ -169,9 +121,7 @@ def _summary(findings: Findings, checkout: Checkout, history: bool) -> Iterator[
         yield "What is not found was never in this repository as it stands in its seed, up to that commit."
 
 
-def _outcome(
-    findings: Findings, checkout: Checkout, project: Project, *, written: bool, has_changed: bool
-) -> Iterator[str]:
+def _outcome(findings: Findings, checkout: Checkout, project: Project, *, written: bool) -> Iterator[str]:
     if not any(map(findings.finder.matches, findings.excerpts)):
         return
     if not written:
@@ -179,7 +129,7 @@ def _outcome(
         return
     yield f"Stored in {project.lock_path.name}; commit it."
     yield from link_advice(checkout.repository, project.forges)
-    if has_changed and project.upstream_dir.exists():
+    if findings.has_new_origins and project.upstream_dir.exists():
         yield "Run `seedbook sync` for the context, names and changes of the new origins."
 
 

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 import click
 
+from seedbook.core.problems import printable
 from seedbook.core.project import config_in
 
 Command = TypeVar("Command", bound=Callable[..., None])
@@ -34,6 +35,12 @@ def rev_option(purpose: str) -> Callable[[Command], Command]:
 def print_json(items: Iterable[Mapping[str, object]]) -> None:
     """Prints the one array that `--json` promises."""
     click.echo(json.dumps(list(items), indent=2))
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    """Prints a report, in which users' text can neither break a line nor drive the terminal."""
+    for line in lines:
+        click.echo(printable(line))
 
 
 def print_warnings(warnings: Iterable[str], notices: Iterable[str] = ()) -> None:

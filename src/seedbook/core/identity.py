@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 
 ID_LENGTH = 12
+DIGEST_LENGTH = 8
 
 
 def canonical(line: str) -> str:
@@ -15,3 +16,8 @@ def canonical(line: str) -> str:
 def excerpt_id(lines: Iterable[str]) -> str:
     """The ID of an excerpt with these lines."""
     return hashlib.sha256("\n".join(map(canonical, lines)).encode()).hexdigest()[:ID_LENGTH]
+
+
+def digest(text: str) -> str:
+    """A short hash, which stored files keep in place of a text."""
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:DIGEST_LENGTH]

@@ -6,7 +6,8 @@ from itertools import count
 from typing import Literal
 
 from seedbook.core.origin import LineRange, Opening, Origin
-from seedbook.core.upstream import Standing, Synced
+from seedbook.core.upstream import Synced
+from seedbook.core.verdicts import Verdict
 
 Shape = Literal["dump", "grep", "go", "markdown", "diff", "files", "listing"]
 
@@ -74,16 +75,21 @@ class Excerpt:
         return "\n".join(self.lines)
 
     @property
+    def is_diff(self) -> bool:
+        """Whether each of its lines starts with a diff's sign."""
+        return self.language == "diff"
+
+    @property
     def side_language(self) -> str:
         """The language of its code, also if it is a diff."""
-        return (self.hunk or Hunk()).language if self.language == "diff" else self.language
+        return (self.hunk or Hunk()).language if self.is_diff else self.language
 
     def in_file(self) -> list[tuple[int, str]]:
         """Its lines that its origin holds, with their numbers here: all, or one side of a diff without the marks.
 
         That is the new side, or the old where nothing is left.
         """
-        if self.language != "diff":
+        if not self.is_diff:
             return list(enumerate(self.lines, 1))
         sides = ([(n, line[1:]) for n, line in enumerate(self.lines, 1) if line[:1] != other] for other in "-+")
         return next(filter(None, sides))
@@ -91,7 +97,7 @@ class Excerpt:
     def numbers(self) -> Sequence[int | None] | None:
         """Upstream's number for each line that is in its file. None unless the origin is known to run line for line."""
         first, last = (self.origin and self.origin.lines) or (1, 0)
-        if self.language != "diff":
+        if not self.is_diff:
             return range(first, last + 1) if last - first + 1 == len(self.lines) else None
         known = {line: number for number, (line, _) in enumerate(self.in_file(), first)}
         return [known.get(line) for line in range(1, len(self.lines) + 1)] if len(known) == last - first + 1 else None
@@ -103,9 +109,9 @@ class Excerpt:
         old, new = count(self.hunk.old_start), count(self.hunk.new_start)
         return [(None if line[:1] == "+" else next(old), None if line[:1] == "-" else next(new)) for line in self.lines]
 
-    def standing(self, lines: LineRange | None = None) -> Standing | None:
-        """How these lines of it, or all, stand upstream. None if they were never synced."""
-        return self.synced.standing(lines or (1, len(self.lines))) if self.synced else None
+    def verdict(self, lines: LineRange | None = None) -> Verdict | None:
+        """What upstream has done with these lines of it, or with all. None if they were never synced."""
+        return self.synced.verdict(lines or (1, len(self.lines))) if self.synced else None
 
     def origin_of(self, lines: LineRange) -> Origin | None:
         """Where these lines came from: without line numbers, if theirs are not known."""

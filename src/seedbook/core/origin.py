@@ -8,7 +8,7 @@ from functools import partial
 LineRange = tuple[int, int]
 """First and last line, from 1, inclusive."""
 
-_LINE_FRAGMENT = re.compile(r"#(L|lines-)\d+(?:C\d+)?(?:(-L|-|:)\d+(?:C\d+)?)?$")
+_LINE_FRAGMENT = re.compile(r"#(LL?|lines-|[^#]+\.\w+-|)\d+(?:C\d+)?(?:(-L|-|:)\d+(?:C\d+)?)?$")
 
 
 class Opening(StrEnum):

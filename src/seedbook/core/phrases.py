@@ -1,8 +1,11 @@
 """Counts and line ranges in words, for pages and the terminal alike."""
 
-from seedbook.core.origin import LineRange
+import re
+
+from seedbook.core.origin import LineRange, Origin
 
 _LONGEST_SUBJECT = 120
+_ADDRESS = re.compile(r"(?<![\w.+/-])[\w.+-]+@(?!v\d)(?:[\w-]+\.)+[a-zA-Z]{2,}\b(?!:\w)")
 
 
 def changed_upstream(changed: int, citations: int) -> str:
@@ -12,7 +15,7 @@ def changed_upstream(changed: int, citations: int) -> str:
 
 def subject_of(message: str) -> str:
     """A commit's first line, cut short if need be. Git takes the whole first paragraph, signatures and all."""
-    line = " ".join(message.strip().partition("\n")[0].split())
+    line = " ".join(without_addresses(message.strip().partition("\n")[0]).split())
     return line if len(line) <= _LONGEST_SUBJECT else line[: _LONGEST_SUBJECT - 1] + "…"
 
 
@@ -25,3 +28,22 @@ def line_span(lines: LineRange) -> str:
     """`line 3` or `lines 3–7`."""
     first, last = lines
     return f"line {first}" if first == last else f"lines {first}–{last}"
+
+
+def place_name(place: Origin) -> str:
+    """`path:10-20`, as `add` and `Origin:` take it."""
+    if place.lines is None:
+        return place.path
+    first, last = place.lines
+    return f"{place.path}:{first}" + ("" if first == last else f"-{last}")
+
+
+def not_collected(links: int) -> str:
+    """Says that some links to lines have no verdict, and what to run."""
+    lacking = f"{counted(links, 'link')} to lines of code {'is' if links == 1 else 'are'}"
+    return f"{lacking} not in the book, so not judged: run `seedbook add REPO --cited`."
+
+
+def without_addresses(text: str) -> str:
+    """The text with `…` for each e-mail address."""
+    return _ADDRESS.sub("…", text)

@@ -1,5 +1,7 @@
 """What is wrong with the user's input: one line each, naming the file and the cause."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -46,6 +48,16 @@ class Problems:
 
     def notice(self, file: Path | str, cause: str, line: int | None = None) -> None:
         self.notices.append(describe(file, cause, line))
+
+    @contextmanager
+    def collecting(self, file: Path) -> Iterator[None]:
+        """Takes a failure of the work on one file for an error, so that the other files still get their turn."""
+        try:
+            yield
+        except SeedbookError as error:
+            self.errors += error.args
+        except OSError as error:
+            self.error(file, error.strerror or str(error))
 
     def extend(self, others: "Problems") -> None:
         """Takes over what another run has collected."""

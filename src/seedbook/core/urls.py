@@ -121,9 +121,9 @@ class BookLink:
         return self.prefix + self.id + self.page + self.fragment
 
     @property
-    def place(self) -> str | None:
-        """Its `place_mark`, if it has one."""
-        return match[1] if (match := re.search(r"[?&]at=(\w+)", self.page)) else None
+    def mark(self) -> str | None:
+        """What follows its `?at=`, if it has that."""
+        return match[1] if (match := re.search(r"[?&;]at=(\w+)", self.page)) else None
 
     @property
     def is_local(self) -> bool:
@@ -131,12 +131,21 @@ class BookLink:
         has_host = re.match(r"[a-zA-Z][\w+.-]*:|//", self.prefix)
         return self.prefix.endswith("/") and (not has_host or bool(_PREVIEW.match(self.prefix)))
 
-    def leading_to(self, id_: str, lines: LineRange) -> str:
-        """The same spelling for another excerpt's lines. A seed's page gives way to the excerpt's, which lasts."""
+    def is_on_another_site(self, site_url: str | None) -> bool:
+        """Whether it names a host, and is not under this site's published address."""
+        has_host = re.match(r"https?://", self.prefix, re.IGNORECASE) and not _PREVIEW.match(self.prefix)
+        ours, theirs = (url.partition("://")[2].lower().removeprefix("www.") for url in (site_url or "", self.prefix))
+        return bool(site_url and has_host and not theirs.startswith(ours))
+
+    def leading_to(self, key: str, lines: LineRange) -> str:
+        """The same spelling for another occurrence's lines. A seed's page gives way to the excerpt's, which lasts."""
+        id_, _, mark = key.partition("-")
+        at = f"?at={mark}" if mark else ""
         if seed_page := _SEED_PAGE.search(self.prefix):
-            return f"{self.prefix[: seed_page.start()]}{BOOK}/e/{id_}/{seed_page[1] or ''}{line_fragment(lines)}"
-        mark = self.fragment.partition("L")[0] if self.lines else "#"
-        return self.prefix + id_ + self.page + line_fragment(lines).replace("#", mark)
+            return f"{self.prefix[: seed_page.start()]}{BOOK}/e/{id_}/{seed_page[1] or ''}{at}{line_fragment(lines)}"
+        page = self.page.partition("?")[0] + at if (mark or self.mark) and self.prefix.endswith("/") else self.page
+        sign = self.fragment.partition("L")[0] if self.lines else "#"
+        return self.prefix + id_ + page + line_fragment(lines).replace("#", sign)
 
 
 def book_links(text: str) -> Iterator[tuple[int, BookLink]]:

@@ -1,6 +1,6 @@
 """The Python-Markdown extension behind embeds, for MkDocs and Zensical alike.
 
-It makes bare citations links, and marks those that stand alone. Their embeds go in once Markdown is done, so that no
+It makes links of bare citations. Their embeds go in once Markdown is done, so that no
 other extension can alter the code: under MkDocs the plugin does that, and under Zensical this module does, with what
 `seedbook generate` left for the page.
 """
@@ -16,17 +16,16 @@ from markdown.postprocessors import Postprocessor
 from markdown.treeprocessors import Treeprocessor
 from markdown.util import ETX, HTML_PLACEHOLDER_RE, STX, AtomicString
 
-from seedbook.book.citations import links_in
-from seedbook.book.pages import ALONE, Additions, additions_file, with_additions
+from seedbook.book.pages import Additions, additions_file, with_additions
+from seedbook.citations.reader import addresses_in
+from seedbook.core.file_links import parse_file_link
 from seedbook.core.project import BOOK
+from seedbook.core.urls import book_links
 
 EXTENSION = "seedbook"
 """Its name in `markdown_extensions`."""
 
 _IN_WORD = rf"[^\s<>()\[\]{STX}{ETX}]"
-_INLINE = frozenset(
-    {"a", "abbr", "br", "code", "del", "em", "img", "ins", "kbd", "mark", "span", "strong", "sub", "sup"}
-)
 
 
 class Embeds(Extension):
@@ -46,12 +45,12 @@ class _BareCitations(InlineProcessor):
     ANCESTOR_EXCLUDES = ("a",)
 
     def handleMatch(self, m: re.Match[str], data: str) -> tuple[Element, int, int] | tuple[None, None, None]:  # type: ignore[override]
-        for offset, url in links_in(m[0]):
+        for offset, url in addresses_in(m[0]) or _permalinks_to_files(m[0]):
             if self._is_in_raw_link(data[: m.start()]):
                 break
             # A path in a sentence may be no more than its mention.
-            if url.lower().startswith(("http://", "https://")) or url == data.strip():
-                link = Element("a", href=url)
+            if url.lower().startswith(("http://", "https://", "www.")) or url == data.strip():
+                link = Element("a", href=f"https://{url}" if url.startswith("www.") else url)
                 link.text = AtomicString(url)
                 return link, m.start() + offset, m.start() + offset + len(url)
         return None, None, None
@@ -62,8 +61,14 @@ class _BareCitations(InlineProcessor):
         return re.findall(r"<(/?)a\b", "".join(tags), re.IGNORECASE)[-1:] == [""]
 
 
+def _permalinks_to_files(word: str) -> list[tuple[int, str]]:
+    """Those without lines are no citations, but stand beside them, and would look broken as plain text."""
+    url = re.search(r"""https?://[^\s<>"'`()\[\]]*(?<![.,;:!?*_])""", word)
+    return [(url.start(), url[0])] if url and (link := parse_file_link(url[0])) and link.hash else []
+
+
 class _Finder(Treeprocessor):
-    """Marks the citations that stand alone, and hides all from MkDocs' check of links: `seedbook check` judges them."""
+    """Hides links to the book from MkDocs' check of links: `seedbook check` judges them."""
 
     def __init__(self, md: Markdown) -> None:
         super().__init__(md)
@@ -73,13 +78,9 @@ class _Finder(Treeprocessor):
         self.hidden = {}
         # A blog's summary of a post gets no additions, so there MkDocs must still resolve a link.
         is_whole_page = "mkdocs_extract_title" in self.md.treeprocessors
-        for parent in root.iter():
-            for link in parent.iterfind("a"):
-                if links_in(link.get("href", "")):
-                    if _stands_alone(link, parent):
-                        link.set(ALONE, "")
-                    if is_whole_page:
-                        self.hidden[link], link.attrib["href"] = link.attrib["href"], ""
+        for link in root.iter("a") if is_whole_page else ():
+            if any(book_links(link.get("href", ""))):
+                self.hidden[link], link.attrib["href"] = link.attrib["href"], ""
 
 
 class _Restorer(Treeprocessor):
@@ -90,13 +91,6 @@ class _Restorer(Treeprocessor):
     def run(self, root: Element) -> None:
         for link, url in self._finder.hidden.items():
             link.set("href", re.sub(rf"{STX}(\d+){ETX}", lambda escape: chr(int(escape[1])), url))
-
-
-def _stands_alone(link: Element, parent: Element) -> bool:
-    """Whether it is all the text of a paragraph or of a list's item, which may go on with a list of its own."""
-    if parent.tag not in ("p", "li", "dd") or parent[0] is not link or link.find(".//img") is not None:
-        return False
-    return not f"{parent.text or ''}{link.tail or ''}".strip() and (len(parent) == 1 or parent[1].tag not in _INLINE)
 
 
 class _Generated(Postprocessor):

@@ -3,7 +3,7 @@
 import gc
 import logging
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from html import escape
@@ -37,6 +37,7 @@ from seedbook.engine.frame import (
     can_be_stamped,
     with_open_graph,
 )
+from seedbook.engine.markdown import without_metadata
 from seedbook.engine.notfound import helpful_not_found
 from seedbook.engine.options import Options, project_of
 from seedbook.engine.preview import CompiledTemplates, LivePages, is_served, published_url, watch_all_but_the_book
@@ -64,6 +65,13 @@ def _reported() -> Iterator[None]:
         raise PluginError(str(error)) from error
     except OSError as error:
         raise PluginError(describe_os_error(error)) from error
+
+
+def _log(warnings: Iterable[str], notices: Iterable[str]) -> None:
+    for warning in warnings:
+        log.warning(warning)
+    for notice in notices:
+        log.info(f"note: {notice}")
 
 
 def _static_file(name: str, content: bytes, config: MkDocsConfig) -> File:
@@ -143,12 +151,8 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         list_reviews(files, config)
         with _reported():
             self._problems.extend(self._documents.add_to(files, self._project, config, with_drafts=self._previewing))
-        self.made.warnings.extend(self._problems.warnings)
-        self.made.notices.extend(self._problems.notices)
-        for warning in self.made.warnings:
-            log.warning(warning)
-        for notice in self.made.notices:
-            log.info(f"note: {notice}")
+        self.made.report(self._problems)
+        _log(self.made.warnings, self.made.notices)
         return files
 
     def _themed_page(self, uri: str, content: bytes, config: MkDocsConfig, inclusion: InclusionLevel) -> File:
@@ -157,12 +161,13 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         self._bodies[uri] = body.decode()
         return File.generated(config, uri, content=content.removesuffix(body) + b"# content\n", inclusion=inclusion)
 
-    def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> None:
+    def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
         """Keeps the book out of the tag index, whatever a .meta.yml gives it, and excluded pages out of search."""
         if page.file.src_uri in self._bodies:
             page.meta.pop("tags", None)
         elif is_kept_from_search(page.file.src_uri, config):
             page.meta["search"] = {"exclude": True}
+        return without_metadata(page.file.content_string)[0] if page.meta.keys() & {"http", "https"} else markdown
 
     @event_priority(100)
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
@@ -185,9 +190,12 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         self._reviews = self._book.reviews
         self._listed = {review.page.source: review for review in self._reviews.listed}
         self._plan = plan_book(self._book)
+        self.made.report(self._reviews.problems)
+        _log(self._reviews.problems.warnings, self._reviews.problems.notices)
+        cited = map(self._book.by_key.__getitem__, self._reviews.backlinks)
         for name in (
             f"{REVIEWS_PAGE}{PAGE_FILE}",
-            *(excerpt_folder(id_) + PAGE_FILE for id_ in self._reviews.backlinks),
+            *(excerpt_folder(here.excerpt.id, here.copy) + PAGE_FILE for here in cited),
         ):
             if name not in self._stamped and (file := files.get_file_from_path(f"{BOOK}/{name}")) and file.page:
                 file.page.content = parts_of(self._plan[name]())[2].decode()

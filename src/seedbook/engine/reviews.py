@@ -6,12 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 import yaml
-from markdown import Markdown
 from mergedeep import Strategy, merge  # type: ignore[import-untyped]
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files, InclusionLevel
 from mkdocs.utils import get_relative_url
-from mkdocs.utils.meta import get_data
 
 from seedbook.book.book import Book, with_reviews
 from seedbook.book.pages import RenderedPage, with_additions
@@ -21,7 +19,7 @@ from seedbook.citations.documents import read_document
 from seedbook.core.problems import SeedbookError, describe
 from seedbook.core.project import BOOK, REVIEWS_FOLDER, Project
 from seedbook.core.urls import Urls
-from seedbook.engine.extension import EXTENSION
+from seedbook.engine.markdown import page_html, without_metadata
 from seedbook.engine.pages import PUBLISHED, PageFile
 from seedbook.publish.folders import is_markdown
 from seedbook.render.embeds import additions_to
@@ -83,15 +81,14 @@ def embed_citations(book: Book, files: Files, earlier: Reviews, documents: Mappi
 
 def rendered_pages(project: Project, config: MkDocsConfig) -> list[RenderedPage]:
     """The site's own pages, rendered with its extensions, for `generate`."""
-    extensions = list(dict.fromkeys([*config.markdown_extensions, EXTENSION]))
     rendered = []
     for page in (page for page in project.pages if not page.is_gfm):
         source = Path(page.source)
-        markdown, meta = get_data(_text_of(page.path))
+        markdown, meta = without_metadata(_text_of(page.path))
         try:
-            html = Markdown(extensions=extensions, extension_configs=config.mdx_configs).convert(markdown)
-        except Exception as error:
-            raise SeedbookError(describe(page.path, f"a Markdown extension failed: {error}")) from error
+            html = page_html(markdown, config)
+        except SeedbookError as error:
+            raise SeedbookError(describe(page.path, str(error))) from error
         folders = [_folder_meta(project.docs_dir / folder / ".meta.yml") for folder in reversed(source.parents)]
         meta = merge({}, *folders, meta, strategy=Strategy.ADDITIVE)
         rendered.append(RenderedPage(source.as_posix(), page.url, html, source.stem, meta))

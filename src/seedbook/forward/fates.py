@@ -3,13 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from seedbook.core.origin import LineRange, Origin
 from seedbook.forward.runs import equal_parts, followed, widened
 from seedbook.store.lock import Entry, Lock, Run
 
-Status = Literal["ok", "moved", "changed", "gone", "unknown"]
+LinkStatus = Literal["ok", "moved", "changed", "gone", "unknown"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +18,7 @@ class Fate:
 
     entry: Entry
     successors: tuple[str, ...] = ()
-    """Excerpts in the book today; the one with the most of its lines first."""
+    """The keys of occurrences in the book today; the one with the most of its lines first."""
     runs: tuple[Run, ...] = ()
     """Its lines that stand in them, longest first. Runs may overlap."""
     origin: Origin | None = None
@@ -30,6 +30,11 @@ class Fate:
         lines = self.origin and self.origin.lines
         return lines[0] if lines and lines[1] - lines[0] + 1 == len(self.entry.hashes) else None
 
+    def lines_at(self, upstream: LineRange) -> LineRange | None:
+        """Its own numbers for these lines of its origin's file, if it held them all."""
+        first, last = (number - (self.origin_line or 1) + 1 for number in upstream)
+        return (first, last) if first >= 1 and last <= len(self.entry.hashes) else None
+
     def origin_of(self, lines: LineRange | None) -> Origin | None:
         """Where these of its lines came from, as closely as that is known."""
         if not (self.origin and lines and (start := self.origin_line)):
@@ -37,49 +42,53 @@ class Fate:
         return self.origin.at((lines[0] + start - 1, lines[1] + start - 1))
 
 
-@dataclass(frozen=True, slots=True)
-class Verdict:
+class Forwarded(NamedTuple):
     """What became of a link."""
 
-    status: Status
-    moved_to: tuple[str, LineRange] | None = None
+    status: LinkStatus
+    key: str | None = None
+    """The occurrence that has its lines, or the most of those that survive."""
+    numbers: tuple[int, ...] = ()
+    """Those lines there."""
 
 
-def judge(fate: Fate | None, lines: LineRange | None) -> Verdict:
-    """Judges a link to some lines, or to all. assets/js/links/forward.js does the same."""
+def forwarded(fate: Fate | None, lines: LineRange | None) -> Forwarded:
+    """Follows a link to some lines, or to all. assets/js/links/forward.js does the same, and one table tests both."""
     if fate is None:
-        return Verdict("unknown")
+        return Forwarded("unknown")
     first, last = lines or (1, len(fate.entry.hashes))
     if first < 1 or last > len(fate.entry.hashes):
-        return Verdict("unknown")
-    if not fate.entry.former:
-        return Verdict("ok")
+        return Forwarded("unknown")
+    if not fate.successors:
+        return Forwarded("gone")
     for run in fate.runs:
         if run.old <= first and last < run.old + run.length:
-            return Verdict("moved", (run.successor, (first + run.new - run.old, last + run.new - run.old)))
-    return Verdict("changed" if fate.successors else "gone")
-
-
-def survivors(fate: Fate, lines: LineRange) -> tuple[str, tuple[int, ...]]:
-    """The successor that holds the most of these lines, and their numbers there. forward.js does the same."""
-    parts = [(run, range(max(lines[0], run.old), min(lines[1] + 1, run.old + run.length))) for run in fate.runs]
+            numbers = range(first + run.new - run.old, last + run.new - run.old + 1)
+            return Forwarded("moved" if fate.entry.former else "ok", run.successor, tuple(numbers))
+    parts = [(run, range(max(first, run.old), min(last + 1, run.old + run.length))) for run in fate.runs]
     held: dict[str, list[int]] = defaultdict(list)
     placed: set[int] = set()
     for run, numbers in sorted(parts, key=lambda part: -len(part[1])):
         held[run.successor] += (number + run.new - run.old for number in numbers if number not in placed)
         placed.update(numbers)
-    best = max(held, key=lambda id_: len(held[id_])) if placed else fate.successors[0]
-    return best, tuple(sorted(set(held[best])))
+    best = max(held, key=lambda key: len(held[key])) if placed else _nearest(fate, first)
+    return Forwarded("changed", best, tuple(sorted(set(held[best]))))
+
+
+def _nearest(fate: Fate, line: int) -> str:
+    """The successor that holds the closest neighbour of a line."""
+    run = min(fate.runs, key=lambda run: max(run.old - line, line - (run.old + run.length - 1)), default=None)
+    return run.successor if run else fate.successors[0]
 
 
 def fates_of(lock: Lock) -> dict[str, Fate]:
-    """The fate of every ID, from a lock that is up to date."""
-    entries = {entry.id: entry for entry in lock.entries}
-    entries |= {entry.id: entry for entry in lock.entries if not entry.former}  # one occurrence may outlast another
-    predecessors = Counter(id_ for entry in entries.values() for id_ in {run.successor for run in entry.became})
+    """The fate of every occurrence by its key, from a lock that is up to date."""
+    entries = {entry.key: entry for entry in lock.entries}
+    entries |= {entry.key: entry for entry in lock.entries if not entry.former}  # one occurrence may outlast another
+    predecessors = Counter(key for entry in entries.values() for key in {run.successor for run in entry.became})
     fates = {
-        id_: Fate(entry, (id_,), (Run(id_, 1, 1, len(entry.hashes)),))
-        for id_, entry in entries.items()
+        key: Fate(entry, (key,), (Run(key, 1, 1, len(entry.hashes)),))
+        for key, entry in entries.items()
         if not entry.former
     }
     # Successors first, without recursion: a chain may be long, and after a merge it may be a circle.
@@ -87,12 +96,12 @@ def fates_of(lock: Lock) -> dict[str, Fate]:
     entered = set()
     while pending:
         entry = entries[pending[-1]]
-        if entry.id in fates:
+        if entry.key in fates:
             pending.pop()
-        elif entry.id in entered:
-            fates[entry.id] = _fate(entry, lock.origin_of(entry.id), fates, predecessors)
+        elif entry.key in entered:
+            fates[entry.key] = _fate(entry, lock.origin_of(entry), fates, predecessors)
         else:
-            entered.add(entry.id)
+            entered.add(entry.key)
             pending += (
                 run.successor for run in entry.became if run.successor in entries and run.successor not in entered
             )
@@ -120,8 +129,8 @@ def _fate(entry: Entry, origin: Origin | None, fates: Mapping[str, Fate], predec
         held[run.successor] += run.length
     # An excerpt that was rewritten bit by bit has a successor but no line in it. A part of a merged one has neither.
     edits = (step for step in steps if predecessors[step.successor] == 1 and not _keeps_all(step, entry, fates))
-    rewritten = (id_ for step in edits for id_ in fates[step.successor].successors)
-    successors = [id_ for id_, _ in held.most_common()] or dict.fromkeys(rewritten)
+    rewritten = (key for step in edits for key in fates[step.successor].successors)
+    successors = [key for key, _ in held.most_common()] or dict.fromkeys(rewritten)
     return Fate(entry, tuple(successors), tuple(longest_first), origin)
 
 

@@ -19,12 +19,12 @@ _WIDESPREAD = 3
 """In how many of the book's excerpts."""
 
 
-class Scale:
+class LineWeights:
     """Weighs lines by their hashes. One whose text has left the book counts as ordinary."""
 
     def __init__(self, present: Sequence[Entry], texts: Mapping[str, str]) -> None:
         """`texts` has the arrivals' lines, by hash."""
-        distinct = {entry.id: entry.hashes for entry in present}
+        distinct = {entry.key: entry.hashes for entry in present}
         self.holders = Counter(line for hashes in distinct.values() for line in set(unpadded(hashes)))
         known = {line_hash("}"): "}", **texts}
         self._weights = {line: _weight(text, self.holders[line]) for line, text in known.items()}

@@ -2,62 +2,70 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from seedbook.core.model import Seed
+from seedbook.forward.occurrences import OccurrenceKeys, with_keys
 from seedbook.forward.reread import with_rereadings
-from seedbook.forward.successors import Hunks, find_successors
-from seedbook.store.lock import Entry, Lock, Run, in_file_order, line_hash
+from seedbook.forward.successors import Paths, find_successors
+from seedbook.store.lock import Entry, Lock, Run, in_file_order
 
 
 def updated(lock: Lock, seeds: Sequence[Seed]) -> Lock:
     """The lock with today's excerpts, and with the successors of those that have left the book."""
     excerpts = [excerpt for seed in seeds for excerpt in seed.excerpts]
-    present = [Entry(e.id, e.seed, tuple(map(line_hash, e.lines))) for e in excerpts]
-    texts = {excerpt.id: excerpt.lines for excerpt in excerpts}
+    stored, present = with_keys(lock, excerpts)
+    texts = {entry.key: excerpt.lines for entry, excerpt in zip(present, excerpts, strict=True)}
+    keys = OccurrenceKeys([*stored, *present])
 
-    known = with_rereadings(lock.entries, seeds)
-    reread = {entry.id for entry in known if entry.became and not entry.former}
+    known = with_rereadings(stored, seeds, keys)
+    reread = {entry.key for entry in known if entry.became and not entry.former}
 
     # A merged lock may hold several records of one excerpt, each with the successors that one branch found.
     became: dict[str, set[Run]] = defaultdict(set)
     for entry in known:
-        became[entry.id].update(entry.became)
-    found = (excerpt for seed in seeds if seed.shape == "grep" for excerpt in seed.excerpts)
-    hunks = Hunks(
-        {excerpt.id: excerpt.origin.path for excerpt in found if excerpt.origin},
-        {id_: origin.path for id_ in lock.located if (origin := lock.origin_of(id_))},
+        became[entry.key].update(run._replace(successor=_key_today(run.successor, keys)) for run in entry.became)
+    searches = {seed.name for seed in seeds if seed.shape == "grep"}
+    paths = Paths(
+        {keys.of_excerpt(each): each.origin.path for each in excerpts if each.origin and each.seed in searches},
+        {entry.key: origin.path for entry in known if (origin := lock.origin_of(entry))},
     )
-    for id_, runs in find_successors(known, present, texts, hunks).items():
-        if id_ not in reread:
-            became[id_].update(runs)
+    for key, runs in find_successors(known, present, texts, paths).items():
+        if key not in reread:
+            became[key].update(runs)
 
-    heirs = {id_: max(sorted(runs), key=lambda run: run.length).successor for id_, runs in became.items() if runs}
-    names = _seed_names(lock.entries, present, heirs)
+    main_successors = {
+        key: max(sorted(runs), key=lambda run: run.length).successor for key, runs in became.items() if runs
+    }
+    names = _seed_names(stored, present, main_successors)
     past = [
-        entry._replace(seed=names.get(entry.seed, entry.seed), became=_by_line(became[entry.id])) for entry in known
+        entry._replace(seed=names.get(entry.seed, entry.seed), became=_by_line(became[entry.key])) for entry in known
     ]
-    entries = in_file_order(_interleaved(past, present, heirs))
-    written = {id_: origin for id_, origin in lock.written.items() if id_ not in texts}
-    written |= {e.id: e.origin for e in reversed(excerpts) if e.origin and e.origin.url and e.origin.commit}
-    return Lock(entries, lock.located, written)
+    return replace(lock, entries=in_file_order(_interleaved(past, present, main_successors)))
+
+
+def _key_today(key: str, keys: OccurrenceKeys) -> str:
+    """A successor's key, which changes if it has come to stand for an earlier occurrence too."""
+    id_, _, mark = key.partition("-")
+    return keys.of_link(id_, mark) or key
 
 
 def _by_line(runs: set[Run]) -> tuple[Run, ...]:
     return tuple(sorted(runs, key=lambda run: (run.old, run)))
 
 
-def _seed_names(past: Sequence[Entry], present: Sequence[Entry], heirs: Mapping[str, str]) -> dict[str, str]:
+def _seed_names(past: Sequence[Entry], present: Sequence[Entry], main_successors: Mapping[str, str]) -> dict[str, str]:
     """The new name of each seed that was renamed, or whose excerpts mostly went into one other."""
     stood = [entry for entry in past if not entry.former]
     sizes = Counter(entry.seed for entry in stood)
-    unmoved = {(entry.id, entry.seed) for entry in stood}
-    standing = {(entry.id, entry.seed) for entry in present}
-    arrived_in = {entry.id: entry.seed for entry in present if (entry.id, entry.seed) not in unmoved}
+    unmoved = {(entry.key, entry.seed) for entry in stood}
+    standing = {(entry.key, entry.seed) for entry in present}
+    arrived_in = {entry.key: entry.seed for entry in present if (entry.key, entry.seed) not in unmoved}
     votes: dict[str, Counter[str]] = defaultdict(Counter)
     for entry in stood:
-        if (entry.id, entry.seed) in standing:
+        if (entry.key, entry.seed) in standing:
             votes[entry.seed][entry.seed] += 1
-        elif seed := arrived_in.get(entry.id) or arrived_in.get(heirs.get(entry.id, "")):
+        elif seed := arrived_in.get(entry.key) or arrived_in.get(main_successors.get(entry.key, "")):
             votes[entry.seed][seed] += 1
     names = {}
     for old_name, counts in votes.items():
@@ -68,35 +76,35 @@ def _seed_names(past: Sequence[Entry], present: Sequence[Entry], heirs: Mapping[
 
 
 def _departures(past: Sequence[Entry], present: Sequence[Entry]) -> tuple[list[Entry], set[str]]:
-    """The past entries, less former ones that a later departure replaces, and the IDs that need a former one.
+    """The past entries, less former ones that a later departure replaces, and the keys that need a former one.
 
-    Losing one of several occurrences counts. Otherwise two branches could each delete one, and their merge the ID.
+    Losing one of several occurrences counts. Otherwise two branches could each delete one, and their merge the key.
     """
-    stood = Counter(entry.id for entry in past if not entry.former)
-    standing = Counter(entry.id for entry in present)
+    stood = Counter(entry.key for entry in past if not entry.former)
+    standing = Counter(entry.key for entry in present)
     fewer = (stood - standing).keys()
     returned = standing.keys() - stood.keys()
-    kept = [entry for entry in past if not (entry.former and entry.id in fewer)]
-    return kept, fewer | {entry.id for entry in past if entry.former and entry.id not in returned}
+    kept = [entry for entry in past if not (entry.former and entry.key in fewer)]
+    return kept, fewer | {entry.key for entry in past if entry.former and entry.key not in returned}
 
 
-def _interleaved(past: Sequence[Entry], present: Sequence[Entry], heirs: Mapping[str, str]) -> list[Entry]:
+def _interleaved(past: Sequence[Entry], present: Sequence[Entry], main_successors: Mapping[str, str]) -> list[Entry]:
     """Today's entries, each followed by the former ones that stood there, so that an edit changes the lock in place."""
     past, departed = _departures(past, present)
     unplaced = set(departed)
-    unclaimed = Counter((entry.id, entry.seed) for entry in present)
+    unclaimed = Counter((entry.key, entry.seed) for entry in present)
     last_standing: dict[str, str] = {}
     followers: dict[tuple[str | None, str], list[Entry]] = defaultdict(list)
     for entry in past:
-        if unclaimed[entry.id, entry.seed] and not (entry.former and entry.id in departed):
-            unclaimed[entry.id, entry.seed] -= 1
-            last_standing[entry.seed] = entry.id
-        elif entry.id in unplaced:
-            unplaced.remove(entry.id)
-            if (heirs.get(entry.id), entry.seed) in unclaimed:
-                last_standing[entry.seed] = heirs[entry.id]
+        if unclaimed[entry.key, entry.seed] and not (entry.former and entry.key in departed):
+            unclaimed[entry.key, entry.seed] -= 1
+            last_standing[entry.seed] = entry.key
+        elif entry.key in unplaced:
+            unplaced.remove(entry.key)
+            if (main_successors.get(entry.key), entry.seed) in unclaimed:
+                last_standing[entry.seed] = main_successors[entry.key]
             followers[last_standing.get(entry.seed), entry.seed].append(entry._replace(former=True))
     entries = [entry for (anchor, _), group in followers.items() if anchor is None for entry in group]
     for entry in present:
-        entries += [entry, *followers.pop((entry.id, entry.seed), ())]
+        entries += [entry, *followers.pop((entry.key, entry.seed), ())]
     return entries

@@ -8,10 +8,11 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from seedbook.core.model import Seed
+from seedbook.forward.occurrences import OccurrenceKeys
 from seedbook.store.lock import Entry, Run, line_hash
 
 
-def with_rereadings(entries: Sequence[Entry], seeds: Sequence[Seed]) -> list[Entry]:
+def with_rereadings(entries: Sequence[Entry], seeds: Sequence[Seed], keys: OccurrenceKeys) -> list[Entry]:
     """The entries, with their successors and today's hashes for those that left the book in this way."""
     standing = {excerpt.id for seed in seeds for excerpt in seed.excerpts}
     stood = defaultdict(list)
@@ -23,7 +24,7 @@ def with_rereadings(entries: Sequence[Entry], seeds: Sequence[Seed]) -> list[Ent
         if (seed.shape != "dump" or seed.lines != seed.as_saved) and any(
             e.id not in standing for e in stood[seed.name]
         ):
-            today = dict(_lines_by_place(seed))
+            today = dict(_lines_by_place(seed, keys))
             for entry, start in _tiling(stood[seed.name], seed.as_saved):
                 if entry.id not in standing:
                     followed.setdefault(entry, _followed(entry, start, today))
@@ -44,14 +45,14 @@ def _tiling(entries: Sequence[Entry], lines: Sequence[str]) -> list[tuple[Entry,
     return [] if any(map(str.strip, lines[at:])) else placed
 
 
-def _lines_by_place(seed: Seed) -> Iterator[tuple[int, tuple[str, int, str]]]:
+def _lines_by_place(seed: Seed, keys: OccurrenceKeys) -> Iterator[tuple[int, tuple[str, int, str]]]:
     """By its index in the file, each line's excerpt, number there and text."""
     for excerpt in seed.excerpts:
         places: Sequence[int] = range(excerpt.seed_lines[0] - 1, excerpt.seed_lines[1])
         if excerpt.hunk:
             places = [at for at in places if not seed.as_saved[at].startswith("\\ ")]
         if len(places) == len(excerpt.lines):
-            yield from ((at, (excerpt.id, n, excerpt.lines[n - 1])) for n, at in enumerate(places, 1))
+            yield from ((at, (keys.of_excerpt(excerpt), n, excerpt.lines[n - 1])) for n, at in enumerate(places, 1))
 
 
 def _followed(entry: Entry, start: int, today: dict[int, tuple[str, int, str]]) -> Entry:

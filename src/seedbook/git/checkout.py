@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from seedbook.core.files import decode, real_path
 from seedbook.core.identity import canonical
-from seedbook.core.origin import LineRange
+from seedbook.core.origin import LineRange, Opening
 from seedbook.core.problems import SeedbookError, describe
 from seedbook.core.project import BOOK, DEFAULT_SEEDS, LOCK, UPSTREAM
 from seedbook.git.repository import MAX_FILE_MEGABYTES, Repository, Tree
@@ -49,8 +49,19 @@ class SourceFile:
 
     @cached_property
     def stripped(self) -> list[str]:
-        """The part of each line that makes it the same line."""
+        """Each line without the white space around it."""
         return list(map(str.strip if self.text.isascii() else canonical, self.lines))
+
+    @cached_property
+    def comparable(self) -> list[str]:
+        """The same with all that has a meaning: indentation outside Go, and in Go a raw string or comment around it."""
+        lines = list(self.stripped)
+        for index, line in enumerate(self.lines):
+            if not self.path.endswith(".go"):
+                lines[index] = lines[index] and line[: len(line) - len(line.lstrip())] + lines[index]
+            elif (opening := self.go.opening_at(index + 1)) is not Opening.CODE:
+                lines[index] = f"`{line}" if opening is Opening.RAW_STRING else f"/*{lines[index]}"
+        return lines
 
     @cached_property
     def go(self) -> GoFile:
@@ -64,6 +75,10 @@ class SourceFile:
     def stripped_at(self, lines: LineRange) -> list[str]:
         """These lines of it, to compare with others."""
         return self.stripped[lines[0] - 1 : lines[1]]
+
+    def comparable_at(self, lines: LineRange) -> list[str]:
+        """These lines of it, with all that has a meaning."""
+        return self.comparable[lines[0] - 1 : lines[1]]
 
     def starts_of(self, stripped: Sequence[str]) -> Sequence[int]:
         """The first line of each place where these lines stand."""

@@ -1,17 +1,21 @@
 """Starts git, in surroundings that cannot redirect it or send it to the network."""
 
 import os
+import re
 import subprocess
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import IO
 
 from seedbook.core.problems import SeedbookError
 
+_OLDEST_GIT = 2, 28
 _SETTINGS = {
     "GIT_NO_LAZY_FETCH": "1",
     "GIT_ALLOW_PROTOCOL": "",  # for a git too old to know the setting above
     "GIT_NO_REPLACE_OBJECTS": "1",
+    "GIT_GRAFT_FILE": os.devnull,
     "GIT_ATTR_NOSYSTEM": "1",
     **dict.fromkeys(("GIT_LITERAL_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS"), "0"),
     "LC_ALL": "C",
@@ -29,8 +33,26 @@ def start_git(
 ) -> "subprocess.Popen[bytes]":
     """A git process in that folder, with its output in a pipe."""
     environment = {name: value for name, value in os.environ.items() if name not in _UNSET} | _SETTINGS
-    command = ["git", "-C", str(folder), "-c", "core.fsmonitor=false", *arguments]
+    command = [
+        "git",
+        "-C",
+        str(folder),
+        "-c",
+        "core.fsmonitor=false",
+        "-c",
+        "advice.graftFileDeprecated=false",
+        *arguments,
+    ]
     try:
         return subprocess.Popen(command, stdin=stdin, stdout=subprocess.PIPE, stderr=stderr, env=environment)
     except FileNotFoundError:
         raise SeedbookError("git is not installed, or not on the PATH; it is needed to read a checkout") from None
+
+
+@cache
+def refuse_old_git() -> None:
+    """Raises SeedbookError if git is too old for the options that seedbook gives it."""
+    with start_git(Path(), ["version"]) as process:
+        said = process.communicate()[0].decode(errors="replace").strip()
+    if (version := re.search(r"(\d+)\.(\d+)", said)) and (int(version[1]), int(version[2])) < _OLDEST_GIT:
+        raise SeedbookError("seedbook needs git {}.{} or later, and this is {}".format(*_OLDEST_GIT, said))

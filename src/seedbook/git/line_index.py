@@ -33,14 +33,6 @@ class Match:
         return Origin(self.path, self.lines, self.commit)
 
 
-def place_name(place: Match | Origin) -> str:
-    """`path:10-20`, as `add` and `Origin:` take it."""
-    if place.lines is None:
-        return place.path
-    first, last = place.lines
-    return f"{place.path}:{first}" + ("" if first == last else f"-{last}")
-
-
 class LineIndex:
     """Files as one array of numbers, a line each. Only the wanted lines get a number of their own."""
 

@@ -7,14 +7,15 @@ import weakref
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import IO, NamedTuple
 
 from seedbook.core.forges import web_address
 from seedbook.core.phrases import subject_of
 from seedbook.core.problems import describe
-from seedbook.core.upstream import Commit
-from seedbook.git.command import GitError, start_git
+from seedbook.core.verdicts import Commit
+from seedbook.git.command import GitError, refuse_old_git, start_git
 
 MAX_FILE_MEGABYTES = 32
 
@@ -22,15 +23,26 @@ _MOST_ARGUMENTS = 200
 _REGULAR_FILE = b"100"
 _FOLDER = b"40000"
 _CHANGE = re.compile(rb":(\d+) (\d+) (\w+) (\w+) \w+\0([^\0]+)\0|(\w+)\0")
+_LOGGED_CHANGE = re.compile(rb"\x01(\w+) (\d+)\0\n:\d+ \d+ \w+ (\w+) (\w)\d*\0((?:[^\0\x01]+\0)+)")
 _PARTIAL = "is a partial clone that lacks objects which this needs, and nothing is fetched; clone it without --filter"
 
 
-class Change(NamedTuple):
+class FileChange(NamedTuple):
     """A regular file that a commit changed, and its blobs before and after. None where it was no such file."""
 
     path: str
     old: str | None
     new: str | None
+
+
+class FileVersion(NamedTuple):
+    """A file as a commit left it."""
+
+    commit: str
+    authored: int
+    """That commit's author date, in seconds."""
+    path: str
+    blob: str
 
 
 class Tree(NamedTuple):
@@ -47,6 +59,7 @@ class Repository:
         self.folder = folder
         if not folder.is_dir():
             raise GitError(describe(folder, "is not a folder; give the folder of a git checkout"))
+        refuse_old_git()
         self.prefix = _name(self._run("rev-parse", "--show-prefix").removesuffix(b"\n"))
         """The path of `folder` in the repository, with its closing slash."""
         self.commit_at = lru_cache(maxsize=None)(self._commit_at)
@@ -55,6 +68,12 @@ class Repository:
         """What a tree holds, or a commit's top folder. Symbolic links and submodules are left out."""
         self.renames = lru_cache(maxsize=64)(self._renames)
         """New paths by old, between two commits and among some paths or all. Empty if this clone cannot tell."""
+        self.merge_base = lru_cache(maxsize=None)(self._merge_base)
+        """The latest commit that two descend from, which may be either. None if this clone has none."""
+        self.commits_to = lru_cache(maxsize=None)(self._commits_to)
+        """The commits of the main line that changed a file, after one commit and up to another, oldest first."""
+        self._dated_main_line = lru_cache(maxsize=16)(self._date_main_line)
+        self._generations = lru_cache(maxsize=1)(self._count_generations)
 
     @cached_property
     def work_tree(self) -> Path | None:
@@ -67,9 +86,38 @@ class Repository:
         return self._ask("rev-parse", "--is-shallow-repository") == ["true"]
 
     @cached_property
+    def remotes(self) -> dict[str, list[str]]:
+        """The URLs of each remote, `origin` first: as configured, and as `insteadOf` rewrites them."""
+        names = sorted(self._ask("remote"), key=lambda name: (name != "origin", name != "upstream"))
+        return {
+            name: [*self._ask("config", "--get", f"remote.{name}.url"), *self._ask("remote", "get-url", "--", name)]
+            for name in names
+        }
+
+    @cached_property
     def addresses(self) -> tuple[str, ...]:
-        """The web address of each remote: `origin` first, and each as configured before `insteadOf` rewrites it."""
-        return tuple(filter(None, map(web_address, self._remotes)))
+        """The web address of each remote, in that order."""
+        return tuple(dict.fromkeys(filter(None, map(web_address, chain(*self.remotes.values())))))
+
+    @cached_property
+    def refs(self) -> dict[str, str]:
+        """What each branch and tag points at, by its full name."""
+        rows = self._ask("for-each-ref", "--format=%(refname) %(objectname)", "refs/heads", "refs/remotes", "refs/tags")
+        return dict(row.split(" ") for row in rows)
+
+    def default_branch(self, remote: str | None = None) -> str | None:
+        """The commit that the default branch points at: on this remote or the first that has one, or else here."""
+        remotes = [f"remotes/{each}" for each in ([remote] if remote else self.remotes)]
+        names = (f"refs/{home}/{name}" for home in (*remotes, "heads") for name in ("HEAD", "main", "master", "trunk"))
+        own = self.commit_at("HEAD") if self.work_tree is None else None
+        return own or next(filter(None, map(self.refs.get, names)), None)
+
+    def unpushed(self, commit: str) -> dict[str, list[str]]:
+        """The parents of each commit up to this one that no remote-tracking branch has, if there is such a branch."""
+        if not any(name.startswith("refs/remotes/") for name in self.refs):
+            return {}
+        rows = self._run("rev-list", "--date-order", "--parents", commit, "--not", "--remotes", "--").decode()
+        return {child: parents for child, *parents in map(str.split, rows.splitlines())}
 
     def default_branch_name(self) -> str | None:
         """The branch that `origin` starts a clone on; else the one that is checked out."""
@@ -116,6 +164,10 @@ class Repository:
         found = self._run("grep", *options, "-f-", commit, "--", "*.go", given=given, fine=(0, 1))
         return [_name(path).partition(":")[2] for path in found.split(b"\0") if path]
 
+    def has_text(self, commit: str, text: str) -> bool:
+        """Whether any file holds this text."""
+        return bool(self._ask("grep", "-lF", "--no-textconv", "-e", text, commit, "--", ":(top)"))
+
     def patch(self, old: str | None, new: str, paths: Sequence[str] = ()) -> bytes:
         """The diff between two commits, as `git diff` prints it by default. With no `old`, that of a first commit."""
         sides = (old, new) if old else ("--root", "--no-commit-id", new)
@@ -127,50 +179,114 @@ class Repository:
         rows = self._run("rev-list", "--date-order", "--parents", commit, *bases, "--").decode().splitlines()
         return {child: parents for child, *parents in map(str.split, rows)}
 
-    def changes(self, steps: Sequence[tuple[str, str]]) -> list[list[Change]]:
+    def changes(self, steps: Sequence[tuple[str, str]]) -> list[list[FileChange]]:
         """The files that differ between each commit and the parent given with it."""
         given = "".join(f"{child} {parent}\n" for child, parent in steps).encode()
         listing = self._run(
             "diff-tree", "--stdin", "--always", "-r", "-z", "--no-renames", "--no-relative", given=given
         )
-        changes: list[list[Change]] = []
+        changes: list[list[FileChange]] = []
         for old_mode, new_mode, old, new, path, commit in _CHANGE.findall(listing):
             if commit:
                 changes.append([])
             else:
-                changes[-1].append(Change(_name(path), _blob(old_mode, old), _blob(new_mode, new)))
+                changes[-1].append(FileChange(_name(path), _blob(old_mode, old), _blob(new_mode, new)))
         return changes
 
-    def commits(self, hashes: Iterable[str]) -> dict[str, Commit]:
-        """The date and subject of each."""
+    def commits(self, hashes: Iterable[str], before: str | None = None) -> dict[str, Commit]:
+        """The date and subject of each, and its generation if it is `before` or comes before that commit."""
         given = "".join(f"{each}\n" for each in hashes).encode()
-        options = ("--no-walk", "--stdin", "--encoding=UTF-8", "--format=%x00%H%x00%cs%x00%B%x00")
+        options = ("--no-walk", "--stdin", "--encoding=UTF-8", "--format=%x00%H%x00%cs%x00%ct%x00%B%x00")
         fields = self._run("rev-list", *options, given=given).decode(errors="replace").split("\0") if given else []
+        generations = self._generations(before) if before and given else {}
+        rows = (fields[at : at + 4] for at in range(1, len(fields), 5))
         return {
-            fields[at]: Commit(fields[at], fields[at + 1], subject_of(fields[at + 2]))
-            for at in range(1, len(fields), 4)
+            name: Commit(name, date, subject_of(message), int(time or 0), generations.get(name, 0))
+            for name, date, time, message in rows
         }
+
+    def commit(self, name: str) -> Commit:
+        """The same for one."""
+        return self.commits([name], before=name)[name]
+
+    def is_older(self, commit: str, other: Commit) -> bool:
+        """Whether a commit comes before another: by descent, or else by their committers' dates."""
+        if self.commit_at(other.hash) and (base := self.merge_base(commit, other.hash)) in (commit, other.hash):
+            return base != other.hash
+        time = self.commits([commit])[commit].time
+        # A whole clone that lacks the other commit has nothing that came after it.
+        return time < other.time or (time == other.time and not (self.is_shallow or self.commit_at(other.hash)))
+
+    def commit_as_of(self, tip: str, time: int) -> str | None:
+        """What a branch was at a moment, by committer dates along first parents."""
+        return next((commit for committed, commit in self._dated_main_line(tip) if committed <= time), None)
+
+    def versions_of(self, path: str) -> list[FileVersion]:
+        """The versions of a file up to HEAD, newest first and through its renames."""
+        options = (
+            "--follow",
+            "--no-show-signature",
+            "--no-color",
+            "--date-order",
+            "--root",
+            "--raw",
+            "--no-abbrev",
+            "-z",
+        )
+        listing = self._run(
+            "log", *options, "--no-relative", "--format=%x01%H %at", "HEAD", "--", *_only([path]), fine=(0, 128)
+        )
+        versions = []
+        for commit, time, blob, status, paths in _LOGGED_CHANGE.findall(listing):
+            if status != b"D":
+                versions.append(FileVersion(commit.decode(), int(time), _name(paths.split(b"\0")[-2]), blob.decode()))
+            if status == b"C":  # what it was copied from is another file
+                break
+        return versions
+
+    def is_cut_off_at(self, commit: str) -> bool:
+        """Whether this is a shallow clone that lacks the commit's parents."""
+        header = (self.content(commit) or b"").partition(b"\n\n")[0]
+        return b"\nparent " in header and self.is_shallow and not self.commit_at(f"{commit}^")
+
+    def lacking(self, commit: str) -> str:
+        """Says that the clone lacks a commit, and how to get it."""
+        if self.is_shallow:
+            return f"this shallow clone lacks the commit {commit[:12]}; run `git fetch --unshallow`"
+        return f"the clone lacks the commit {commit[:12]}; pull or, if it is on no branch, `git fetch origin FULL_HASH`"
 
     def message(self, commit: str) -> str:
         """A commit's whole message."""
         printed = self._run("rev-list", "--no-walk", "--encoding=UTF-8", "--format=%B", commit, "--")
         return printed.decode(errors="replace").partition("\n")[2].strip()
 
-    def merge_base(self, one: str, other: str) -> str | None:
-        """The latest commit that both descend from, which may be either."""
-        return next(iter(self._ask("merge-base", one, other)), None)
-
     def root_commit(self, commit: str) -> str | None:
         """Where the history starts. A shallow clone knows only if it was made from a folder that is still there."""
         if not self.is_shallow:
             return next(iter(self._ask("rev-list", "--first-parent", "--max-parents=0", commit, "--")), None)
-        for remote in self._remotes:
+        for remote in chain(*self.remotes.values()):
             if remote.startswith("file:///"):
                 with suppress(GitError):
                     source = Repository(Path(remote.removeprefix("file://")))
                     if not source.is_shallow:
                         return source.root_commit(commit)
         return None
+
+    def _merge_base(self, one: str, other: str) -> str | None:
+        return one if one == other else next(iter(self._ask("merge-base", one, other)), None)
+
+    def _commits_to(self, path: str, since: str, tip: str) -> list[str]:
+        return self._ask("rev-list", "--first-parent", "--reverse", tip, f"^{since}", "--", *_only([path]))
+
+    def _date_main_line(self, tip: str) -> list[tuple[int, str]]:
+        rows = self._ask("rev-list", "--first-parent", "--timestamp", tip, "--")
+        return [(int(time), commit) for time, commit in map(str.split, rows)]
+
+    def _count_generations(self, tip: str) -> dict[str, int]:
+        generations: dict[str, int] = {}
+        for commit, parents in reversed(self.parents(tip).items()):
+            generations[commit] = 1 + max((generations.get(parent, 0) for parent in parents), default=0)
+        return generations
 
     def _commit_at(self, revision: str) -> str | None:
         # In two steps, because a suffix would become part of a revision such as `:/fix the parser`.
@@ -193,12 +309,6 @@ class Repository:
             return {}
         names = [_name(field) for field in fields.split(b"\0")]
         return dict(zip(names[1::3], names[2::3], strict=True))
-
-    @cached_property
-    def _remotes(self) -> list[str]:
-        names = sorted(self._ask("remote"), key=lambda name: (name != "origin", name != "upstream"))
-        asked = ((("config", "--get", f"remote.{name}.url"), ("remote", "get-url", "--", name)) for name in names)
-        return list(dict.fromkeys(url for both in asked for command in both for url in self._ask(*command)))
 
     @cached_property
     def _reader(self) -> tuple[IO[bytes], IO[bytes]]:
@@ -229,7 +339,10 @@ class Repository:
             output, complaints = process.communicate(given)
         if process.returncode in fine:
             return output
-        cause = complaints.decode(errors="replace").partition("\n")[0].removeprefix("fatal: ")
+        said = complaints.decode(errors="replace")
+        cause = said.partition("\n")[0].removeprefix("fatal: ")
+        if remedy := re.search(r"git config .* safe\.directory .*", said):
+            cause += f"; if you trust it, run: {remedy[0]}"
         if cause.startswith("not a git repository"):
             raise GitError(describe(self.folder, "is not a git repository"))
         raise self._failure(f"git says: {cause}")

@@ -1,16 +1,18 @@
 """Finds a project's excerpts in a checkout, corrects their cuts, and works out the lock that keeps both."""
 
 from collections import defaultdict
-from collections.abc import Collection, Container, Mapping, Sequence
+from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from seedbook.core.model import Excerpt, Seed
-from seedbook.core.origin import LineRange
+from seedbook.core.origin import LineRange, Origin
+from seedbook.core.phrases import place_name
 from seedbook.core.problems import Problems
 from seedbook.core.progress import with_progress
 from seedbook.git.checkout import Checkout
-from seedbook.git.line_index import LineIndex, Match, place_name
+from seedbook.git.line_index import LineIndex, Match
+from seedbook.golang.packages import is_vendored
 from seedbook.golang.stock import telling_word_count
 from seedbook.locate.clones import address_of, is_source_of
 from seedbook.locate.cuts import Recutter
@@ -22,6 +24,8 @@ from seedbook.reading.sources import Source
 from seedbook.reading.stored import Assembler, claim_of, loose_record
 from seedbook.store.located import Located
 from seedbook.store.lock import Lock
+from seedbook.track.judge import judge
+from seedbook.track.ranges import PinnedLines
 
 _NOTES_CUT = "the notes cut here, and win, but the checkout holds the lines on both sides together"
 _NOTES_JOIN = "the notes forbid a cut here, and win, but in the checkout the two sides do not stand together"
@@ -34,6 +38,8 @@ class Findings:
     seeds: Sequence[Seed]
     """Those that were looked for, as a build will cut them with `lock`, with only their stated origins."""
     lock: Lock
+    has_new_origins: bool
+    checkout: Checkout
     finder: Finder
     recut: Mapping[str, Sequence[tuple[int, bool]]]
     """By seed, the line of each cut that changed, and whether an excerpt now starts there."""
@@ -66,6 +72,7 @@ class Locator:
         recut = [self._recut(source, seed, index, problems) for source, seed in pairs]
         excerpts = [excerpt for seed in recut for excerpt in seed.excerpts]
         found = [Found(each, finder.matches(each), self._sees_all(each)) for each in excerpts]
+        fixed = {*fixed, *self._left_behind(found)}
         located = pinned(
             self._lock.located,
             found,
@@ -83,7 +90,23 @@ class Locator:
             for excerpt in seed.excerpts:
                 _report_other_origin(source, excerpt, finder.matches(excerpt), problems)
         changes = {new.name: _changed_cuts(old, new) for old, new in zip(self._before, seeds, strict=True)}
-        return Findings(seeds, lock, finder, changes)
+        return Findings(seeds, lock, lock.located != self._lock.located, self._checkout, finder, changes)
+
+    def _left_behind(self, found: Sequence[Found]) -> Iterator[Located]:
+        """The stored origins whose lines are not the ones that were found, which are then only a copy of their text."""
+        checkout, asked = self._checkout, {}
+        for excerpt, matches, _ in found:
+            text = [line for _, line in excerpt.in_file()]
+            for record in self._lock.located.get(excerpt.id, ()) if matches else ():
+                is_elsewhere = record.commit != matches[0].commit and is_source_of(record, checkout)
+                if record.path and record.lines and is_elsewhere and not is_vendored(record.path):
+                    asked[PinnedLines(record.commit, record.path, record.lines, text)] = record, matches
+        for each, trail in judge(list(asked), checkout, with_commits=False).items():
+            record, matches = asked[each]
+            verdict = trail.verdict(Origin(each.path, each.lines), each.text, None)
+            places = [Origin(match.path, match.lines) for match in matches]
+            if verdict.status not in ("same", "moved") or verdict.now not in places:
+                yield record
 
     def _sees_all(self, excerpt: Excerpt) -> bool:
         return all(match.commit == self._checkout.commit for match in self._finder.at_its_commit(excerpt))
@@ -129,7 +152,7 @@ class Locator:
 def _report_other_origin(source: Source, excerpt: Excerpt, matches: Sequence[Match], problems: Problems) -> None:
     if (claim := claim_of(excerpt)) and matches and not agreeing(matches, excerpt):
         who = "the notes give" if excerpt.origin_from == "notes" else "the seed gives"
-        found = place_name(matches[0]) + (f" and {len(matches) - 1} more" if len(matches) > 1 else "")
+        found = place_name(matches[0].origin) + (f" and {len(matches) - 1} more" if len(matches) > 1 else "")
         cause = f"{who} the origin {place_name(claim)}, which is kept, but the checkout has it at {found}"
         problems.warn(source.path, cause, excerpt.seed_lines[0])
 

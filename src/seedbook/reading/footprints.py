@@ -4,10 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from seedbook.core.identity import canonical, excerpt_id
+from seedbook.core.identity import canonical, digest, excerpt_id
 from seedbook.core.origin import LineRange
 from seedbook.store.located import Footprint, Located
-from seedbook.store.lock import digest
 
 NEIGHBOURING_LINES = 4
 

@@ -7,14 +7,14 @@ from seedbook.core.forges import same_address
 from seedbook.core.model import Excerpt, Seed
 from seedbook.core.origin import Origin
 from seedbook.core.problems import Problems
-from seedbook.core.upstream import Synced
+from seedbook.core.upstream import OriginKey, Synced
 from seedbook.reading.assemble import assemble
 from seedbook.reading.footprints import Footprints, cuts_of, without_overlaps
 from seedbook.reading.languages import language_of_path
 from seedbook.reading.sources import Source
 from seedbook.store.located import Located
 from seedbook.store.lock import Lock
-from seedbook.store.upstream import Key, Upstream
+from seedbook.store.upstream import Upstream
 
 
 class Assembler:
@@ -32,7 +32,9 @@ class Assembler:
 
     def completed(self, seed: Seed) -> Seed:
         """The same for a seed that is cut already."""
-        return replace(seed, excerpts=tuple(self._completed(e, guessed=seed.shape == "dump") for e in seed.excerpts))
+        return replace(
+            seed, excerpts=tuple(self.completed_excerpt(e, guessed=seed.shape == "dump") for e in seed.excerpts)
+        )
 
     def cut(self, source: Source, problems: Problems) -> Seed:
         """The seed with its stored cuts, and only the origins that it or its notes state."""
@@ -48,7 +50,8 @@ class Assembler:
                 return seed
             spans = [span for span in spans if span.lines not in failed]
 
-    def _completed(self, excerpt: Excerpt, *, guessed: bool) -> Excerpt:
+    def completed_excerpt(self, excerpt: Excerpt, *, guessed: bool = False) -> Excerpt:
+        """The same for one excerpt. With `guessed`, its language is only the splitter's guess."""
         located = record_of(excerpt, self._located.get(excerpt.id, ()))
         if located is None or (found := located.origin) is None:
             return excerpt
@@ -61,8 +64,10 @@ class Assembler:
         language = (language_of_path(found.path) if is_open else None) or excerpt.language
         synced = None
         if (key := key_of(excerpt, located)) and key in self._upstream:
-            at_origin, trail, as_of = self._upstream[key]
-            synced = Synced(found, tuple(excerpt.in_file()), as_of, trail, at_origin.context, at_origin.names)
+            at_origin, trail, stamp = self._upstream[key]
+            synced = Synced(
+                found, tuple(excerpt.in_file()), stamp and stamp.commit, trail, at_origin.context, at_origin.names
+            )
         return replace(excerpt, language=language, facts=located.facts, synced=synced)
 
 
@@ -85,12 +90,12 @@ def loose_record(records: Sequence[Located]) -> Located | None:
     return min((each for each in records if each.path and not each.one_of_several), key=_is_stated, default=None)
 
 
-def key_of(excerpt: Excerpt, located: Located) -> Key | None:
+def key_of(excerpt: Excerpt, located: Located) -> OriginKey | None:
     """What a sync's record of an occurrence is filed under. None unless it is pinned, and its file still held it."""
     commit = excerpt.origin and excerpt.origin.commit
     if not (located.path and located.lines) or is_removal(excerpt) or not located.commit.startswith(commit or ""):
         return None
-    return Key(excerpt.id, located.commit, located.path, located.lines)
+    return OriginKey(excerpt.id, located.commit, located.path, located.lines)
 
 
 def agrees(stated: Origin, found: Origin) -> bool:
@@ -110,7 +115,7 @@ def claim_of(excerpt: Excerpt) -> Origin | None:
 
 def is_removal(excerpt: Excerpt) -> bool:
     """Whether it is a hunk that leaves nothing, so that its lines stand only before its commit."""
-    return excerpt.language == "diff" and all(line.startswith("-") for line in excerpt.lines)
+    return excerpt.is_diff and all(line.startswith("-") for line in excerpt.lines)
 
 
 def _is_stated(located: Located) -> bool:

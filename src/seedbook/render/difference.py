@@ -1,19 +1,15 @@
 """Which words differ between two forms of some code: a diff's sides, an excerpt and upstream, or near-duplicates."""
 
 import re
-from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
-from itertools import accumulate, groupby, pairwise, takewhile
-from operator import eq
+from collections.abc import Sequence
+from itertools import accumulate, groupby, pairwise
 
 from markupsafe import Markup
 
+from seedbook.core.alignment import diff_rows, replacements
 from seedbook.core.tokens import PLAIN, Token
 from seedbook.render.code import Span, tokens_html
 
-# difflib is quadratic at its worst, so each of these bounds what it is given.
-_MOST_LINES_ALIGNED = 1000
-_MOST_WORDS = 400
 _REACH = 8
 """How far down the added lines a removed one looks for its new form."""
 
@@ -21,25 +17,6 @@ _LEAST_LIKENESS = 0.5
 _MOST_ROWS = 10
 _WIDTH = 240
 _WORDS = re.compile(r"\w+|\s+|.")
-
-Pair = tuple[int | None, int | None]
-"""The index of a line in the old form and in the new, or None in the one that lacks it."""
-
-
-def aligned(old: Sequence[str], new: Sequence[str]) -> Iterator[Pair]:
-    """All lines of both forms, in a diff's order. A line that differs only in its indentation is the same."""
-    old, new = [line.strip() for line in old], [line.strip() for line in new]
-    head = _shared_start(old, new)
-    tail = _shared_start(old[head:][::-1], new[head:][::-1])
-    ours, theirs = (side[head : len(side) - tail][:_MOST_LINES_ALIGNED] for side in (old, new))
-    blocks = [
-        (head + a, head + b, size) for a, b, size in SequenceMatcher(None, ours, theirs).get_matching_blocks() if size
-    ]
-    blocks = [(0, 0, head), *blocks, (len(old) - tail, len(new) - tail, tail), (len(old), len(new), 0)]
-    for (a, b, size), (next_a, next_b, _) in pairwise(blocks):
-        yield from zip(range(a, a + size), range(b, b + size), strict=True)
-        yield from ((index, None) for index in range(a + size, next_a))
-        yield from ((None, index) for index in range(b + size, next_b))
 
 
 def changed_words(lines: Sequence[str]) -> dict[int, list[Span]]:
@@ -62,7 +39,7 @@ def difference(ours: Sequence[str], theirs: Sequence[str]) -> tuple[list[tuple[s
     """The first lines in which near-duplicates differ, each with `del` or `ins`, and whether those are all."""
     signed = [
         f"-{ours[old].strip()}" if old is not None else f"+{theirs[new or 0].strip()}"
-        for old, new in aligned(ours, theirs)
+        for old, new in diff_rows(ours, theirs)
         if None in (old, new)
     ]
     marks = changed_words(signed[: 2 * _MOST_ROWS])
@@ -85,21 +62,14 @@ def _likeness(old: str, new: str) -> float:
 def _word_marks(old: str, new: str) -> tuple[list[Span], list[Span]]:
     sides = [_WORDS.findall(line, 1) for line in (old, new)]
     offsets = [list(accumulate(map(len, words), initial=1)) for words in sides]
-    head = _shared_start(*sides)
-    # gofmt pads lines that nobody edited, so all spaces count as one.
-    ours, theirs = ([word.strip() for word in words[head : head + _MOST_WORDS]] for words in sides)
     marks: tuple[list[Span], list[Span]] = [], []
-    for how, *bounds in SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes():
-        for side, tag in enumerate(("del", "ins") if how != "equal" else ()):
-            start, stop = (head + bound for bound in bounds[2 * side : 2 * side + 2])
-            if "".join(sides[side][start:stop]).strip():
-                marks[side].append(_span(tag, offsets[side][start], offsets[side][stop]))
+    # gofmt pads lines that nobody edited, so all spaces count as one.
+    for replaced in replacements(*([word.strip() for word in words] for words in sides)):
+        for side, (tag, words) in enumerate(zip(("del", "ins"), replaced, strict=True)):
+            if "".join(sides[side][words.start : words.stop]).strip():
+                marks[side].append(_span(tag, offsets[side][words.start], offsets[side][words.stop]))
     return marks
 
 
 def _span(tag: str, start: int, end: int) -> Span:
     return Span(start, end, f"<{tag}>", f"</{tag}>")
-
-
-def _shared_start(one: Sequence[str], other: Sequence[str]) -> int:
-    return sum(1 for _ in takewhile(bool, map(eq, one, other)))

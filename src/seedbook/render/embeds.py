@@ -31,16 +31,12 @@ def additions_to(review: Review, book: Book, address: str) -> Additions:
         is_ours = address_link is None or address_link.id in book.fates
         if link.alone and is_ours:
             embeds[link.key] = _SPACING.sub(_as_entity, str(_embed(cited, number, explained, book, urls)))
-        elif not cited.repeats and (cited.citation.is_stale or cited.citation.has_changed_upstream):
+        elif not cited.repeats and (cited.citation.is_broken or cited.citation.verdict.is_stale):
             flags[link.key] = str(filled("flag.html", cited=cited, book=book, urls=urls))
         # People write a relative link from the file or from the page, and mean the same by both.
         if address_link and is_ours and address_link.is_local:
-            copies = (
-                each.copy
-                for each in book.occurrences.get(address_link.id, ())
-                if each.excerpt is cited.citation.excerpt
-            )
-            copy = next(copies, 1) if address_link.place else 1
+            fate = cited.citation.fate
+            copy = book.by_key[fate.entry.key].copy if fate and not fate.entry.former else 1
             addresses[link.key] = escape(urls.excerpt(address_link.id, None, copy) + address_link.fragment)
     summary = filled("summary.html", review=review, book=book) if review.links else ""
     home = str(reviews_at_home(book, urls)) + shelf(book, urls) if SHELF_MARKER in review.page.html else ""
@@ -54,8 +50,8 @@ def _as_entity(character: re.Match[str]) -> str:
 def _embed(cited: Cited, number: int, explained: set[str], book: Book, urls: Urls) -> Markup:
     """A citation as code. The idioms that it shows join `explained`, since a page explains each once."""
     citation, code, here = cited.citation, None, None
-    if citation.excerpt:
-        here = next(each for each in book.occurrences[citation.excerpt.id] if each.excerpt is citation.excerpt)
+    if citation.key:
+        here = book.by_key[citation.key]
     if here and citation.lines:
         view = View(citation.lines, f"{here.excerpt.id}-e{number}-", cited=set(citation.numbers), explained=explained)
         code = excerpt_html(book, here, urls, view)
@@ -66,7 +62,7 @@ def _embed(cited: Cited, number: int, explained: set[str], book: Book, urls: Url
         cited=cited,
         here=here,
         code=code,
-        former=book.fates[link.id].origin_of(link.lines) if link and citation.status != "unknown" else None,
+        former=citation.fate.origin_of(link.lines) if link and citation.fate and citation.status != "unknown" else None,
         folds=citation.lines and citation.lines[1] - citation.lines[0] >= _LONGEST_UNFOLDED,
         book=book,
         urls=urls,

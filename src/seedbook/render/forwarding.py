@@ -13,7 +13,7 @@ def forwarding_pages(book: Book) -> Iterator[Page]:
     """A page for each former excerpt."""
     seeds, urls = book.seeds, Urls(book.project.directory_urls)
     seed_titles = {seed.seed.name: seed.title for seed in seeds}
-    titles = {shown.excerpt.id: shown.title for seed in reversed(seeds) for shown in reversed(seed.excerpts)}
+    titles = {key: here.annotated.title for key, here in book.by_key.items()}
     for id_, fate in sorted(book.fates.items()):
         if not fate.entry.former:
             continue
@@ -32,4 +32,4 @@ def forwarding_pages(book: Book) -> Iterator[Page]:
             seed_title=seed_titles.get(fate.entry.seed),
             urls=urls,
         )
-        yield Page(f"e/{id_}/", title, description, body)
+        yield Page(f"{'o' if fate.entry.at else 'e'}/{id_}/", title, description, body)

@@ -13,7 +13,7 @@ from seedbook.book.book import Book, Occurrence
 from seedbook.book.names import InBook, Link
 from seedbook.core.forges import permalink
 from seedbook.core.origin import LineRange, Origin
-from seedbook.core.urls import Urls, place_mark
+from seedbook.core.urls import Urls
 from seedbook.golang.indent import indent_of
 from seedbook.render.code import SIGN_CLASSES, Span, code_html, label_html
 from seedbook.render.context import folds_around
@@ -77,7 +77,7 @@ def excerpt_html(book: Book, here: Occurrence, urls: Urls, view: View, code: Dra
     _, indents, tips = code = code or drawn(book, here, urls, shown, None if view.cited else here.seed.term)
     lines = list(_lines(here, urls, view, code, remarks))
     judged = whole if view.in_chapter else shown
-    standing = excerpt.standing(judged)
+    verdict = excerpt.verdict(judged)
     above, below = (None, None) if view.in_chapter else folds_around(book, here, urls, shown)
     highest = excerpt.origin.lines[1] if excerpt.origin and excerpt.origin.lines else last
     return filled(
@@ -93,8 +93,8 @@ def excerpt_html(book: Book, here: Occurrence, urls: Urls, view: View, code: Dra
         digits=len(str(max(highest + (below.length if below else 0), 10))),
         above=above,
         below=below,
-        standing=standing,
-        changes=changes_to(annotated, judged, standing) if standing and standing.status == "changed" else None,
+        verdict=verdict,
+        changes=changes_to(annotated, judged, verdict) if verdict and verdict.status == "changed" else None,
         omitted=len(excerpt.lines) - len(lines),
     )
 
@@ -132,7 +132,7 @@ def _lines(here: Occurrence, urls: Urls, view: View, code: Drawn, remarks: Seque
     excerpt = here.excerpt
     signed = excerpt.language == "diff"
     page_url = urls.excerpt(excerpt.id) if view.prefix or here.copy > 1 else ""
-    page_url += f"?at={place_mark(excerpt.origin)}" if here.copy > 1 and excerpt.origin else ""
+    page_url += f"?at={here.mark}" if here.mark else ""
     numbers, sides = excerpt.numbers(), excerpt.old_and_new() if signed else None
     notes = [remark.lines for remark in remarks if not remark.idiom]
     classes = dict.fromkeys(excerpt.matched if len(excerpt.matched) < len(excerpt.lines) else (), " sb-matched")

@@ -9,7 +9,6 @@ from seedbook.annotate.model import AnnotatedExcerpt
 from seedbook.core.model import Excerpt
 from seedbook.core.origin import LineRange
 from seedbook.core.phrases import line_span
-from seedbook.core.upstream import STALE
 
 _LINES_PER_ROW = 200
 """A browser skips the layout of rows that are far off screen, so a huge excerpt needs many."""
@@ -58,8 +57,8 @@ def label_of(lines: LineRange, excerpt: Excerpt) -> str:
 
 def is_outdated(excerpt: Excerpt, lines: LineRange | None) -> bool:
     """Whether upstream has edited or removed these lines, or any if they are None."""
-    standing = excerpt.standing(lines)
-    return bool(standing and standing.status in STALE)
+    verdict = excerpt.verdict(lines)
+    return bool(verdict and verdict.is_stale)
 
 
 def rows_of(lines: Sequence[str], first: int, remarks: Sequence[Remark]) -> list[Row]:

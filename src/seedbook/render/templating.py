@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from seedbook.core.forges import commit_url, permalink
 from seedbook.core.phrases import counted, line_span
-from seedbook.core.urls import line_fragment, place_mark
+from seedbook.core.urls import line_fragment
 from seedbook.render.margin import is_outdated, label_of
 from seedbook.render.markdown import note_html, note_text
 from seedbook.render.text import wrappable
@@ -40,7 +40,6 @@ _TEMPLATES.filters.update(
     note_html=note_html,
     note_text=note_text,
     permalink=permalink,
-    place_mark=place_mark,
     wrappable=wrappable,
 )
 

@@ -8,12 +8,13 @@ from markupsafe import Markup
 
 from seedbook.annotate.highlight import highlight
 from seedbook.annotate.model import AnnotatedExcerpt
+from seedbook.core.alignment import diff_rows
 from seedbook.core.origin import LineRange
 from seedbook.core.tokens import TokenLine
-from seedbook.core.upstream import Standing
+from seedbook.core.verdicts import Verdict
 from seedbook.golang.indent import indent_of
 from seedbook.render.code import SIGN_CLASSES, aside_html, joints_in, side_of, whole_tabs
-from seedbook.render.difference import aligned, changed_words
+from seedbook.render.difference import changed_words
 
 _CONTEXT, _FEWEST_LEFT_OUT = 3, 8
 
@@ -35,14 +36,14 @@ class _Line(NamedTuple):
     new: int | None
 
 
-def changes_to(annotated: AnnotatedExcerpt, lines: LineRange, standing: Standing) -> Changes:
+def changes_to(annotated: AnnotatedExcerpt, lines: LineRange, verdict: Verdict) -> Changes:
     """Sets these lines of an excerpt against what stands in their place upstream."""
     old = [line for line in side_of(annotated) if lines[0] <= line.line <= lines[1]]
-    new = standing.text
-    start = standing.now.lines[0] if standing.now and standing.now.lines else 1
-    tokens = highlight([*standing.lead, *new], annotated.excerpt.side_language, standing.opening)[len(standing.lead) :]
+    new = verdict.text
+    start = verdict.now.lines[0] if verdict.now and verdict.now.lines else 1
+    tokens = highlight([*verdict.lead, *new], annotated.excerpt.side_language, verdict.opening)[len(verdict.lead) :]
     rows = []
-    for before, after in aligned([line.text for line in old], new):
+    for before, after in diff_rows([line.text for line in old], new):
         was = None if before is None else old[before]
         if after is not None:
             rows.append(_Line(" " if was else "+", new[after], tokens[after], was and was.number, start + after))

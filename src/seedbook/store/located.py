@@ -68,6 +68,18 @@ class Located:
         return cls(**plain, facts=facts, footprint=footprint if record.anchor else None)
 
 
+class ResolvedLink(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What `add` worked out for a link on a page, such as one to a branch. The lock keeps it, so that it stays."""
+
+    link: str
+    page: str
+    commit: str
+    path: str
+    lines: tuple[Positive, Positive]
+    inferred: bool = False
+    """Whether the commit is the one that the branch was at when the link was committed."""
+
+
 _PLAIN_KEYS = ("commit", "repo", "root", "path", "lines", "one_of_several", "stated")
 
 

@@ -1,27 +1,26 @@
 """seedbook.lock: every excerpt that was ever published. docs/manual/links.md describes the format."""
 
-import hashlib
 import json
 import os
 import re
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import msgspec
+from msgspec.structs import asdict
 
 from seedbook.core.files import decode, write_atomically
-from seedbook.core.identity import ID_LENGTH, canonical
+from seedbook.core.identity import DIGEST_LENGTH, ID_LENGTH, canonical, digest
 from seedbook.core.origin import Origin
 from seedbook.core.problems import SeedbookError, describe
-from seedbook.store.located import Located, Positive
+from seedbook.store.located import Located, Positive, ResolvedLink
 
 VERSION = 1
 
-_HASH_LENGTH = 8
 _SHELVES = 256
 _HEADER = (
     "# Written by seedbook, so that old links keep working. Commit it.",
@@ -30,7 +29,7 @@ _HEADER = (
 )
 _END = "end"
 _RECORD = re.compile(rf"(excerpt|former|located|lines) ([0-9a-f]{{{ID_LENGTH}}}) (.+)")
-_HASHES = re.compile(rf"[0-9a-f]{{{_HASH_LENGTH}}}(?:[ .][0-9a-f]{{{_HASH_LENGTH}}})*")
+_HASHES = re.compile(rf"[0-9a-f]{{{DIGEST_LENGTH}}}(?:[ .][0-9a-f]{{{DIGEST_LENGTH}}})*")
 _CONFLICT_MARKERS = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
 _RESTORE = "restore it from git (git checkout HEAD -- seedbook.lock); deleting it would break old links"
 
@@ -42,6 +41,7 @@ class Run(NamedTuple):
     """
 
     successor: str
+    """Its key."""
     old: Positive
     new: Positive
     length: Positive
@@ -56,6 +56,24 @@ class Entry(NamedTuple):
     former: bool = False
     became: tuple[Run, ...] = ()
     """Where a former excerpt's lines went. Those successors may have been replaced in turn."""
+    variant: str = ""
+    """What tells it from the same lines elsewhere: its path, or a colon and a digest of its indentation."""
+    at: str = ""
+    """Its first mark, unless it is the occurrence that a link with no mark means."""
+    marks: tuple[str, ...] = ()
+    """Every `?at=` that means it, once its text has stood in several places."""
+    origin: Origin | None = None
+    """Where it is from in that case, or the permalink that its notes give."""
+
+    @property
+    def path(self) -> str | None:
+        """Its origin's, where the lock has that."""
+        return self.variant if self.variant[:1] not in ("", ":") else None
+
+    @property
+    def key(self) -> str:
+        """What tells this occurrence from any other, for good."""
+        return f"{self.id}-{self.at}" if self.at else self.id
 
 
 @dataclass(frozen=True)
@@ -65,25 +83,24 @@ class Lock:
     entries: tuple[Entry, ...] = ()
     located: Mapping[str, tuple[Located, ...]] = field(default_factory=dict)
     """By ID, what checkouts have told."""
-    written: Mapping[str, Origin] = field(default_factory=dict)
-    """By ID, the permalink that its notes give."""
+    resolved: Mapping[str, tuple[ResolvedLink, ...]] = field(default_factory=dict)
+    """By ID, the links to its lines that only a checkout could resolve."""
 
-    def origin_of(self, id_: str) -> Origin | None:
-        """Where an excerpt came from, as far as the lock alone can tell."""
-        return self.written.get(id_) or next(filter(None, (each.origin for each in self.located.get(id_, ()))), None)
+    def origin_of(self, entry: Entry) -> Origin | None:
+        """Where an occurrence came from, as far as the lock alone can tell."""
+        located = (each.origin for each in self.located.get(entry.id, ()) if entry.variant in ("", each.path))
+        return entry.origin or (None if entry.marks else next(filter(None, located), None))
 
 
-class _Place(msgspec.Struct):
+class _Place(msgspec.Struct, omit_defaults=True):
     """The JSON on an `excerpt` or `former` line."""
 
     seed: str
     became: tuple[Run, ...] = ()
+    variant: str = ""
+    at: Annotated[str, msgspec.Meta(pattern=r"^[0-9a-f]*\Z")] = ""
+    marks: tuple[str, ...] = ()
     origin: Origin | None = None
-
-
-def digest(text: str) -> str:
-    """What the lock keeps in place of any text."""
-    return hashlib.sha256(text.encode()).hexdigest()[:_HASH_LENGTH]
 
 
 def line_hash(line: str) -> str:
@@ -95,7 +112,7 @@ def line_hash(line: str) -> str:
 
 def unpadded(hashes: Iterable[str]) -> list[str]:
     """The part of each hash that is blind to the spacing inside its line."""
-    return [each[:_HASH_LENGTH] for each in hashes]
+    return [each[:DIGEST_LENGTH] for each in hashes]
 
 
 def read_lock(path: Path) -> Lock:
@@ -107,18 +124,20 @@ def read_lock(path: Path) -> Lock:
     places: list[tuple[int, Entry]] = []
     hashes: dict[str, tuple[str, ...]] = {}
     located: dict[str, tuple[Located, ...]] = {}
-    written: dict[str, Origin] = {}
+    resolved: dict[str, tuple[ResolvedLink, ...]] = {}
     for number, line in lines[1:-1]:
         try:
             match _RECORD.fullmatch(line) and line.split(" ", 2):
                 case ["lines", id_, value] if _HASHES.fullmatch(value):
                     hashes[id_] = tuple(value.split())
+                case ["located", id_, value] if value.startswith('{"link"'):
+                    link = msgspec.json.decode(value, type=ResolvedLink)
+                    resolved[id_] = tuple(dict.fromkeys([*resolved.get(id_, ()), link]))
                 case ["located", id_, value]:
                     located[id_] = tuple(dict.fromkeys([*located.get(id_, ()), Located.from_record(json.loads(value))]))
                 case ["excerpt" | "former" as kind, id_, value]:
                     place = msgspec.convert(json.loads(value), _Place)
-                    places.append((number, Entry(id_, place.seed, (), kind == "former", place.became)))
-                    written |= {id_: place.origin} if place.origin else {}
+                    places.append((number, Entry(id_, hashes=(), former=kind == "former", **asdict(place))))
                 case None if line in (_HEADER[-1], _END):
                     pass  # two branches each began the lock, and both sides were kept
                 case _:
@@ -130,23 +149,40 @@ def read_lock(path: Path) -> Lock:
     for number, entry in places:
         if entry.id not in hashes or any(run.old + run.length - 1 > len(hashes[entry.id]) for run in entry.became):
             raise _damaged(path, f"the record of {entry.id} is incomplete", number)
-    return Lock(tuple(entry._replace(hashes=hashes[entry.id]) for _, entry in places), located, written)
+    return Lock(tuple(entry._replace(hashes=hashes[entry.id]) for _, entry in places), located, resolved)
 
 
 def is_behind(path: Path, stored: Lock, lock: Lock) -> bool:
-    """Whether links need `lock` written in place of `stored`. The permalinks of notes can wait for the next change."""
-    return would_change(path, replace(lock, written=stored.written))
+    """Whether links need `lock` written in place of `stored`. Marks, origins and the order after a merge can wait."""
+
+    def essence(each: Lock) -> object:
+        entries = sorted(entry[: Entry._fields.index("variant")] for entry in each.entries)
+        records = ({id_: set(some) for id_, some in kind.items()} for kind in (each.located, each.resolved))
+        return entries, *records
+
+    return not path.exists() or essence(stored) != essence(lock)
 
 
-def would_change(path: Path, lock: Lock) -> bool:
-    """Whether the file says anything else than this lock, however it was saved."""
-    return not path.exists() or list(filter(None, _lines_of(path))) != list(_format(lock))
+def is_worth_writing(path: Path, stored: Lock, lock: Lock) -> bool:
+    """Whether a build should write `lock`. One that an earlier release wrote stays, until the book changes."""
+    if is_behind(path, stored, lock) or any(entry.variant or entry.marks for entry in stored.entries):
+        return would_change(path, lock)
+    written = [
+        {(e.id, e.origin) for e in each.entries if e.origin and e.origin.url and e.origin.commit}
+        for each in (stored, lock)
+    ]
+    return not written[0] >= written[1] or list(filter(None, _lines_of(path))) != list(_format(stored))
 
 
 def write_lock(path: Path, lock: Lock) -> None:
     """Writes the lock, unless the file says the same already."""
     if would_change(path, lock):
         write_atomically(path, "".join(f"{line}\n" for line in _format(lock)).encode())
+
+
+def would_change(path: Path, lock: Lock) -> bool:
+    """Whether the file says anything else than this lock, however it was saved."""
+    return not path.exists() or list(filter(None, _lines_of(path))) != list(_format(lock))
 
 
 def in_file_order(entries: Iterable[Entry]) -> tuple[Entry, ...]:
@@ -166,19 +202,18 @@ def _format(lock: Lock) -> Iterator[str]:
     shelves = defaultdict(list)
     for entry in in_file_order(lock.entries):
         shelves[_shelf(entry.seed)].append(entry)
-    located, written = dict(lock.located), dict(lock.written)
+    located, resolved = dict(lock.located), dict(lock.resolved)
     present = {entry.id for entry in lock.entries if not entry.former}
     yield from _HEADER
     for shelf in range(_SHELVES):
         yield f"# {shelf:02x}"
         for entry in shelves[shelf]:
-            place: dict[str, object] = {"seed": entry.seed} | ({"became": entry.became} if entry.became else {})
-            has_origins = not (entry.former and entry.id in present)
-            if has_origins and entry.id in written:
-                place["origin"] = msgspec.to_builtins(written.pop(entry.id))
-            yield f"{'former' if entry.former else 'excerpt'} {entry.id} {json.dumps(place)}"
-            for each in located.pop(entry.id, ()) if has_origins else ():
-                yield f"located {entry.id} {json.dumps(each.to_record(), sort_keys=True)}"
+            place = _Place(entry.seed, entry.became, entry.variant, entry.at, entry.marks, entry.origin)
+            yield f"{'former' if entry.former else 'excerpt'} {entry.id} {json.dumps(msgspec.to_builtins(place))}"
+            if not (entry.former and entry.id in present):
+                records = [json.dumps(each.to_record(), sort_keys=True) for each in located.pop(entry.id, ())]
+                records += (json.dumps(msgspec.to_builtins(each)) for each in resolved.pop(entry.id, ()))
+                yield from (f"located {entry.id} {record}" for record in records)
             yield f"lines {entry.id} {' '.join(entry.hashes)}"
     yield _END
 

@@ -1,116 +1,100 @@
-"""seedbook.upstream/: what `sync` learned. docs/manual/upstream.md describes the format.
+"""seedbook.upstream/: what `sync` learned. docs/manual/reference.md describes the format.
 
-Each excerpt has a file, which says nothing of when it was made. A *stamp* names a commit and lists digests of what is
-true as of it. Stamps are named after their content and never edited, so a sync that finds nothing new replaces one
-small file.
+Each excerpt has a file, which does not say when it was last judged. A *stamp* says that: it names a commit, and lists
+digests of the verdicts that are true as of it. So a sync that finds nothing new rewrites one line, in `synced.txt`.
 
-An excerpt's file holds two JSON documents, and each line starts with its document's digest. So where two branches
-changed the file, git can keep both sides, and the documents can still be told apart.
+Every line stands alone, and a verdict names its other lines by their digests. So where two branches changed a file, git
+can keep both sides, and the verdict with the later stamp counts.
 """
 
-import hashlib
 import json
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
 from seedbook.core.files import drafts_in, write_atomically
-from seedbook.core.origin import LineRange
+from seedbook.core.identity import digest
 from seedbook.core.problems import SeedbookError, describe
-from seedbook.core.upstream import Commit, Context, Name, Trail
+from seedbook.core.upstream import AtOrigin, OriginKey, Stamp, Tracked
+from seedbook.core.verdicts import Commit, Trail
+from seedbook.store import upstream_v1
 
-VERSION = 1
+VERSION = 2
 
-_VERSION_FILE = "version"
-_ATTRIBUTES = ".gitattributes", "# Where two branches changed a file, both sides are right.\n*.txt merge=union"
+_VERSION_FILE, _STAMPS_FILE, _ATTRIBUTES_FILE = "version", "synced.txt", ".gitattributes"
+_ATTRIBUTES = f"{upstream_v1.ATTRIBUTES}\n* linguist-generated"
+_STAMPS_HEADER = "# Each line is a commit, and digests of what is true as of it."
 _EXCERPT_FILE = re.compile(r"[0-9a-f]{12}-[0-9a-f]{8}\.txt")
-_STAMP_FILE = re.compile(r"as-of-[0-9a-f]{12}-[0-9a-f]{8}\.txt")
-_STAMP = re.compile(r"([0-9a-f]{40,64}) (\S+) (\".*\")((?: [0-9a-f]{8})+)")
+_UNSTAMPED = Trail(reason="its stored verdict is from no complete sync; run `seedbook sync`")
 
-
-class Key(NamedTuple):
-    """An excerpt's ID, and its place at its origin."""
-
-    id: str
-    commit: str
-    path: str
-    lines: LineRange
-
-
-@dataclass(frozen=True, slots=True)
-class AtOrigin:
-    """What the origin's commit tells about an excerpt, which never changes."""
-
-    key: Key
-    context: Context
-    names: tuple[Name, ...] | None
-
-
-class Tracked(NamedTuple):
-    """All that pages show of one excerpt from one place."""
-
-    at_origin: AtOrigin
-    trail: Trail
-    as_of: Commit
-
-
-Upstream = Mapping[Key, Tracked]
+Upstream = Mapping[OriginKey, Tracked]
 Searched = Collection[tuple[str, Commit]]
 """Excerpts with no origin, each with a commit whose history was searched for it in vain."""
+_Stamps = Mapping[str, set[Stamp]]
+"""By the digest of what they cover."""
+
+
+class _StampLine(NamedTuple):
+    stamp: Stamp
+    covers: str
 
 
 def read_upstream(folder: Path) -> Upstream:
     """All that the folder holds: nothing if it is not there. Refuses one that is damaged or newer."""
     texts = _texts(folder)
-    if not texts:
-        return {}
-    version = re.fullmatch(r"[1-9][0-9]{0,8}", texts.get(_VERSION_FILE, ""))
-    if not version:
-        raise _damaged(folder / _VERSION_FILE)
-    if int(version[0]) > VERSION:
-        raise SeedbookError(describe(folder, f"is from a newer seedbook (version {version[0]}): upgrade seedbook"))
-    vouchers = _vouchers(folder, texts)
-    found = (_tracked(folder / name, texts[name], vouchers) for name in filter(_EXCERPT_FILE.fullmatch, texts))
-    return {each.at_origin.key: each for each in found}
+    stamps, old_stamps = _shared_stamps(folder, texts)
+    found = {}
+    for name in filter(_EXCERPT_FILE.fullmatch, texts):
+        try:
+            tracked = _tracked(name, texts[name], stamps, old_stamps)
+        except (ValueError, LookupError, TypeError, RecursionError):
+            raise _damaged(folder / name) from None
+        if not tracked.stamp and _STAMPS_FILE not in texts:
+            missing = "as-of-….txt" if texts[_VERSION_FILE] == "1" else _STAMPS_FILE
+            remedy = f"whoever synced last must `git add {folder.name}`; or delete that and run `seedbook sync`"
+            raise SeedbookError(describe(folder / missing, f"is missing: {remedy}"))
+        found[tracked.at_origin.key] = tracked
+    return found
 
 
 def read_searched(folder: Path, excerpts: Iterable[str]) -> Searched:
     """How far these excerpts have been searched for."""
-    vouchers = _vouchers(folder, _texts(folder, _STAMP_FILE.fullmatch)).items()
-    return {(each, commit) for each in excerpts for commit, digests in vouchers if _voucher(commit, each) in digests}
+    stamps, _ = _shared_stamps(folder, _texts(folder, with_excerpts=False))
+    return {(each, stamp.commit) for each in excerpts for stamp in stamps.get(digest(each), ())}
 
 
 def write_upstream(folder: Path, upstream: Upstream, searched: Searched) -> bool:
     """Makes the folder hold just this, and says whether that changed it. It can be read after every single step."""
     before, files = _texts(folder), {}
-    unstamped: dict[Commit, set[str]] = defaultdict(set)
-    for key, (at_origin, trail, as_of) in upstream.items():
-        name, documents = f"{key.id}-{_digest(json.dumps(key))}.txt", [_as_text(at_origin), _as_text(trail)]
-        tagged = zip(map(_digest, documents), documents, strict=True)
-        files[name] = "\n".join(f"{tag} {line}" for tag, text in tagged for line in text.split("\n"))
-        unstamped[as_of].add(_voucher(as_of, name + documents[1]))
+    covered: dict[Stamp, set[str]] = defaultdict(set)
+    for key, tracked in upstream.items():
+        name = f"{key.id}-{digest(json.dumps(key))}.txt"
+        files[name] = _file_text(name, tracked, before.get(name, ""), covered)
     for excerpt, commit in searched:
-        unstamped[commit].add(_voucher(commit, excerpt))
-    stamps = {}
-    for name, (commit, digests) in _stamps(folder, before).items():
-        if digests <= unstamped[commit]:
-            unstamped[commit] -= digests
-            stamps[name] = before[name]
-    stamps |= dict(_stamp(commit, digests) for commit, digests in unstamped.items() if digests)
-
-    after = {_VERSION_FILE: str(VERSION)} | stamps | files if stamps else {}
-    for name, text in after.items():
-        if before.get(name) != text:
+        covered[Stamp(commit, "other")].add(digest(excerpt))
+    stamps = sorted(_stamp_line(stamp, digests) for stamp, digests in covered.items())
+    after = {_VERSION_FILE: str(VERSION), _STAMPS_FILE: "\n".join([_STAMPS_HEADER, *stamps]), **files}
+    if not (files or stamps):
+        after = {}
+    steps = list(after.items())
+    if any(before.get(name) != text for name, text in files.items()):
+        # Until each file is written, its earlier verdict needs its earlier stamp.
+        both = dict.fromkeys(f"{after[_STAMPS_FILE]}\n{before.get(_STAMPS_FILE, '')}".strip().split("\n"))
+        steps = [steps[0], (_STAMPS_FILE, "\n".join(both)), *files.items(), steps[1]]
+    if after and _text_of(folder / _ATTRIBUTES_FILE) in (None, upstream_v1.ATTRIBUTES):
+        steps.append((_ATTRIBUTES_FILE, _ATTRIBUTES))
+    written = dict(before)
+    for name, text in steps:
+        if written.get(name) != text:
             folder.mkdir(exist_ok=True)
             write_atomically(folder / name, f"{text}\n".encode())
-    if after and not (folder / _ATTRIBUTES[0]).exists():
-        write_atomically(folder / _ATTRIBUTES[0], f"{_ATTRIBUTES[1]}\n".encode())
+            written[name] = text
     for name in sorted(before.keys() - after.keys(), key=lambda name: (not _EXCERPT_FILE.fullmatch(name), name)):
         (folder / name).unlink()  # an excerpt before its stamp, and the version last
     for draft in (draft for draft, name in drafts_in(folder).items() if _is_ours(name)):
@@ -118,88 +102,114 @@ def write_upstream(folder: Path, upstream: Upstream, searched: Searched) -> bool
     return after != before
 
 
-def _is_ours(name: str) -> bool:
-    return name == _VERSION_FILE or bool(_EXCERPT_FILE.fullmatch(name) or _STAMP_FILE.fullmatch(name))
+def _is_ours(name: str, *, with_excerpts: bool = True) -> bool:
+    is_excerpt = with_excerpts and _EXCERPT_FILE.fullmatch(name)
+    return name in (_VERSION_FILE, _STAMPS_FILE) or bool(is_excerpt or upstream_v1.STAMP_FILE.fullmatch(name))
 
 
-def _texts(folder: Path, is_wanted: Callable[[str], object] = _is_ours) -> dict[str, str]:
-    paths = sorted(path for path in folder.iterdir() if is_wanted(path.name)) if os.path.lexists(folder) else []
-    return {path.name: path.read_text("utf-8-sig", "replace").strip() for path in paths}
+def _texts(folder: Path, *, with_excerpts: bool = True) -> dict[str, str]:
+    paths = sorted(folder.iterdir()) if os.path.lexists(folder) else []
+    return {path.name: _text_of(path) or "" for path in paths if _is_ours(path.name, with_excerpts=with_excerpts)}
 
 
-def _tracked(path: Path, text: str, vouchers: Mapping[Commit, set[str]]) -> Tracked:
-    """Of several documents of a kind, the trail with the newest stamp counts, and the fullest of the others."""
-    lines = defaultdict(list)
-    for line in text.split("\n"):
-        lines[line[:8]].append(line[9:])
-    documents = {tag: "\n".join(some) for tag, some in lines.items()}
-    origins = [each for each in documents.values() if each.startswith('{\n "key"')]
-    trails = [
-        (commit.date, commit.hash, commit, each)
-        for commit, digests in vouchers.items()
-        for each in documents.values()
-        if each not in origins and _voucher(commit, path.name + each) in digests
+def _text_of(path: Path) -> str | None:
+    return path.read_text("utf-8-sig", "replace").strip() if os.path.lexists(path) else None
+
+
+def _shared_stamps(folder: Path, texts: Mapping[str, str]) -> tuple[_Stamps, upstream_v1.Stamps]:
+    """Those of `synced.txt`, and those of version 1. Refuses a folder of a version that it does not know."""
+    version = re.fullmatch(r"[1-9][0-9]{0,8}", texts.get(_VERSION_FILE, ""))
+    if texts and not version:
+        raise _damaged(folder / _VERSION_FILE)
+    if version and int(version[0]) > VERSION:
+        raise SeedbookError(describe(folder, f"is from a newer seedbook (version {version[0]}): upgrade seedbook"))
+    name, old = _STAMPS_FILE, []
+    try:
+        stamps = _stamps(_records(texts.get(name, "").split("\n"))["stamp"])
+        for name in filter(upstream_v1.STAMP_FILE.fullmatch, texts):
+            old.append(upstream_v1.read_stamp(name, texts[name]))
+    except ValueError:
+        raise _damaged(folder / name) from None
+    return stamps, old
+
+
+def _records(lines: Iterable[str]) -> dict[str, list[str]]:
+    """The JSON on each line, by the word before it."""
+    records: dict[str, list[str]] = {kind: [] for kind in ("origin", "names", "edit", "code", "verdict", "stamp")}
+    for kind, _, value in (line.partition(" ") for line in lines if line and not line.startswith("#")):
+        if kind not in records:
+            raise ValueError(kind)
+        records[kind].append(value)
+    return records
+
+
+def _stamps(lines: Iterable[str]) -> _Stamps:
+    stamps = defaultdict(set)
+    for stamp, covers in (msgspec.json.decode(line, type=_StampLine) for line in lines):
+        for each in covers.split():
+            stamps[each].add(stamp)
+    return dict(stamps)
+
+
+def _tracked(name: str, text: str, shared: _Stamps, old_stamps: upstream_v1.Stamps) -> Tracked:
+    """What a file says. Of several verdicts the latest counts, and of several of the other lines the fullest."""
+    old_lines = list(filter(upstream_v1.LINE.match, text.split("\n")))
+    old = upstream_v1.read_excerpt(name, old_lines, old_stamps) if old_lines else None
+    records = _records(line for line in text.split("\n") if not upstream_v1.LINE.match(line))
+    if old and not records["origin"]:
+        return old if old.stamp else old._replace(trail=_UNSTAMPED)
+    fields = json.loads(max(records["origin"], key=len)) | {"names": json.loads(max(records["names"], key=len))}
+    at_origin, own = msgspec.convert(fields, AtOrigin), _stamps(records["stamp"])
+    found = [
+        (stamp, trail)
+        for verdict, trail in _trails(records)
+        for stamps in (shared, own)
+        for stamp in stamps.get(digest(name + verdict), ())
     ]
-    if not (origins and trails) or any(tag != _digest(each) for tag, each in documents.items()):
-        raise _damaged(path)
-    *_, as_of, trail = max(trails, key=lambda each: each[:2])
-    return Tracked(
-        msgspec.json.decode(max(origins, key=len), type=AtOrigin), msgspec.json.decode(trail, type=Trail), as_of
+    stamp, trail = max(found, key=lambda each: each[0].rank, default=(None, _UNSTAMPED))
+    return Tracked(at_origin, trail, stamp)
+
+
+def _trails(records: Mapping[str, list[str]]) -> Iterator[tuple[str, Trail]]:
+    """Each verdict's line with its trail, unless a merge has dropped a line that it needs."""
+    parts = {digest(line): json.loads(line) for line in (*records["edit"], *records["code"])}
+    for line in records["verdict"]:
+        fields = json.loads(line)
+        if all(each in parts for each in (*fields["edits"], *(passage["text"] for passage in fields["passages"]))):
+            fields["edits"] = [parts[each] for each in fields["edits"]]
+            fields["passages"] = [passage | {"text": parts[passage["text"]]} for passage in fields["passages"]]
+            yield line, msgspec.convert(fields, Trail)
+
+
+def _file_text(name: str, tracked: Tracked, earlier: str, covered: dict[Stamp, set[str]]) -> str:
+    """An excerpt's file. A sync's stamp goes into `covered`; that of `add` stays here, where no other branch writes."""
+    at_origin, trail, stamp = tracked
+    fields: dict[str, Any] = msgspec.to_builtins(trail)
+    edits, code = list(map(_json, trail.edits)), [_json(passage.text) for passage in trail.passages]
+    fields["edits"] = list(map(digest, edits))
+    fields["passages"] = [each | {"text": digest(text)} for each, text in zip(fields["passages"], code, strict=True)]
+    lines = [f"origin {_json(replace(at_origin, names=None))}", f"names {_json(at_origin.names)}"]
+    lines += [*(f"edit {each}" for each in edits), *(f"code {each}" for each in code), f"verdict {_json(fields)}"]
+    text, covers = "\n".join(lines), digest(name + _json(fields))
+    if stamp is None:
+        return text
+    if stamp.made_by == "add":
+        return f"{text}\n{_stamp_line(stamp, [covers])}"
+    covered[stamp].add(covers)
+    # The stamp of `add` does no harm, and taking it out would change every file.
+    rest, _, added = earlier.partition("\nstamp ")
+    is_harmless = rest == text and all(
+        each.rank <= stamp.rank for each in _stamps(added.split("\nstamp ") if added else ()).get(covers, ())
     )
+    return earlier if is_harmless else text
 
 
-def _vouchers(folder: Path, texts: Mapping[str, str]) -> dict[Commit, set[str]]:
-    """The digests of all stamps by commit, of which each `add` leaves another."""
-    vouchers: dict[Commit, set[str]] = defaultdict(set)
-    for commit, digests in _stamps(folder, texts).values():
-        vouchers[commit] |= digests
-    return vouchers
+def _stamp_line(stamp: Stamp, digests: Iterable[str]) -> str:
+    return f"stamp {_json(_StampLine(stamp, ' '.join(sorted(digests))))}"
 
 
-def _stamps(folder: Path, texts: Mapping[str, str]) -> dict[str, tuple[Commit, set[str]]]:
-    stamps = {}
-    for name in filter(_STAMP_FILE.fullmatch, texts):
-        match = _STAMP.fullmatch(texts[name])
-        if not (match and name.endswith(f"-{_digest(texts[name])}.txt")):
-            raise _damaged(folder / name)
-        stamps[name] = Commit(match[1], match[2], json.loads(match[3])), set(match[4].split())
-    return stamps
-
-
-def _stamp(commit: Commit, digests: Iterable[str]) -> tuple[str, str]:
-    text = " ".join([commit.hash, commit.date, json.dumps(commit.subject), *sorted(digests)])
-    return f"as-of-{commit.hash[:12]}-{_digest(text)}.txt", text
-
-
-def _voucher(commit: Commit, text: str) -> str:
-    """Differs from commit to commit, or git would take a new stamp for a renamed one, and two for a conflict."""
-    return _digest(commit.hash + text)
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:8]
-
-
-def _as_text(document: AtOrigin | Trail) -> str:
-    return "\n".join(_lines(msgspec.to_builtins(document), ""))
-
-
-def _lines(value: object, label: str) -> Iterator[str]:
-    """JSON with a line for each line of code, name, stretch and edit."""
-    items: list[tuple[str, object]] = []
-    if isinstance(value, dict) and not value.keys() & {"name", "commit"}:
-        items = [(f'"{key}": ', item) for key, item in value.items()]
-    elif isinstance(value, tuple) and set(map(type, value)) in ({str}, {dict}, {tuple}):
-        items = [("", item) for item in value]
-    if not items:
-        yield label + json.dumps(value, ensure_ascii=False)
-        return
-    opening, closing = "{}" if isinstance(value, dict) else "[]"
-    yield label + opening
-    for number, (name, item) in enumerate(items, 1):
-        *head, tail = _lines(item, name)
-        yield from (f" {line}" for line in (*head, tail + "," * (number < len(items))))
-    yield closing
+def _json(value: object) -> str:
+    return json.dumps(msgspec.to_builtins(value), ensure_ascii=False)
 
 
 def _damaged(path: Path) -> SeedbookError:

@@ -5,22 +5,23 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from seedbook.core.origin import LineRange
 from seedbook.core.progress import with_progress
-from seedbook.core.upstream import Context, Name
+from seedbook.core.upstream import Context, Name, OriginKey
 from seedbook.git.checkout import Checkout, SourceFile, as_text
 from seedbook.golang.names import resolve_names
 from seedbook.locate.clones import address_of
-from seedbook.store.upstream import Key
 
 MOST_CONTEXT_LINES = 150
 """Each way."""
 
 
-def context_of(file: SourceFile, lines: LineRange) -> Context:
-    """The rest of the declarations that these lines cut."""
+def context_of(file: SourceFile, lines: LineRange, margin: int = 0) -> Context:
+    """The rest of the declarations that these lines cut or, in a file that is not Go, `margin` lines each way."""
     first, last = lines
     top, bottom = file.go.extent_at(first), file.go.extent_at(last)
     top, bottom = top if top and top[0] < first else None, bottom if bottom and bottom[1] > last else None
     above, below = first - (top or lines)[0], (bottom or lines)[1] - last
+    if not file.path.endswith(".go"):
+        above, below = min(margin, first - 1), min(margin, len(file.lines) - last)
     start, end = first - min(above, MOST_CONTEXT_LINES), last + min(below, MOST_CONTEXT_LINES)
     return Context(
         above=tuple(file.at((start, first - 1))),
@@ -33,7 +34,7 @@ def context_of(file: SourceFile, lines: LineRange) -> Context:
     )
 
 
-def names_of(keys: Sequence[Key], checkout: Checkout) -> Iterator[tuple[Key, tuple[Name, ...] | None]]:
+def names_of(keys: Sequence[OriginKey], checkout: Checkout) -> Iterator[tuple[OriginKey, tuple[Name, ...] | None]]:
     """The names in each of these places that is in a Go file. Raises GoUnavailable if that cannot be told."""
     by_commit = defaultdict(list)
     for key in keys:

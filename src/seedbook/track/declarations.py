@@ -1,12 +1,13 @@
-"""What one file and its declarations have become at another commit.
+"""Finds what one file and its declarations have become at another commit.
 
-A declaration is followed by its name: in its file, then in its package, then wherever it has newly appeared. Failing
-that, it may have been renamed in its file. Code that was there all along is never where other code went.
+A declaration is followed by its name within its package, then through a change of its receiver or its name, then to
+wherever it has newly appeared. Code that was there all along, or that began as a copy, is never where other code went.
 """
 
 import posixpath
+import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,25 +18,28 @@ from seedbook.git.checkout import Checkout, SourceFile, TooLarge
 from seedbook.git.line_index import LineIndex
 from seedbook.golang.declarations import Declaration
 from seedbook.golang.stock import share_kept, telling_word_count, words
-from seedbook.track.line_map import Line
+from seedbook.track.line_map import NewLine
 
 _SAME_CODE = 0.5
 """The share of their words that two forms of a declaration must have in common, where its name does not tie them."""
 _MOST_MATCHES = 25
 """A line that stands in more places than this says nothing about where code went."""
+_VARIANT_NAME = re.compile(
+    r"_(?:test|aix|android|darwin|\w+bsd|ios|js|linux|plan9|solaris|wasi\w*|windows|386|amd64|arm\w*|wasm)\.go$"
+)
 
 
-class Home(NamedTuple):
+class Declared(NamedTuple):
     """A declaration in its file."""
 
     file: SourceFile
     declaration: Declaration
 
     @classmethod
-    def of(cls, line: Line) -> "Home | None":
-        """The one that a line stands in."""
-        declaration = line.file.go.declaration_at(line.number)
-        return cls(line.file, declaration) if declaration else None
+    def at(cls, file: SourceFile, number: int) -> "Declared | None":
+        """The one that holds a line."""
+        declaration = file.go.declaration_at(number)
+        return cls(file, declaration) if declaration else None
 
     @property
     def name(self) -> str:
@@ -60,14 +64,13 @@ class Home(NamedTuple):
 
 
 @dataclass
-class Succession:
-    """An old file, set against a newer commit."""
+class FileTracker:
+    """Sets an old file against another commit."""
 
     old: SourceFile
-    commit: str
-    """The old file's."""
-    is_whole: bool
-    """False in a clone that lacks that commit. `old` then has one excerpt's lines, and nothing is known to be new."""
+    """In a clone that lacks its commit, all but the stored lines are blank."""
+    then: Checkout | None
+    """The commit that tells what was there all along: the old file's, or else where its branch began."""
     now: Checkout
     among: tuple[str, ...] | None
     """The only files to search, if not all."""
@@ -77,17 +80,37 @@ class Succession:
     def file(self) -> SourceFile | None:
         """What the file has become."""
         file = self.now.file(self.old.path) or self.now.file(self._renames.get(self.old.path, self.old.path))
-        return None if file and _suffix(self.old) == ".go" != _suffix(file) else file
+        if not (file and file.path != self.old.path):
+            return file
+        was_copied = any(at.blob(self.old.path) for at in self._arrival(file.path, lambda _: True))
+        return None if was_copied or _suffix(self.old) == ".go" != _suffix(file) else file
 
-    def new_form(self, was: Home, known: LineRange) -> Home | None:
+    def new_form(self, was: Declared, known: LineRange) -> Declared | None:
         """What a declaration has become. Only its `known` lines can be looked up in the index."""
-        return self._namesake(was) or self._heir(was, known) or self._twin(was)
+        if (found := self._by_same_name(was)) or not self.then:
+            return found
+        ways = (self._by_other_receiver(was), self._by_shared_lines(was, known), self._by_same_body(was))
+        candidates = (each for way in ways for each in way if self._is_new(each))
+        return next((each for each in candidates if not self.is_copy(each, was, was.text[1:])), None)
 
-    def was_there(self, home: Home) -> bool:
+    def was_there(self, found: Declared) -> bool:
         """Whether a newer file declared that name at the old commit already."""
-        return bool(_declared(home.name, self._earlier(home.file)))
+        return bool(_declared(found.name, self._earlier(found.file)))
 
-    def arrivals(self, text: Sequence[str]) -> list[Line]:
+    def is_copy(self, found: Declared, was: Declared, lines: Sequence[str]) -> bool:
+        """Whether a new declaration appeared while the old one still stood: under its name, or with these lines."""
+        for at in self._arrival(found.file.path, lambda file: _declared(found.name, file)):
+            files = (
+                file
+                for file in self._package_of(self.old, at)
+                if file.path != found.file.path or found.name != was.name
+            )
+            for original in (each for file in files for each in _declared(was.name, file)):
+                worded = [line for line in lines if words([line])]
+                return found.name == was.name or 2 * sum(line in original.text for line in worded) > len(worded)
+        return False
+
+    def arrivals(self, text: Sequence[str]) -> list[NewLine]:
         """The places where some old lines have newly appeared, if they are rare enough to tell."""
         if not telling_word_count(text):
             return []
@@ -96,80 +119,106 @@ class Succession:
             places = [(self.now.file(match.path), match.lines[0]) for match in matches]
         else:
             places = [(self.file, number) for number in self.file.starts_of(text)] if self.file else []
-        lines = (Line(file, number) for file, number in places if file and len(places) <= _MOST_MATCHES)
+        lines = (NewLine(file, number) for file, number in places if file and len(places) <= _MOST_MATCHES)
         return [line for line in lines if _suffix(line.file) == _suffix(self.old) and self._are_new_to(line.file, text)]
 
     def _are_new_to(self, file: SourceFile, text: Sequence[str]) -> bool:
         earlier = self._earlier(file)
-        if earlier is None or (not self.is_whole and len(text) > 1):
-            return True
-        return len(earlier.starts_of(text)) <= (earlier is self.old)
+        own = file == self.file and bool(self.old.starts_of(text))
+        return earlier is None or len(earlier.starts_of(text)) <= own
+
+    def _arrival(self, path: str, holds: Callable[[SourceFile], object]) -> list[Checkout]:
+        """The first commit of the main line at which a file holds something. A search among few files skips this."""
+        if self.among is not None or not self.then:
+            return []
+        commits = map(self.now.at, self.now.repository.commits_to(path, self.then.commit, self.now.commit))
+        return next(([at] for at in commits if (file := at.file(path)) and holds(file)), [])
 
     @cached_property
     def _renames(self) -> Mapping[str, str]:
-        return self.now.repository.renames(self.commit, self.now.commit, self.among or ())
+        return self.now.repository.renames(self.then.commit, self.now.commit, self.among or ()) if self.then else {}
 
     def _earlier(self, file: SourceFile) -> SourceFile | None:
-        """What a newer file was at the old commit."""
+        """What a newer file was at the old commit, where that is known."""
+        if not self.then:
+            return None
         if file == self.file:
-            return self.old
-        if not self.is_whole:
-            return file
-        then = self.now.at(self.commit)
+            return self.then.file(self.old.path)
         renamed = (old for old, new in self._renames.items() if new == file.path)
-        return then.file(file.path) or then.file(next(renamed, file.path))
+        return self.then.file(file.path) or self.then.file(next(renamed, file.path))
 
-    def _namesake(self, was: Home) -> Home | None:
+    def _by_same_name(self, was: Declared) -> Declared | None:
         is_shared = was.declaration.name in ("init", "_") or len(_declared(was.name, self.old)) > 1
-        homes = _declared(was.name, self.file)
-        if not homes:
-            homes = [
-                home for file in self._beside(self.file or self.old, self.now) for home in _declared(was.name, file)
-            ]
-            # A file for another platform has the same names.
-            homes = [home for home in homes if is_shared or not (self.is_whole and self.was_there(home))]
+        found = _declared(was.name, self.file)
+        if not found:
+            files = self._package_of(self.file or self.old, self.now)
+            found = [each for file in files for each in _declared(was.name, file)]
+            # A file for another platform, or of tests, may have had the same names all along.
+            if not self.then:
+                found = [each for each in found if not (is_shared or _is_variant(each.file))]
+            elif not is_shared:
+                found = [each for each in found if not self.was_there(each)]
+                found = [each for each in found if not (_is_variant(each.file) and self.is_copy(each, was, ()))]
         if is_shared:
-            homes = [home for home in homes if _likeness(was, home) >= _SAME_CODE and not self._is_another(home, was)]
-        return max(homes, key=lambda home: (home.text == was.text, _likeness(was, home)), default=None)
+            found = [each for each in found if _likeness(was, each) >= _SAME_CODE and not self._is_another(each, was)]
+        return max(found, key=lambda each: (each.text == was.text, _likeness(was, each)), default=None)
 
-    def _is_another(self, home: Home, was: Home) -> bool:
+    def _is_another(self, found: Declared, was: Declared) -> bool:
         """Whether a declaration stood as it is at the old commit, and was not this one."""
-        earlier = self._earlier(home.file)
-        is_itself = earlier is self.old and home.text == was.text
-        return not is_itself and any(each.text == home.text for each in _declared(home.name, earlier))
+        is_itself = found.file == self.file and found.text == was.text
+        namesakes = _declared(found.name, self._earlier(found.file))
+        return not is_itself and any(each.text == found.text for each in namesakes)
 
-    def _heir(self, was: Home, known: LineRange) -> Home | None:
-        votes: Counter[Home] = Counter()
+    def _by_other_receiver(self, was: Declared) -> Iterator[Declared]:
+        """Functions of its package with its name on another receiver: alike ones, or those of its renamed type."""
+        name, owner = was.declaration.name, was.declaration.owner
+        files = [file for file in self._package_of(self.file or self.old, self.now) if name in file.text]
+        functions = [Declared(file, each) for file in files for each in file.go.declarations]
+        methods = _methods_of(owner, self.old.go.declarations)
+
+        def took_over(other: str | None) -> bool:
+            shared = methods & _methods_of(other, (each.declaration for each in functions))
+            return 2 * len(shared) > len(methods) > 1 or bool(owner and other and owner.lower() in other.lower())
+
+        namesakes = (each for each in functions if each.declaration.name == name and each.name != was.name)
+        for each in sorted(namesakes, key=lambda each: -_likeness(was, each)):
+            is_function = {was.declaration.keyword, each.declaration.keyword} <= {"func", "method"}
+            if is_function and (_likeness(was, each) >= _SAME_CODE or took_over(each.declaration.owner)):
+                yield each
+
+    def _by_shared_lines(self, was: Declared, known: LineRange) -> Iterator[Declared]:
+        """Alike declarations where its lines have arrived: one of its package by a new name, or any by its own."""
+        votes: Counter[Declared] = Counter()
         lines = self.old.stripped_at((max(was.code[0], known[0]), min(was.code[1], known[1])))
-        for line in lines if self.is_whole else ():
-            votes.update(dict.fromkeys(filter(None, map(Home.of, self.arrivals([line]))), 1))
+        for line in lines:
+            votes.update(dict.fromkeys(filter(None, (Declared.at(*each) for each in self.arrivals([line]))), 1))
         body = sum(1 for line in lines[1:] if words([line]))
         # Generated code repeats one body under many names.
         is_distinct = body > 0 and len(self.old.starts_of(was.text[1:])) == 1
-        for home, count in votes.most_common():
-            is_in_place = home.file == self.file and _folder(home.file) == _folder(self.old)
-            is_renamed = is_in_place and is_distinct and count > body / 2 and list(votes.values()).count(count) == 1
-            if (home.name == was.name or is_renamed) and _likeness(was, home) >= _SAME_CODE and self._is_new(home):
-                return home
-        return None
+        nearby = [(each, count) for each, count in votes.most_common() if _folder(each.file) == _folder(self.old)]
+        counts = [count for _, count in nearby]
+        renamed = [each for each, count in nearby if is_distinct and count > body / 2 and counts.count(count) == 1]
+        moved = [each for each, _ in votes.most_common() if each.name == was.name]
+        yield from (each for each in (*renamed, *moved) if _likeness(was, each) >= _SAME_CODE)
 
-    def _twin(self, was: Home) -> Home | None:
-        """The declaration of the same file that differs only in its first line, though no one line tells of it."""
-        file, body = self.file, was.text[1:]
-        if not (self.is_whole and file and body and _folder(file) == _folder(self.old)):
-            return None
-        starts = file.starts_of(body)
-        is_distinct = len(starts) == len(self.old.starts_of(body)) == 1 and bool(words(body))
-        homes = (home for start in starts if (home := Home.of(Line(file, start))) and home.text[1:] == body)
-        likely = (home for home in homes if is_distinct or home.name.lower() == was.name.lower())
-        return next(filter(self._is_new, likely), None)
+    def _by_same_body(self, was: Declared) -> Iterator[Declared]:
+        """Declarations that differ from it only in their name or first line, though no single line tells of them."""
+        body, package = _body(was), list(self._package_of(self.old, self.now))
+        arrived = (line.file for line in self.arrivals(was.text[1:]))
+        files = [file for file in dict.fromkeys([*package, *arrived]) if all(line in file.text for line in body)]
+        declared = (Declared(file, each) for file in files for each in file.go.declarations)
+        twins = [each for each in declared if body and _body(each) == body and not self.was_there(each)]
+        is_alone = sum(_body(Declared(self.old, each)) == body for each in self.old.go.declarations) == 1
+        is_distinct = is_alone and len(twins) == 1 and bool(words(body))
+        yield from (each for each in twins if is_distinct or each.name.lower() == was.name.lower())
 
-    def _is_new(self, home: Home) -> bool:
+    def _is_new(self, found: Declared) -> bool:
         """Whether its name is new to its package, the old file aside."""
-        others = (file for file in self._beside(home.file, self.now.at(self.commit)) if file != self.old)
-        return not (self.was_there(home) or any(_declared(home.name, file) for file in others))
+        assert self.then
+        others = (file for file in self._package_of(found.file, self.then) if file.path != self.old.path)
+        return not (self.was_there(found) or any(_declared(found.name, file) for file in others))
 
-    def _beside(self, file: SourceFile, checkout: Checkout) -> Iterator[SourceFile]:
+    def _package_of(self, file: SourceFile, checkout: Checkout) -> Iterator[SourceFile]:
         """The Go files of the checkout in that file's folder, less any that are too large to search."""
         paths = (posixpath.join(_folder(file), name) for name in checkout.folder(_folder(file)).files)
         for path in (path for path in paths if path.endswith(".go") and (self.among is None or path in self.among)):
@@ -177,8 +226,22 @@ class Succession:
                 yield from filter(None, [checkout.file(path)])
 
 
-def _declared(name: str, file: SourceFile | None) -> list[Home]:
-    return [Home(file, each) for each in file.declarations_of(name)] if file else []
+def _declared(name: str, file: SourceFile | None) -> list[Declared]:
+    return [Declared(file, each) for each in file.declarations_of(name)] if file else []
+
+
+def _methods_of(owner: str | None, declarations: Iterable[Declaration]) -> set[str]:
+    return {each.name for each in declarations if owner and each.owner == owner}
+
+
+def _body(declared: Declared) -> list[str]:
+    """Its lines after the first or, of a function of one line, what stands in its braces."""
+    first, *rest = declared.text
+    return rest or [body for body in [first.partition(" { ")[2]] if body]
+
+
+def _is_variant(file: SourceFile) -> bool:
+    return bool(_VARIANT_NAME.search(file.path)) or "//go:build" in file.text
 
 
 def _folder(file: SourceFile) -> str:
@@ -189,5 +252,5 @@ def _suffix(file: SourceFile) -> str:
     return posixpath.splitext(file.path)[1]
 
 
-def _likeness(one: Home, other: Home) -> float:
+def _likeness(one: Declared, other: Declared) -> float:
     return min(share_kept(one.text, other.text), share_kept(other.text, one.text))

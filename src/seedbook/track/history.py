@@ -1,127 +1,149 @@
-"""Finds the commit that first changed each of some lines, by following them through the commits that touch their files.
+"""Finds every commit that changed some lines or their declarations, by following them through history.
 
-A commit is to blame for what is broken after it and was not before it. So a change that came in through a merge goes to
-the commit that made it, even on a branch that began before the origin, unless the merge threw it away.
+A change that came in through a merge goes to the commit that made it, even on a branch that began before the origin,
+unless the merge threw it away. A merge is named only for what it did itself.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
-from seedbook.core.origin import LineRange
+from seedbook.core.forges import pull_request_of
 from seedbook.core.progress import with_progress
-from seedbook.core.upstream import Edit
+from seedbook.core.verdicts import Commit, Patch, touches
 from seedbook.git.checkout import Checkout, SourceFile
-from seedbook.git.repository import main_line
-from seedbook.track.line_map import LineMap
-from seedbook.track.ranges import Subject, trace
+from seedbook.git.repository import FileChange, main_line
+from seedbook.track.forms import Form
+from seedbook.track.ranges import PinnedLines, track
+
+_COMMITS_AT_ONCE = 400
 
 
-class _Case:
-    """One subject, on its way through history."""
+class Step(NamedTuple):
+    """A commit, what it changed, and the form that it left."""
 
-    def __init__(self, subject: Subject, paths: Iterable[str]) -> None:
-        self.subject = subject
-        self.paths = {subject.key.path, *filter(None, paths)}
+    commit: Commit
+    patches: Sequence[Patch]
+    form: Form
+
+
+class RangeHistory:
+    """One range of lines, on its way through history."""
+
+    def __init__(self, pinned: PinnedLines, since: str, paths: Iterable[str]) -> None:
+        """Commits up to `since` are left out. `paths` are the files that the lines end up in."""
+        self.pinned, self.since = pinned, since
+        self.paths = {pinned.path, *paths}
         """The files that it has been seen in."""
-        self.blamed: dict[LineRange, str] = {}
-        self.breaks: dict[frozenset[object], set[LineRange]] = {}
+        self.steps: list[Step] = []
+        self._forms: dict[frozenset[object], Form] = {}
         """By the versions of those files."""
-        self.last_form: tuple[Mapping[str, str], set[LineRange]] = {}, set()
-        """The text that it was last found in, by path, and what was broken there."""
+        self._latest: Form | None = None
 
-    def state(self, checkout: Checkout) -> frozenset[object]:
+    def known_form(self, checkout: Checkout) -> Form | None:
+        """Its form at a commit, unless that takes tracking. Most commits change some other part of its file."""
+        if (form := self._forms.get(self._versions(checkout))) or not (form := self._latest):
+            return form
+        if form.pieces and all(_has_as_code(checkout.file(path), text) for path, text in form.pieces):
+            return self.note(form, checkout)
+        return None
+
+    def note(self, form: Form, checkout: Checkout) -> Form:
+        """Remembers its form at a commit."""
+        self.paths.update(path for path, _ in form.pieces)
+        self._latest = self._forms[self._versions(checkout)] = form
+        return form
+
+    def _versions(self, checkout: Checkout) -> frozenset[object]:
         return frozenset((path, blob) for path in self.paths if (blob := checkout.blob(path)))
 
-    def is_known_at(self, checkout: Checkout) -> bool:
-        """Whether `breaks` has this commit. Most commits change some other part of its file, and need no tracing."""
-        state, (texts, breaks) = self.state(checkout), self.last_form
-        if state not in self.breaks and texts and all(_has_as_code(checkout.file(p), texts[p]) for p in texts):
-            self.breaks[state] = breaks
-        return state in self.breaks
 
-    @property
-    def is_closed(self) -> bool:
-        first, last = self.subject.key.lines
-        return all((number, number) in self.blamed for number in range(first, last + 1))
-
-
-def edits_of(subjects: Mapping[Subject, Iterable[str]], checkout: Checkout) -> dict[Subject, tuple[Edit, ...]]:
-    """The commits up to the checkout's that changed each subject. Each comes with its files by then."""
+def follow(histories: Sequence[RangeHistory], checkout: Checkout) -> None:
+    """Gives each history its steps up to the checkout's commit, oldest first."""
     repository = checkout.repository
-    cases = [_Case(subject, paths) for subject, paths in subjects.items()]
-    origins = {subject.key.commit for subject in subjects}
-    parents = repository.parents(checkout.commit, since=origins) if origins else {}
-    earlier = {origin: _ancestors(origin, parents) for origin in origins}
+    parents = repository.parents(checkout.commit, since={each.since for each in histories})
+    earlier = {since: _ancestors(since, parents) for since in {each.since for each in histories}}
     arrivals = _arrivals(checkout.commit, parents)
-    steps = [(child, parents[child][0]) for child in reversed(parents) if parents[child]]
-    by_path: dict[str, list[_Case]] = defaultdict(list)
-    for case in cases:
-        case.breaks[case.state(checkout.at(case.subject.key.commit))] = set()
-        for path in case.paths:
-            by_path[path].append(case)
+    by_path: dict[str, dict[RangeHistory, None]] = defaultdict(dict)
+    for history in histories:
+        for path in history.paths:
+            by_path[path][history] = None
 
-    walk = with_progress(zip(steps, repository.changes(steps), strict=True), "Reading commits", len(steps))
-    for (child, parent), changes in walk:
-        touched = dict.fromkeys(case for change in changes for case in by_path.get(change.path, ()))
-        open_ = [case for case in touched if child not in earlier[case.subject.key.commit] and not case.is_closed]
-        after = checkout.at(child)
-        before = _breaks(open_, checkout.at(parent))
-        broken = _breaks(open_, after)
+    for child, changes in with_progress(_changes(checkout, parents), "Reading commits", len(parents)):
+        touched = dict.fromkeys(each for change in changes for each in by_path.get(change.path, ()))
+        asked = [each for each in touched if child not in earlier[each.since]]
+        before, after = _forms(asked, checkout.at(parents[child][0])), _forms(asked, checkout.at(child))
         # Where much went missing, it may have gone to another of the files that this commit changed.
-        if missing := [case for case in open_ if 2 * len(broken[case] - before[case]) > len(case.subject.text)]:
+        if missing := [each for each in asked if 2 * len(after[each].lines) < len(before[each].lines)]:
             changed = {change.path for change in changes if not checkout.is_in_a_site(change.path)}
-            broken |= _breaks(missing, after, changed)
-            for case in missing:
-                for path in case.paths:
-                    by_path[path] += [case] * (case not in by_path[path])
-        fresh = {case: new for case in open_ if (new := broken[case] - before[case] - case.blamed.keys())}
-        merged = _breaks(list(fresh), checkout.at(arrivals[child]))
-        for case in fresh:
-            case.blamed |= dict.fromkeys(sorted(fresh[case] & merged[case]), child)
+            after |= _forms(missing, checkout.at(child), changed)
+            for history in missing:
+                for path in history.paths:
+                    by_path[path][history] = None
+        for history in asked:
+            if before[history].comparable == after[history].comparable and len(parents[child]) == 1:
+                continue
+            patches = after[history].patches_since(before[history])
+            if parents[child][1:]:
+                sides = [_forms([history], checkout.at(parent))[history] for parent in parents[child]]
+                patches = _own_patches(patches, after[history], sides, history.steps)
+            if patches and (merge := arrivals[child]) != child:
+                into, merged = (_forms([history], checkout.at(each))[history] for each in (parents[merge][0], merge))
+                brought = [patch.reach for patch in merged.patches_since(into)]
+                patches = [patch for patch in patches if touches(brought, _widened(patch))]
+            if patches:
+                history.steps.append(Step(Commit(child, "", ""), patches, after[history]))
 
-    commits = repository.commits({commit for case in cases for commit in case.blamed.values()})
-    return {
-        case.subject: tuple(
-            Edit(commits[commit], _joined(list(lines)))
-            for commit, lines in groupby(case.blamed, case.blamed.__getitem__)
-        )
-        for case in cases
-    }
+    hashes = {step.commit.hash for history in histories for step in history.steps}
+    commits = repository.commits(hashes | {arrivals[each] for each in hashes}, before=checkout.commit)
+    for each in hashes:
+        number = pull_request_of(commits[arrivals[each]].subject) or pull_request_of(commits[each].subject)
+        commits[each] = replace(commits[each], pull_request=number)
+    for history in histories:
+        history.steps = [step._replace(commit=commits[step.commit.hash]) for step in history.steps]
 
 
-def _breaks(cases: Sequence[_Case], checkout: Checkout, also: Iterable[str] = ()) -> dict[_Case, set[LineRange]]:
-    """What is broken of each at this commit. With `also`, those files are searched too, and are watched if need be."""
-    unknown = {case.subject: case for case in cases if also or not case.is_known_at(checkout)}
-    among = {*also, *(path for case in unknown.values() for path in case.paths)}
-    for subject, found in trace(list(unknown), checkout, tuple(sorted(among))):
-        case = unknown[subject]
-        if also:
-            case.paths.update(line.file.path for line in (*found.kept.values(), *found.edited.values()))
-        case.last_form = _texts_around(found), found.breaks()
-        case.breaks[case.state(checkout)] = case.last_form[1]
-    return {case: case.breaks[case.state(checkout)] for case in cases}
+def _changes(checkout: Checkout, parents: Mapping[str, Sequence[str]]) -> Iterator[tuple[str, list[FileChange]]]:
+    """Each commit from the oldest, with the files in which it differs from any of its parents."""
+    commits = [commit for commit in reversed(list(parents)) if parents[commit]]
+    for start in range(0, len(commits), _COMMITS_AT_ONCE):
+        some = commits[start : start + _COMMITS_AT_ONCE]
+        changes = iter(checkout.repository.changes([(child, parent) for child in some for parent in parents[child]]))
+        yield from ((child, [change for _ in parents[child] for change in next(changes)]) for child in some)
+
+
+def _forms(histories: Sequence[RangeHistory], checkout: Checkout, also: Iterable[str] = ()) -> dict[RangeHistory, Form]:
+    """The form of each at a commit. With `also`, those files are searched too."""
+    forms = {each: form for each in histories if not also and (form := each.known_form(checkout))}
+    unknown = {each.pinned: each for each in histories if each not in forms}
+    among = {*also, *(path for each in unknown.values() for path in each.paths)}
+    for pinned, tracker in track(list(unknown), checkout, tuple(sorted(among))):
+        forms[unknown[pinned]] = unknown[pinned].note(tracker.form, checkout)
+    return forms
+
+
+def _own_patches(patches: Sequence[Patch], merged: Form, sides: Sequence[Form], steps: Sequence[Step]) -> list[Patch]:
+    """What a merge did itself: it wrote lines that no side has, or made a difference that no commit explains."""
+    written = set(merged.comparable).difference(*(side.comparable for side in sides))
+    lines = {f"+{line}" for line, key in zip(merged.lines, merged.comparable, strict=True) if key in written}
+    own = [patch for patch in patches if not lines.isdisjoint(patch.lines)]
+    explained = [patch.reach for patch in (*own, *(patch for step in steps for patch in step.patches))]
+    lasting = set.intersection(*({patch.reach for patch in side.differences} for side in sides))
+    fresh = (patch for patch in merged.differences if patch.reach not in lasting)
+    return own + [patch for patch in fresh if not touches(explained, _widened(patch))]
+
+
+def _widened(patch: Patch) -> tuple[float, float]:
+    """Its reach and a line more each way, since two diffs may put one change in slightly different places."""
+    return patch.reach[0] - 1, patch.reach[1] + 1
 
 
 def _has_as_code(file: SourceFile | None, text: str) -> bool:
-    """Whether the file has the text, with no comment or raw string left open above it. It errs only toward no."""
-    if not file or (at := file.text.find(text)) < 0:
+    """Whether the file has these lines once, with no comment or raw string open above them. It errs only toward no."""
+    if not file or (at := file.text.find(f"\n{text}\n")) < 0 or file.text.find(f"\n{text}\n", at + 1) >= 0:
         return False
     return file.text.rfind("/*", 0, at) <= file.text.rfind("*/", 0, at) and not file.text.count("`", 0, at) % 2
-
-
-def _texts_around(found: LineMap) -> dict[str, str]:
-    """The whole declarations that a subject's lines stand in. Nothing if it starts or ends outside one."""
-    numbers = defaultdict(list)
-    for file, number in (*found.kept.values(), *found.edited.values()):
-        numbers[file].append(number)
-    texts = {}
-    for file, some in numbers.items():
-        top, bottom = file.go.extent_at(min(some)), file.go.extent_at(max(some))
-        if not (top and bottom):
-            return {}
-        texts[file.path] = "\n".join(["", *file.at((top[0], bottom[1])), ""])
-    return texts
 
 
 def _ancestors(commit: str, parents: Mapping[str, Sequence[str]]) -> set[str]:
@@ -143,12 +165,3 @@ def _arrivals(tip: str, parents: Mapping[str, Sequence[str]]) -> dict[str, str]:
                 arrivals[each] = commit
                 pending += parents.get(each, ())
     return arrivals
-
-
-def _joined(breaks: Sequence[LineRange]) -> tuple[LineRange, ...]:
-    joined: list[LineRange] = []
-    for first, last in breaks:
-        if first == last and joined and joined[-1][0] <= joined[-1][1] == first - 1:
-            first = joined.pop()[0]
-        joined.append((first, last))
-    return tuple(joined)

@@ -1,34 +1,30 @@
 """What is known so far of where an excerpt's lines went, and the trail that this comes to."""
 
-import re
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from seedbook.core.origin import LineRange
-from seedbook.core.upstream import Passage, Stretch, Trail
+from seedbook.core.verdicts import Passage, Stretch, Trail
 from seedbook.git.checkout import SourceFile
 from seedbook.golang.stock import words
+from seedbook.track.forms import alike_lines
 
-_LEAST_LIKENESS = 0.5
-_MOST_COMPARED = 20_000
-"""Pairs of lines in one gap. A larger gap is taken as replaced whole."""
-_LONGEST_GAP = 500
+LONGEST_GAP = 500
 """Two declarations that now stand further apart than this are not shown as one piece of code."""
 _LONGEST_DETOUR = 40
 """The same for lines that have left their declaration."""
-_WORD = re.compile(r"\w+")
 
 
-class Line(NamedTuple):
+class NewLine(NamedTuple):
     """A line of a newer file."""
 
     file: SourceFile
     number: int
 
-    def shifted(self, by: int) -> "Line":
+    def shifted(self, by: int) -> "NewLine":
         """The line that many further down."""
-        return Line(self.file, self.number + by)
+        return NewLine(self.file, self.number + by)
 
     @property
     def stripped(self) -> str | None:
@@ -43,24 +39,25 @@ class LineMap:
         self.old, self.lines = old, lines
         self.numbers = range(lines[0], lines[1] + 1)
         """The lines that are followed, which may be more than the excerpt's."""
-        self.kept: dict[int, Line] = {}
+        self.kept: dict[int, NewLine] = {}
         self.strayed: set[int] = set()
         """Those of `kept` that stand in a declaration which was there all along."""
-        self.edited: dict[int, Line] = {}
+        self.edited: dict[int, NewLine] = {}
         self._replaced: list[Stretch] = []
         self._declarations: list[Stretch] = []
-        self._homes: set[tuple[str, int]] = set()
+        self._new_forms: set[tuple[str, int]] = set()
         self._files: dict[str, SourceFile] = {}
 
-    def keep(self, number: int, line: Line) -> None:
+    def keep(self, number: int, line: NewLine) -> None:
         """Notes that an old line stands there unchanged."""
         if number in self.numbers:
             self.kept[number] = line
             self.edited.pop(number, None)
 
-    def edit(self, number: int, line: Line) -> None:
+    def edit(self, number: int, line: NewLine) -> None:
         """Notes that an old line has become that one."""
         self.edited[number] = line
+        self.kept.pop(number, None)
         self._files[line.file.path] = line.file
 
     def is_lost(self, number: int) -> bool:
@@ -71,15 +68,15 @@ class LineMap:
         """Notes the new form of a whole declaration or comment, or with no file that it has none."""
         if file:
             self._files[file.path] = file
-            self._homes.add((file.path, new[0]))
-        if not file or self.old.stripped_at(old) != file.stripped_at(new):
+            self._new_forms.add((file.path, new[0]))
+        if not file or self.old.comparable_at(old) != file.comparable_at(new):
             self._declarations.append(Stretch("edited" if file else "removed", old, file.path if file else "", new))
 
     def fill(
         self,
         anchors: Sequence[tuple[int, int]],
         file: SourceFile,
-        fits: Callable[[int, Line], bool] = lambda _old, _new: True,
+        fits: Callable[[int, NewLine], bool] = lambda _old, _new: True,
         *,
         replaces: bool = False,
     ) -> None:
@@ -91,8 +88,11 @@ class LineMap:
         for start, stop in pairwise(anchors):
             if stop[0] - start[0] == 1 or stop[0] <= self.numbers[0] or start[0] >= self.numbers[-1]:
                 continue
-            pairs = list(_alike(self.old, range(start[0] + 1, stop[0]), file, range(start[1] + 1, stop[1])))
-            edited = ((old, Line(file, new)) for old, new in pairs if self.is_lost(old))
+            alike = alike_lines(
+                self.old.stripped, range(start[0], stop[0] - 1), file.stripped, range(start[1], stop[1] - 1)
+            )
+            pairs = [(old + 1, new + 1) for old, new in alike]
+            edited = ((old, NewLine(file, new)) for old, new in pairs if self.is_lost(old))
             self.edited |= {old: new for old, new in edited if fits(old, new)}
             for (old, new), (next_old, next_new) in pairwise([start, *pairs, stop]) if replaces else ():
                 sides = _filled(self.old, old + 1, next_old - 1), _filled(file, new + 1, next_new - 1)
@@ -107,20 +107,8 @@ class LineMap:
             for number in numbers:
                 beside = self.kept.get(number + step)
                 text = self.old.stripped[number - 1]
-                if beside and number not in self.kept and beside.shifted(-step).stripped == text and not words([text]):
+                if beside and self.is_lost(number) and beside.shifted(-step).stripped == text and not words([text]):
                     self.keep(number, beside.shifted(-step))
-
-    def breaks(self) -> set[LineRange]:
-        """The changes to the excerpt's lines, in the form of `Edit.lines`."""
-        first, last = self.lines
-        breaks = {(number, number) for number in range(first, last + 1) if number not in self.kept}
-        for number in range(first, last):
-            if number in self.kept and number + 1 in self.kept and not self._goes_on(number):
-                # Lines that look like the inserted ones leave it open where exactly those were put in.
-                up = self._alike_from(number, self.kept[number + 1].shifted(-1), -1)
-                down = self._alike_from(number + 1, self.kept[number].shifted(1), 1)
-                breaks.add((number + 1 + down, number - up))
-        return breaks
 
     def trail(self) -> Trail:
         """All that is known of the excerpt's lines, with the new text that it takes to show any that changed."""
@@ -132,18 +120,11 @@ class LineMap:
         inside = {each for each in (*kept, *edited, *replaced, *self._declarations) if each.within(*self.lines)}
         stretches = sorted(inside, key=lambda each: (each.old, each))
         files = self._files | {line.file.path: line.file for line in self.kept.values()}
-        return Trail(tuple(stretches), tuple(_passages(stretches, files, self._homes)))
+        return Trail(tuple(stretches), tuple(_passages(stretches, files, self._new_forms)))
 
     def _goes_on(self, number: int) -> bool:
         """Whether an old line and the next are both kept, and still stand together."""
         return number in self.kept and self.kept.get(number + 1) == self.kept[number].shifted(1)
-
-    def _alike_from(self, number: int, line: Line, step: int) -> int:
-        """For how many steps the old lines from this one on read as the new ones from that one."""
-        count = 0
-        while number in self.numbers and self.old.stripped[number - 1] == line.stripped:
-            number, line, count = number + step, line.shifted(step), count + 1
-        return count
 
     def _kept_stretches(self) -> Iterator[Stretch]:
         starts = [number for number in sorted(self.kept) if not self._goes_on(number - 1)]
@@ -167,30 +148,16 @@ def _in_place(old: LineRange, file: SourceFile, new: LineRange) -> list[Stretch]
     return [Stretch("edited", (old[0] + at,) * 2, file.path, (new[0] + at,) * 2) for at in range(old[1] - old[0] + 1)]
 
 
-def _alike(old: SourceFile, olds: range, new: SourceFile, news: range) -> Iterator[tuple[int, int]]:
-    """Old and new lines that share half their words: the most alike, and then those above and below them."""
-    if len(olds) * len(news) > _MOST_COMPARED:
-        return
-    ours = {number: found for number in olds if (found := set(_WORD.findall(old.stripped[number - 1])))}
-    theirs = {number: set(_WORD.findall(new.stripped[number - 1])) for number in news}
-    scored = ((2 * len(a & b) / (len(a) + len(b)), i, j) for i, a in ours.items() for j, b in theirs.items())
-    pairs: list[tuple[int, int]] = []
-    for _, i, j in sorted((-likeness, i, j) for likeness, i, j in scored if likeness >= _LEAST_LIKENESS):
-        if all((i - other_i) * (j - other_j) > 0 for other_i, other_j in pairs):
-            pairs.append((i, j))
-    yield from sorted(pairs)
-
-
 def _passages(
-    stretches: Sequence[Stretch], files: Mapping[str, SourceFile], homes: Container[object]
+    stretches: Sequence[Stretch], files: Mapping[str, SourceFile], new_forms: Container[object]
 ) -> Iterator[Passage]:
-    """The new lines in as few pieces as read well. `homes` has the path and first line of each new form."""
+    """The new lines in as few pieces as read well. `new_forms` has the path and first line of each new form."""
 
     def is_one_piece(path: str, end: int, start: int) -> bool:
         sides = [files[path].go.declaration_at(number) for number in (end, start)]
-        if not all(side is None or (path, side.line) in homes for side in sides):
+        if not all(side is None or (path, side.line) in new_forms for side in sides):
             return start - end <= _LONGEST_DETOUR
-        return start - end <= _LONGEST_GAP or (sides[0] is not None and sides[0] is sides[1])
+        return start - end <= LONGEST_GAP or (sides[0] is not None and sides[0] is sides[1])
 
     spans: list[tuple[str, int, int]] = []
     for path, (first, last) in sorted((each.path, each.new) for each in stretches if each.kind in ("kept", "edited")):

@@ -1,229 +1,271 @@
-"""Follows lines from their origin to another commit.
+"""Finds where ranges of lines stand at another commit.
 
-The lines of a declaration are followed into its new form by git's diff, and any others by the diff of their file. What
-is still missing is then looked for by its text.
+The lines of a declaration are aligned with its new form, and any others with their file. What is still missing is then
+looked for by its text.
 """
 
-import posixpath
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cache, partial
-from itertools import groupby
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, partial
 
-from seedbook.core.model import Excerpt
-from seedbook.core.origin import LineRange
-from seedbook.git.alignment import common_lines
+from seedbook.core.alignment import common_blocks
+from seedbook.core.origin import LineRange, Opening
+from seedbook.core.verdicts import BranchWork, Trail
 from seedbook.git.checkout import Checkout, SourceFile
 from seedbook.git.command import GitError
 from seedbook.git.line_index import LineIndex
 from seedbook.golang.stock import words
-from seedbook.store.upstream import Key
-from seedbook.track.declarations import Home, Succession
-from seedbook.track.line_map import Line, LineMap
+from seedbook.track.declarations import Declared, FileTracker
+from seedbook.track.forms import Form
+from seedbook.track.line_map import LONGEST_GAP, LineMap, NewLine
 
-_REACH = 40
-"""So many more lines of a declaration are followed on each side of a subject. They show where its own went."""
+MARGIN = 40
+"""So many more lines of a declaration are followed on each side of a range. They show where its own went."""
 _FEWEST_LINES = 2
 """One line that turns up in another file, or in code that was there, may be chance."""
+_OPENERS = {Opening.CODE: "", Opening.COMMENT: "/*", Opening.RAW_STRING: "`"}
 
 
-class Subject(NamedTuple):
-    """Lines to follow."""
+@dataclass(frozen=True, eq=False)
+class PinnedLines:
+    """Lines of a file at a commit, and what stands in for that commit in a clone that lacks it."""
 
-    key: Key
-    text: tuple[str, ...]
-    around: tuple[str, ...]
-    """The same with those within reach; empty in a clone that lacks the origin's commit."""
+    commit: str
+    path: str
+    lines: LineRange
+    text: Sequence[str] = ()
+    above: Sequence[str] = ()
+    below: Sequence[str] = ()
+    """The rest of their declarations."""
+    opening: Opening = Opening.CODE
+    """What the first of all those lines starts in."""
+    time: int = 0
+    """The commit's date in seconds, if known."""
+    branch: BranchWork | None = None
 
+    def committed_file(self, clone: Checkout) -> SourceFile | None:
+        """Their file, if this clone has it."""
+        with suppress(GitError):  # a partial clone may lack it
+            file = clone.at(self.commit).file(self.path) if clone.repository.commit_at(self.commit) else None
+            return file if file and self.lines[1] <= len(file.lines) else None
+        return None
 
-class _Lead(NamedTuple):
-    """Old lines and new lines to compare: a declaration and its new form, or else two whole files."""
+    def file(self, clone: Checkout) -> SourceFile:
+        """Their file or, failing that, one that is blank but for the stored lines."""
+        return self.committed_file(clone) or self._stand_in
 
-    old: LineRange
-    file: SourceFile
-    new: LineRange
-    homes: tuple[Home, Home] | None = None
-
-
-def subjects_of(excerpts: Mapping[Key, Excerpt], checkout: Checkout) -> list[Subject]:
-    """Each excerpt's lines as its file has them, which the seed may have cut short or indented otherwise."""
-    subjects = []
-    for key in sorted(excerpts, key=lambda key: key[1:]):
-        first, last = key.lines
-        file = None
-        with suppress(GitError):  # a partial clone may lack the old file
-            file = checkout.at(key.commit).file(key.path) if checkout.repository.commit_at(key.commit) else None
-        if file and last <= len(file.lines):
-            around = file.at((max(1, first - _REACH), last + _REACH))
-            subjects.append(Subject(key, tuple(file.at(key.lines)), tuple(around)))
-        else:
-            subjects.append(Subject(key, tuple(line for _, line in excerpts[key].in_file()), ()))
-    return subjects
-
-
-def trace(
-    subjects: Sequence[Subject], checkout: Checkout, among: tuple[str, ...] | None = None
-) -> Iterator[tuple[Subject, LineMap]]:
-    """Each subject, with where its lines are in the checkout. With `among`, no other files are searched.
-
-    A folder's subjects come together, and share one run of git.
-    """
-    index = cache(partial(_index, subjects, checkout, among))
-    for _, some in groupby(sorted(subjects, key=lambda each: (_folder(each), each.key.path)), _folder):
-        pursuits = []
-        for subject in some:
-            _, commit, path, (first, _) = subject.key
-            old = checkout.at(commit).file(path) if subject.around else None
-            known = old or SourceFile(path, "\n" * (first - 1) + "\n".join(subject.text) + "\n")
-            pursuits.append(_Pursuit(subject, Succession(known, commit, bool(old), checkout, among, index)))
-        leads = [(pursuit, lead) for pursuit in pursuits for lead in pursuit.leads()]
-        sides = dict.fromkeys((pursuit.map.old, *lead[:3]) for pursuit, lead in leads)
-        pairs = [(old.stripped_at(lines), file.stripped_at(new)) for old, lines, file, new in sides]
-        common = dict(zip(sides, common_lines(pairs), strict=True))
-        for pursuit, lead in leads:
-            pursuit.adopt(lead, common[pursuit.map.old, *lead[:3]])
-        yield from ((pursuit.subject, pursuit.finished()) for pursuit in pursuits)
+    @cached_property
+    def _stand_in(self) -> SourceFile:
+        blank = self.lines[0] - len(self.above) - 1
+        padding = [*[""] * (blank - 1), _OPENERS[self.opening]] if blank else []
+        return SourceFile(self.path, "\n".join([*padding, *self.above, *self.text, *self.below, ""]))
 
 
-def _folder(subject: Subject) -> tuple[str, str]:
-    return subject.key.commit, posixpath.dirname(subject.key.path)
+def track(
+    ranges: Sequence[PinnedLines], checkout: Checkout, among: tuple[str, ...] | None = None
+) -> Iterator[tuple[PinnedLines, "RangeTracker"]]:
+    """Each range, with where its lines are in the checkout. With `among`, no other files are searched."""
+    ranges = sorted(ranges, key=lambda each: (each.path, each.commit))
+    index, files = cache(partial(_index, ranges, checkout, among)), None
+    for each in ranges:
+        old = each.file(checkout)
+        then = each.commit if each.committed_file(checkout) else each.branch and each.branch.base
+        earlier = checkout.at(then) if then and checkout.repository.commit_at(then) else None
+        if not (files and files.old is old and (files.then and files.then.commit) == (earlier and then)):
+            files = FileTracker(old, earlier, checkout, among, index)
+        yield each, RangeTracker(each.lines, files)
 
 
-def _index(subjects: Sequence[Subject], checkout: Checkout, among: Sequence[str] | None) -> LineIndex:
-    index = LineIndex(checkout, (line for subject in subjects for line in subject.around or subject.text))
+def _index(ranges: Sequence[PinnedLines], checkout: Checkout, among: Sequence[str] | None) -> LineIndex:
+    around = (each.file(checkout).at((max(1, each.lines[0] - MARGIN), each.lines[1] + MARGIN)) for each in ranges)
+    index = LineIndex(checkout, (line for lines in around for line in lines))
     index.add(checkout.versions if among is None else checkout.versions_of(among))
     return index
 
 
-def _is_swallowed(old: SourceFile, new: SourceFile, line: int) -> bool:
-    """Whether a comment or a string now holds the line, or no longer does."""
-    return new != old and new.go.opening_at(line) != old.go.opening_at(line)
+class RangeTracker:
+    """Finds where one range of lines stands at another commit."""
 
+    def __init__(self, lines: LineRange, files: FileTracker) -> None:
+        self._files, self._old, self._lines = files, files.old, lines
+        self._map = LineMap(files.old, lines)
+        self._new_forms: list[Declared] = []
+        self._parts: list[tuple[SourceFile, LineRange]] = []
+        """The parts of newer files that the lines and their declarations have become."""
+        self.may_stand_elsewhere = False
+        """Whether lines were found that only the missing commit could tell from a copy."""
+        if self._is_in_place():
+            self._map.kept = {number: NewLine(files.file or files.old, number) for number in self._map.numbers}
+        else:
+            self._align()
+            self._search()
+            self._map.spread()
 
-class _Pursuit:
-    """The following of one subject."""
+    def trail(self) -> Trail:
+        """All that is known of the lines, but for their history."""
+        trail = self._map.trail()
+        if self._files.file == self._old or not self.form.differences:
+            return trail
+        first, last = self._extent
+        declarations = tuple(each for each in self._old.go.extents if first <= each[0] <= last)
+        return replace(
+            trail, declarations=declarations, differences=tuple(each.reach for each in self.form.differences)
+        )
 
-    def __init__(self, subject: Subject, succession: Succession) -> None:
-        self.subject, self._succession = subject, succession
-        self.map = LineMap(succession.old, subject.key.lines)
-        self._homes: list[Home] = []
-        self._plain: set[int] = set()
-        """Its lines that stand in no declaration."""
+    @cached_property
+    def form(self) -> Form:
+        """What the lines and their declarations read like there."""
+        original = Form.of([(self._old, self._extent)])
+        if self._is_in_place():
+            return Form.of([(self._files.file or self._old, self._extent)], original)
+        # What was put between two declarations is part of a range that holds both.
+        gap = 1 if self._old.go.extent_at(self._lines[0]) == self._extent else LONGEST_GAP
+        parts: list[tuple[SourceFile, LineRange]] = []
+        for file, (first, last) in sorted(self._parts, key=lambda part: (part[0].path, part[1])):
+            if parts and parts[-1][0] == file and first <= parts[-1][1][1] + gap:
+                _, (first, end) = parts.pop()
+                last = max(last, end)
+            parts.append((file, (first, last)))
+        return Form.of(parts, original)
 
-    def leads(self) -> list[_Lead]:
-        """What is to be compared. Nothing, if the lines stand where they stood."""
-        old, file, (first, last) = self.map.old, self._succession.file, self.map.lines
-        ends = {} if file == old else {end: Home.of(Line(old, end)) for end in (first, last)}
-        top, bottom = (home.extent if (home := ends.get(end)) else (end, end) for end in (first, last))
-        # A few lines may read the same only because others have slid into their place.
-        is_in_place = file and file.stripped_at((top[0], bottom[1])) == old.stripped_at((top[0], bottom[1]))
-        if file and is_in_place and not (self._succession.is_whole and _is_swallowed(old, file, top[0])):
-            self.map.kept = {number: Line(file, number) for number in self.map.numbers}
-            return []
-        around = {number: Home.of(Line(old, number)) for number in self.map.numbers}
-        self._plain = {number for number, home in around.items() if not home}
-        self.map.numbers = range(max(top[0], first - _REACH), min(bottom[1], last + _REACH) + 1)
-        leads = []
+    @cached_property
+    def _extent(self) -> LineRange:
+        """The lines with the rest of the top-level declarations that they cut."""
+        top, bottom = (self._old.go.extent_at(end) or (end, end) for end in self._lines)
+        return top[0], bottom[1]
+
+    def _is_in_place(self) -> bool:
+        """Whether their whole declarations stand as they did. A few lines may only look so, if others slid there."""
+        old, file = self._old, self._files.file
+        if not file or file == old:
+            return bool(file)
+        return file.comparable_at(self._extent) == old.comparable_at(self._extent)
+
+    def _align(self) -> None:
+        """Aligns each declaration with its new form, and the lines outside any with the new file."""
+        old, file, (first, last) = self._old, self._files.file, self._lines
+        around = {number: Declared.at(old, number) for number in self._map.numbers}
+        top, bottom = (found.extent if (found := around[end]) else (end, end) for end in (first, last))
+        known = max(top[0], first - MARGIN), min(bottom[1], last + MARGIN)
+        self._map.numbers = range(known[0], known[1] + 1)
         for was in dict.fromkeys(filter(None, around.values())):
-            if now := self._succession.new_form(was, (self.map.numbers[0], self.map.numbers[-1])):
-                self._homes.append(now)
-                leads.append(_Lead(was.extent, now.file, now.extent, (was, now)))
+            if now := self._files.new_form(was, known):
+                self._align_declaration(was, now)
             else:
-                self.map.declare(was.extent)
-                self.map.declare(was.code)
-        if file and self._plain and (not leads or any(map(self._has_words, self._plain))):
-            leads.append(_Lead((1, len(old.stripped)), file, (1, len(file.stripped))))
-        return leads
+                self._map.declare(was.extent)
+                self._map.declare(was.code)
+        outside = {number for number, found in around.items() if not found}
+        if file and outside and (not self._new_forms or any(map(self._has_words, outside))):
+            self._align_file(file, outside)
 
-    def adopt(self, lead: _Lead, common: Mapping[int, int]) -> None:
-        """Takes in what git found that the two sides of a lead have in common."""
-        anchors = [(lead.old[0] + old, lead.new[0] + new) for old, new in common.items()]
-        for old, new in anchors:
-            if lead.homes or old in self._plain:
-                self._keep(old, Line(lead.file, new))
-        anchors = [(lead.old[0] - 1, lead.new[0] - 1), *anchors, (lead.old[1] + 1, lead.new[1] + 1)]
-        if not lead.homes:
-            self.map.fill(anchors, lead.file, lambda old, new: old in self._plain and not Home.of(new))
-            return
-        was, now = lead.homes
-        self.map.fill(anchors, lead.file, replaces=True)
-        self.map.declare(was.code, now.file, now.code)
-        if was.code[0] not in self.map.kept:
-            self.map.edit(was.code[0], Line(now.file, now.code[0]))
+    def _align_declaration(self, was: Declared, now: Declared) -> None:
+        self._new_forms.append(now)
+        self._parts.append((now.file, now.file.go.extent_at(now.code[0]) or now.extent))
+        anchors = _anchors(self._old, was.extent, now.file, now.extent)
+        for old, new in anchors[1:-1]:
+            self._keep(old, NewLine(now.file, new))
+        self._map.fill(anchors, now.file, replaces=True)
+        self._map.declare(was.code, now.file, now.code)
+        if was.code[0] not in self._map.kept:
+            self._map.edit(was.code[0], NewLine(now.file, now.code[0]))
         if was.extent[0] < was.code[0] and now.extent[0] < now.code[0]:
-            self.map.declare((was.extent[0], was.code[0] - 1), now.file, (now.extent[0], now.code[0] - 1))
+            self._map.declare((was.extent[0], was.code[0] - 1), now.file, (now.extent[0], now.code[0] - 1))
 
-    def finished(self) -> LineMap:
-        """The map, once the lines that no diff accounts for have been looked for."""
-        places: dict[object, dict[int, Line]] = defaultdict(dict)
+    def _align_file(self, file: SourceFile, numbers: set[int]) -> None:
+        anchors = _anchors(self._old, (1, len(self._old.lines)), file, (1, len(file.lines)))
+        for old, new in anchors:
+            if old in numbers:
+                self._keep(old, NewLine(file, new))
+        self._map.fill(anchors, file, lambda old, new: old in numbers and not Declared.at(*new))
+        found = [line.number for old, line in (self._map.kept | self._map.edited).items() if old in numbers]
+        if found:
+            self._parts.append((file, (min(found), max(found))))
+
+    def _search(self) -> None:
+        """Looks for the lines that no alignment accounts for."""
+        places: dict[object, dict[int, NewLine]] = defaultdict(dict)
         taken: set[int] = set()
-        succession = self._succession
         for run in self._runs_elsewhere():
             if all(map(self._may_move, run)) and taken.isdisjoint(run):
                 taken.update(run)
                 start = next(iter(run.values()))
-                places[Home.of(start) or start.file] |= run
-        for home, found in places.items():
-            other = home if isinstance(home, Home) and home not in self._homes else None
-            is_near = home in self._homes or (
-                other and other.file == succession.file and not succession.was_there(other)
-            )
-            if is_near or sum(map(self._has_words, found)) >= min(_FEWEST_LINES, len(self.map.numbers)):
+                places[Declared.at(*start) or start.file] |= run
+        for place, found in places.items():
+            other = place if isinstance(place, Declared) and place not in self._new_forms else None
+            is_new_neighbour = other and other.file == self._files.file and not self._files.was_there(other)
+            is_enough = sum(map(self._has_words, found)) >= min(_FEWEST_LINES, len(self._map.numbers))
+            if place in self._new_forms:
+                self._take_in(found, None)
+            elif not self._files.then:
+                self.may_stand_elsewhere |= is_enough and not self._new_forms
+            elif (is_new_neighbour or is_enough) and not (other and self._is_copy(other, found)):
                 self._take_in(found, other)
-        self.map.spread()
-        return self.map
 
-    def _runs_elsewhere(self) -> list[dict[int, Line]]:
+    def _is_copy(self, other: Declared, found: Mapping[int, NewLine]) -> bool:
+        was = Declared.at(self._old, max(found))
+        return bool(was and self._files.is_copy(other, was, [self._old.stripped[number - 1] for number in found]))
+
+    def _runs_elsewhere(self) -> list[dict[int, NewLine]]:
         """Runs of lines that stand unchanged around a lost line which has arrived somewhere. The longest come first."""
-        old, (first, last) = self.map.old, self.map.lines
-        lost = [number for number in self.map.numbers if self.map.is_lost(number) and old.stripped[number - 1]]
+        old, (first, last) = self._old, self._lines
+        lost = [number for number in self._map.numbers if self._map.is_lost(number) and old.stripped[number - 1]]
         if not any(first <= number <= last for number in lost):
             return []
-        whole = self._succession.arrivals(old.stripped_at(self.map.lines))
+        whole = self._files.arrivals(old.stripped_at(self._lines))
         runs = [{number: at.shifted(number - first) for number in range(first, last + 1)} for at in whole]
         covered: set[int] = set()
         for number in lost:
-            found = [] if number in covered else self._succession.arrivals([old.stripped[number - 1]])
+            found = [] if number in covered else self._files.arrivals([old.stripped[number - 1]])
             for run in (self._run_around(number, line) for line in found):
                 runs.append(run)
                 covered.update(run)
-        return sorted(runs, key=lambda run: (-len(run), run[min(run)].file != self._succession.file))
+        return sorted(runs, key=lambda run: (-len(run), run[min(run)].file != self._files.file))
 
-    def _run_around(self, number: int, line: Line) -> dict[int, Line]:
+    def _run_around(self, number: int, line: NewLine) -> dict[int, NewLine]:
         run = {number: line}
         for step in (-1, 1):
             at, to = number + step, line.shifted(step)
-            while at in self.map.numbers and self._may_move(at) and to.stripped == self.map.old.stripped[at - 1]:
+            while at in self._map.numbers and self._may_move(at) and to.stripped == self._old.stripped[at - 1]:
                 run[at] = to
                 at, to = at + step, to.shifted(step)
         return run
 
-    def _take_in(self, found: Mapping[int, Line], other: Home | None) -> None:
+    def _take_in(self, found: Mapping[int, NewLine], other: Declared | None) -> None:
         """Keeps lines that were found together, perhaps in another declaration, and finds edited ones among them."""
         for number, line in found.items():
             self._keep(number, line)
-        anchors = [(number, found[number].number) for number in sorted(found)]
+        file, anchors = found[min(found)].file, [(number, found[number].number) for number in sorted(found)]
+        part = min(new for _, new in anchors), max(new for _, new in anchors)
         if other is None:
-            self.map.fill(anchors, found[min(found)].file)
-        elif self._succession.was_there(other):
-            self.map.strayed.update(found)
+            self._map.fill(anchors, file)
+        elif self._files.was_there(other):
+            self._map.strayed.update(found)
         else:
-            self.map.fill(anchors, other.file, replaces=True)
-            ends = (self.map.numbers[0] - 1, other.code[0]), (self.map.numbers[-1] + 1, other.code[1])
-            self.map.fill([ends[0], *anchors, ends[1]], other.file)
+            self._map.fill(anchors, file, replaces=True)
+            ends = (self._map.numbers[0] - 1, other.code[0]), (self._map.numbers[-1] + 1, other.code[1])
+            self._map.fill([ends[0], *anchors, ends[1]], file)
+            part = other.extent
+        self._parts.append((file, part))
 
-    def _keep(self, number: int, line: Line) -> None:
-        """Marks a line as kept, or as edited if a comment or a string has swallowed it."""
-        if self._succession.is_whole and self.map.old.go.opening_at(number) != line.file.go.opening_at(line.number):
-            self.map.edit(number, line)
+    def _keep(self, number: int, line: NewLine) -> None:
+        """Marks a line as kept; or as edited, if indentation that counts differs or a comment has swallowed it."""
+        if self._old.comparable[number - 1] == line.file.comparable[line.number - 1]:
+            self._map.keep(number, line)
         else:
-            self.map.keep(number, line)
+            self._map.edit(number, line)
 
     def _may_move(self, number: int) -> bool:
-        """Whether nothing speaks for where a line is taken to be. A diff pairs brackets by chance."""
-        return self.map.is_lost(number) or not self._has_words(number)
+        """Whether nothing speaks for where a line is taken to be. An alignment pairs brackets by chance."""
+        return self._map.is_lost(number) or not self._has_words(number)
 
     def _has_words(self, number: int) -> bool:
-        return bool(words([self.map.old.stripped[number - 1]]))
+        return bool(words([self._old.stripped[number - 1]]))
+
+
+def _anchors(old: SourceFile, olds: LineRange, new: SourceFile, news: LineRange) -> list[tuple[int, int]]:
+    """The old and new number of each line that two ranges share, between those of the lines just outside them."""
+    blocks = common_blocks(old.stripped_at(olds), new.stripped_at(news))
+    shared = ((olds[0] + block.old + at, news[0] + block.new + at) for block in blocks for at in range(block.size))
+    return [(olds[0] - 1, news[0] - 1), *shared, (olds[1] + 1, news[1] + 1)]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from email import message_from_string, policy
 from typing import NamedTuple
 
+from seedbook.core.phrases import without_addresses
 from seedbook.reading.diff.files import starts_file
 from seedbook.reading.lines import encodable
 
@@ -76,12 +77,12 @@ def read_commit(lines: Sequence[str], start: int) -> tuple[LoggedCommit, int]:
         end = next((at for at, line in enumerate(message) if line in ("---", "--")), None)
         # `--zero-commit` names none.
         hash_ = mailed["hash"] if (mailed["hash"] or "").strip("0") else None
-        return LoggedCommit(hash_, " ".join(subject.split()), _without_people(message[:end])), stop
+        return LoggedCommit(hash_, " ".join(subject.split()), without_people(message[:end])), stop
     text = [line.removeprefix("    ") for line in message if line.startswith("    ") or not is_statistics(line)]
     subject, _, body = "\n".join(text).strip("\n").partition("\n")
     logged = _LOGGED.fullmatch(lines[start])
     return LoggedCommit(
-        logged["hash"] if logged else None, " ".join(subject.split()), _without_people(body.split("\n"))
+        logged["hash"] if logged else None, " ".join(subject.split()), without_people(body.split("\n"))
     ), stop
 
 
@@ -91,5 +92,6 @@ def _ends_message(lines: Sequence[str], at: int) -> bool:
     return lines[at].startswith("@@ -") or (lines[at].startswith(("commit ", "From ")) and starts_commit(lines, at))
 
 
-def _without_people(message: Sequence[str]) -> str:
-    return "\n".join(line for line in message if not _PERSON.fullmatch(line.strip())).strip("\n")
+def without_people(message: Sequence[str]) -> str:
+    """A commit's message without its trailers that name people, and with no address."""
+    return without_addresses("\n".join(line for line in message if not _PERSON.fullmatch(line.strip())).strip("\n"))

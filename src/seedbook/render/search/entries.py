@@ -12,7 +12,7 @@ from seedbook.core.model import Excerpt, Note
 from seedbook.core.origin import Origin
 from seedbook.core.project import BOOK
 from seedbook.core.tokens import COLOURED, TokenLine
-from seedbook.core.urls import Urls, line_fragment, place_mark
+from seedbook.core.urls import Urls, line_fragment
 from seedbook.render.markdown import MARKDOWN
 from seedbook.render.search.text import text_lines
 
@@ -69,7 +69,7 @@ def explanation_entries(book: Book) -> Iterator[Entry]:
     urls = Urls(book.project.directory_urls, f"{BOOK}/")
     for (label, title, text), places in shown_by.items():
         here, line = next(iter(places.values()))
-        mark = _mark(here)
+        mark = here.mark
         prose = [each.text for each in text_lines(MARKDOWN.render(text))] if label == _GLOSSARY else text.splitlines()
         others = f" and {len(places) - 1:,} more" if len(places) > 1 else ""
         yield {
@@ -124,31 +124,27 @@ def _excerpt_entry(occurrences: Sequence[Occurrence], imports: Iterable[str]) ->
 
 def _copy(here: Occurrence) -> Copy:
     texts = _occurrence_texts([here]) | _texts(prose=(text for text, _ in _prose([here.excerpt])))
-    return {"texts": texts, "mark": _mark(here), "seedTitle": here.seed.title, "numbers": _numbers(here.excerpt)}
-
-
-def _mark(here: Occurrence) -> str:
-    return place_mark(here.excerpt.origin) if here.copy > 1 and here.excerpt.origin else ""
+    return {"texts": texts, "mark": here.mark, "seedTitle": here.seed.title, "numbers": _numbers(here.excerpt)}
 
 
 def _occurrence_texts(occurrences: Sequence[Occurrence]) -> Texts:
     """The fields, other than notes, in which occurrences of one text may differ."""
     excerpts = [here.excerpt for here in occurrences]
     origins = [excerpt.origin for excerpt in excerpts if excerpt.origin]
-    standings = list(filter(None, (excerpt.standing() for excerpt in excerpts)))
+    verdicts = list(filter(None, (excerpt.verdict() for excerpt in excerpts)))
     contexts = [excerpt.synced.context for excerpt in excerpts if excerpt.synced]
     own = {"", *(line.strip() for line in excerpts[0].lines)}
     return _texts(
         titles=(here.annotated.title for here in occurrences),
         origins=(fact for origin in origins for fact in _origin_facts(origin)),
-        now=(line for each in standings for line in map(str.strip, each.text) if line not in own),
+        now=(line for each in verdicts for line in map(str.strip, each.text) if line not in own),
         context=(line for each in contexts for line in map(str.strip, each.above + each.below) if line not in own),
-        history=(each.changed_in.subject for each in standings if each.changed_in),
+        history=(edit.commit.subject for each in verdicts for edit in (*each.edits, *each.nearby)),
         seed=(excerpt.seed for excerpt in excerpts),
         path=(origin.path for origin in origins),
         kind=(here.annotated.kind for here in occurrences),
         lang=(_whole(excerpt.language) for excerpt in excerpts),
-        upstream=(_whole(each.status) for each in standings),
+        upstream=(_whole(each.status or "unknown") for each in verdicts),
     )
 
 

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from seedbook.core.identity import excerpt_id
 from seedbook.core.urls import line_fragment
-from seedbook.forward.fates import fates_of, judge
+from seedbook.forward.fates import fates_of, forwarded
 from seedbook.store.lock import read_lock, write_lock
 
 BUILDS = 10
@@ -34,18 +34,17 @@ def verdicts(history, changes_per_build, lock_path):
         excerpts = {excerpt_id(texts(lines)): texts(lines) for lines in history.excerpts}
         for id_, lines, cited in history.links:
             assert set(fates[id_].successors) <= excerpts.keys()
-            yield id_, lines, cited, judge(fates[id_], lines), excerpts
+            yield id_, lines, cited, forwarded(fates[id_], lines), excerpts
 
 
 @pytest.mark.parametrize("changes_per_build", [1, 4, 12])
 def test_no_link_is_dead_or_shows_other_code_without_saying_so(tmp_path, changes_per_build):
     seen = Counter()
     for seed in range(12):
-        for id_, lines, cited, verdict, excerpts in verdicts(RandomHistory(seed), changes_per_build, tmp_path / "lock"):
+        for _, _, cited, verdict, excerpts in verdicts(RandomHistory(seed), changes_per_build, tmp_path / "lock"):
             seen[verdict.status] += 1
             if verdict.status in ("ok", "moved"):
-                shown_in, (first, last) = verdict.moved_to or (id_, lines or (1, None))
-                assert stripped(excerpts[shown_in][first - 1 : last]) == stripped(texts(cited)), seed
+                assert stripped([excerpts[verdict.key][n - 1] for n in verdict.numbers]) == stripped(texts(cited)), seed
     assert seen.keys() == {"ok", "moved", "changed", "gone"}
 
 

@@ -52,8 +52,9 @@ def texts(book):
 def test_a_piece_comes_whole_with_its_origin(book, repo, asked, text):
     [item] = book.add(repo, asked)
     [excerpt] = book.read()
+    assert item.pop("permalink").startswith(f"{REMOTE}/blob/{repo.head}/")
     assert (excerpt.text + "\n", item) == (text, {"id": excerpt.id, "url": f"../book/e/{excerpt.id}/", "added": True})
-    assert (excerpt.origin.commit, excerpt.origin.repo, excerpt.standing().status) == (repo.head, REMOTE, "same")
+    assert (excerpt.origin.commit, excerpt.origin.repo, excerpt.verdict().status) == (repo.head, REMOTE, "same")
     assert "\n".join(FILES[excerpt.origin.path].split("\n")[excerpt.origin.lines[0] - 1 :]).startswith(text)
 
 
@@ -94,7 +95,7 @@ def test_cited_collects_the_permalinks_that_the_book_lacks(book, repo):
     elsewhere = f"https://github.com/other/thing/blob/{'f' * 40}/a.go#L1"
     book.write({"docs/a.md": f"{link}#L6-L9\n\nSee [this]({link}#L15-L18), `{link}#L1` and {elsewhere}.\n"})
     assert [item["url"].partition("#")[2] for item in book.add(repo, "--cited")] == ["", "L2-L5"]
-    assert [each.standing().status for each in book.read()] == ["gone", "gone"]
+    assert [each.verdict().status for each in book.read()] == ["gone", "gone"]
     assert book.read()[0].origin == Origin("retry/budget.go", (6, 9), old, REMOTE)
     assert book.add(repo, "--cited") == []
 
@@ -124,7 +125,7 @@ def test_a_diff_gets_its_permalinks_and_no_author(book, repo):
         (["web/parse.go:5"], "is blank"),
         (["web/"], "is a folder"),
         (["go.mod"], "has no file go.mod"),
-        ([f"{REMOTE}/blob/main/web/parse.go"], "is not a link to a file at a commit"),
+        ([f"{REMOTE}/blob/mian/web/parse.go"], "has no branch or tag mian"),
         ([f"{REMOTE}/blob/{'f' * 40}/web/parse.go"], "lacks the commit"),
         (["return.go"], "would not read back as it is"),
         (["--diff", "HEAD", "nowhere"], "changes no line of text in refill, nowhere"),
@@ -149,9 +150,15 @@ def test_nothing_is_written_unless_all_of_the_request_is_good(book, repo, argume
     assert book.files() == before
 
 
-@pytest.mark.parametrize("text", ['var red = "\x1b[32m"\n', "var a int\rvar b int\n"])
-def test_a_diff_that_would_be_misread_is_refused(book, repo, text):
-    repo.commit({"colour.go": text, "web/parse.go": None})
+def test_a_colour_code_in_the_code_is_kept(book, repo):
+    repo.commit({"colour.go": 'var red = "\x1b[32m"\n'})
+    book.add(repo, "--diff", "HEAD", to="a.diff")
+    book.add(repo, "colour.go")
+    assert [each.text for each in book.read()] == ['+var red = "\x1b[32m"', 'var red = "\x1b[32m"']
+
+
+def test_a_diff_that_would_be_misread_is_refused(book, repo):
+    repo.commit({"colour.go": "var a int\rvar b int\n", "web/parse.go": None})
     assert "colour.go: would not read back" in book.run("add", repo, "--diff", "HEAD", "--to", "a", status=1).stderr
     assert len(book.add(repo, "--diff", "HEAD", "web")) == 1
 

@@ -4,9 +4,9 @@ import pytest
 from repositories import HEADER, JITTER, PARSE, REFILL, TAKE, Repo, go_file, joined
 
 from seedbook.core.model import Excerpt, Gap, Seed
-from seedbook.core.project import Project
 from seedbook.git.checkout import open_checkout
 from seedbook.git.line_index import LineIndex
+from seedbook.git.repository import Repository
 from seedbook.locate.cuts import Recutter
 
 FIRST, MIDDLE, LAST = (f"{block.rstrip()}\n" for block in TAKE.split("\n\n"))
@@ -24,7 +24,7 @@ def found(tmp_path_factory):
     root = tmp_path_factory.mktemp("cuts")
     files = {"take.go": go_file(TAKE), "refill.go": go_file(REFILL), "jitter.go": go_file(OPEN_JITTER, BRACE)}
     files |= {f"{number}.go": go_file(text) for number, text in enumerate([ADD, SUB, MUL, *CALLS])}
-    checkout = open_checkout(Repo(root / "repo", files).root, "HEAD", Project(root, root / "seeds", root / "docs"))
+    checkout = open_checkout(Repository(Repo(root / "repo", files).root), "HEAD")
 
     def recut(*excerpts):
         lines = tuple(joined(*excerpts).splitlines())

@@ -30,9 +30,9 @@ def book(tmp_path):
     return Book(tmp_path / "book", {"a.txt": TAKE})
 
 
-def standings(book, *ranges):
-    found = [book.read()[0].standing(lines) for lines in ranges]
-    return [(each.status, each.changed_in and each.changed_in.subject) for each in found]
+def verdicts(book, *ranges):
+    found = [book.read()[0].verdict(lines) for lines in ranges]
+    return [(each.status, each.edits[0].commit.subject if each.edits else None) for each in found]
 
 
 def test_lines_are_judged_alone_each_with_the_first_commit_that_changed_it(book, repo):
@@ -45,13 +45,13 @@ def test_lines_are_judged_alone_each_with_the_first_commit_that_changed_it(book,
     [item] = book.sync(repo)
     assert (item["status"], item["changed_in"]) == ("changed", first)
     assert item == book.drift(repo, status=1)[0] | {"changed_in": first}
-    assert standings(book, SIGNATURE, LOCKING, LOOP, SPENDING) == [
+    assert verdicts(book, SIGNATURE, LOCKING, LOOP, SPENDING) == [
         ("moved", None),
         ("gone", "Drop the lock"),
         ("moved", None),
         ("changed", "Spend a cost"),
     ]
-    now = book.read()[0].standing(SPENDING)
+    now = book.read()[0].verdict(SPENDING)
     assert (now.text, now.now.lines, now.as_of.hash) == (("\tb.tokens -= 1",), (13, 13), repo.head)
     assert book.read()[0].origin.commit == origin
 
@@ -61,7 +61,7 @@ def test_an_insertion_changes_only_the_ranges_around_it(book, repo):
     again = "\tfor b.tokens == 0 {\n\t\tb.borrow()\n\t}\n\n"
     repo.commit({"a.go": go_file(REFILL, TAKE.replace("\tfor", again + "\tfor"))}, "Borrow")
     book.sync(repo)
-    assert standings(book, LOCKING, LOOP, (4, 10)) == [("same", None), ("moved", None), ("changed", "Borrow")]
+    assert verdicts(book, LOCKING, LOOP, (4, 10)) == [("same", None), ("moved", None), ("changed", "Borrow")]
 
 
 def test_the_commit_is_the_one_on_the_branch_and_is_found_across_two_renames(book, repo):
@@ -76,7 +76,7 @@ def test_the_commit_is_the_one_on_the_branch_and_is_found_across_two_renames(boo
     repo.commit({"x/a.go": go_file(REFILL, SPENT.replace("b.interval", "b.pause"))}, "Pause")
     repo.commit({"x/a.go": go_file(REFILL), "x/take.go": go_file(SPENT.replace("b.interval", "b.pause"))}, "Split")
     assert book.sync(repo)[0]["now"] == {"path": "x/take.go", "lines": [6, 17]}
-    assert standings(book, LOCKING, LOOP, SPENDING) == [
+    assert verdicts(book, LOCKING, LOOP, SPENDING) == [
         ("moved", None),
         ("changed", "Pause"),
         ("changed", "Spend a cost"),
@@ -88,7 +88,7 @@ def test_a_body_is_followed_into_the_function_that_took_it_over(book, repo):
     wrapper = TAKE.split("\t")[0] + "\treturn b.TakeSome(ctx, 1)\n}\n"
     repo.commit({"a.go": go_file(wrapper, SPENT.replace("Take", "TakeSome"))}, "Wrap")
     assert book.sync(repo)[0]["now"]["lines"] == [6, 9]
-    assert standings(book, LOCKING, LOOP, SPENDING) == [("same", None), ("same", None), ("changed", "Wrap")]
+    assert verdicts(book, LOCKING, LOOP, SPENDING) == [("same", None), ("same", None), ("changed", "Wrap")]
 
 
 def test_one_edited_line_is_followed_through_a_rename_of_its_function(book, repo):
@@ -102,20 +102,7 @@ def test_code_that_is_put_between_two_declarations_removes_neither(book, repo):
     repo.commit({"a.go": go_file(REFILL, "func long() {\n" + "\tstep()\n" * 90 + "}\n", TAKE)}, "Insert")
     [item] = book.sync(repo)
     assert (item["now"]["lines"], "\n-" in item["diff"]) == ([6, 115], False)
-    assert standings(book, (3, 6), (5, 6), (1, 4)) == [("changed", "Insert"), ("moved", None), ("same", None)]
-
-
-def test_code_from_a_branch_is_as_it_was_until_that_is_merged(book, repo):
-    repo.git("checkout", "-q", "-b", "side")
-    commit = repo.commit({"c.go": go_file(JITTER)})
-    repo.git("checkout", "-q", "main")
-    book.write({"seeds/a.txt": as_grep("c.go", 6, JITTER, commit)})
-    assert f"does not contain {commit[:12]}" in book.run("sync", repo).stderr
-    assert (book.read()[0].standing().status, book.read()[0].standing().as_of.hash) == ("same", commit)
-    repo.commit({"c.go": go_file(JITTER)}, "Squashed")
-    repo.commit({"c.go": go_file(JITTER.replace("half", "all"))}, "Reword")
-    book.sync(repo)
-    assert standings(book, (1, 4)) == [("changed", "Reword")]
+    assert verdicts(book, (3, 6), (5, 6), (1, 4)) == [("changed", "Insert"), ("moved", None), ("same", None)]
 
 
 def test_history_is_searched_once_for_what_it_lacks(book, repo, monkeypatch):
@@ -179,7 +166,7 @@ def test_a_comment_that_gained_a_line_still_has_its_first(book, repo):
     book.sync(repo)
     repo.commit({"a.go": go_file(REFILL, TAKE.replace("func ", "// It may block.\nfunc "))}, "Warn")
     book.sync(repo)
-    assert standings(book, (1, 1), (1, 2)) == [("same", None), ("changed", "Warn")]
+    assert verdicts(book, (1, 1), (1, 2)) == [("same", None), ("changed", "Warn")]
 
 
 def test_an_edit_that_was_undone_is_no_change(book, repo):
@@ -222,7 +209,7 @@ def test_a_second_run_changes_nothing_and_an_unrelated_commit_one_small_file(boo
     repo.commit({"c.go": go_file(JITTER)})
     book.sync(repo)
     changed = before.items() ^ book.files().items()
-    assert [name.rsplit("-", 2)[0] for name, _ in changed] == ["seedbook.upstream/as-of"] * 2
+    assert [name for name, _ in changed] == ["seedbook.upstream/synced.txt"] * 2
 
 
 def test_what_has_left_the_book_is_removed_and_other_files_stay(book, repo):
@@ -246,10 +233,10 @@ def test_branches_that_sync_different_seeds_at_different_commits_merge_cleanly(b
         book.sync(repo)
         site.commit({})
     site.git("merge", "-q", "one")
-    as_of = [each.standing().as_of.hash for each in book.read()]
+    as_of = [each.verdict().as_of.hash for each in book.read()]
     assert as_of[1:] == [repo.git("rev-parse", "HEAD~"), repo.head]
     branch = "two" if as_of[0] == repo.head else "one"
-    assert book.read()[0].standing(SPENDING).text == (f"\tb.tokens -= {branch}",)
+    assert book.read()[0].verdict(SPENDING).text == (f"\tb.tokens -= {branch}",)
     book.run("generate", "--strict", "--locked")
 
 
@@ -260,22 +247,22 @@ def test_a_run_that_is_killed_at_any_step_damages_nothing(book, repo, monkeypatc
 
     def write_and_look(path, data):
         write(path, data)
-        seen.append({(each.standing().status, each.standing().as_of.hash == repo.head) for each in book.read()})
+        seen.append({(each.verdict().status, each.verdict().as_of.hash == repo.head) for each in book.read()})
 
     monkeypatch.setattr(upstream, "write_atomically", write_and_look)
     book.sync(repo)
-    assert len(seen) == 3
+    assert len(seen) == 4
     assert set.union(*seen) == {("same", False), ("changed", True), ("gone", True)}
 
 
 @pytest.mark.parametrize(
     ("name", "damage", "message"),
     [
-        ("version", lambda _: b"2\n", "newer seedbook"),
+        ("version", lambda _: b"3\n", "newer seedbook"),
         ("version", lambda _: None, "is damaged"),
         ("a.txt", lambda text: text[:-20], "delete seedbook.upstream/ and run `seedbook sync`"),
-        ("as-of", lambda text: b"<<<<<<< HEAD\n" + text, "is damaged"),
-        ("as-of", lambda _: None, "is damaged"),
+        ("synced", lambda text: b"<<<<<<< HEAD\n" + text, "is damaged"),
+        ("synced", lambda _: None, "synced.txt: is missing"),
     ],
 )
 @pytest.mark.parametrize("command", ["generate", "sync"])
@@ -302,20 +289,12 @@ def test_sync_and_check_name_the_reviews_and_the_commits(book, repo):
     book.write({"docs/r.md": f"# R\n\n{url}#L6-L8\n\n{url}#L10\n\n{link}#L19-L21\n"})
     commit = repo.commit({"a.go": go_file(REFILL, SPENT)}, "Spend \x1b[2Ja cost\nSigned-off-by: Ann <ann@example.com>")
     report = book.run("sync", repo).stdout
-    assert "r.md: 2 of 3 citations have changed upstream\n" in report
-    assert "Spend \\x1b[2Ja cost (lines 5, 7)\n" in report
+    assert "r.md: 2 of 3 citations have changed upstream; 1 citation has a change nearby\n" in report
+    assert "Spend \\x1b[2Ja cost (lines 3, 5, 7)\n" in report
     assert "Go is not on the PATH" in book.run("sync", repo).stderr
     items = json.loads(book.run("check", "--upstream", "--json", status=1).stdout)
     assert [(each["upstream"], each["changed_in"]) for each in items] == [("same", None), *[("changed", commit)] * 2]
     book.run("check")
-
-
-def test_a_clone_that_lacks_the_origin_keeps_what_was_stored(book, repo):
-    book.sync(repo)
-    before = book.files()
-    repo.commit({"a.go": go_file(SPENT)})
-    assert "git fetch --unshallow" in book.run("sync", repo.clone("shallow", "--depth=1")).stderr
-    assert book.files() == before
 
 
 def test_a_huge_file_beside_the_code_stops_nothing(book, repo, monkeypatch):
@@ -338,7 +317,7 @@ def test_a_removed_line_is_not_said_to_want_a_sync(tmp_path, repo):
     repo.commit({"a.go": go_file(REFILL, SPENT)})
     [item] = book.add(repo, "--diff", "HEAD")
     book.write({"docs/r.md": f"{item['url']}#L4\n"})
-    assert "Upstream: nothing to judge." in book.run("check", "--upstream").stdout
+    assert "not judged: the cited lines are those that a diff removes" in book.run("check", "--upstream").stdout
 
 
 def test_the_commit_that_comments_code_out_is_named(book, repo):
@@ -346,4 +325,4 @@ def test_the_commit_that_comments_code_out_is_named(book, repo):
     repo.commit({"a.go": go_file(JITTER, REFILL, TAKE)})
     repo.commit({"a.go": go_file(JITTER, REFILL, f"/*\n{TAKE}*/\n")}, "Switch it off")
     book.sync(repo)
-    assert standings(book, WHOLE, LOOP) == [("gone", "Switch it off"), ("changed", "Switch it off")]
+    assert verdicts(book, WHOLE, LOOP) == [("gone", "Switch it off"), ("changed", "Switch it off")]

@@ -1,0 +1,215 @@
+"""Checks documents against repositories, with no site: the reader, the resolver and the judge, and nothing else."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from seedbook.check.findings import Finding
+from seedbook.citations.checked import Checked, read_checked, warn_of_unmatched
+from seedbook.citations.documents import MARKDOWN_SUFFIXES, STANDARD_INPUT, Document, documents, read_document
+from seedbook.citations.gfm import gfm_html
+from seedbook.citations.reader import Link, read_links
+from seedbook.citations.resolver import Resolver, Target, Unresolved
+from seedbook.core.file_links import parse_file_link, pinned_address
+from seedbook.core.origin import Origin
+from seedbook.core.problems import Problems, SeedbookError, describe
+from seedbook.core.progress import with_progress
+from seedbook.core.verdicts import Verdict
+from seedbook.git.checkout import Checkout, commit_of, open_checkout
+from seedbook.git.repository import Repository
+from seedbook.track.judge import judge, may_have_changed, text_of
+from seedbook.track.ranges import PinnedLines
+
+_SHALLOW = "this shallow clone lacks the history since the cited commit; run `git fetch --unshallow`"
+
+
+@dataclass(frozen=True)
+class RepositoryFinding(Finding):
+    """A link to lines of a file."""
+
+    target: Target | Unresolved
+    text: Sequence[str] = ()
+    """The cited lines."""
+    is_recent: bool = True
+    """With `--since`, False if only lines nearby have changed after that revision."""
+
+    @property
+    def is_foreign(self) -> bool:
+        """Whether it leads into none of the repositories."""
+        return isinstance(self.target, Unresolved) and self.target.is_foreign
+
+    @property
+    def fails(self) -> bool:
+        """Whether it makes the check fail."""
+        return (self.needs_reading and self.is_recent) or not (self.verdict.status or self.is_foreign)
+
+    @property
+    def cited(self) -> Origin | None:
+        """The lines that it means."""
+        return (
+            Origin(self.target.path, self.target.lines, self.target.commit) if isinstance(self.target, Target) else None
+        )
+
+    def as_json(self) -> dict[str, object]:
+        """Its item under `--json`."""
+        cited, now = self.cited, self.verdict.now
+        places = {
+            "cited": cited and {"commit": cited.commit, "path": cited.path, "lines": cited.lines},
+            "now": now and {"path": now.path, "lines": now.lines},
+        }
+        return self.place_json() | self.verdict_json() | places
+
+
+class Request(NamedTuple):
+    """What `check --repo` was asked."""
+
+    paths: Sequence[Path]
+    folders: Sequence[Path]
+    revision: str = "HEAD"
+    since: str | None = None
+    only_uncommitted: bool = False
+    pin: bool = False
+
+
+class Report(NamedTuple):
+    """What it found."""
+
+    findings: Sequence[RepositoryFinding]
+    unlisted: Sequence[RepositoryFinding]
+    """With `--since`, the links that could not be judged, and that this change has nothing to do with."""
+    pinned: int
+
+
+def check_repositories(request: Request, problems: Problems) -> Report:
+    """Judges each link to lines in some documents. Only `pin` writes anything."""
+    checkouts = [open_checkout(Repository(folder), request.revision) for folder in dict.fromkeys(request.folders)]
+    changes = {each: _Change.after(request.since, each) for each in checkouts if request.since is not None}
+    resolver, findings, signed, pinned = Resolver(checkouts), list[RepositoryFinding](), [], 0
+    for path in with_progress(documents(request.paths), "Reading documents"):
+        with problems.collecting(path):
+            document = read_document(path)
+            checked = read_checked(document, problems)
+            own = list(_resolved(document, checked, resolver, only_uncommitted=request.only_uncommitted))
+            findings += own
+            signed += [(document, checked)] if checked.entries else []
+            pinned += _pin(document, own) if request.pin else 0
+    findings = _judged(findings, changes)
+    if changes:
+        return Report(*_since(findings, changes, resolver), pinned)
+    for document, checked in () if request.only_uncommitted else signed:
+        warn_of_unmatched(document, checked, (each.verdict for each in findings if each.checked is checked), problems)
+    return Report(findings, (), pinned)
+
+
+class _Change(NamedTuple):
+    """What a repository has gained after a revision."""
+
+    base: Checkout
+    commits: set[str]
+    paths: set[str]
+
+    @classmethod
+    def after(cls, revision: str, checkout: Checkout) -> "_Change":
+        repository = checkout.repository
+        commit = repository.commit_at(revision) if repository.is_shallow else commit_of(revision, repository)
+        if not (base := commit and repository.merge_base(commit, checkout.commit)):
+            remedy = "run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`"
+            cause = f"is a shallow clone, which lacks the history since {revision}; {remedy}"
+            raise SeedbookError(
+                describe(repository.folder, cause if repository.is_shallow else f"shares no history with {revision}")
+            )
+        paths = {change.path for change in repository.changes([(checkout.commit, base)])[0]}
+        return cls(checkout.at(base), set(repository.parents(checkout.commit, since=[base])), paths)
+
+
+def _resolved(
+    document: Document, checked: Checked, resolver: Resolver, *, only_uncommitted: bool
+) -> Iterator[RepositoryFinding]:
+    path = None if document.path == STANDARD_INPUT else document.path
+    is_markdown = path is None or path.suffix.lower() in MARKDOWN_SUFFIXES
+    links: dict[tuple[int, str], Link] = {}
+    for link in read_links(document, gfm_html if is_markdown else None):
+        links.setdefault((link.line, link.written), link)
+    history = resolver.history_of(path) if only_uncommitted and path and links else None
+    for link in links.values():
+        if (file := parse_file_link(link.address)) and file.lines and not link.is_to_the_book:
+            if history and history.repository.has_text("HEAD", link.written):
+                continue
+            target = resolver.resolve(file, path)
+            verdict = Verdict(None, target.reason if isinstance(target, Unresolved) else None)
+            yield RepositoryFinding(document.path, link, verdict, checked, target)
+
+
+def _pin(document: Document, findings: Sequence[RepositoryFinding]) -> int:
+    """Rewrites the links to branches as permalinks, and says how many those were."""
+    targets = {each.link.written: each.target for each in findings}
+    changes = [
+        (link.start, link.written, pinned_address(link.written, target.revision, target.commit))
+        for link in read_links(document, gfm_html if document.path.suffix.lower() in MARKDOWN_SUFFIXES else None)
+        if isinstance(target := targets.get(link.written), Target) and target.by in ("branch", "date")
+    ]
+    if changes:
+        document.rewrite(changes)
+    return len(changes)
+
+
+def _judged(findings: Sequence[RepositoryFinding], changes: dict[Checkout, _Change]) -> list[RepositoryFinding]:
+    """The findings with their verdicts, less those that a change cannot have touched."""
+    asked: dict[Checkout, dict[object, PinnedLines]] = defaultdict(dict)
+    for target in (each.target for each in findings if isinstance(each.target, Target)):
+        assert target.lines
+        asked[target.checkout].setdefault(target[:4], PinnedLines(target.commit, target.path, target.lines))
+    answers: dict[object, tuple[Verdict, list[str]]] = {}
+    for checkout, places in asked.items():
+        ranges, as_of = list(places.values()), checkout.repository.commits([checkout.commit])[checkout.commit]
+        if change := changes.get(checkout):
+            ranges = may_have_changed(ranges, change.base, change.paths)
+        for each, trail in judge(ranges, checkout).items():
+            text = text_of(each, checkout)
+            verdict = trail.verdict(Origin(each.path, each.lines), text, as_of)
+            # Without history, changed lines may be a branch's, and nothing tells when they changed.
+            if checkout.repository.is_shallow and not trail.has_all_commits and (verdict.is_stale or change):
+                verdict = Verdict(None, _SHALLOW)
+            answers[checkout, each.commit, each.path, each.lines] = verdict, text
+    judged = []
+    for finding in findings:
+        if isinstance(finding.target, Unresolved):
+            judged.append(finding)
+        elif answer := answers.get(finding.target[:4]):
+            judged.append(replace(finding, verdict=answer[0], text=answer[1]))
+    return judged
+
+
+def _since(
+    findings: Sequence[RepositoryFinding], changes: dict[Checkout, _Change], resolver: Resolver
+) -> tuple[list[RepositoryFinding], list[RepositoryFinding]]:
+    """Those to list, and those that cannot be judged but are none of this change's business."""
+    commits = {commit for change in changes.values() for commit in change.commits}
+    is_shallow = any(each.repository.is_shallow for each in changes)
+    listed, unlisted = list[RepositoryFinding](), list[RepositoryFinding]()
+    for each in findings:
+        direct, nearby = (
+            {edit.commit.hash for edit in edits} & commits for edits in (each.verdict.edits, each.verdict.nearby)
+        )
+        if direct or nearby:
+            listed.append(replace(each, is_recent=bool(direct)))
+        elif not each.verdict.status:
+            is_concerned = not each.is_foreign and (
+                is_shallow or any(_concerns(c, each, resolver) for c in changes.values())
+            )
+            (listed if is_concerned else unlisted).append(each)
+    return listed, unlisted
+
+
+def _concerns(change: _Change, finding: RepositoryFinding, resolver: Resolver) -> bool:
+    """Whether a change wrote a link, or touched the file that it names."""
+    file, history = parse_file_link(finding.link.address), resolver.history_of(finding.file)
+    if file and any(f"/{file.tail}".endswith(f"/{path}") for path in change.paths):
+        return True
+    return bool(
+        history
+        and history.path in change.paths
+        and not change.base.repository.has_text(change.base.commit, finding.link.written)
+    )

@@ -1,0 +1,74 @@
+"""`add --cited`: the lines that a site's pages link to, and its book lacks."""
+
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from seedbook.book.citations import Citations, link_name, read_page
+from seedbook.citations.reader import Renderer
+from seedbook.citations.resolver import Resolver, Target
+from seedbook.collect.requests import Pick, Picker
+from seedbook.collect.seed_file import refuse_misread
+from seedbook.core.file_links import FileLink, parse_file_link
+from seedbook.core.problems import Problems, SeedbookError
+from seedbook.core.progress import with_progress
+from seedbook.core.project import DocPage, Project
+from seedbook.store.located import ResolvedLink
+
+
+class CitedPick(NamedTuple):
+    """Lines to collect for a link."""
+
+    pick: Pick
+    seed: str | None
+    """The name of its review's own seed. A draft has none, since the name would be published."""
+
+
+def cited_picks(
+    project: Project, citations: Citations, picker: Picker, render: Renderer, problems: Problems
+) -> Iterator[CitedPick]:
+    """One for each link that the checkout can answer. Every other link gets a warning, and stops nothing."""
+    resolver = Resolver([picker.checkout])
+    for page in with_progress(project.pages, "Reading reviews"):
+        unreadable = Problems()
+        with unreadable.collecting(page.path):
+            _, links = read_page(page, render)
+            seed = None if page.is_draft else _seed_for(page)
+            for link in links:
+                file, known = parse_file_link(link.address), citations.of(link.address, page.source)
+                if not file or (known and (known.link or not (known.excerpt and known.excerpt.is_diff))):
+                    continue
+                try:
+                    target = _target(file, page, citations, resolver)
+                    refuse_misread(pick := picker.linked(target, file))
+                    yield CitedPick(pick._replace(resolved=_resolution(file, page, target, pick)), seed)
+                except SeedbookError as error:
+                    problems.warn(page.path, f"left out {link.written}: {error}", link.line)
+        problems.warnings += unreadable.errors
+
+
+def _target(link: FileLink, page: DocPage, citations: Citations, resolver: Resolver) -> Target:
+    """What was worked out for a link before stays, even if its excerpt has left the book."""
+    if stored := citations.resolution_of(link, page.source):
+        pinned = resolver.resolve(FileLink(link.repo or "-", f"{stored.commit}/{stored.path}", stored.lines, "commit"))
+        if isinstance(pinned, Target):
+            return pinned._replace(by="date" if stored.inferred else "branch")
+    target = resolver.resolve(link, page.path)
+    if not isinstance(target, Target):
+        raise SeedbookError(target.reason)
+    return target
+
+
+def _resolution(link: FileLink, page: DocPage, target: Target, pick: Pick) -> ResolvedLink | None:
+    if target.by == "commit" and pick.wanted == link.lines:
+        return None
+    return ResolvedLink(
+        link_name(link, page.source), page.source, target.commit, target.path, pick.wanted, target.by == "date"
+    )
+
+
+def _seed_for(page: DocPage) -> str:
+    source = PurePosixPath(page.source)
+    return source.with_name(
+        "index.txt" if source.stem.lower().startswith("readme") else f"{source.stem}.txt"
+    ).as_posix()

@@ -1,0 +1,87 @@
+"""Compares what some lines and their declarations read like at two commits."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from seedbook.core.alignment import replacements
+from seedbook.core.origin import LineRange
+from seedbook.core.verdicts import Patch, Reach
+from seedbook.git.checkout import SourceFile
+
+_LEAST_LIKENESS = 0.5
+_MOST_COMPARED = 20_000
+"""Pairs of lines in one gap. A larger gap is taken as replaced whole."""
+_WORD = re.compile(r"\w+")
+
+
+@dataclass(frozen=True, eq=False)
+class Form:
+    """The text that some lines, with the rest of their declarations, have at one commit."""
+
+    pieces: Sequence[tuple[str, str]]
+    """Each path that it stands in, with the text there."""
+    lines: Sequence[str]
+    comparable: Sequence[str]
+    original: "Form | None" = None
+    """The form at the origin, unless this is that one."""
+    first: int = 0
+    """The original's first line."""
+
+    @classmethod
+    def of(cls, parts: Sequence[tuple[SourceFile, LineRange]], original: "Form | None" = None) -> "Form":
+        """The form that these parts of files make together."""
+        pieces = [(file.path, "\n".join(file.at(lines))) for file, lines in parts]
+        text = [line for file, lines in parts for line in file.at(lines)]
+        comparable = [line for file, lines in parts for line in file.comparable_at(lines)]
+        return cls(pieces, text, comparable, original, original.first if original else parts[0][1][0])
+
+    @cached_property
+    def differences(self) -> list[Patch]:
+        """Where it differs from the original."""
+        return self.patches_since(self.original or self)
+
+    def patches_since(self, earlier: "Form") -> list[Patch]:
+        """What turns an earlier form into this one, each with a line of context on both sides."""
+        patches = []
+        for removed, added in replacements(earlier.comparable, self.comparable):
+            reaches = [*(earlier._reaches[index] for index in removed), *(self._reaches[index] for index in added)]
+            lines = (
+                *(f" {line}" for line in self.lines[max(added.start - 1, 0) : added.start]),
+                *(f"-{earlier.lines[index]}" for index in removed),
+                *(f"+{self.lines[index]}" for index in added),
+                *(f" {line}" for line in self.lines[added.stop : added.stop + 1]),
+            )
+            patches.append(Patch((min(first for first, _ in reaches), max(last for _, last in reaches)), lines))
+        return patches
+
+    @cached_property
+    def _reaches(self) -> list[Reach]:
+        """For each line, those of the original that it stands for, or the gap that it was put into."""
+        old, reaches = (self.original or self).comparable, list[Reach]()
+        done = self.first
+        for removed, added in [*replacements(old, self.comparable), (range(len(old), 0), range(0))]:
+            reaches += ((number, number) for number in range(done, self.first + removed.start))
+            pairs = [(removed.start - 1, added.start - 1), *alike_lines(old, removed, self.comparable, added)]
+            for (above, new), (below, next_new) in pairwise([*pairs, (removed.stop, added.stop)]) if added else ():
+                above, below = above + self.first, below + self.first
+                reaches += [(above + 1, below - 1) if below > above + 1 else (above + 0.5,) * 2] * (next_new - new - 1)
+                reaches += [(below, below)] * (next_new < added.stop)
+            done = self.first + removed.stop
+        return reaches
+
+
+def alike_lines(old: Sequence[str], olds: range, new: Sequence[str], news: range) -> Iterator[tuple[int, int]]:
+    """The indexes of old and new lines that share half their words: the most alike, then those above and below."""
+    if len(olds) * len(news) > _MOST_COMPARED:
+        return
+    ours = {index: found for index in olds if (found := set(_WORD.findall(old[index])))}
+    theirs = {index: set(_WORD.findall(new[index])) for index in news}
+    scored = ((2 * len(a & b) / (len(a) + len(b)), i, j) for i, a in ours.items() for j, b in theirs.items())
+    pairs: list[tuple[int, int]] = []
+    for _, i, j in sorted((-likeness, i, j) for likeness, i, j in scored if likeness >= _LEAST_LIKENESS):
+        if all((i - other_i) * (j - other_j) > 0 for other_i, other_j in pairs):
+            pairs.append((i, j))
+    yield from sorted(pairs)
