@@ -47,7 +47,7 @@ class FileLine(NamedTuple):
 
 def side_of(annotated: AnnotatedExcerpt) -> list[FileLine]:
     """The lines that an excerpt's origin holds: all, or of a diff those of one side, without their marks."""
-    excerpt, signed = annotated.excerpt, annotated.excerpt.language == "diff"
+    excerpt, signed = annotated.excerpt, annotated.excerpt.is_diff
     numbers = excerpt.numbers()
     return [
         FileLine(line, (numbers and numbers[line - 1]) or line, text, annotated.tokens[line - 1][signed:])

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html import escape
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from seedbook.book.book import Book, Occurrence
 from seedbook.book.names import InBook, Link
+from seedbook.citations.checked import Checked
 from seedbook.core.forges import permalink
 from seedbook.core.origin import LineRange, Origin
 from seedbook.core.urls import Urls
@@ -39,6 +40,8 @@ class View:
     """The idioms that the page has explained already."""
     in_chapter: bool = False
     """On a seed's page, the lines stand for the whole excerpt, and have no context."""
+    checked: Checked = field(default_factory=Checked)
+    """The commits that the review around an embed has signed off."""
 
 
 class Drawn(NamedTuple):
@@ -54,7 +57,7 @@ def drawn(book: Book, here: Occurrence, urls: Urls, shown: LineRange, term: str 
     excerpt, tokens = here.excerpt, here.annotated.tokens
     links = [link for link in book.names.links(here.annotated) if shown[0] <= link.line <= shown[1]]
     tips = list(dict.fromkeys((link.signature, link.doc) for link in links if link.signature))
-    spans, marks, signed = _link_spans(book, urls, links, tips), _marks(here, term), excerpt.language == "diff"
+    spans, marks, signed = _link_spans(book, urls, links, tips), _marks(here, term), excerpt.is_diff
     lines = {
         n: code_html(
             excerpt.lines[n - 1], tokens[n - 1], signed=signed, links=spans.get(n, ()), marks=marks.get(n - 1, ())
@@ -101,7 +104,7 @@ def excerpt_html(book: Book, here: Occurrence, urls: Urls, view: View, code: Dra
 
 def _indents(here: Occurrence, shown: LineRange) -> dict[int, int | None]:
     """The columns that each shown line is indented by for the eye, which restores what a dump's first line lost."""
-    lines, signed = here.excerpt.lines, here.excerpt.language == "diff"
+    lines, signed = here.excerpt.lines, here.excerpt.is_diff
     indents = {n: indent_of(lines[n - 1][signed:]) for n in range(shown[0], shown[1] + 1)}
     if here.annotated.lost_indent and 1 in indents:
         indents[1] = here.annotated.lost_indent
@@ -130,7 +133,7 @@ def _link_spans(
 
 def _lines(here: Occurrence, urls: Urls, view: View, code: Drawn, remarks: Sequence[Remark]) -> Iterator[str]:
     excerpt = here.excerpt
-    signed = excerpt.language == "diff"
+    signed = excerpt.is_diff
     page_url = urls.excerpt(excerpt.id) if view.prefix or here.copy > 1 else ""
     page_url += f"?at={here.mark}" if here.mark else ""
     numbers, sides = excerpt.numbers(), excerpt.old_and_new() if signed else None
@@ -161,7 +164,7 @@ def _lines(here: Occurrence, urls: Urls, view: View, code: Drawn, remarks: Seque
 
 def _marks(here: Occurrence, term: str | None) -> Mapping[int, Sequence[Span]]:
     """By a line's index, a diff's changed words or else the term."""
-    if here.excerpt.language == "diff":
+    if here.excerpt.is_diff:
         return changed_words(here.excerpt.lines)
     if not term:
         return {}
