@@ -130,7 +130,7 @@ def test_a_reader_finds_a_document_and_its_neighbours(built, page, host):
 
 def test_each_fault_is_named_with_its_line_and_stops_no_other_document(tmp_path):
     dead = "# A\n\n`[x](gone.md)`\n\nSee\n[x](gone.md), [y][1], [z](#nowhere),\n"
-    dead += "![](../../outside.png) ![](key.png)\n\n[1]: é.md\n"
+    dead += "![](../../outside.png) ![](key.png) ![](no.png#L1)\n\n[1]: é.md\n"
     files = {"design/a.md": dead, "design/b.md": b"\0\1\2", "design/c.md": "---\nby: @ana\n---\n[Code](../a.go#L1)"}
     repo, site = listing(tmp_path, files | {"a.go": "package a\n"}, remote=None)
     Site(tmp_path).write({"outside.png": "top secret", "outside.md": "top secret"})
@@ -138,13 +138,14 @@ def test_each_fault_is_named_with_its_line_and_stops_no_other_document(tmp_path)
     (repo.root / "design/d.md").symlink_to(tmp_path / "outside.md")
     said = [line.replace("../design/", "") for line in site.seedbook("build").stderr.splitlines() if "design/" in line]
     assert said.pop(2).startswith("warning: c.md:2: the front matter is not valid YAML")
-    assert said[:6] == [
+    assert said[:7] == [
         "warning: b.md: it is not text, so it is not published",
         "warning: d.md: this link leads out of the repository, so it is not published",
         "warning: a.md:6: the link to gone.md leads to no file",
         "warning: a.md:9: the link to é.md leads to no file",
         "warning: a.md:7: the link to ../../outside.png leads out of the repository",
         "warning: a.md:7: the link to key.png leads out of the repository",
+        "warning: a.md:7: the link to no.png#L1 leads to no file",
     ]
     assert "note: a.md:6: the link to #nowhere leads to no heading" in said
     assert b"top secret" not in everything_in(site)

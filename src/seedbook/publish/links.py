@@ -116,7 +116,7 @@ class Linker:
         return url and url + fragment
 
     def _image_url(self, link: _Link) -> str | None:
-        target = self._target(link)
+        target = self._target(link._replace(fragment=""))
         if target is None or not target.is_file():
             return None
         if target.suffix.lower() == ".svg" and _may_run_scripts(target):
@@ -136,7 +136,7 @@ class Linker:
         if not (is_inside(target, top) or target.is_relative_to(self._docs_dir)):
             self.dead_links += link.described("leads out of the repository")
         # Cited lines belong to a commit, so their file need not exist today. The book is not on disk yet.
-        elif link.cites_lines or os.path.exists(target) or self._in_docs(target):  # noqa: PTH110
+        elif link.cites_lines or os.access(target, os.R_OK) or self._in_docs(target):
             return target
         else:
             self.dead_links += link.described("leads to no file")
