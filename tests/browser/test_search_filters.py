@@ -12,16 +12,18 @@ from sites import hosted
 
 from seedbook.core.model import FileFacts
 from seedbook.core.upstream import Context
-from seedbook.core.verdicts import Commit, Verdict
+from seedbook.core.verdicts import Commit, Edit, Patch, Verdict
 from seedbook.render.plan import SCRIPT, plan_book
 from seedbook.render.search.index import plan_index
 
 FACTS = FileFacts(imports=(("http", "net/http"),))
-STATUSES = ("same", "moved", "changed", "gone")
+STATUSES = ("same", "moved", "changed", "gone", "unmerged", None)
 
 
 def synced(status):
-    verdict = Verdict(status, None, Commit("a" * 40, "2026-01-31", "Tidy"), text=("var okapi int",))
+    commit = Commit("abc" * 13, "2026-01-31", "Tidy")
+    edits = (Edit(commit, (Patch((1, 1), ("+var gnu int",)),)),) if status == "changed" else ()
+    verdict = Verdict(status, None, commit, edits=edits, text=("var okapi int",) if edits else ())
     return SimpleNamespace(context=Context(above=("func zebra() {",)), names=None, verdict=lambda lines: verdict)
 
 
@@ -37,20 +39,24 @@ def answers(page, folder, book, queries):
 
 
 def test_upstream_finds_excerpts_by_their_last_sync_and_what_it_added_is_found_last(page, tmp_path):
-    same, moved, changed, gone = (excerpt(f"var v{n} int", synced=synced(each)) for n, each in enumerate(STATUSES))
+    judged = {each or "unknown": excerpt(f"var v{n} int", synced=synced(each)) for n, each in enumerate(STATUSES)}
+    same, _, changed, *others = judged.values()
     unsynced = excerpt("var okapis int")
     expected = {
-        **{f"upstream:{status}": [each] for status, each in zip(STATUSES, (same, moved, changed, gone), strict=True)},
-        "var -upstream:same -upstream:moved": [changed, gone, unsynced],
-        "zebra": [same, moved, changed, gone],
-        "okapi": [unsynced, same, moved, changed, gone],
+        **{f"upstream:{status}": [each] for status, each in judged.items()},
+        "var -upstream:same -upstream:moved": [changed, *others, unsynced],
+        "zebra": judged.values(),
+        "okapi": [unsynced, changed],
+        **{query: [changed] for query in ("gnu", "tidy", "abcabca")},
         "in:code okapi": [unsynced],
         "v0 -zebra": [same],
         "upstream:change": [],
     }
-    found = answers(page, tmp_path, book_of(same, moved, changed, gone, unsynced), expected)
+    found = answers(page, tmp_path, book_of(*judged.values(), unsynced), expected)
     assert found == [[each.id for each in excerpts] for excerpts in expected.values()]
-    expect(page.locator("[data-total]")).to_contain_text("upstream: can be changed, gone, moved, same")
+    expect(page.locator("[data-total]")).to_contain_text(
+        "upstream: can be changed, gone, moved, same, unknown, unmerged"
+    )
 
 
 def test_and_4_more_in_packages_leads_to_those_four(page, tmp_path):

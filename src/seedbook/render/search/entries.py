@@ -133,13 +133,22 @@ def _occurrence_texts(occurrences: Sequence[Occurrence]) -> Texts:
     origins = [excerpt.origin for excerpt in excerpts if excerpt.origin]
     verdicts = list(filter(None, (excerpt.verdict() for excerpt in excerpts)))
     contexts = [excerpt.synced.context for excerpt in excerpts if excerpt.synced]
-    own = {"", *(line.strip() for line in excerpts[0].lines)}
+    edits = [edit for each in verdicts for edit in (*each.edits, *each.nearby)]
+    seen = {"", *map(str.strip, excerpts[0].lines)}
+
+    def unseen(lines: Iterable[str]) -> list[str]:
+        """Those that neither the excerpt nor an earlier field has."""
+        new = [line for line in map(str.strip, lines) if line not in seen]
+        seen.update(new)
+        return new
+
     return _texts(
         titles=(here.annotated.title for here in occurrences),
         origins=(fact for origin in origins for fact in _origin_facts(origin)),
-        now=(line for each in verdicts for line in map(str.strip, each.text) if line not in own),
-        context=(line for each in contexts for line in map(str.strip, each.above + each.below) if line not in own),
-        history=(edit.commit.subject for each in verdicts for edit in (*each.edits, *each.nearby)),
+        now=unseen(line for each in verdicts for line in each.text),
+        context=unseen(line for each in contexts for line in each.above + each.below),
+        patches=unseen(line[1:] for edit in edits for patch in edit.patches for line in patch.lines),
+        history=(fact for edit in edits for fact in (edit.commit.subject, edit.commit.hash[:10])),
         seed=(excerpt.seed for excerpt in excerpts),
         path=(origin.path for origin in origins),
         kind=(here.annotated.kind for here in occurrences),

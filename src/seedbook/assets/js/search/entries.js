@@ -2,7 +2,7 @@
 import { fold } from "./text.js";
 
 /**
- * @typedef {"now" | "context" | "history"} Beside the fields that a sync adds beside an excerpt's own text
+ * @typedef {"now" | "context" | "patches" | "history"} Beside what a sync adds beside an excerpt's own text
  * @typedef {Beside | "code" | "respaced" | "prose" | "titles" | "origins"} Shown those whose lines a result may show
  * @typedef {"seed" | "path" | "kind" | "lang" | "upstream" | "imports" | "declared" | "fields" | "qualified"} Filtered
  * @typedef {Partial<Record<Shown | Filtered, string>>} Texts

@@ -25,7 +25,7 @@ const MAX_LENGTH = 1000;
 /** @type {Shown[]} An excerpt's own text. */
 export const OWN_FIELDS = ["code", "respaced", "prose", "titles", "origins"];
 /** @type {Shown[]} What its page shows beside that since a sync. */
-export const BESIDE_FIELDS = ["now", "context", "history"];
+export const BESIDE_FIELDS = ["now", "context", "patches", "history"];
 const ALL_FIELDS = [...OWN_FIELDS, ...BESIDE_FIELDS];
 /** @type {Record<string, Shown[]>} */
 const PLACES = { "in:code": ["code", "respaced"], "in:notes": ["prose"] };

@@ -24,9 +24,10 @@ const LABELS = {
   origins: "origin",
   now: "Now",
   context: "context",
+  patches: "diff",
   history: "commit",
 };
-const CODE_FIELDS = ["code", "now", "context"];
+const CODE_FIELDS = ["code", "now", "context", "patches"];
 
 /**
  * What tells a result from all others in the panel.
