@@ -5,6 +5,7 @@ The fragment is read all three ways, and the reading that leaves the least nonse
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -62,6 +63,7 @@ class Reading(NamedTuple):
     cost: float
 
 
+@lru_cache(maxsize=2000)  # splitting asks about each line, and then finding its language asks again
 def is_go(masked_line: str) -> bool:
     """False where the line could not be Go; true proves little."""
     return masked_line in _COMMONEST or not (
