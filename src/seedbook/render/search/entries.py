@@ -69,11 +69,10 @@ def explanation_entries(book: Book) -> Iterator[Entry]:
     urls = Urls(book.project.directory_urls, f"{BOOK}/")
     for (label, title, text), places in shown_by.items():
         here, line = next(iter(places.values()))
-        mark = here.mark
         prose = [each.text for each in text_lines(MARKDOWN.render(text))] if label == _GLOSSARY else text.splitlines()
         others = f" and {len(places) - 1:,} more" if len(places) > 1 else ""
         yield {
-            "key": urls.excerpt(here.excerpt.id) + (mark and f"?at={mark}") + line_fragment((line, line)),
+            "key": urls.excerpt(here.excerpt.id) + (here.mark and f"?at={here.mark}") + line_fragment((line, line)),
             "texts": _texts(titles=[title], prose=prose),
             "anchors": [],
             "caption": f"{label} “{here.annotated.title}”{others}",
@@ -85,7 +84,9 @@ def page_entries(book: Book) -> Iterator[Entry]:
     pages = [review.page for review in book.reviews.pages]
     for page in sorted(pages, key=_boost, reverse=True):
         if not (page.is_draft or _settings(page).get("exclude")):
-            yield _page_entry(page.url.removeprefix("./"), [page.title, *_shown_front_matter(page)], page.html)
+            tags = page.meta.get("tags")
+            titles = [page.title, *map(str, tags if isinstance(tags, list) else ())]
+            yield _page_entry(page.url.removeprefix("./"), titles, page.html)
     urls = Urls(book.project.directory_urls, f"{BOOK}/")
     for each in book.seeds:
         if each.seed.title or each.seed.introduction:
@@ -189,11 +190,6 @@ def _page_entry(url: str, titles: Sequence[str], html: str) -> Entry:
         del lines[0]
     prose = {"prose": normal("\n".join(line.text for line in lines))} if lines else {}
     return {"key": url, "texts": _texts(titles=titles) | prose, "anchors": [line.anchor for line in lines]}
-
-
-def _shown_front_matter(page: RenderedPage) -> Iterator[str]:
-    tags = page.meta.get("tags")
-    yield from map(str, tags if isinstance(tags, list) else ())
 
 
 def _settings(page: RenderedPage) -> Mapping[str, object]:
