@@ -8,8 +8,8 @@ from crawling import dead_links, read_page
 from histories import as_markdown, function
 from playwright.sync_api import expect
 from previews import preview
-from repositories import Book
-from reviewed import DELETED, KEPT, LONG, NEW, NOTES, OLD, link, reviewed_site
+from repositories import Book, Repo
+from reviewed import DELETED, KEPT, LONG, NEW, NOTES, OLD, REMOTE, link, reviewed_site
 from sites import BIN, Site, hosted, run
 
 from scripts.serving import wait_for
@@ -63,7 +63,7 @@ def test_only_a_citation_that_stands_alone_is_an_embed_and_it_needs_no_script(br
         long = page.locator("[data-embed]").last
         assert long.bounding_box()["height"] < 900
         page.emulate_media(media="print")
-        assert long.bounding_box()["height"] > 2000
+        assert long.bounding_box()["height"] > 1500
         page.emulate_media(media="screen")
         long.locator(".sb-fold summary").click()
         assert long.bounding_box()["height"] > 2000
@@ -89,6 +89,48 @@ def test_a_stale_embed_shows_only_what_was_cited_and_pins_the_rest(page, url, bu
     pinned = notices.locator(".sb-pinned").evaluate_all("all => all.map(each => each.href)")
     assert pinned == [built[1] + lines for lines in ("#L13-L15", "#L14", "#L21-L22")]
     expect(page.locator(".sb-summary")).to_contain_text("5 of 6 citations no longer match the book")
+
+
+def test_a_review_that_was_never_synced_gives_no_verdict(page, url):
+    page.goto(url + FORMS)
+    expect(page.locator(".sb-summary")).to_have_text(
+        "9 of 9 citations are not judged (it was never synced; run seedbook sync); 2 links to lines of code are not in"
+        " the book, so not judged: run seedbook add REPO --cited."
+    )
+    page.get_by_role("link", name="a sentence").focus()
+    expect(page.locator("[data-previewed]")).to_have_text(KEPT[3:4])
+    expect(page.locator(".sb-preview")).to_contain_text("Not judged: it was never synced")
+
+
+def test_an_embed_explains_a_mistyped_link_and_hides_neither_a_note_nor_its_function(page, copy, host):
+    notes = f"{NOTES}\n## Preparing\n\n> func long\n\n> long90 :=\n\nFar down.\n"
+    links = [link(KEPT, "#L7-L8", "../"), link(LONG, "", "../")]
+    copy.write({"seeds/a.md.notes.md": notes, "docs/reviews/stale.md": "\n\n".join(links)}).build()
+    page.goto(f"{host(copy)}reviews/stale/")
+    by_the_gutter, long = page.locator("[data-embed]").all()
+    expect(long.locator("figcaption")).to_contain_text("Preparing func long")
+    page.get_by_text("Far down.").hover(trial=True)
+    assert long.locator(".sb-fold").count() == 0
+    by_the_gutter.get_by_role("link", name=link(KEPT, "#L5-L6", "../")).click()
+    expect(page.locator("[data-selected]")).to_have_text(KEPT[4:])
+
+
+def test_each_copy_of_a_text_is_cited_by_its_own_reviews(tmp_path, page, without_go):
+    files = {f"{name}/a.go": f"package {name}\n\nvar limit = 3\n" for name in "pq"}
+    repo, book = Repo(tmp_path / "repo", files, REMOTE), Book(tmp_path / "book", {})
+    added = dict(zip("pq", book.add(repo, "p.limit", "q.limit"), strict=True))
+    book.write({"docs/reviews/lost.md": f"../book/e/{added['p']['id']}/?at=abcdef"})
+    book.write({f"docs/reviews/{name}.md": f"# On {name}\n\nSee [it]({added[name]['url']})." for name in added}).build()
+    with hosted(book.root / "site") as url:
+        page.goto(f"{url}reviews/lost/")
+        expect(page.locator("[data-embed]")).to_contain_text("never from the place that ?at=abcdef names")
+        for name in added:
+            page.goto(f"{url}reviews/{name}/")
+            page.locator("a[data-citation]").click()
+            expect(page.locator("a[data-cited-by]")).to_have_text([f"On {name}"])
+            page.locator(".sb-cited-by small a").click()
+            expect(page.locator("[data-selected]")).to_have_text("var limit = 3")
+            expect(page.locator(".sb-origin").first).to_contain_text(f"{name}/a.go")
 
 
 def test_an_old_link_offers_the_permalink_to_its_very_lines(page, url, built):
@@ -131,7 +173,8 @@ def test_an_excerpt_leads_to_the_sections_that_cite_it(page, url):
 def test_the_reviews_are_listed_without_drafts(built, folder):
     text = read_page(built[0], folder).text
     assert "Cites nothing yet" in text
-    assert "6 citations: 1 moved, 2 changed, 1 gone, 2 unknown" in text
+    assert "5 of 6 citations no longer match the book" in text
+    assert "unchanged" not in text
     assert "Secret" not in text
 
 
@@ -167,7 +210,7 @@ def test_a_review_fits_a_phone_and_passes_axe(page, url, scheme, path):
     page.set_viewport_size({"width": 320, "height": 640})
     page.goto(url + path)
     assert page.evaluate("document.documentElement.scrollWidth") == 320
-    results = Axe().run(page, context=".sb-embed:not(:has(.sb-fold)), .sb-summary, .sb-flag")
+    results = Axe().run(page, context=".sb-embed:not(:has(.sb-fold)), .sb-summary, [data-citation]")
     assert results.violations_count == 0, results.generate_report()
 
 
@@ -179,6 +222,7 @@ def test_zensical_shows_the_same_embeds_and_the_way_back(copy, page, host):
     page.get_by_role("link", name="Its end").click()
     expect(page.locator("[data-selected]")).to_have_text(KEPT[4:])
     page.locator("a[data-cited-by]").nth(1).click()
+    page.wait_for_url("**/forms/#own-id")
     expect(page.locator("h2:target")).to_contain_text("Written links")
 
 

@@ -202,7 +202,7 @@ def assert_judged_by_their_own_lines(page):
     assert page.locator("[data-cited]").all_text_contents() == [*LINES[17:22], LINES[27]]
     expect(page.locator(".sb-summary")).to_contain_text("3 of 4 citations have changed upstream")
     expect(page.locator(".sb-summary li").first).to_contain_text(SUBJECT)
-    page.locator(".sb-summary a").first.click()
+    page.locator('.sb-summary a[href^="#citation"]').first.click()
     page.locator("[data-embed]:target").get_by_label("Now").check()
     assert page.locator(".sb-view > code").evaluate_all(SHOWN) == [EDITED, LINES[21]]
     assert page.locator("blink").count() == 0

@@ -79,8 +79,9 @@ class Repo(Site):
         if remote:
             self.git("remote", "add", "origin", remote)
 
-    def git(self, *arguments):
+    def git(self, *arguments, date=None):
         settings = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "PATH": os.environ["PATH"]}
+        settings |= dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE") if date else (), f"{date}T12:00:00Z")
         command = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.com", *map(str, arguments)]
         done = subprocess.run(command, cwd=self.root, env=settings, capture_output=True, text=True, check=True)
         return done.stdout.strip()

@@ -15,7 +15,7 @@ from seedbook.core.model import Excerpt, Seed
 from seedbook.core.origin import LineRange
 from seedbook.core.project import DocPage, Project
 from seedbook.core.urls import BookLink, book_links
-from seedbook.core.verdicts import Verdict
+from seedbook.core.verdicts import Edit, Verdict
 from seedbook.forward.fates import Fate, LinkStatus, fates_of, forwarded
 from seedbook.forward.occurrences import OccurrenceKeys
 from seedbook.store.located import ResolvedLink
@@ -62,6 +62,13 @@ class Citation:
         if self.lines and not any(self.lines[0] <= line <= self.lines[1] for line, _ in self.excerpt.in_file()):
             return Verdict(None, "the cited lines are those that a diff removes")
         return Verdict(None, "it was never synced; run `seedbook sync`")
+
+    @property
+    def history(self) -> list[Edit]:
+        """The commits that changed the cited lines or lines nearby, each after its ancestors."""
+        edits = {edit.commit: edit for edit in (*self.verdict.edits, *self.verdict.nearby)}
+        synced = self.excerpt and self.excerpt.synced
+        return [edits[each.commit] for each in synced.trail.edits if each.commit in edits] if synced else []
 
     @property
     def is_broken(self) -> bool:

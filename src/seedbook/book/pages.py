@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from html import unescape
+from html import escape, unescape
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -29,7 +29,7 @@ _PARTS = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
-_ADDRESS = re.compile(r"""\s(href|data-written)=(["'])(.*?)\2""", re.DOTALL)
+_ATTRIBUTE = re.compile(r"""\s([\w-]+)=(["'])(.*?)\2""", re.DOTALL)
 _BLOCK_ENDS = re.compile(r"\s*</?(?:p|li|dd|ul|ol|div|pre|blockquote|details|table)\b")
 _LINE_ENDS = re.compile(r"[ \t]*(?:<br ?/?>)?\n\s*+(?:[^a-z]|https?://|www\.)")
 """A lower-case word would go on with the sentence."""
@@ -51,6 +51,9 @@ class PageLink(NamedTuple):
     key: str
     """Tells it from the page's other links, and stays the same when they change."""
     url: str
+    """As its author wrote it."""
+    href: str
+    """Where it leads from the published page, if anywhere."""
     label: str
     """As plain text."""
     alone: bool
@@ -68,10 +71,8 @@ class Additions(NamedTuple):
     shelf: str
     embeds: Mapping[str, str]
     """By the key of the link that each replaces."""
-    flags: Mapping[str, str]
-    """By the key of the link that each follows."""
-    addresses: Mapping[str, str]
-    """By a link's key, the `href` that it is to have."""
+    attributes: Mapping[str, Mapping[str, str]]
+    """By the key of each other citation, the attributes that its link gets, as plain text."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,18 +113,15 @@ class RenderedPage:
 
 
 def with_additions(html: str, additions: Additions) -> str:
-    """A rendered page with its embeds, its summary and the shelf."""
+    """A rendered page with its embeds, its previews, its summary and the shelf."""
     top = html.index("</h1>", heading.end()) + len("</h1>") if (heading := _top_heading(html)) else 0
     changes = [(top, top, additions.summary)]
     for link, match, block in _links(html):
-        if link.key in additions.embeds:
-            embed = "".join(f"<span{id_}></span>" for id_ in _ID.findall(match[0])) + additions.embeds[link.key]
+        if embed := additions.embeds.get(link.key):
+            embed = _anchors_of(match[0]) + embed
             changes.append((*match.span(), f"</p>{embed}<p>" if block == "p" else embed))
-            continue
-        for address in _ADDRESS.finditer(html, *match.span("tag")):
-            if address[1] == "href" and link.key in additions.addresses:
-                changes.append((*address.span(3), additions.addresses[link.key]))
-        changes.append((match.end(), match.end(), additions.flags.get(link.key, "")))
+        elif attributes := additions.attributes.get(link.key):
+            changes.append((*match.span("tag"), _anchors_of(match["tag"]) + _with_attributes(match["tag"], attributes)))
     pieces, done = [], 0
     for start, end, new in sorted(changes, key=lambda change: change[:2]):
         pieces += [html[done:start], new]
@@ -137,6 +135,16 @@ def additions_file(source: str) -> str:
     return f".pages/{hashlib.sha256(source.encode(errors='surrogatepass')).hexdigest()[:16]}.json"
 
 
+def _anchors_of(html: str) -> str:
+    """Empty elements with the ids that an author gave to a link, so that links to those still work."""
+    return "".join(f"<span{id_}></span>" for id_ in _ID.findall(html))
+
+
+def _with_attributes(tag: str, attributes: Mapping[str, str]) -> str:
+    kept = _ATTRIBUTE.sub(lambda old: "" if old[1] in attributes else old[0], tag.removesuffix(">"))
+    return kept + "".join(f' {name}="{escape(value)}"' for name, value in attributes.items()) + ">"
+
+
 def _links(html: str) -> Iterator[tuple[PageLink, re.Match[str], str | None]]:
     """Each link that may be a citation, with its element and the tag of the block that holds it."""
     if "#" not in html and f"{BOOK}/" not in html:
@@ -144,20 +152,20 @@ def _links(html: str) -> Iterator[tuple[PageLink, re.Match[str], str | None]]:
     section, blocks, seen = Section(), 0, Counter[str]()
     block: re.Match[str] | None = None
     for match in _PARTS.finditer(html):
-        if match["anchor"] or match["footnotes"]:
-            section = Section(_text(match["heading"] or ""), unescape(match["anchor"] or ""))
+        if match["anchor"]:
+            section = Section(_text(match["heading"]), unescape(match["anchor"]))
+        elif match["footnotes"]:
+            section = Section("Footnotes")
         if match["block"] or match["block_end"] or match["level"]:
             block, blocks = match if match["block"] else None, blocks + 1
         elif match["tag"]:
-            addresses = {name: unescape(value) for name, _, value in _ADDRESS.findall(match["tag"])}
-            if may_be_a_citation(url := addresses.get("data-written") or addresses.get("href", "")):
+            attributes = {name: unescape(value) for name, _, value in _ATTRIBUTE.findall(match["tag"])}
+            href = attributes.get("href", "")
+            if may_be_a_citation(url := attributes.get("data-written") or href):
                 seen[url] += 1
                 label, alone = _text(match["label"]), bool(block and _stands_alone(match, block))
-                yield (
-                    PageLink(f"{seen[url]} {url}", url, label, alone, section, blocks),
-                    match,
-                    block and block["block"],
-                )
+                link = PageLink(f"{seen[url]} {url}", url, href, label, alone, section, blocks)
+                yield link, match, block and block["block"]
 
 
 def _stands_alone(link: re.Match[str], block: re.Match[str]) -> bool:

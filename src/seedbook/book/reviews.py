@@ -1,6 +1,7 @@
 """The site's pages that cite the book, and the way back from each excerpt."""
 
-from collections import Counter, defaultdict
+import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,8 +12,11 @@ from seedbook.book.pages import PageLink, RenderedPage, Section
 from seedbook.citations.checked import Checked, read_checked, warn_of_unmatched
 from seedbook.citations.documents import read_document
 from seedbook.citations.reader import addresses_in
-from seedbook.core.phrases import changed_upstream, counted, not_collected
+from seedbook.core.phrases import changed_upstream, counted, not_collected, place_name
 from seedbook.core.problems import Problems
+
+_POINTER = re.compile(r"(?:(?:this|these|the|see|here|link|code|source|ref|lines?|L?\d+)\b\W*|\W+)*+", re.IGNORECASE)
+"""A link's text that only points, such as `here` or `these lines`."""
 
 
 class Cited(NamedTuple):
@@ -29,6 +33,15 @@ class Cited(NamedTuple):
     def words(self) -> str:
         """The link's text, unless that is only its address."""
         return "" if addresses_in(self.link.label) else self.link.label
+
+    @property
+    def name(self) -> str:
+        """What a list calls it: its words if they tell anything, and else its place, as `oven.go:7-9`."""
+        excerpt, lines = self.citation.excerpt, self.citation.lines
+        origin = excerpt and lines and excerpt.origin_of(lines)
+        if origin and _POINTER.fullmatch(self.words):
+            return place_name(origin).rpartition("/")[2]
+        return self.words or self.anchor.replace("-", " ")
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,15 +65,33 @@ class Review:
         """Those whose lines have changed upstream or are gone, and that are not checked."""
         return [cited for cited in self.counted if self.checked.needs_reading(cited.citation.verdict)]
 
+    def state_of(self, cited: Cited) -> str:
+        """How a citation stands, in the one or two words that pages go by.
+
+        That is `changed`, `broken`, `changed nearby`, `checked`, `unmerged`, `not judged` or `unchanged upstream`; or
+        `still standing`, if its lines do but commits nearby may be missing.
+        """
+        verdict = cited.citation.verdict
+        state = "broken" if cited.citation.is_broken else self.checked.state_of(verdict)
+        if state in ("same", "moved"):
+            return "unchanged upstream" if verdict.has_all_commits else "still standing"
+        return "changed" if state == "gone" else state
+
+    @property
+    def by_state(self) -> dict[str, list[Cited]]:
+        """Its citations, by how they stand."""
+        states = defaultdict(list)
+        for cited in self.counted:
+            states[self.state_of(cited)].append(cited)
+        return dict(states)
+
     @property
     def tally(self) -> str:
         """How its citations stand, less what `concerns` says. Of a review that was never synced, only their number."""
-        states = Counter(self.checked.state_of(cited.citation.verdict) for cited in self.counted)
-        states["unchanged upstream"] = states["same"] + states["moved"]
-        shown = ("unchanged upstream", "changed nearby", "checked", "unmerged", "not judged")
-        parts = [
-            f"{states[state]} {state}" for state in shown if states[state] and states["not judged"] < len(self.counted)
-        ]
+        states = self.by_state
+        is_judged = states.keys() - {"not judged", "broken"}
+        shown = ("unchanged upstream", "still standing", "changed nearby", "checked", "unmerged", "not judged")
+        parts = [f"{len(states[state])} {state}" for state in shown if state in states and is_judged]
         total = counted(len(self.counted), "citation") if self.counted else "No citations"
         lacking = f"; {counted(len(self.uncollected), 'link')} not collected" if self.uncollected else ""
         return (f"{total}: {', '.join(parts)}" if parts else total) + lacking
@@ -80,6 +111,8 @@ class Backlink(NamedTuple):
     review: Review
     section: Section
     citations: list[Citation]
+    anchor: str
+    """That of the section's heading, or of its first such citation if it has no heading."""
 
 
 class Reviews:
@@ -96,12 +129,13 @@ class Reviews:
         if uncollected := sum(len(review.uncollected) for review in self.pages):
             self.problems.notices.append(not_collected(uncollected))
         for review in self.listed:
-            sections: dict[tuple[str, Section], list[Citation]] = defaultdict(list)
-            for link, citation, *_ in review.counted:
-                if citation.key:
-                    sections[citation.key, link.section].append(citation)
-            for (key, section), citations in sections.items():
-                self.backlinks.setdefault(key, []).append(Backlink(review, section, citations))
+            sections: dict[tuple[str, Section], list[Cited]] = defaultdict(list)
+            for cited in review.counted:
+                if cited.citation.key:
+                    sections[cited.citation.key, cited.link.section].append(cited)
+            for (key, section), found in sections.items():
+                citations, anchor = [cited.citation for cited in found], section.anchor or found[0].anchor
+                self.backlinks.setdefault(key, []).append(Backlink(review, section, citations, anchor))
 
     def cited_lines(self, key: str) -> set[int]:
         """The lines of an occurrence that any review cites."""

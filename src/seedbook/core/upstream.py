@@ -100,6 +100,8 @@ class Synced:
     context: Context
     names: tuple[Name, ...] | None
     """None if it was synced without Go."""
+    time: int = 0
+    """The date of the origin's commit in seconds, or 0 if that is not known."""
 
     def verdict(self, lines: LineRange) -> Verdict | None:
         """Judges these lines of it alone. None for lines that its file never held, which a diff removes."""

@@ -38,7 +38,7 @@ class Embeds(Extension):
         finder = _Finder(md)
         md.treeprocessors.register(finder, "seedbook", 0.5)
         md.treeprocessors.register(_Restorer(finder), "seedbook-restore", -1)
-        md.postprocessors.register(_Generated(md), "seedbook", -1)
+        md.postprocessors.register(_Generated(finder), "seedbook", -1)
 
 
 class _BareCitations(InlineProcessor):
@@ -73,9 +73,10 @@ class _Finder(Treeprocessor):
     def __init__(self, md: Markdown) -> None:
         super().__init__(md)
         self.hidden: dict[Element, str] = {}
+        self.has_run = False
 
     def run(self, root: Element) -> None:
-        self.hidden = {}
+        self.hidden, self.has_run = {}, True
         # A blog's summary of a post gets no additions, so there MkDocs must still resolve a link.
         is_whole_page = "mkdocs_extract_title" in self.md.treeprocessors
         for link in root.iter("a") if is_whole_page else ():
@@ -96,8 +97,14 @@ class _Restorer(Treeprocessor):
 class _Generated(Postprocessor):
     """Puts in what `generate` left for the page. Only Zensical tells its extensions which page that is."""
 
+    def __init__(self, finder: _Finder) -> None:
+        super().__init__(finder.md)
+        self._finder = finder
+
     def run(self, text: str) -> str:
-        if "rendering_context" not in self.md.preprocessors:
+        # The table of contents passes each heading through here, before the finder has run.
+        is_whole_page, self._finder.has_run = self._finder.has_run, False
+        if not (is_whole_page and "rendering_context" in self.md.preprocessors):
             return text
         context = vars(self.md.preprocessors["rendering_context"])
         config, source = context["config"], Path(context["page"].path).as_posix()

@@ -65,9 +65,8 @@ class Assembler:
         synced = None
         if (key := key_of(excerpt, located)) and key in self._upstream:
             at_origin, trail, stamp = self._upstream[key]
-            synced = Synced(
-                found, tuple(excerpt.in_file()), stamp and stamp.commit, trail, at_origin.context, at_origin.names
-            )
+            side, as_of = tuple(excerpt.in_file()), stamp and stamp.commit
+            synced = Synced(found, side, as_of, trail, at_origin.context, at_origin.names, at_origin.time)
         return replace(excerpt, language=language, facts=located.facts, synced=synced)
 
 

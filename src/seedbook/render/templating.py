@@ -1,13 +1,14 @@
 """The templates of the book's pages."""
 
 import re
+from datetime import UTC, datetime
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from jinja2.ext import Extension
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
-from seedbook.core.forges import commit_url, permalink
-from seedbook.core.phrases import counted, line_span
+from seedbook.core.forges import commit_url, permalink, pull_request_url
+from seedbook.core.phrases import counted, line_span, not_collected
 from seedbook.core.urls import line_fragment
 from seedbook.render.margin import is_outdated, label_of
 from seedbook.render.markdown import note_html, note_text
@@ -19,6 +20,15 @@ class _WithoutLayout(Extension):
 
     def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
         return re.sub(r"\n\s*", " ", re.sub(r"(?:(?<=>)|(?<=[%#]\}))\n\s*(?=<|\{[%#])", "", source.strip()))
+
+
+def _day(seconds: int) -> str:
+    return str(datetime.fromtimestamp(seconds, UTC).date())
+
+
+def _with_code(message: str) -> Markup:
+    """A message that was worded for the terminal, with what it has in backticks as code."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(message))))
 
 
 _TEMPLATES = Environment(
@@ -41,6 +51,10 @@ _TEMPLATES.filters.update(
     note_text=note_text,
     permalink=permalink,
     wrappable=wrappable,
+    day=_day,
+    not_collected=not_collected,
+    pull_request_url=pull_request_url,
+    with_code=_with_code,
 )
 
 

@@ -1,71 +1,126 @@
-// Shows a name's signature and doc comment when it is pointed at, focused or tapped.
+// Shows a name's signature, or a citation's preview, while its link is pointed at, focused or tapped.
 import { element, onEveryPage } from "../site.js";
 
-const DELAY_MS = 150; // lets the pointer cross other names, on its way into the tip too
+const SHOW_MS = 150; // lets the pointer cross other links
+const HIDE_MS = 300; // and find its way into the tip
 const EDGE = 8;
+const GAP = 4;
 
-const tip = element("div", { class: "sb-tip", id: "sb-tip", role: "tooltip" });
+const tip = element("div", { class: "sb-tip", id: "sb-tip", popover: "manual", tabindex: "-1" });
 /** @type {HTMLAnchorElement | null} */
 let shownFor = null;
+/** @type {HTMLAnchorElement | null} The link whose tip the keyboard holds open. */
+let focused = null;
 let timer = 0;
 let isFirstTap = false;
 
-/** @param {Event} event */
-function nameAt({ target }) {
-  return /** @type {HTMLAnchorElement | null} */ (target instanceof Element ? target.closest("a[data-tip]") : null);
+/** @param {EventTarget | null} target */
+function linkAt(target) {
+  const link = target instanceof Element ? target.closest("a[data-tip], a[data-preview]") : null;
+  return /** @type {HTMLAnchorElement | null} */ (link);
 }
 
-/** @param {Event} event */
-function isInTip({ target }) {
+/** @param {EventTarget | null} target */
+function isInTip(target) {
   return target instanceof Node && tip.contains(target);
 }
 
-/** @param {HTMLAnchorElement | null} name null hides the tip */
-function show(name, withLink = false) {
+/**
+ * @param {HTMLAnchorElement | null} link null hides the tip
+ * @param {{y?: number, isTapped?: boolean}} pointer
+ */
+function show(link, { y = 0, isTapped = false } = {}) {
   clearTimeout(timer);
+  if (link === shownFor && !isTapped) return;
   shownFor?.removeAttribute("aria-describedby");
-  shownFor = name;
-  if (!name) return tip.remove();
+  shownFor = link;
+  tip.remove();
+  if (!link) return;
+  if (link.dataset.preview) tip.innerHTML = link.dataset.preview;
+  else describeName(link, isTapped);
+  tip.role = link.dataset.preview ? "group" : "tooltip";
+  link.setAttribute("aria-describedby", tip.id);
+  (link.closest("article") ?? document.body).append(tip);
+  // With a source, Tab goes from the link into the tip, and from there on to what follows the link.
+  Reflect.apply(tip.showPopover, tip, [{ source: link }]);
+  const rows = [...link.getClientRects()];
+  placeBy(rows.find((row) => row.top <= y && y <= row.bottom) ?? link.getBoundingClientRect());
+}
+
+/**
+ * @param {HTMLAnchorElement} name
+ * @param {boolean} withLink
+ */
+function describeName(name, withLink) {
   /** @type {[signature: string, doc: string][]} */
   const tips = JSON.parse(name.closest("[data-tips]")?.getAttribute("data-tips") ?? "");
   const [signature, doc] = tips[Number(name.dataset.tip)];
   tip.replaceChildren(element("code", {}, signature));
   if (doc) tip.append(element("p", {}, doc));
   if (withLink && name.href) tip.append(element("a", { href: name.href }, "Go to its declaration"));
-  name.setAttribute("aria-describedby", tip.id);
-  placeBy(name);
 }
 
-/** @param {HTMLElement} name */
-function placeBy(name) {
-  tip.style.inset = "0 auto auto 0";
-  (document.querySelector("main") ?? document.body).append(tip);
-  const [own, box] = [tip.getBoundingClientRect(), name.getBoundingClientRect()];
+/**
+ * Puts the tip under a box, or above it if it does not fit and there is more room there.
+ * @param {DOMRect} box
+ */
+function placeBy(box) {
+  tip.style.cssText = "inset: 0 auto auto 0";
+  const [above, below] = [box.top - EDGE - GAP, innerHeight - box.bottom - EDGE - GAP];
+  const goesAbove = tip.offsetHeight > below && above > below;
+  tip.style.maxHeight = `${goesAbove ? above : below}px`;
+  const own = tip.getBoundingClientRect();
   const left = Math.max(EDGE, Math.min(box.left, document.documentElement.clientWidth - own.width - EDGE));
-  const isCramped = box.bottom + own.height + EDGE > innerHeight && box.top > own.height;
   tip.style.left = `${left - own.left}px`;
-  tip.style.top = `${(isCramped ? box.top - own.height - 4 : box.bottom + 4) - own.top}px`;
+  tip.style.top = `${(goesAbove ? box.top - own.height - GAP : box.bottom + GAP) - own.top}px`;
 }
 
-document.addEventListener("pointerover", (event) => {
-  if (event.pointerType === "touch") return;
+function close() {
+  if (isInTip(document.activeElement)) shownFor?.focus({ preventScroll: true });
+  focused = null;
+  show(null);
+}
+
+document.addEventListener("pointerover", ({ pointerType, target, clientY: y }) => {
+  if (pointerType === "touch") return;
   clearTimeout(timer);
-  const name = nameAt(event);
-  if (!isInTip(event) && name !== shownFor) timer = setTimeout(() => show(name), DELAY_MS);
+  const link = linkAt(target);
+  if (!isInTip(target)) timer = setTimeout(() => show(link ?? focused, { y }), link ? SHOW_MS : HIDE_MS);
 });
-document.addEventListener("pointerdown", (event) => {
-  isFirstTap = event.pointerType === "touch" && nameAt(event) !== shownFor;
-  if (!nameAt(event) && !isInTip(event)) show(null);
+document.addEventListener("pointerdown", ({ pointerType, target }) => {
+  isFirstTap = pointerType === "touch" && linkAt(target) !== shownFor;
+  if (!linkAt(target) && !isInTip(target)) close();
 });
 // A finger cannot point, so its first tap shows the tip and its second follows the link.
 document.addEventListener("click", (event) => {
-  const name = nameAt(event);
-  if (!name || !isFirstTap) return;
+  const link = linkAt(event.target);
+  if (link && isFirstTap) {
+    event.preventDefault();
+    event.stopPropagation();
+    show(link, { y: event.clientY, isTapped: true });
+  } else if (isInTip(event.target) && /** @type {Element} */ (event.target).closest("a")) setTimeout(() => show(null));
   isFirstTap = false;
-  event.preventDefault();
-  event.stopPropagation();
-  show(name, true);
 }, { capture: true });
-document.addEventListener("focusin", (event) => isInTip(event) || show(nameAt(event)));
-document.addEventListener("keydown", (event) => event.key === "Escape" && show(null));
-onEveryPage(() => show(null));
+document.addEventListener("focusin", ({ target }) => {
+  if (isInTip(target)) return;
+  const link = linkAt(target);
+  focused = link?.matches(":focus-visible") ? link : null;
+  show(link);
+});
+document.addEventListener("focusout", ({ target, relatedTarget }) => target === focused && !relatedTarget && close());
+document.addEventListener("keydown", ({ key }) => key === "Escape" && close());
+onEveryPage(close);
+
+// Paper cannot be pointed at, so there the previews follow the text.
+addEventListener("beforeprint", () => {
+  const links =
+    /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll('[data-preview]:not([data-state=""])'));
+  if (!links.length) return;
+  const appendix = element("section", { class: "sb-appendix" }, element("h2", {}, "The code cited in the text"));
+  for (const link of links) {
+    appendix.insertAdjacentHTML("beforeend", link.dataset.preview ?? "");
+    appendix.lastElementChild?.firstElementChild?.prepend(`“${link.textContent}”: `);
+  }
+  links[0].closest("article")?.append(appendix);
+  addEventListener("afterprint", () => appendix.remove(), { once: true });
+});
