@@ -89,7 +89,7 @@ class FileTracker:
         """What a declaration has become. Only its `known` lines can be looked up in the index."""
         if (found := self._by_same_name(was)) or not self.then:
             return found
-        ways = (self._by_other_receiver(was), self._by_shared_lines(was, known), self._by_same_body(was))
+        ways = (self._by_other_receiver(was), self._by_shared_lines(was, known), self._by_same_body(was, known))
         candidates = (each for way in ways for each in way if self._is_new(each))
         return next((each for each in candidates if not self.is_copy(each, was, was.text[1:])), None)
 
@@ -201,10 +201,15 @@ class FileTracker:
         moved = [each for each, _ in votes.most_common() if each.name == was.name]
         yield from (each for each in (*renamed, *moved) if _likeness(was, each) >= _SAME_CODE)
 
-    def _by_same_body(self, was: Declared) -> Iterator[Declared]:
+    def _by_same_body(self, was: Declared, known: LineRange) -> Iterator[Declared]:
         """Declarations that differ from it only in their name or first line, though no single line tells of them."""
         body, package = _body(was), list(self._package_of(self.old, self.now))
-        arrived = (line.file for line in self.arrivals(was.text[1:]))
+        arrived = (
+            line.file
+            for line in self.arrivals(
+                self.old.stripped_at((max(was.code[0] + 1, known[0]), min(was.code[1], known[1])))
+            )
+        )
         files = [file for file in dict.fromkeys([*package, *arrived]) if all(line in file.text for line in body)]
         declared = (Declared(file, each) for file in files for each in file.go.declarations)
         twins = [each for each in declared if body and _body(each) == body and not self.was_there(each)]

@@ -4,6 +4,7 @@ The lines of a declaration are aligned with its new form, and any others with th
 looked for by its text.
 """
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -81,7 +82,9 @@ def track(
 def _index(ranges: Sequence[PinnedLines], checkout: Checkout, among: Sequence[str] | None) -> LineIndex:
     around = (each.file(checkout).at((max(1, each.lines[0] - MARGIN), each.lines[1] + MARGIN)) for each in ranges)
     index = LineIndex(checkout, (line for lines in around for line in lines))
-    index.add(checkout.versions if among is None else checkout.versions_of(among))
+    suffixes = {posixpath.splitext(each.path)[1] for each in ranges}
+    versions = checkout.versions if among is None else checkout.versions_of(among)
+    index.add([each for each in versions if posixpath.splitext(each.path)[1] in suffixes])
     return index
 
 
