@@ -1,14 +1,16 @@
 """A link with the verdict on its lines, and the words and JSON that reports give it."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from seedbook.citations.checked import Checked
 from seedbook.citations.reader import Link
+from seedbook.core.phrases import counted
 from seedbook.core.verdicts import Commit, Verdict
 
+_MOST_NEARBY = 5
 _STATES = ("same", "moved", "changed nearby", "changed", "gone", "checked", "unmerged", "not judged")
 
 
@@ -53,12 +55,18 @@ class Finding:
             "checked": self.checked.covers(self.verdict),
         }
 
-    def commit_lines(self) -> Iterator[str]:
-        """A line for each commit that changed its lines or lines nearby, oldest first."""
+    def commit_lines(self, among: Container[str] | None = None) -> Iterator[str]:
+        """A line for each commit that changed its lines, or each of those `among`, and for the last few nearby."""
         verdict = self.verdict
-        for edit in sorted((*verdict.edits, *verdict.nearby), key=lambda edit: edit.commit.age):
-            notes = ["nearby"] * (edit not in verdict.edits) + ["checked"] * bool(self.checked.entry_for(edit.commit))
-            yield commit_line(edit.commit) + (f" [{', '.join(notes)}]" if notes else "")
+        direct, nearby = (
+            [edit.commit for edit in edits if among is None or edit.commit.hash in among]
+            for edits in (verdict.edits, verdict.nearby)
+        )
+        for commit in sorted((*direct, *nearby[-_MOST_NEARBY:]), key=lambda commit: commit.age):
+            notes = ["nearby"] * (commit not in direct) + ["checked"] * bool(self.checked.entry_for(commit))
+            yield commit_line(commit) + (f" [{', '.join(notes)}]" if notes else "")
+        if earlier := len(nearby[:-_MOST_NEARBY]):
+            yield f"and {counted(earlier, 'earlier commit')} nearby, which --json lists"
         if not verdict.has_all_commits and (verdict.is_stale or verdict.has_changed_nearby):
             yield "(not all of its commits are known)"
 

@@ -27,7 +27,7 @@ def text_report(report: Report) -> Iterator[str]:
         yield str(file)
         for each in some:
             yield f"  {file}:{each.link.line}: {_headline(each)}"
-            yield from (f"      {line}" for line in each.commit_lines())
+            yield from (f"      {line}" for line in each.commit_lines(report.recent))
             changes = list(islice(_changed_lines(each), _MOST_DIFF_LINES + 1)) if each.needs_reading else []
             yield from (
                 f"        {line}" for line in changes[:_MOST_DIFF_LINES] + ["…"] * len(changes[_MOST_DIFF_LINES:])
@@ -65,7 +65,9 @@ def annotations(report: Report) -> Iterator[str]:
             (now.path, now.lines) if now and now.lines and workspace else (document, (each.link.line,) * 2)
         )
         title = f"{document} cites these lines" if path != document else "A link to lines of code"
-        message = "\n".join(map(printable, [f"{document}:{each.link.line}: {_headline(each)}", *each.commit_lines()]))
+        message = "\n".join(
+            map(printable, [f"{document}:{each.link.line}: {_headline(each)}", *each.commit_lines(report.recent)])
+        )
         properties = {"file": path, "line": first, "endLine": last, "title": title}
         listed = ",".join(f"{name}={_escaped(printable(str(value)), ':,')}" for name, value in properties.items())
         yield f"::{'error' if each.fails else 'notice'} {listed}::{_escaped(message[:_LONGEST_ANNOTATION])}"
@@ -78,7 +80,7 @@ def step_summary(report: Report) -> str:
         lines += ["", f"### {_as_text(str(file))}", ""]
         for each in some:
             lines.append(f"- Line {each.link.line}: {_as_text(_headline(each))}")
-            lines += (f"    - {_as_text(line)}" for line in each.commit_lines())
+            lines += (f"    - {_as_text(line)}" for line in each.commit_lines(report.recent))
     text = "\n".join([*lines, ""]).encode(errors="replace")
     cut = text[:_LONGEST_SUMMARY].rpartition(b"\n")[0] + b"\n\nThe rest is too long to show.\n"
     return (text if len(text) <= _LONGEST_SUMMARY else cut).decode()

@@ -1,7 +1,7 @@
 """Checks documents against repositories, with no site: the reader, the resolver and the judge, and nothing else."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -80,6 +80,8 @@ class Report(NamedTuple):
     unlisted: Sequence[RepositoryFinding]
     """With `--since`, the links that could not be judged, and that this change has nothing to do with."""
     pinned: int
+    recent: Container[str] | None = None
+    """With `--since`, the commits after that revision."""
 
 
 def check_repositories(request: Request, problems: Problems) -> Report:
@@ -97,7 +99,8 @@ def check_repositories(request: Request, problems: Problems) -> Report:
             pinned += _pin(document, own) if request.pin else 0
     findings = _judged(findings, changes)
     if changes:
-        return Report(*_since(findings, changes, resolver), pinned)
+        recent = {commit for change in changes.values() for commit in change.commits}
+        return Report(*_since(findings, recent, changes, resolver), pinned, recent)
     for document, checked in () if request.only_uncommitted else signed:
         warn_of_unmatched(document, checked, (each.verdict for each in findings if each.checked is checked), problems)
     return Report(findings, (), pinned)
@@ -183,10 +186,9 @@ def _judged(findings: Sequence[RepositoryFinding], changes: dict[Checkout, _Chan
 
 
 def _since(
-    findings: Sequence[RepositoryFinding], changes: dict[Checkout, _Change], resolver: Resolver
+    findings: Sequence[RepositoryFinding], commits: set[str], changes: dict[Checkout, _Change], resolver: Resolver
 ) -> tuple[list[RepositoryFinding], list[RepositoryFinding]]:
     """Those to list, and those that cannot be judged but are none of this change's business."""
-    commits = {commit for change in changes.values() for commit in change.commits}
     is_shallow = any(each.repository.is_shallow for each in changes)
     listed, unlisted = list[RepositoryFinding](), list[RepositoryFinding]()
     for each in findings:

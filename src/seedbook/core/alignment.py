@@ -23,8 +23,7 @@ class Block(NamedTuple):
 
 def common_blocks(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Block]:
     """The most items that both texts have in the same order."""
-    numbers: dict[Hashable, int] = {}
-    ours, theirs = ([numbers.setdefault(item, len(numbers)) for item in side] for side in (old, new))
+    ours, theirs = list(old), list(new)
     blocks: list[Block] = []
     for block in _blocks(ours, theirs):
         joined = blocks and _joined(blocks[-1], block, ours, theirs)
@@ -53,7 +52,7 @@ def diff_rows(old: Sequence[str], new: Sequence[str]) -> Iterator[Pair]:
     yield from zip(range(old_done, len(old)), range(new_done, len(new)), strict=True)
 
 
-def _blocks(old: list[int], new: list[int]) -> Iterator[Block]:
+def _blocks(old: list[Hashable], new: list[Hashable]) -> Iterator[Block]:
     if len(old) * len(new) <= _MOST_PAIRS:
         yield from (Block(*block) for block in Indel.opcodes(old, new).as_matching_blocks() if block.size)
         return
@@ -62,7 +61,7 @@ def _blocks(old: list[int], new: list[int]) -> Iterator[Block]:
     yield from (Block(a + old_cut, b + new_cut, size) for a, b, size in _blocks(old[old_cut:], new[new_cut:]))
 
 
-def _joined(above: Block, below: Block, old: list[int], new: list[int]) -> Block | None:
+def _joined(above: Block, below: Block, old: list[Hashable], new: list[Hashable]) -> Block | None:
     """Two blocks as one, if either also fits right beside the other. A closing brace fits in many places."""
     size = above.size + below.size
     if below.old != above.old + above.size and below.new != above.new + above.size:
@@ -73,7 +72,7 @@ def _joined(above: Block, below: Block, old: list[int], new: list[int]) -> Block
     return None
 
 
-def _middle(old: list[int], new: list[int]) -> tuple[int, int]:
+def _middle(old: list[Hashable], new: list[Hashable]) -> tuple[int, int]:
     """Where to part two long texts: at the middle one of the items that each has once, or else in half."""
     in_old, in_new = Counter(old), Counter(new)
     unique = [index for index, item in enumerate(old) if index and in_old[item] == in_new[item] == 1]

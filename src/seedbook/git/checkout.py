@@ -15,6 +15,7 @@ from seedbook.core.problems import SeedbookError, describe
 from seedbook.core.project import BOOK, DEFAULT_SEEDS, LOCK, UPSTREAM
 from seedbook.git.repository import MAX_FILE_MEGABYTES, Repository, Tree
 from seedbook.golang.declarations import Declaration
+from seedbook.golang.masking import openings
 from seedbook.golang.wholefile import GoFile
 
 UNREADABLE = f"larger than {MAX_FILE_MEGABYTES} MB, or not fetched into this partial clone"
@@ -55,12 +56,14 @@ class SourceFile:
     @cached_property
     def comparable(self) -> list[str]:
         """The same with all that has a meaning: indentation outside Go, and in Go a raw string or comment around it."""
+        if not self.path.endswith(".go"):
+            pairs = zip(self.lines, self.stripped, strict=True)
+            return [rest and line[: len(line) - len(line.lstrip())] + rest for line, rest in pairs]
         lines = list(self.stripped)
-        for index, line in enumerate(self.lines):
-            if not self.path.endswith(".go"):
-                lines[index] = lines[index] and line[: len(line) - len(line.lstrip())] + lines[index]
-            elif (opening := self.go.opening_at(index + 1)) is not Opening.CODE:
-                lines[index] = f"`{line}" if opening is Opening.RAW_STRING else f"/*{lines[index]}"
+        for number, opening in openings(self.lines).items() if "`" in self.text or "/*" in self.text else ():
+            if number <= len(lines):
+                is_raw = opening is Opening.RAW_STRING
+                lines[number - 1] = f"`{self.lines[number - 1]}" if is_raw else f"/*{lines[number - 1]}"
         return lines
 
     @cached_property
@@ -141,10 +144,7 @@ class Checkout:
 
     def folder(self, path: str) -> Tree:
         """What a folder holds, which is nothing if there is none."""
-        tree = self.repository.tree(self.commit)
-        for name in filter(None, path.split("/")):
-            tree = self.repository.tree(tree.folders[name]) if name in tree.folders else Tree({}, {})
-        return tree
+        return self.repository.folder_at(self.commit, path.strip("/"))
 
     def blob(self, path: str) -> str | None:
         """What tells this version of a file from any other. None if there is no such file."""

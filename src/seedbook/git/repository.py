@@ -64,8 +64,9 @@ class Repository:
         """The path of `folder` in the repository, with its closing slash."""
         self.commit_at = lru_cache(maxsize=None)(self._commit_at)
         """The full hash of a revision, or None."""
-        self.tree = lru_cache(maxsize=4096)(self._tree)
-        """What a tree holds, or a commit's top folder. Symbolic links and submodules are left out."""
+        self._tree = lru_cache(maxsize=1024)(self._read_tree)
+        self.folder_at = lru_cache(maxsize=4096)(self._folder_at)
+        """What a folder holds at a commit, which is nothing if there is none. Symbolic links and submodules are left out."""
         self.renames = lru_cache(maxsize=64)(self._renames)
         """New paths by old, between two commits and among some paths or all. Empty if this clone cannot tell."""
         self.merge_base = lru_cache(maxsize=None)(self._merge_base)
@@ -295,7 +296,12 @@ class Repository:
             return None
         return next(iter(self._ask("rev-parse", "--verify", "--quiet", f"{found[0]}^{{commit}}")), None)
 
-    def _tree(self, name: str) -> Tree:
+    def _folder_at(self, commit: str, path: str) -> Tree:
+        above, _, name = path.rpartition("/")
+        tree = self.folder_at(commit, above).folders.get(name) if path else commit
+        return self._tree(tree) if tree else Tree({}, {})
+
+    def _read_tree(self, name: str) -> Tree:
         entry = rb"(?s)(\d+) ([^\0]+)\0(.{%d})" % (len(name) // 2)
         entries = re.findall(entry, self.content(f"{name}^{{tree}}") or b"")
         files = {_name(path): id_.hex() for mode, path, id_ in entries if mode.startswith(_REGULAR_FILE)}

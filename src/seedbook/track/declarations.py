@@ -144,8 +144,9 @@ class FileTracker:
             return None
         if file == self.file:
             return self.then.file(self.old.path)
-        renamed = (old for old, new in self._renames.items() if new == file.path)
-        return self.then.file(file.path) or self.then.file(next(renamed, file.path))
+        if earlier := self.then.file(file.path):
+            return earlier
+        return next((self.then.file(old) for old, new in self._renames.items() if new == file.path), None)
 
     def _by_same_name(self, was: Declared) -> Declared | None:
         is_shared = was.declaration.name in ("init", "_") or len(_declared(was.name, self.old)) > 1

@@ -75,7 +75,7 @@ class Form:
 
 def alike_lines(old: Sequence[str], olds: range, new: Sequence[str], news: range) -> Iterator[tuple[int, int]]:
     """The indexes of old and new lines that share half their words: the most alike, then those above and below."""
-    if len(olds) * len(news) > _MOST_COMPARED:
+    if not 0 < len(olds) * len(news) <= _MOST_COMPARED:
         return
     ours = {index: found for index in olds if (found := set(_WORD.findall(old[index])))}
     theirs = {index: set(_WORD.findall(new[index])) for index in news}

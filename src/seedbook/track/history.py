@@ -72,7 +72,9 @@ def follow(histories: Sequence[RangeHistory], checkout: Checkout) -> None:
 
     for child, changes in with_progress(_changes(checkout, parents), "Reading commits", len(parents)):
         touched = dict.fromkeys(each for change in changes for each in by_path.get(change.path, ()))
-        asked = [each for each in touched if child not in earlier[each.since]]
+        # The merge that brings the lines in may drop them, and so change nothing on its own side.
+        brought = [each for each in histories if arrivals.get(each.since) == child] if parents[child][1:] else []
+        asked = [each for each in touched | dict.fromkeys(brought) if child not in earlier[each.since]]
         before, after = _forms(asked, checkout.at(parents[child][0])), _forms(asked, checkout.at(child))
         # Where much went missing, it may have gone to another of the files that this commit changed.
         if missing := [each for each in asked if 2 * len(after[each].lines) < len(before[each].lines)]:
@@ -82,16 +84,17 @@ def follow(histories: Sequence[RangeHistory], checkout: Checkout) -> None:
                 for path in history.paths:
                     by_path[path][history] = None
         for history in asked:
-            if before[history].comparable == after[history].comparable and len(parents[child]) == 1:
+            if before[history].comparable == after[history].comparable and history not in brought:
                 continue
-            patches = after[history].patches_since(before[history])
             if parents[child][1:]:
                 sides = [_forms([history], checkout.at(parent))[history] for parent in parents[child]]
-                patches = _own_patches(patches, after[history], sides, history.steps)
+                patches = _own_patches(after[history], sides, history.steps)
+            else:
+                patches = after[history].patches_since(before[history])
             if patches and (merge := arrivals[child]) != child:
                 into, merged = (_forms([history], checkout.at(each))[history] for each in (parents[merge][0], merge))
-                brought = [patch.reach for patch in merged.patches_since(into)]
-                patches = [patch for patch in patches if touches(brought, _widened(patch))]
+                kept = [patch.reach for patch in merged.patches_since(into)]
+                patches = [patch for patch in patches if touches(kept, _widened(patch))]
             if patches:
                 history.steps.append(Step(Commit(child, "", ""), patches, after[history]))
 
@@ -105,29 +108,30 @@ def follow(histories: Sequence[RangeHistory], checkout: Checkout) -> None:
 
 
 def _changes(checkout: Checkout, parents: Mapping[str, Sequence[str]]) -> Iterator[tuple[str, list[FileChange]]]:
-    """Each commit from the oldest, with the files in which it differs from any of its parents."""
+    """Each commit from the oldest, with the files in which it differs from its first parent."""
     commits = [commit for commit in reversed(list(parents)) if parents[commit]]
     for start in range(0, len(commits), _COMMITS_AT_ONCE):
         some = commits[start : start + _COMMITS_AT_ONCE]
-        changes = iter(checkout.repository.changes([(child, parent) for child in some for parent in parents[child]]))
-        yield from ((child, [change for _ in parents[child] for change in next(changes)]) for child in some)
+        yield from zip(some, checkout.repository.changes([(child, parents[child][0]) for child in some]), strict=True)
 
 
 def _forms(histories: Sequence[RangeHistory], checkout: Checkout, also: Iterable[str] = ()) -> dict[RangeHistory, Form]:
     """The form of each at a commit. With `also`, those files are searched too."""
+    if not histories:
+        return {}
     forms = {each: form for each in histories if not also and (form := each.known_form(checkout))}
     unknown = {each.pinned: each for each in histories if each not in forms}
     among = {*also, *(path for each in unknown.values() for path in each.paths)}
-    for pinned, tracker in track(list(unknown), checkout, tuple(sorted(among))):
+    for pinned, tracker in track(list(unknown), checkout, tuple(sorted(among))) if unknown else ():
         forms[unknown[pinned]] = unknown[pinned].note(tracker.form, checkout)
     return forms
 
 
-def _own_patches(patches: Sequence[Patch], merged: Form, sides: Sequence[Form], steps: Sequence[Step]) -> list[Patch]:
+def _own_patches(merged: Form, sides: Sequence[Form], steps: Sequence[Step]) -> list[Patch]:
     """What a merge did itself: it wrote lines that no side has, or made a difference that no commit explains."""
     written = set(merged.comparable).difference(*(side.comparable for side in sides))
     lines = {f"+{line}" for line, key in zip(merged.lines, merged.comparable, strict=True) if key in written}
-    own = [patch for patch in patches if not lines.isdisjoint(patch.lines)]
+    own = [patch for patch in merged.patches_since(sides[0]) if not lines.isdisjoint(patch.lines)] if lines else []
     explained = [patch.reach for patch in (*own, *(patch for step in steps for patch in step.patches))]
     lasting = set.intersection(*({patch.reach for patch in side.differences} for side in sides))
     fresh = (patch for patch in merged.differences if patch.reach not in lasting)
