@@ -86,10 +86,17 @@ class Repo(Site):
         done = subprocess.run(command, cwd=self.root, env=settings, capture_output=True, text=True, check=True)
         return done.stdout.strip()
 
-    def commit(self, files, message=None):
+    def commit(self, files, message=None, date=None):
         self.write(files).git("add", "-A")
-        self.git("commit", "-q", "--allow-empty", "-m", message or f"Change {self.root.name}")
+        self.git("commit", "-q", "--allow-empty", "-m", message or f"Change {self.root.name}", date=date)
         return self.head
+
+    def squash(self, branch, message="Squashed"):
+        """Lands a branch on main as one commit, and deletes it."""
+        self.git("checkout", "-q", "main")
+        self.git("merge", "-q", "--squash", branch)
+        self.git("branch", "-qD", branch)
+        return self.commit({}, message)
 
     def clone(self, name, *flags):
         self.git("clone", "-q", *flags, self.root.as_uri(), self.root.parent / name)
@@ -130,6 +137,9 @@ class Book(Site):
 
     def sync(self, *arguments):
         return json.loads(self.run("sync", *arguments, "--json").stdout)
+
+    def check(self, *arguments, status=0):
+        return json.loads(self.run("check", *arguments, "--json", status=status).stdout)
 
     def files(self):
         return {

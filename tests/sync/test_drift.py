@@ -60,6 +60,21 @@ CHANGES = {
         "gone",
         None,
     ),
+    "its receiver renamed, with a guard": (
+        {
+            "a.go": go_file(
+                REFILL,
+                TAKE.replace("b *Budget", "b *TypedBudget[T]").replace("\tb.mu.Lock", "\tb.guard()\n\tb.mu.Lock"),
+            )
+        },
+        "changed",
+        "a.go:11-23",
+    ),
+    "renamed, in another package": (
+        {"a.go": go_file(REFILL), "x/z.go": go_file(TAKE.replace("Take", "Grab"))},
+        "changed",
+        "x/z.go:6-17",
+    ),
     "deleted": ({"a.go": go_file(REFILL, JITTER)}, "gone", None),
     "replaced": ({"a.go": go_file(REFILL, PARSE, JITTER)}, "gone", None),
     "file deleted": ({"a.go": None}, "gone", None),
@@ -70,6 +85,33 @@ CHANGES = {
 def test_what_became_of_an_excerpt(book, repo, files, status, now):
     repo.commit(files)
     assert outcome(book, repo, status=int(status in ("changed", "gone"))) == (status, now)
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [
+        ("a.go", "func limit() int { return most }\n", "func limit() int { return 2 * least }\n"),
+        ("a.go", "func limit() int { return most }\n", "func bound() int { return most }\n"),
+        (
+            "a.go",
+            "const config = `\nretry:\n  limit: 3\n  pause: 5\n`\n",
+            "const config = `\nretry:\n  limit: 3\npause: 5\n`\n",
+        ),
+        ("a.yaml", "retry:\n  limit: 3\n  pause: 5\n", "retry:\n  limit: 3\npause: 5\n"),
+    ],
+)
+def test_a_small_change_is_a_change_and_shows_in_the_diff(tmp_path, without_go, path, old, new):
+    repo, book = Repo(tmp_path / "small", {path: old}), Book(tmp_path / "book", {})
+    book.add(repo, path)
+    repo.commit({path: new})
+    [item] = book.drift(repo, status=1)
+    assert (item["status"], "\n+" in item["diff"].split("@@")[2]) == ("changed", True)
+
+
+def test_a_copy_does_not_become_the_function_when_that_is_removed(book, repo):
+    repo.commit({"x/copy.go": go_file(TAKE)})
+    repo.commit({"a.go": go_file(REFILL, JITTER)})
+    assert outcome(book, repo, status=1) == ("gone", None)
 
 
 def test_a_rename_is_followed_where_every_line_also_stands_beside_it(tmp_path):

@@ -92,7 +92,7 @@ class Resolver:
         history, repository = document and self.history_of(document), target.checkout.repository
         if not (history and (version := _first_version(history, target))):
             return target
-        if history.is_cut_off_at(version):
+        if history.repository.is_cut_off_at(version.commit):
             return Unresolved(_TOO_SHALLOW.format("when the link was written"))
         if commit := repository.commit_as_of(target.commit, version.authored):
             return target._replace(commit=commit, by="date")
@@ -110,7 +110,7 @@ class Resolver:
         if target.path.startswith("../"):
             return Unresolved("it leads out of the repository", is_foreign=True)
         if document and (version := _first_version(history, target)):
-            if history.is_cut_off_at(version):
+            if history.repository.is_cut_off_at(version.commit):
                 return Unresolved(_TOO_SHALLOW.format("when the link was written"))
             target = target._replace(commit=version.commit)
         is_at_hand = checkout.repository.commit_at(target.commit)

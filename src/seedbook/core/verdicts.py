@@ -11,7 +11,7 @@ Status = Literal["same", "moved", "changed", "gone", "unmerged"]
 STALE = ("changed", "gone")
 """The statuses of lines that upstream has edited or removed."""
 
-Reach = tuple[float, float]
+Reach = tuple[int | float, int | float]
 """The first and last line of the origin's file that a change falls on. 12.5 is between lines 12 and 13."""
 
 
@@ -230,5 +230,5 @@ class BranchWork:
     """The commit where it left the default branch."""
     replaced: tuple[tuple[Reach, str], ...]
     """Each place where it changed the lines or their declarations, with a digest of what the base has there."""
-    added: tuple[tuple[str, str], ...]
-    """The path and digest of some other lines that its commit added."""
+    added: tuple[tuple[str, tuple[str, ...]], ...]
+    """Some files that its commit added lines to, each with digests of a few."""

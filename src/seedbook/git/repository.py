@@ -66,7 +66,7 @@ class Repository:
         """The full hash of a revision, or None."""
         self._tree = lru_cache(maxsize=1024)(self._read_tree)
         self.folder_at = lru_cache(maxsize=4096)(self._folder_at)
-        """What a folder holds at a commit, which is nothing if there is none. Symbolic links and submodules are left out."""
+        """What a folder holds at a commit, if there is one. Symbolic links and submodules are left out."""
         self.renames = lru_cache(maxsize=64)(self._renames)
         """New paths by old, between two commits and among some paths or all. Empty if this clone cannot tell."""
         self.merge_base = lru_cache(maxsize=None)(self._merge_base)
@@ -222,8 +222,8 @@ class Repository:
         """What a branch was at a moment, by committer dates along first parents."""
         return next((commit for committed, commit in self._dated_main_line(tip) if committed <= time), None)
 
-    def versions_of(self, path: str) -> list[FileVersion]:
-        """The versions of a file up to HEAD, newest first and through its renames."""
+    def versions_of(self, path: str, tip: str) -> list[FileVersion]:
+        """The versions of a file up to a commit, newest first and through its renames."""
         options = (
             "--follow",
             "--no-show-signature",
@@ -235,7 +235,7 @@ class Repository:
             "-z",
         )
         listing = self._run(
-            "log", *options, "--no-relative", "--format=%x01%H %at", "HEAD", "--", *_only([path]), fine=(0, 128)
+            "log", *options, "--no-relative", "--format=%x01%H %at", tip, "--", *_only([path]), fine=(0, 128)
         )
         versions = []
         for commit, time, blob, status, paths in _LOGGED_CHANGE.findall(listing):

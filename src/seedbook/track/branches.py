@@ -40,8 +40,8 @@ def unmerged(
         has_landed = not set(own) <= set(map(_replaced, form.differences))
     else:
         has_landed = any(_patches_to([reach for reach, _ in own], step.patches) for step in steps)
-    found = sum(line in _digests(at, path) for path, line in work.added)
-    return [] if has_landed or 2 * found > len(work.added) else reaches
+    arrived = [2 * len(_digests(at, path).intersection(lines)) > len(lines) for path, lines in work.added]
+    return [] if has_landed or 2 * sum(arrived) >= max(len(arrived), 1) else reaches
 
 
 def since_landing(work: BranchWork, steps: Sequence[Step]) -> list[Step]:
@@ -68,13 +68,13 @@ def _replaced(patch: Patch) -> tuple[Reach, str]:
     return patch.reach, digest("\n".join(canonical(line[1:]) for line in patch.lines if line[0] == "+"))
 
 
-def _added(pinned: PinnedLines, base: Checkout) -> tuple[tuple[str, str], ...]:
-    """The path and digest of the longest lines that the range's commit added to a few files."""
+def _added(pinned: PinnedLines, base: Checkout) -> tuple[tuple[str, tuple[str, ...]], ...]:
+    """A few of the files that the range's commit added lines to, each with digests of the longest."""
     repository, commit = base.repository, base.at(pinned.commit)
     parent = repository.commit_at(f"{pinned.commit}^")
     if not parent or repository.commit_at(f"{pinned.commit}^2"):  # a merge adds the lines of others
         return ()
-    added: list[tuple[str, str]] = []
+    added = []
     for change in repository.changes([(pinned.commit, parent)])[0][:_MOST_FILES]:
         known = _digests(base.at(parent), change.path) | _digests(base, change.path)
         file = commit.file(change.path)
@@ -82,7 +82,7 @@ def _added(pinned: PinnedLines, base: Checkout) -> tuple[tuple[str, str], ...]:
         telling = sorted(
             {line for line in lines if telling_word_count([line]) > 1}, key=lambda line: (-len(line), line)
         )
-        added += ((change.path, digest(line)) for line in telling[:_LINES_OF_EACH])
+        added += [(change.path, tuple(map(digest, telling[:_LINES_OF_EACH])))] if telling else []
     return tuple(added)
 
 
