@@ -46,6 +46,7 @@ nav:
       - manual/origins.md
       - manual/links.md
       - manual/upstream.md
+      - manual/check.md
       - manual/search.md
       - manual/seeds.md
       - manual/splitting.md

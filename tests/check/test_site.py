@@ -153,5 +153,6 @@ def test_the_manual_shows_what_check_prints_and_the_lock_holds(site):
         site.write({"seeds/retry.md": as_markdown([kept, form])}).seedbook("generate")
     site.write({"reviews/retry.md": "\n".join(re.findall(r"(?:ok|moved) (https\S+)", printed))})
     assert site.seedbook("check", "reviews/").stdout == printed
-    shown = re.search(r"```text\n(version 1.*?)```", manual, re.DOTALL)[1]
+    reference = (REPOSITORY / "docs/manual/reference.md").read_text("utf-8")
+    shown = re.search(r"```text\n(version 1.*?)```", reference, re.DOTALL)[1]
     assert set(shown.splitlines()) <= set((site.root / "seedbook.lock").read_text().splitlines())
