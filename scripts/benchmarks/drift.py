@@ -1,7 +1,9 @@
 """Judges `seedbook drift` on real histories: every function of an old commit, by what became of its name.
 
 A function that its folder still declares must be found there, as `changed` if its text differs. Any other must be
-`gone`, unless `drift` gives a function that is new: under that name elsewhere, or renamed in its folder.
+`gone`, unless `drift` gives a function that is new: under that name or with that body elsewhere, or renamed in its
+folder. It must not be `gone` if its folder has one new function that is evidently it: with its body, or with its name
+and most of its lines on another receiver.
 """
 
 import argparse
@@ -25,17 +27,43 @@ def by_name(functions: list[Function]) -> Declared:
     return declared
 
 
+def is_like(other: Function, function: Function) -> bool:
+    """Whether it has the function's body, or its name and most of its lines."""
+    body = function.lines[1:]
+    is_namesake = other.name.rpartition(".")[2].lower() == function.name.rpartition(".")[2].lower()
+    return other.lines[1:] == body or (is_namesake and 2 * len(set(body) & set(other.lines)) > len(set(body)))
+
+
+def is_evidently_renamed(function: Function, before: Declared, after: Declared) -> bool:
+    folder = posixpath.dirname(function.path)
+    old, new = (
+        [
+            each
+            for key, some in side.items()
+            if key[0] == folder and not other.get(key)
+            for each in some
+            if is_like(each)
+        ]
+        for side, other in ((before, after), (after, before))
+    )
+    return len(function.lines) > 3 and len(old) == len(new) == 1
+
+
 def verdict(function: Function, item: dict[str, Any], before: Declared, after: Declared) -> str:
     folder, now = posixpath.dirname(function.path), item["now"]
     if now is None:
-        return "gone, but still declared" if after[folder, function.name] else "right"
+        if after[folder, function.name]:
+            return "gone, but still declared"
+        return "gone, but renamed" if is_evidently_renamed(function, before, after) else "right"
     place = now["path"], *now["lines"]
     there = posixpath.dirname(now["path"]), function.name
     if there[0] != folder and (after[folder, function.name] or before[there]):
         return "in another package"
     if not after[there]:
-        heirs = (name for name, found in after.items() for each in found if (each.path, each.first, each.last) == place)
-        return "renamed" if any(name[0] == folder and not before.get(name) for name in heirs) else "another function"
+        found = (each for some in after.values() for each in some if (each.path, each.first, each.last) == place)
+        new = (each for each in found if not before.get((there[0], each.name)))
+        is_renamed = any(there[0] == folder or is_like(each, function) for each in new)
+        return "renamed" if is_renamed else "another function"
     places = {(each.path, each.first, each.last): each for each in after[there]}
     if not (found := places.get(place)):
         return "at other lines"

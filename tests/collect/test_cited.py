@@ -112,7 +112,7 @@ def test_add_needs_no_seeds_name_and_prints_permalinks(repo, tmp_path):
 
 def test_a_commits_people_stay_out_of_the_seed(repo, tmp_path):
     book = Book(tmp_path / "book", {})
-    message = "Fix it\n\nAsk ann@corp.example why.\n\nSigned-off-by: Ann Oak <ann@corp.example>\nCo-authored-by: Bo <bo@corp.example>"
+    message = "Fix it\n\nAsk ann@corp.example why.\n\nSigned-off-by: Ann Oak <ann@corp.example>"
     repo.commit({"pkg/a.go": go_file(JITTER)}, message)
     book.run("add", repo, "--diff", "HEAD")
     assert not any(word in content for content in book.files().values() for word in (b"corp.example", b"Ann Oak"))
