@@ -42,7 +42,7 @@ def is_evidently_renamed(function: Function, before: Declared, after: Declared) 
             for key, some in side.items()
             if key[0] == folder and not other.get(key)
             for each in some
-            if is_like(each)
+            if is_like(each, function)
         ]
         for side, other in ((before, after), (after, before))
     )
@@ -57,7 +57,7 @@ def verdict(function: Function, item: dict[str, Any], before: Declared, after: D
         return "gone, but renamed" if is_evidently_renamed(function, before, after) else "right"
     place = now["path"], *now["lines"]
     there = posixpath.dirname(now["path"]), function.name
-    if there[0] != folder and (after[folder, function.name] or before[there]):
+    if there[0] != folder and (after[folder, function.name] or any(is_like(each, function) for each in before[there])):
         return "in another package"
     if not after[there]:
         found = (each for some in after.values() for each in some if (each.path, each.first, each.last) == place)

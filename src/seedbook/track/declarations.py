@@ -100,11 +100,8 @@ class FileTracker:
     def is_copy(self, found: Declared, was: Declared, lines: Sequence[str]) -> bool:
         """Whether a new declaration appeared while the old one still stood: under its name, or with these lines."""
         for at in self._arrival(found.file.path, lambda file: _declared(found.name, file)):
-            files = (
-                file
-                for file in self._package_of(self.old, at)
-                if file.path != found.file.path or found.name != was.name
-            )
+            is_variant = found.name == was.name and _folder(found.file) == _folder(self.old)
+            files = [at.file(self.old.path)] if is_variant else self._package_of(self.old, at)
             for original in (each for file in files for each in _declared(was.name, file)):
                 worded = [line for line in lines if words([line])]
                 return found.name == was.name or 2 * sum(line in original.text for line in worded) > len(worded)
