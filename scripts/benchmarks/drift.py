@@ -60,8 +60,8 @@ def verdict(function: Function, item: dict[str, Any], before: Declared, after: D
     if there[0] != folder and (after[folder, function.name] or any(is_like(each, function) for each in before[there])):
         return "in another package"
     if not after[there]:
-        found = (each for some in after.values() for each in some if (each.path, each.first, each.last) == place)
-        new = (each for each in found if not before.get((there[0], each.name)))
+        standing = (each for some in after.values() for each in some if (each.path, each.first, each.last) == place)
+        new = (each for each in standing if not before.get((there[0], each.name)))
         is_renamed = any(there[0] == folder or is_like(each, function) for each in new)
         return "renamed" if is_renamed else "another function"
     places = {(each.path, each.first, each.last): each for each in after[there]}

@@ -12,7 +12,7 @@ from seedbook.core.identity import digest
 from seedbook.core.model import Excerpt
 from seedbook.core.origin import Origin
 from seedbook.core.urls import place_mark
-from seedbook.reading.stored import claim_of
+from seedbook.reading.stored import stated_origin
 from seedbook.store.lock import Entry, Lock, line_hash
 
 
@@ -76,7 +76,7 @@ def is_same_file(one: Entry, other: Entry) -> bool:
 
 def _variant(excerpt: Excerpt) -> str:
     """What tells an occurrence from the same lines elsewhere: its path, or else indentation that has a meaning."""
-    if excerpt.origin and (claim_of(excerpt) or excerpt.origin.commit):
+    if excerpt.origin and (stated_origin(excerpt) or excerpt.origin.commit):
         return excerpt.origin.path.removeprefix("./")
     if excerpt.language == "go" and not any("`" in line for line in excerpt.lines):
         return ""

@@ -4,9 +4,7 @@ import os
 import re
 import subprocess
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
-from typing import IO
 
 from seedbook.core.problems import SeedbookError
 
@@ -28,9 +26,7 @@ class GitError(SeedbookError):
     """Git refused a command."""
 
 
-def start_git(
-    folder: Path, arguments: Sequence[str], stdin: IO[bytes] | int = subprocess.PIPE, stderr: int = subprocess.PIPE
-) -> "subprocess.Popen[bytes]":
+def start_git(folder: Path, arguments: Sequence[str], stderr: int = subprocess.PIPE) -> "subprocess.Popen[bytes]":
     """A git process in that folder, with its output in a pipe."""
     environment = {name: value for name, value in os.environ.items() if name not in _UNSET} | _SETTINGS
     command = [
@@ -44,12 +40,11 @@ def start_git(
         *arguments,
     ]
     try:
-        return subprocess.Popen(command, stdin=stdin, stdout=subprocess.PIPE, stderr=stderr, env=environment)
+        return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=stderr, env=environment)
     except FileNotFoundError:
         raise SeedbookError("git is not installed, or not on the PATH; it is needed to read a checkout") from None
 
 
-@cache
 def refuse_old_git() -> None:
     """Raises SeedbookError if git is too old for the options that seedbook gives it."""
     with start_git(Path(), ["version"]) as process:

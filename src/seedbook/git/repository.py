@@ -2,7 +2,7 @@
 
 import re
 import subprocess
-import tempfile
+import threading
 import weakref
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -151,12 +151,16 @@ class Repository:
 
     def contents(self, blobs: Sequence[str]) -> Iterator[bytes | None]:
         """The same for many. Git reads ahead while they are used."""
-        with tempfile.TemporaryFile() as requests:
-            requests.write("".join(f"{blob}\n" for blob in blobs).encode())
-            requests.seek(0)
-            with start_git(self.folder, ("cat-file", "--batch", "--buffer"), requests, subprocess.DEVNULL) as process:
-                assert process.stdout
+        with start_git(self.folder, ("cat-file", "--batch", "--buffer"), stderr=subprocess.DEVNULL) as process:
+            assert process.stdin and process.stdout
+            # In a thread, since git stops reading while nobody takes its answers.
+            asking = threading.Thread(target=_ask_for, args=(blobs, process.stdin))
+            asking.start()
+            try:
                 yield from (self._answer(process.stdout) for _ in blobs)
+            finally:
+                process.kill()
+                asking.join()
 
     def paths_holding(self, commit: str, texts: Iterable[str], *, as_words: bool = False) -> list[str]:
         """The Go files in `folder` and below that hold any of these texts."""
@@ -364,6 +368,11 @@ def main_line(tip: str, parents: Mapping[str, Sequence[str]]) -> list[str]:
     while parents.get(commits[-1]):
         commits.append(parents[commits[-1]][0])
     return commits
+
+
+def _ask_for(blobs: Iterable[str], requests: IO[bytes]) -> None:
+    with suppress(BrokenPipeError), requests:
+        requests.write("".join(f"{blob}\n" for blob in blobs).encode())
 
 
 def _end(process: "subprocess.Popen[bytes]") -> None:

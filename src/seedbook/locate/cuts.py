@@ -35,7 +35,7 @@ NEARBY_LINES = 5
 
 
 @dataclass(frozen=True, slots=True)
-class Paragraph:
+class Block:
     """Lines that stay together, and the gap above them."""
 
     first: int
@@ -59,7 +59,7 @@ class Recutter:
         sections = (self._with_edits_joined(blocks[start:stop]) for start, stop in pairwise(edges))
         return [piece for section in sections for piece in sorted(self._cheapest(section))]
 
-    def _blocks(self, gaps: Sequence[Gap]) -> list[Paragraph]:
+    def _blocks(self, gaps: Sequence[Gap]) -> list[Block]:
         excerpts = self._seed.excerpts
         starts = [(excerpts[0].seed_lines[0], True, False), *((gap.line, gap.cut, gap.doubtful) for gap in gaps)]
         stops = [*(gap.line for gap in gaps), excerpts[-1].seed_lines[1] + 1]
@@ -67,13 +67,13 @@ class Recutter:
         for (first, cut, doubtful), stop in zip(starts, stops, strict=True):
             filled = [number for number in range(first, stop) if self._seed.lines[number - 1].strip()]
             if filled:
-                blocks.append(Paragraph(filled[0], filled[-1], cut, doubtful))
+                blocks.append(Block(filled[0], filled[-1], cut, doubtful))
         return blocks
 
-    def _text(self, first: Paragraph, last: Paragraph) -> Sequence[str]:
+    def _text(self, first: Block, last: Block) -> Sequence[str]:
         return self._seed.lines[first.first - 1 : last.last]
 
-    def _earliest(self, blocks: Sequence[Paragraph]) -> list[int]:
+    def _earliest(self, blocks: Sequence[Block]) -> list[int]:
         """For each block, the first of the longest run that ends with it and is found. Its successor if none is."""
         earliest = []
         start = 0
@@ -83,7 +83,7 @@ class Recutter:
             earliest.append(start)
         return earliest
 
-    def _with_edits_joined(self, blocks: Sequence[Paragraph]) -> list[Paragraph]:
+    def _with_edits_joined(self, blocks: Sequence[Block]) -> list[Block]:
         """An excerpt of which one block was edited upstream is still one excerpt, though the rest is found."""
         earliest = self._earliest(blocks)
         joined: set[int] = set()
@@ -91,13 +91,13 @@ class Recutter:
             for run in _runs_beside(edited, blocks, earliest):
                 if self._stands_beside(blocks[edited], blocks[run[0]], blocks[run[-1]]):
                     joined.update(range(min(edited, run[0]) + 1, max(edited, run[-1]) + 1))
-        merged: list[Paragraph] = []
+        merged: list[Block] = []
         for number, block in enumerate(blocks):
             head = merged.pop() if number in joined else block
-            merged.append(Paragraph(head.first, block.last, head.cut, head.doubtful))
+            merged.append(Block(head.first, block.last, head.cut, head.doubtful))
         return merged
 
-    def _stands_beside(self, block: Paragraph, first: Paragraph, last: Paragraph) -> bool:
+    def _stands_beside(self, block: Block, first: Block, last: Block) -> bool:
         """Whether a file holds something like the block, on that side of the run from `first` to `last`."""
         run, text = self._text(first, last), self._text(block, block)
         if not telling_word_count(run):
@@ -112,13 +112,13 @@ class Recutter:
                 return True
         return False
 
-    def _evidence(self, block: Paragraph) -> float:
+    def _evidence(self, block: Block) -> float:
         text = self._text(block, block)
         matches = len(self._index.find(text, limit=MOST_MATCHES))
         told = FOUND_WORD * telling_word_count(text) + FOUND_DECLARATION * is_whole_declaration(text)
         return matches and FOUND_BLOCK + told / matches**0.5
 
-    def _cheapest(self, blocks: Sequence[Paragraph]) -> Iterator[LineRange]:
+    def _cheapest(self, blocks: Sequence[Block]) -> Iterator[LineRange]:
         earliest = self._earliest(blocks)
         overturning = [DOUBT_OVERTURNED if block.doubtful else OVERTURNED for block in blocks]
         joining = [0.0, *accumulate(cost * block.cut for cost, block in zip(overturning, blocks, strict=True))]
@@ -153,7 +153,7 @@ class Recutter:
             stop = start
 
 
-def _runs_beside(middle: int, blocks: Sequence[Paragraph], earliest: Sequence[int]) -> list[range]:
+def _runs_beside(middle: int, blocks: Sequence[Block], earliest: Sequence[int]) -> list[range]:
     """The longest found runs just above and below a block, as far as the splitter joins them to it."""
     start, stop = middle, middle + 1
     while start > 0 and not blocks[start].cut and start > earliest[middle - 1]:

@@ -1,7 +1,7 @@
 """Walks back through a repository's history, to the versions of files in which some lines last stood.
 
 Lines that a commit lacks and its parent has stand in a file that the commit changed. So only the earlier version of
-each changed file is read, once, and checked for all the lines that are still sought.
+each changed file is read, once, and checked for all the lines that are still missing.
 """
 
 import unicodedata
@@ -20,14 +20,14 @@ from seedbook.reading.stored import agrees
 _STEPS_AT_ONCE = 400
 
 
-class Sought(NamedTuple):
+class SearchedText(NamedTuple):
     """Canonical lines, and the place that they must stand in, if any."""
 
     lines: tuple[str, ...]
     place: Origin | None = None
 
 
-class Sighting(NamedTuple):
+class LastSeen(NamedTuple):
     """The newest commit that has some lines."""
 
     age: int
@@ -37,16 +37,16 @@ class Sighting(NamedTuple):
     """The next commit, which no longer has them."""
 
 
-def last_sightings(checkout: Checkout, sought: Iterable[Sought], since: str | None) -> dict[Sought, Sighting]:
+def last_seen(checkout: Checkout, searched: Iterable[SearchedText], since: str | None) -> dict[SearchedText, LastSeen]:
     """Where each last stood, of lines that the checkout lacks. Those that no commit after `since` has are left out."""
-    anchored: dict[str | None, set[Sought]] = defaultdict(set)
-    for each in sought:
+    anchored: dict[str | None, set[SearchedText]] = defaultdict(set)
+    for each in searched:
         anchored[_anchor(each)].add(each)
-    sightings: dict[Sought, Sighting] = {}
+    found_in_history: dict[SearchedText, LastSeen] = {}
     steps = _steps(checkout, since) if anchored else []
     walk = with_progress(_earlier_versions(checkout, steps), "Reading history", len(steps))
     for age, (child, versions) in enumerate(walk, 1):
-        found: dict[Sought, list[Version]] = defaultdict(list)
+        found: dict[SearchedText, list[Version]] = defaultdict(list)
         for version, text in versions:
             lines = list(map(str.strip, unicodedata.normalize("NFC", text).split("\n")))
             present = set(lines)
@@ -55,18 +55,18 @@ def last_sightings(checkout: Checkout, sought: Iterable[Sought], since: str | No
                     if _stands_in(each, version.path, lines, present):
                         found[each].append(version)
         for each, holders in found.items():
-            sightings[each] = Sighting(age, holders, child)
+            found_in_history[each] = LastSeen(age, holders, child)
             anchored[anchor := _anchor(each)].remove(each)
             if not anchored[anchor]:
                 del anchored[anchor]
         if not anchored:
             break
-    return sightings
+    return found_in_history
 
 
-def _anchor(sought: Sought) -> str | None:
+def _anchor(searched: SearchedText) -> str | None:
     """Its longest line that is surely whole."""
-    return max((line for line in sought.lines if line and not stem(line)), key=len, default=None)
+    return max((line for line in searched.lines if line and not stem(line)), key=len, default=None)
 
 
 def _steps(checkout: Checkout, since: str | None) -> list[tuple[str, str]]:
@@ -93,18 +93,18 @@ def _earlier_versions(
             yield child, zip(versions, islice(texts, len(versions)), strict=True)
 
 
-def _stands_in(sought: Sought, path: str, lines: list[str], present: set[str]) -> bool:
-    if not all(line in present or stem(line) for line in sought.lines):
+def _stands_in(searched: SearchedText, path: str, lines: list[str], present: set[str]) -> bool:
+    if not all(line in present or stem(line) for line in searched.lines):
         return False
-    place, length = sought.place, len(sought.lines)
+    place, length = searched.place, len(searched.lines)
     if place and not agrees(place, Origin(path, place.lines)):
         return False
-    offset = sought.lines.index(_anchor(sought) or sought.lines[0])
+    offset = searched.lines.index(_anchor(searched) or searched.lines[0])
     starts = [place.lines[0] - 1] if place and place.lines else range(len(lines) - length + 1)
-    stems = list(map(stem, sought.lines))
+    stems = list(map(stem, searched.lines))
 
     def fits(start: int, at: int) -> bool:
-        return lines[start + at].startswith(stems[at]) if stems[at] else lines[start + at] == sought.lines[at]
+        return lines[start + at].startswith(stems[at]) if stems[at] else lines[start + at] == searched.lines[at]
 
     possible = (start for start in starts if start + length <= len(lines) and fits(start, offset))
     return any(all(fits(start, at) for at in range(length)) for start in possible)

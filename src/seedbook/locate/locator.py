@@ -16,12 +16,12 @@ from seedbook.golang.packages import is_vendored
 from seedbook.golang.stock import telling_word_count
 from seedbook.locate.clones import address_of, is_source_of
 from seedbook.locate.cuts import Recutter
-from seedbook.locate.records import Found, Records, pinned
-from seedbook.locate.text_search import Finder, agreeing
+from seedbook.locate.records import Found, Records, with_matches
+from seedbook.locate.text_search import TextSearch, agreeing
 from seedbook.reading.assemble import assemble
-from seedbook.reading.footprints import Span, cuts_of, footprint_of
+from seedbook.reading.footprints import FoundExcerpt, cuts_of, footprint_of
 from seedbook.reading.sources import Source
-from seedbook.reading.stored import Assembler, claim_of, loose_record
+from seedbook.reading.stored import Assembler, stated_origin, unstated_record
 from seedbook.store.located import Located
 from seedbook.store.lock import Lock
 from seedbook.track.judge import judge
@@ -32,7 +32,7 @@ _NOTES_JOIN = "the notes forbid a cut here, and win, but in the checkout the two
 
 
 @dataclass(frozen=True)
-class Findings:
+class Locations:
     """What `locate` reports."""
 
     seeds: Sequence[Seed]
@@ -40,7 +40,7 @@ class Findings:
     lock: Lock
     has_new_origins: bool
     checkout: Checkout
-    finder: Finder
+    search: TextSearch
     recut: Mapping[str, Sequence[tuple[int, bool]]]
     """By seed, the line of each cut that changed, and whether an excerpt now starts there."""
 
@@ -63,17 +63,17 @@ class Locator:
         assembler = Assembler(lock, forges)
         self._before = [assembler.cut(source, Problems()) for source in sources]
         excerpts = [excerpt for seed in self._before for excerpt in seed.excerpts]
-        self._finder = Finder(excerpts, checkout, history=history, recut=self._before)
+        self._search = TextSearch(excerpts, checkout, history=history, recut=self._before)
 
-    def locate(self, problems: Problems, fixed: Collection[Located], *, with_facts: bool) -> Findings:
+    def locate(self, problems: Problems, fixed: Collection[Located], *, with_facts: bool) -> Locations:
         """Finds the excerpts, and moves no origin that is `fixed`. Facts matter only if the lock is to be written."""
-        finder, index = self._finder, self._finder.index
+        search, index = self._search, self._search.index
         pairs = with_progress(zip(self._sources, self._before, strict=True), "Matching", len(self._sources))
         recut = [self._recut(source, seed, index, problems) for source, seed in pairs]
         excerpts = [excerpt for seed in recut for excerpt in seed.excerpts]
-        found = [Found(each, finder.matches(each), self._sees_all(each)) for each in excerpts]
+        found = [Found(each, search.matches(each), self._sees_all(each)) for each in excerpts]
         fixed = {*fixed, *self._left_behind(found)}
-        located = pinned(
+        located = with_matches(
             self._lock.located,
             found,
             self._checkout,
@@ -88,9 +88,9 @@ class Locator:
         seeds = [assembler.cut(source, problems) for source in self._sources]
         for source, seed in zip(self._sources, seeds, strict=True):
             for excerpt in seed.excerpts:
-                _report_other_origin(source, excerpt, finder.matches(excerpt), problems)
+                _report_other_origin(source, excerpt, search.matches(excerpt), problems)
         changes = {new.name: _changed_cuts(old, new) for old, new in zip(self._before, seeds, strict=True)}
-        return Findings(seeds, lock, lock.located != self._lock.located, self._checkout, finder, changes)
+        return Locations(seeds, lock, lock.located != self._lock.located, self._checkout, search, changes)
 
     def _left_behind(self, found: Sequence[Found]) -> Iterator[Located]:
         """The stored origins whose lines are not the ones that were found, which are then only a copy of their text."""
@@ -109,7 +109,7 @@ class Locator:
                 yield record
 
     def _sees_all(self, excerpt: Excerpt) -> bool:
-        return all(match.commit == self._checkout.commit for match in self._finder.at_its_commit(excerpt))
+        return all(match.commit == self._checkout.commit for match in self._search.at_its_commit(excerpt))
 
     def _recut(self, source: Source, seed: Seed, index: LineIndex, problems: Problems) -> Seed:
         if seed.shape != "dump" or not seed.excerpts:
@@ -133,7 +133,7 @@ class Locator:
         So the right revision joins again what a later one parted, because lines had come between its halves.
         """
         records = (self._lock.located.get(excerpt.id, ()) for excerpt in seed.excerpts)
-        known = [loose_record(each) or next(iter(each), None) for each in records]
+        known = [unstated_record(each) or next(iter(each), None) for each in records]
         cuts: dict[int, bool] = {}
         for excerpt, located in zip(seed.excerpts, known, strict=True):
             if located:
@@ -150,7 +150,7 @@ class Locator:
 
 
 def _report_other_origin(source: Source, excerpt: Excerpt, matches: Sequence[Match], problems: Problems) -> None:
-    if (claim := claim_of(excerpt)) and matches and not agreeing(matches, excerpt):
+    if (claim := stated_origin(excerpt)) and matches and not agreeing(matches, excerpt):
         who = "the notes give" if excerpt.origin_from == "notes" else "the seed gives"
         found = place_name(matches[0].origin) + (f" and {len(matches) - 1} more" if len(matches) > 1 else "")
         cause = f"{who} the origin {place_name(claim)}, which is kept, but the checkout has it at {found}"
@@ -160,7 +160,7 @@ def _report_other_origin(source: Source, excerpt: Excerpt, matches: Sequence[Mat
 def _cuts_around(pieces: Sequence[LineRange], seed: Seed) -> dict[int, bool]:
     """Notes may cut where no line is blank, so there can be more gaps inside the pieces than `cuts_of` knows."""
     inside = {line for first, last in pieces for line in range(first + 1, last + 1)}
-    spans = [Span(piece, in_place=True) for piece in pieces]
+    spans = [FoundExcerpt(piece, in_place=True) for piece in pieces]
     return {gap.line: False for gap in seed.gaps if gap.line in inside} | cuts_of(spans, seed.lines)
 
 

@@ -19,7 +19,7 @@ from seedbook.golang.scope import references
 from seedbook.golang.wholefile import GoFile
 from seedbook.locate.clones import is_source_of
 from seedbook.locate.text_search import agreeing
-from seedbook.reading.stored import claim_of, is_removal, loose_record, record_of
+from seedbook.reading.stored import is_removal, record_of, stated_origin, unstated_record
 from seedbook.store.located import Located, Stated
 
 Records = Mapping[str, tuple[Located, ...]]
@@ -34,7 +34,7 @@ class Found(NamedTuple):
     """False if only the stated file was looked at."""
 
 
-def pinned(
+def with_matches(
     located: Records,
     found: Iterable[Found],
     checkout: Checkout,
@@ -54,7 +54,7 @@ def pinned(
                 records[excerpt.id] = (Located(matches[0].commit, address, checkout.root),)
             continue
         stated = _stated(excerpt, pick)
-        earlier = record_of(excerpt, old) if stated else loose_record(old)
+        earlier = record_of(excerpt, old) if stated else unstated_record(old)
         if earlier and excerpt.origin and earlier.path != pick.path == excerpt.origin.path:
             earlier = None  # that is another file's, whose path ends the same
         is_ours = earlier is not None and is_source_of(earlier, checkout)
@@ -80,7 +80,7 @@ def _pick(found: Found) -> Match | None:
 def _stated(excerpt: Excerpt, pick: Match) -> Stated | None:
     if not agreeing([pick], excerpt):
         return None
-    claim = claim_of(excerpt)
+    claim = stated_origin(excerpt)
     return (
         "commit"
         if claim and claim.commit and (pick.commit.startswith(claim.commit) or is_removal(excerpt))
@@ -97,7 +97,7 @@ def _place(located: Located) -> object:
     return located.commit, located.path, located.lines
 
 
-def _firmness(located: Located) -> int:
+def _how_much_is_stated(located: Located) -> int:
     return (None, "place", "commit").index(located.stated or ("place" if located.one_of_several else None))
 
 
@@ -107,7 +107,7 @@ def _with_record(old: Sequence[Located], new: Located, earlier: Located | None) 
     records = []
     for each in old:
         if _place(each) == _place(new):
-            new = replace(new, stated=max(new, each, key=_firmness).stated)
+            new = replace(new, stated=max(new, each, key=_how_much_is_stated).stated)
             records.append(new)
         elif each.path and not (each is earlier and _is_superseded(each, new)):
             records.append(replace(each, footprint=None))
@@ -117,7 +117,11 @@ def _with_record(old: Sequence[Located], new: Located, earlier: Located | None) 
 
 def _is_superseded(earlier: Located, new: Located) -> bool:
     is_also_loose = new.one_of_several and not earlier.one_of_several
-    return "commit" not in (earlier.stated, new.stated) and _firmness(earlier) <= _firmness(new) and not is_also_loose
+    return (
+        "commit" not in (earlier.stated, new.stated)
+        and _how_much_is_stated(earlier) <= _how_much_is_stated(new)
+        and not is_also_loose
+    )
 
 
 def _facts_of(matches: Iterable[Match], checkout: Checkout) -> dict[Match, FileFacts]:

@@ -17,7 +17,7 @@ from seedbook.forward.lock_update import updated
 from seedbook.git.checkout import UNREADABLE, Checkout
 from seedbook.git.repository import Repository
 from seedbook.locate.clones import checkout_for
-from seedbook.locate.locator import Findings, Locator
+from seedbook.locate.locator import Locations, Locator
 from seedbook.reading.sources import Source
 from seedbook.reading.stored import Assembler
 from seedbook.store.located import Located
@@ -34,7 +34,7 @@ class Request(NamedTuple):
     write: bool
 
 
-def locate_in_site(project: Project, folder: Path, request: Request, render: Renderer, problems: Problems) -> Findings:
+def locate_in_site(project: Project, folder: Path, request: Request, render: Renderer, problems: Problems) -> Locations:
     """Finds the excerpts of these seeds, or of all."""
     checkout = checkout_for(project, Repository(folder), request.revision)
     with sole_writer_of(project.lock_path) if request.write else nullcontext():
@@ -44,12 +44,12 @@ def locate_in_site(project: Project, folder: Path, request: Request, render: Ren
         locator = Locator(
             _chosen(sources, request.seeds, project), lock, checkout, project.forges, history=request.history
         )
-        findings = locator.locate(problems, _in_use(lock, checkout, project, render), with_facts=request.write)
+        locations = locator.locate(problems, _in_use(lock, checkout, project, render), with_facts=request.write)
         problems.stop_on_errors()
         if request.write:
-            assembler, cut = Assembler(findings.lock, project.forges), {seed.name: seed for seed in findings.seeds}
+            assembler, cut = Assembler(locations.lock, project.forges), {seed.name: seed for seed in locations.seeds}
             seeds = [assembler.completed(cut.get(each.name) or assembler.cut(each, Problems())) for each in sources]
-            write_lock(project.lock_path, updated(findings.lock, seeds))
+            write_lock(project.lock_path, updated(locations.lock, seeds))
 
     if skipped := checkout.unreadable:
         problems.warn(folder, f"{len(skipped)} of its files, such as {min(skipped)}, were not searched: {UNREADABLE}")
@@ -57,7 +57,7 @@ def locate_in_site(project: Project, folder: Path, request: Request, render: Ren
         [first] = checkout.repository.commits(list(checkout.repository.parents(checkout.commit))[-1:]).values()
         reach = f"its history starts at {first.hash[:12]} ({first.date})"
         problems.notice(folder, f"is a shallow clone: {reach}; to look further back, run `git fetch --unshallow`")
-    return findings
+    return locations
 
 
 def _in_use(lock: Lock, checkout: Checkout, project: Project, render: Renderer) -> set[Located]:

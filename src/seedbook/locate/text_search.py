@@ -10,11 +10,11 @@ from seedbook.core.model import Excerpt, Seed
 from seedbook.core.origin import Origin
 from seedbook.git.checkout import Checkout, Version
 from seedbook.git.line_index import LineIndex, Match
-from seedbook.locate.history_search import Sighting, Sought, last_sightings
-from seedbook.reading.stored import agrees, claim_of, is_removal
+from seedbook.locate.history_search import LastSeen, SearchedText, last_seen
+from seedbook.reading.stored import agrees, is_removal, stated_origin
 
 
-class Finder:
+class TextSearch:
     """Finds where excerpts stand in a repository, and reads no more of it than the questions need."""
 
     def __init__(
@@ -44,7 +44,7 @@ class Finder:
         named = self.at_its_commit(excerpt)
         if named and named[0].commit != self._checkout.commit:
             return named
-        lines = _sought(excerpt).lines
+        lines = _searched_text(excerpt).lines
         if lines not in self._found:
             self._found[lines] = self.index.find(lines)
         found = self._found[lines]
@@ -55,7 +55,7 @@ class Finder:
     def at_its_commit(self, excerpt: Excerpt) -> list[Match]:
         """Where it stands as its seed or notes say, if they name a commit or a tag that this repository has."""
         commit = self._named_commit(excerpt)
-        found = self._named_index.find(_sought(excerpt).lines, commit=commit) if commit else []
+        found = self._named_index.find(_searched_text(excerpt).lines, commit=commit) if commit else []
         return agreeing(found, excerpt)
 
     @cached_property
@@ -64,34 +64,32 @@ class Finder:
         index = LineIndex(self._checkout, self._lines())
         index.add(self._checkout.versions, "Reading the checkout")
         if self._history:
-            sightings = sorted(self._sightings(index), key=lambda sighting: sighting.age)
-            for sighting in sightings:
-                self._ages.setdefault(sighting.versions[0].commit, sighting.age)
-                self.until.setdefault(sighting.versions[0].commit, sighting.until)
-            index.add(list(dict.fromkeys(version for sighting in sightings for version in sighting.versions)))
+            seen = sorted(self._last_seen(index), key=lambda last: last.age)
+            for last in seen:
+                self._ages.setdefault(last.versions[0].commit, last.age)
+                self.until.setdefault(last.versions[0].commit, last.until)
+            index.add(list(dict.fromkeys(version for last in seen for version in last.versions)))
         return index
 
     def _lines(self) -> Iterator[str]:
         return (line for excerpt in self._excerpts for _, line in excerpt.in_file())
 
-    def _sightings(self, index: LineIndex) -> list[Sighting]:
-        def is_lacking(sought: Sought) -> bool:
-            found = index.find(sought.lines, limit=None if sought.place else 1)
-            return not any(not sought.place or agrees(sought.place, match.origin) for match in found)
+    def _last_seen(self, index: LineIndex) -> list[LastSeen]:
+        def is_lacking(searched: SearchedText) -> bool:
+            found = index.find(searched.lines, limit=None if searched.place else 1)
+            return not any(not searched.place or agrees(searched.place, match.origin) for match in found)
 
-        parts: dict[Sought, list[Sought]] = {}
+        parts: dict[SearchedText, list[SearchedText]] = {}
         for excerpt in (each for each in self._excerpts if not self.at_its_commit(each)):
-            whole, dump = _sought(excerpt), self._dumps.get(excerpt.seed)
-            for each in filter(is_lacking, {whole, whole._replace(place=claim_of(excerpt))}):
+            whole, dump = _searched_text(excerpt), self._dumps.get(excerpt.seed)
+            for each in filter(is_lacking, {whole, whole._replace(place=stated_origin(excerpt))}):
                 parts[each] = list(filter(is_lacking, _parts(excerpt, dump))) if dump and not each.place else []
-        found = last_sightings(
-            self._checkout, {*parts, *(part for some in parts.values() for part in some)}, self._since
-        )
-        telling = (each for whole, some in parts.items() for each in ([whole] if whole in found else some))
-        return [found[each] for each in telling if each in found]
+        found = last_seen(self._checkout, {*parts, *(part for some in parts.values() for part in some)}, self._since)
+        wanted = (each for whole, some in parts.items() for each in ([whole] if whole in found else some))
+        return [found[each] for each in wanted if each in found]
 
     def _named_commit(self, excerpt: Excerpt) -> str | None:
-        claim, repository = claim_of(excerpt), self._checkout.repository
+        claim, repository = stated_origin(excerpt), self._checkout.repository
         if claim and claim.commit:
             return repository.commit_at(claim.commit + "^" * is_removal(excerpt))
         # Unlike a branch, a tag still means what it did.
@@ -119,18 +117,18 @@ def agreeing(matches: Sequence[Match], excerpt: Excerpt) -> list[Match]:
     return [match for match in found if stated and match.path == stated.path.removeprefix("./")] or found
 
 
-def _sought(excerpt: Excerpt) -> Sought:
-    return Sought(tuple(canonical(line) for _, line in excerpt.in_file()))
+def _searched_text(excerpt: Excerpt) -> SearchedText:
+    return SearchedText(tuple(canonical(line) for _, line in excerpt.in_file()))
 
 
-def _parts(excerpt: Excerpt, seed: Seed) -> Iterator[Sought]:
+def _parts(excerpt: Excerpt, seed: Seed) -> Iterator[SearchedText]:
     """What it may turn out to be made of, if the splitter missed a cut."""
     first, last = excerpt.seed_lines
     gaps = [gap.line for gap in seed.gaps if first < gap.line <= last]
     edges = [first, *gaps, last + 1]
     for start, stop in {*pairwise(edges), *((first, gap) for gap in gaps), *((gap, last + 1) for gap in gaps)}:
         if text := "\n".join(map(canonical, seed.lines[start - 1 : stop - 1])).strip("\n"):
-            yield Sought(tuple(text.split("\n")))
+            yield SearchedText(tuple(text.split("\n")))
 
 
 def _versions(checkout: Checkout, paths: set[str]) -> Iterator[Version]:

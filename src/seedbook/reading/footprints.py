@@ -1,4 +1,4 @@
-"""Cuts that a checkout settled, kept by content so that they outlast edits elsewhere in the seed."""
+"""Finds located excerpts in a dump again, by digests of their lines, so that the cuts which `locate` made last."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -12,7 +12,7 @@ NEIGHBOURING_LINES = 4
 
 
 @dataclass(frozen=True, slots=True)
-class Span:
+class FoundExcerpt:
     """Lines of a seed that are a located excerpt."""
 
     lines: LineRange
@@ -37,7 +37,7 @@ class Footprints:
         for footprint in self._by_id.values():
             self._reaches[footprint.anchor].add((footprint.anchor_line - 1, footprint.length - footprint.anchor_line))
 
-    def spans_in(self, name: str, lines: Sequence[str]) -> list[Span]:
+    def excerpts_in(self, name: str, lines: Sequence[str]) -> list[FoundExcerpt]:
         """Every place in a seed where a located excerpt stands. They may overlap."""
         places = {
             (number - above, number + below)
@@ -49,11 +49,11 @@ class Footprints:
         for first, last in sorted(places):
             if footprint := self._by_id.get(excerpt_id(lines[first - 1 : last])):
                 here = set(_surroundings(name, lines, (first, last)))
-                spans.append(Span((first, last), not here.isdisjoint(footprint.surroundings)))
+                spans.append(FoundExcerpt((first, last), not here.isdisjoint(footprint.surroundings)))
         return spans
 
 
-def without_overlaps(spans: Iterable[Span]) -> list[Span]:
+def without_overlaps(spans: Iterable[FoundExcerpt]) -> list[FoundExcerpt]:
     """Where spans overlap, one that is in place wins, and then the longer."""
     kept = []
     taken: set[int] = set()
@@ -65,7 +65,7 @@ def without_overlaps(spans: Iterable[Span]) -> list[Span]:
     return kept
 
 
-def cuts_of(spans: Iterable[Span], lines: Sequence[str]) -> dict[int, bool]:
+def cuts_of(spans: Iterable[FoundExcerpt], lines: Sequence[str]) -> dict[int, bool]:
     """For the lines that follow a gap in or beside a span, whether an excerpt starts there."""
     cuts: dict[int, bool] = {}
     for span in spans:

@@ -18,7 +18,7 @@ from seedbook.store.upstream import Upstream
 
 
 class Assembler:
-    """Makes seeds of sources, by what is stored."""
+    """Cuts sources into seeds, and gives their excerpts the origins and verdicts that are stored."""
 
     def __init__(self, lock: Lock, forges: Mapping[str, str], upstream: Upstream | None = None) -> None:
         self._located = lock.located
@@ -38,7 +38,7 @@ class Assembler:
 
     def cut(self, source: Source, problems: Problems) -> Seed:
         """The seed with its stored cuts, and only the origins that it or its notes state."""
-        spans = self._footprints.spans_in(source.name, source.lines)
+        spans = self._footprints.excerpts_in(source.name, source.lines)
         while True:
             chosen = without_overlaps(spans)
             attempt = Problems()
@@ -75,7 +75,7 @@ def record_of(excerpt: Excerpt, records: Sequence[Located]) -> Located | None:
     stated = excerpt.origin
     agreeing = [each for each in records if stated and each.origin and agrees(stated, each.origin)]
     if not (stated and agreeing):
-        return None if claim_of(excerpt) else loose_record(records)
+        return None if stated_origin(excerpt) else unstated_record(records)
 
     def rank(each: Located) -> tuple[bool, bool, bool]:
         is_its_commit = each.commit.startswith(stated.commit) if stated.commit else each.stated != "commit"
@@ -84,13 +84,13 @@ def record_of(excerpt: Excerpt, records: Sequence[Located]) -> Located | None:
     return max(agreeing, key=rank)
 
 
-def loose_record(records: Sequence[Located]) -> Located | None:
+def unstated_record(records: Sequence[Located]) -> Located | None:
     """The record for an occurrence that states no origin: one whose text stood in no other place."""
     return min((each for each in records if each.path and not each.one_of_several), key=_is_stated, default=None)
 
 
 def key_of(excerpt: Excerpt, located: Located) -> OriginKey | None:
-    """What a sync's record of an occurrence is filed under. None unless it is pinned, and its file still held it."""
+    """The key of what a sync stores of an occurrence. None if it has no commit, or is a hunk that only removes."""
     commit = excerpt.origin and excerpt.origin.commit
     if not (located.path and located.lines) or is_removal(excerpt) or not located.commit.startswith(commit or ""):
         return None
@@ -105,7 +105,7 @@ def agrees(stated: Origin, found: Origin) -> bool:
     return stated.lines == found.lines and (real.endswith(given) or given.endswith(real))
 
 
-def claim_of(excerpt: Excerpt) -> Origin | None:
+def stated_origin(excerpt: Excerpt) -> Origin | None:
     """Where its seed or notes say that it is upstream. The name under which a Go file was saved says nothing."""
     named_after_seed = excerpt.origin is not None and excerpt.origin.path == excerpt.seed and not excerpt.origin.commit
     is_stated = excerpt.origin_from == "notes" or (excerpt.origin_from == "seed" and not named_after_seed)

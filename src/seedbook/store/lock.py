@@ -1,4 +1,4 @@
-"""seedbook.lock: every excerpt that was ever published. docs/manual/links.md describes the format."""
+"""seedbook.lock: every excerpt that was ever published. docs/manual/reference.md describes the format."""
 
 import json
 import os
@@ -21,7 +21,7 @@ from seedbook.store.located import Located, Positive, ResolvedLink
 
 VERSION = 1
 
-_SHELVES = 256
+_BUCKETS = 256
 _HEADER = (
     "# Written by seedbook, so that old links keep working. Commit it.",
     "# After a merge conflict, keep both sides, delete the marker lines and build.",
@@ -186,28 +186,29 @@ def would_change(path: Path, lock: Lock) -> bool:
 
 
 def in_file_order(entries: Iterable[Entry]) -> tuple[Entry, ...]:
-    """The entries by their seeds' shelves."""
-    return tuple(sorted(entries, key=lambda entry: (_shelf(entry.seed), entry.seed)))
+    """The entries by their seeds' buckets."""
+    return tuple(sorted(entries, key=lambda entry: (_bucket(entry.seed), entry.seed)))
 
 
-def _shelf(seed: str) -> int:
-    return zlib.crc32(seed.encode(errors="surrogatepass")) % _SHELVES
+def _bucket(seed: str) -> int:
+    return zlib.crc32(seed.encode(errors="surrogatepass")) % _BUCKETS
 
 
 def _format(lock: Lock) -> Iterator[str]:
-    """Git merges two changes only if an unchanged line stands between them.
+    """The lock's lines.
 
-    So seeds are spread over shelves whose labels are always there, and each record ends in a line that never changes.
+    Git merges two changes only if an unchanged line stands between them.
+    So seeds are spread over buckets whose labels are always there, and each record ends in a line that never changes.
     """
-    shelves = defaultdict(list)
+    buckets = defaultdict(list)
     for entry in in_file_order(lock.entries):
-        shelves[_shelf(entry.seed)].append(entry)
+        buckets[_bucket(entry.seed)].append(entry)
     located, resolved = dict(lock.located), dict(lock.resolved)
     present = {entry.id for entry in lock.entries if not entry.former}
     yield from _HEADER
-    for shelf in range(_SHELVES):
-        yield f"# {shelf:02x}"
-        for entry in shelves[shelf]:
+    for bucket in range(_BUCKETS):
+        yield f"# {bucket:02x}"
+        for entry in buckets[bucket]:
             place = _Place(entry.seed, entry.became, entry.variant, entry.at, entry.marks, entry.origin)
             yield f"{'former' if entry.former else 'excerpt'} {entry.id} {json.dumps(msgspec.to_builtins(place))}"
             if not (entry.former and entry.id in present):

@@ -16,9 +16,9 @@ from seedbook.git.checkout import Checkout
 from seedbook.golang.names import GoUnavailable
 from seedbook.golang.packages import is_vendored
 from seedbook.locate.clones import address_of, is_source_of, link_advice
-from seedbook.locate.records import Found, pinned
-from seedbook.locate.text_search import Finder
-from seedbook.reading.stored import claim_of, is_removal, key_of, record_of
+from seedbook.locate.records import Found, with_matches
+from seedbook.locate.text_search import TextSearch
+from seedbook.reading.stored import is_removal, key_of, record_of, stated_origin
 from seedbook.store.located import Located, ResolvedLink
 from seedbook.store.lock import read_lock, write_lock
 from seedbook.store.upstream import read_searched, read_upstream, write_upstream
@@ -50,17 +50,17 @@ class SyncSession:
         """Gives an origin to each excerpt that lacks one, and that this repository has or had."""
         repository = checkout.repository
         lacking = [each for each in excerpts if not self._is_located(each, checkout)]
-        unnamed = [each for each in lacking if not ((claim := claim_of(each)) and claim.commit)]
+        unnamed = [each for each in lacking if not ((claim := stated_origin(each)) and claim.commit)]
         sought = set(map(_search_name, unnamed))
         searched = read_searched(self._project.upstream_dir, sought)
         commits = sorted({commit for _, commit in searched}, key=lambda commit: commit.age, reverse=True)
         done = (each.hash for each in commits if all((name, each) in searched for name in sought))
-        finder = Finder(lacking, checkout, history=True, since=next(filter(repository.commit_at, done), None))
+        search = TextSearch(lacking, checkout, history=True, since=next(filter(repository.commit_at, done), None))
 
-        found = [Found(each, named, are_all=False) for each in lacking if (named := finder.at_its_commit(each))]
-        found += (Found(each, finder.matches(each)) for each in unnamed)
+        found = [Found(each, named, are_all=False) for each in lacking if (named := search.at_its_commit(each))]
+        found += (Found(each, search.matches(each)) for each in unnamed)
         address = address_of(repository, self._project.forges)
-        records = pinned(self.lock.located, found, checkout, address, with_facts=True, fixed=self._fixed)
+        records = with_matches(self.lock.located, found, checkout, address, with_facts=True, fixed=self._fixed)
         located = {id_: each for id_, each in records.items() if each[0].path or id_ in self.lock.located}
         self.lock = replace(self.lock, located=located)
         if unnamed and not repository.is_shallow:
@@ -130,7 +130,7 @@ class SyncSession:
                 yield key, excerpt, record
 
     def _is_located(self, excerpt: Excerpt, checkout: Checkout) -> bool:
-        record, claim = self._record(excerpt), claim_of(excerpt)
+        record, claim = self._record(excerpt), stated_origin(excerpt)
         if not (record and record.path and (key_of(excerpt, record) or is_removal(excerpt))):
             return False
         is_another_files = claim and claim.path != record.path and checkout.blob(claim.path)
@@ -208,5 +208,5 @@ def _with_known_edits(trail: Trail, earlier: Trail) -> Trail:
 
 def _search_name(excerpt: Excerpt) -> str:
     """What tells one search from another."""
-    claim = claim_of(excerpt)
+    claim = stated_origin(excerpt)
     return f"{excerpt.id} {claim.path} {claim.lines}" if claim else excerpt.id

@@ -15,7 +15,7 @@ from seedbook.core.upstream import OriginKey, Stamp
 from seedbook.git.checkout import Checkout
 from seedbook.git.repository import Repository
 from seedbook.locate.clones import checkout_for, is_source_of
-from seedbook.reading.stored import Assembler, is_removal, loose_record, record_of
+from seedbook.reading.stored import Assembler, is_removal, record_of, unstated_record
 from seedbook.store.lock import Lock
 from seedbook.sync.results import Result
 from seedbook.sync.revisions import before_own_commits, is_on_default_branch, pushed_part
@@ -74,7 +74,7 @@ def drift_of_site(project: Project, folder: Path, revision: str) -> DriftReport:
     uncovered = 0
     for excerpt in (each for seed in read_seeds(project, session.lock, Problems()) for each in seed.excerpts):
         records = session.lock.located.get(excerpt.id, ())
-        found = record_of(excerpt, records) or loose_record(records)
+        found = record_of(excerpt, records) or unstated_record(records)
         if found and found.path and found.lines and is_source_of(found, checkout) and not is_removal(excerpt):
             share.setdefault(OriginKey(excerpt.id, found.commit, found.path, found.lines), excerpt)
         else:

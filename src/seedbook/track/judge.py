@@ -1,6 +1,6 @@
 """The one judge: says what became of ranges of lines, from their commits to a checkout's."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from seedbook.core.origin import LineRange
@@ -35,12 +35,11 @@ def judge(ranges: Sequence[PinnedLines], checkout: Checkout, *, with_commits: bo
     return {each: trails[each] for each in ranges}
 
 
-def may_have_changed(ranges: Sequence[PinnedLines], base: Checkout, paths: Container[str]) -> list[PinnedLines]:
+def may_have_changed(ranges: Sequence[PinnedLines], base: Checkout, paths: Collection[str]) -> list[PinnedLines]:
     """The ranges that a change to these files since the base can have touched. This is much quicker than `judge`."""
     others = [each for each in ranges if each.path not in paths]
-    untouched = {
-        each for each, tracker in track(others, base) if not any(path in paths for path, _ in tracker.form.pieces)
-    }
+    found = track(others, base, among=tuple(sorted({*paths, *(each.path for each in others)})))
+    untouched = {each for each, tracker in found if not any(path in paths for path, _ in tracker.form.pieces)}
     return [each for each in ranges if each not in untouched]
 
 
