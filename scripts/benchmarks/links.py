@@ -52,8 +52,8 @@ def commit_of(repository: Path, document: str, link: re.Match[str]) -> str:
 
 def cited_in(repository: Path, folder: str) -> list[Cited]:
     """Each link outside fences that git can answer."""
-    found = []
-    for document in sorted(path.relative_to(repository).as_posix() for path in (repository / folder).rglob("*.md")):
+    found, files = [], (path for path in (repository / folder).rglob("*.md") if not path.is_symlink())
+    for document in sorted(path.relative_to(repository).as_posix() for path in files):
         text = re.sub(
             r"(?ms)^ *```.*?^ *```|<!--.*?-->|\[https://[^]]*\]\(", "", (repository / document).read_text("utf-8")
         )
