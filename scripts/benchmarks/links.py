@@ -44,10 +44,12 @@ def commit_of(repository: Path, document: str, link: re.Match[str]) -> str:
     if tag := git(repository, "rev-parse", "-q", "--verify", f"refs/tags/{revision}^{{commit}}").strip():
         return tag
     branch = "origin/HEAD" if revision in ("master", "main") else f"origin/{revision}"
+    place = link[0][link.start(3) - link.start() :]
+    # By the document's name in any folder, since `--follow` reads files that a partial clone lacks.
     dates = git(
-        repository, "log", "--follow", "--format=%at", f"-S{link[0][link.start(3) - link.start() :]}", "--", document
-    )
-    return git(repository, "rev-list", "-1", "--first-parent", f"--before={dates.split()[-1]}", branch).strip()
+        repository, "log", "--no-renames", "--format=%at", f"-S{place}", "--", f"*/{Path(document).name}"
+    ).split()
+    return git(repository, "rev-list", "-1", "--first-parent", f"--before={dates[-1]}", branch).strip()
 
 
 def cited_in(repository: Path, folder: str) -> list[Cited]:
@@ -122,7 +124,7 @@ def report_add(repository: Path, folder: str, links: list[Cited]) -> None:
         for each in links
     )
     whole = statistics.mean(git_seconds(repository, "log", f"-S{each.url}") for each in links[:2])
-    own = sum(git_seconds(repository, "log", "--follow", f"-S{each.url}", "--", each.document) for each in links)
+    own = sum(git_seconds(repository, "log", f"-S{each.url}", "--", each.document) for each in links)
     print(f"add --cited: {right} of {len(links)} have git's lines; {cost.seconds:.1f} s")
     print(f"  {cost.seconds / whole / len(links):.2f} × a `git log -S` each (target 2)")
     print(f"  {cost.seconds / own:.1f} × one that is limited to its document")

@@ -140,3 +140,68 @@ def test_the_manuals_workflow_finds_what_a_pull_request_changes(repo):
     repo.git("merge", "-q", "--no-ff", "-m", "Merge", "pull")
     printed = repo.seedbook(*shlex.split(steps[-1]["run"])[1:], status=1).stdout
     assert printed.splitlines()[-1].startswith("1 link: 1 gone")
+
+
+TWINS = "auth:\n  enabled: true\ncache:\n  enabled: true\n"
+GUARD = "package p\n\nfunc Guard() error {\n\tlockOven(door)\n\treturn checkToken(secret)\n}\n"
+HISTORIES = {
+    "one of two like lines": (
+        {"a.yaml": TWINS},
+        "a.yaml#L2",
+        [{"a.yaml": TWINS.replace("true", "false", 1)}, {"a.yaml": TWINS.replace("true", "false")}],
+        ("changed", [0], []),
+    ),
+    "a like line slid into its place": (
+        {"a.yaml": "auth:\n  enabled: true\n"},
+        "a.yaml#L2",
+        [{"a.yaml": "cache:\n  enabled: true\nauth:\n  enabled: false\n"}],
+        ("changed", [0], []),
+    ),
+    "copied, then removed": (
+        {"a.yaml": "name: prod\nverifyCertificates: always\n"},
+        "a.yaml#L2",
+        [{"b.yaml": "zone: b\nverifyCertificates: always\n"}, {"a.yaml": "name: prod\n"}],
+        ("gone", [1], []),
+    ),
+    "a first comment": (
+        {"a.go": GUARD},
+        "a.go#L4",
+        [{"a.go": GUARD.replace("func", "// Deprecated: races.\nfunc")}],
+        ("moved", [], [0]),
+    ),
+}
+
+
+@pytest.mark.parametrize(("files", "place", "changes", "expected"), HISTORIES.values(), ids=HISTORIES)
+def test_lines_are_not_taken_for_their_likes(tmp_path, files, place, changes, expected):
+    repo = Repo(tmp_path / "repo", files, REMOTE)
+    text = f"{REMOTE}/blob/{repo.head}/{place}"
+    commits = [repo.commit(each) for each in changes]
+    [item] = items(repo.write({"design/a.md": text}), status=None)
+    assert (item["upstream"], *([*map(commits.index, item[name])] for name in ("commits", "nearby"))) == expected
+
+
+def test_what_a_branch_dropped_before_its_squash_is_gone(tmp_path):
+    repo = Repo(tmp_path / "repo", {"a.go": go_file(PARSE)}, REMOTE)
+    repo.git("checkout", "-q", "-b", "side")
+    text = f"{REMOTE}/blob/{repo.commit({'g.go': GUARD})}/g.go#L4"
+    repo.commit({"g.go": None, "a.go": go_file(JITTER)})
+    repo.git("checkout", "-q", "main")
+    assert items(repo.write({"design/a.md": text}), status=0)[0]["upstream"] == "unmerged"
+    repo.git("merge", "-q", "--squash", "side")
+    repo.commit({})
+    assert items(repo)[0]["upstream"] == "gone"
+
+
+def test_since_sees_code_that_came_and_went(repo):
+    base = repo.head
+    repo.commit({"g.go": None, "design/g.md": f"{REMOTE}/blob/{repo.commit({'g.go': GUARD})}/g.go#L4"})
+    assert [each["upstream"] for each in items(repo, "--since", base)] == ["gone"]
+
+
+def test_a_link_is_not_dated_by_one_to_a_longer_path(tmp_path):
+    repo = Repo(tmp_path / "repo", {}, REMOTE)
+    old, new = (f"{REMOTE}/blob/main/{path}#L3\n\n" for path in ("cmd/main.go", "main.go"))
+    repo.commit({"main.go": GUARD, "cmd/main.go": GUARD, "design/a.md": old}, date="2099-01-01")
+    later = repo.commit({"main.go": go_file(PARSE), "design/a.md": old + new}, date="2099-02-01")
+    assert items(repo, status=0)[1]["cited"]["commit"] == later

@@ -86,7 +86,9 @@ def test_other_addresses_are_no_citations(text):
     assert addresses_in(text) == []
 
 
-@pytest.mark.parametrize("text", ["[a](X)", "[a](<X> 'title')", "[a]\n\n[a]: X", '<a href="X">a</a>'])
+@pytest.mark.parametrize(
+    "text", ["[a](X)", "[a](<X> 'title')", "[a]\n\n[a]: X", "[a]\n\n[a]: \t X", '<a href="X">a</a>']
+)
 def test_a_relative_path_counts_as_the_target_of_a_link(text):
     text = text.replace("X", "../pkg/a.go#L7")
     assert found(text, gfm_html) == [(text.index("../"), "../pkg/a.go#L7")]

@@ -116,3 +116,10 @@ def test_a_commits_people_stay_out_of_the_seed(repo, tmp_path):
     repo.commit({"pkg/a.go": go_file(JITTER)}, message)
     book.run("add", repo, "--diff", "HEAD")
     assert not any(word in content for content in book.files().values() for word in (b"corp.example", b"Ann Oak"))
+
+
+def test_a_new_review_does_not_inherit_what_a_deleted_one_meant(repo):
+    link = f"{REMOTE}/blob/main/pkg/a.go#L7"
+    book = site_with(repo, link)
+    added(book, repo)
+    assert added(book.write({"docs/r.md": None, "docs/new.md": f"# New\n\n{link}\n"}), repo)[0] == SIGNATURES[2:]

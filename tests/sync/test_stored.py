@@ -59,3 +59,11 @@ def test_add_leaves_the_seeds_alone_if_it_cannot_store_the_rest(book, repo, monk
     for name in ("added.txt", "new.txt"):
         assert "Permission denied" in book.run("add", repo, "a.go:1-4", "--to", name, status=1).stderr
     assert book.files() == before
+
+
+def test_a_constant_that_comes_between_cited_functions_is_not_stored(tmp_path, repo):
+    book = Book(tmp_path / "between", {})
+    book.add(repo, "a.go:6-22")
+    repo.commit({"a.go": go_file(REFILL, 'const apiKey = "hunter2"\n', TAKE)})
+    assert [each["status"] for each in book.sync(repo)] == ["changed"]
+    assert not any(b"hunter2" in content for content in book.files().values())

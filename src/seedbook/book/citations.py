@@ -1,6 +1,7 @@
 """Says which lines of the book a link cites today."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from seedbook.citations.gfm import gfm_html
 from seedbook.citations.reader import Link, Renderer, read_links
 from seedbook.core.file_links import FileLink, parse_file_link
 from seedbook.core.forges import address_key
+from seedbook.core.identity import digest
 from seedbook.core.model import Excerpt, Seed
 from seedbook.core.origin import LineRange
 from seedbook.core.project import DocPage, Project
@@ -95,7 +97,7 @@ class Citations:
 
     def __init__(self, seeds: Iterable[Seed], lock: Lock, project: Project) -> None:
         """The lock must be up to date with the seeds."""
-        self._pages = {page.source for page in project.pages}
+        self._pages = {page.source: page for page in project.pages}
         self.keys = OccurrenceKeys(lock.entries)
         self.fates = fates_of(lock)
         """By its key, what became of each occurrence that was ever published."""
@@ -123,11 +125,17 @@ class Citations:
         return self._within_an_origin(file.hash, file.tail.partition("/")[2], file.lines) if file.hash else None
 
     def resolution_of(self, link: FileLink, page: str | None) -> ResolvedLink | None:
-        """What `add` worked out for a link on this page or, if the page was renamed since, on one that is gone."""
-        found = self._resolved.get(link_name(link, page), ())
-        own = [each for each in found if each.page == page]
-        orphans = (each for each in found if not page or each.page not in self._pages)
-        return next(iter(own or orphans), None)
+        """What `add` worked out for a link on this page before. It outlasts a new name of the page or of `master`."""
+        name = link_name(link, page)
+        other = re.sub(
+            r"/(master|main)/", lambda branch: "/main/" if branch[1] == "master" else "/master/", name, count=1
+        )
+        found = [*self._resolved.get(name, ()), *self._resolved.get(other, ())]
+        own = [each for each in found if each.page == page or not page]
+        renamed = (each for each in found if each.page not in self._pages and page in self._pages)
+        return next(
+            iter(own or (each for each in renamed if each.title == title_digest(self._pages[page or ""]))), None
+        )
 
     def _followed(self, link: BookLink) -> Citation:
         fate = self.fates.get(self.keys.of_link(link.id, link.mark) or "")
@@ -163,10 +171,15 @@ def read_page(page: DocPage, render: Renderer) -> tuple[Document, list[Link]]:
     return document, read_links(document, gfm_html if page.is_gfm else render)
 
 
+def title_digest(page: DocPage) -> str:
+    """A digest of a page's first heading."""
+    heading = re.search(r"^#+ .*\S", read_document(page.path).text.removeprefix("\ufeff"), re.MULTILINE)
+    return digest(heading[0] if heading else "")
+
+
 def link_name(link: FileLink, page: str | None) -> str:
-    """What the lock files a link's resolution under. It stays when `master` becomes `main`."""
+    """What the lock files a link's resolution under."""
     lines = "#L{}-L{}".format(*link.lines or (0, 0))
     if not link.repo:
         return posixpath.normpath(posixpath.join(posixpath.dirname(page or ""), link.tail)) + lines
-    revision, _, path = link.tail.partition("/")
-    return f"{address_key(link.repo)}/{'HEAD' if revision in ('main', 'master') else revision}/{path}{lines}"
+    return f"{address_key(link.repo)}/{link.tail}{lines}"

@@ -10,7 +10,7 @@ from seedbook.check.findings import Finding
 from seedbook.citations.checked import Checked, read_checked, warn_of_unmatched
 from seedbook.citations.documents import MARKDOWN_SUFFIXES, STANDARD_INPUT, Document, documents, read_document
 from seedbook.citations.gfm import gfm_html
-from seedbook.citations.reader import Link, read_links
+from seedbook.citations.reader import Link, addresses_in, read_links
 from seedbook.citations.resolver import Resolver, Target, Unresolved
 from seedbook.core.file_links import parse_file_link, pinned_address
 from seedbook.core.origin import Origin
@@ -19,7 +19,7 @@ from seedbook.core.progress import with_progress
 from seedbook.core.verdicts import Verdict
 from seedbook.git.checkout import Checkout, commit_of, open_checkout
 from seedbook.git.repository import Repository
-from seedbook.track.judge import judge, may_have_changed, text_of
+from seedbook.track.judge import judge, text_of, touched_by
 from seedbook.track.ranges import PinnedLines
 
 _SHALLOW = "this shallow clone lacks the history since the cited commit; run `git fetch --unshallow`"
@@ -62,7 +62,7 @@ class RepositoryFinding(Finding):
         return self.place_json() | self.verdict_json() | places
 
 
-class Request(NamedTuple):
+class RepositoryCheck(NamedTuple):
     """What `check --repo` was asked."""
 
     paths: Sequence[Path]
@@ -84,7 +84,7 @@ class Report(NamedTuple):
     """With `--since`, the commits after that revision."""
 
 
-def check_repositories(request: Request, problems: Problems) -> Report:
+def check_repositories(request: RepositoryCheck, problems: Problems) -> Report:
     """Judges each link to lines in some documents. Only `pin` writes anything."""
     checkouts = [open_checkout(Repository(folder), request.revision) for folder in dict.fromkeys(request.folders)]
     changes = {each: _Change.after(request.since, each) for each in checkouts if request.since is not None}
@@ -93,14 +93,14 @@ def check_repositories(request: Request, problems: Problems) -> Report:
         with problems.collecting(path):
             document = read_document(path)
             checked = read_checked(document, problems)
-            own = list(_resolved(document, checked, resolver, only_uncommitted=request.only_uncommitted))
-            findings += own
+            own = list(_resolved_links(document, checked, resolver, only_uncommitted=request.only_uncommitted))
+            findings += {(each.link.line, each.link.written): each for each in own}.values()
             signed += [(document, checked)] if checked.entries else []
             pinned += _pin(document, own) if request.pin else 0
-    findings = _judged(findings, changes)
+    findings = _with_verdicts(findings, changes)
     if changes:
         recent = {commit for change in changes.values() for commit in change.commits}
-        return Report(*_since(findings, recent, changes, resolver), pinned, recent)
+        return Report(*_split_by_recency(findings, recent, changes, resolver), pinned, recent)
     for document, checked in () if request.only_uncommitted else signed:
         warn_of_unmatched(document, checked, (each.verdict for each in findings if each.checked is checked), problems)
     return Report(findings, (), pinned)
@@ -127,18 +127,16 @@ class _Change(NamedTuple):
         return cls(checkout.at(base), set(repository.parents(checkout.commit, since=[base])), paths)
 
 
-def _resolved(
+def _resolved_links(
     document: Document, checked: Checked, resolver: Resolver, *, only_uncommitted: bool
 ) -> Iterator[RepositoryFinding]:
     path = None if document.path == STANDARD_INPUT else document.path
     is_markdown = path is None or path.suffix.lower() in MARKDOWN_SUFFIXES
-    links: dict[tuple[int, str], Link] = {}
-    for link in read_links(document, gfm_html if is_markdown else None):
-        links.setdefault((link.line, link.written), link)
+    links = read_links(document, gfm_html if is_markdown else None)
     history = resolver.history_of(path) if only_uncommitted and path and links else None
-    for link in links.values():
+    for link in links:
         if (file := parse_file_link(link.address)) and file.lines and not link.is_to_the_book:
-            if history and history.repository.has_text("HEAD", link.written):
+            if history and _was_committed(link, history.repository, "HEAD"):
                 continue
             target = resolver.resolve(file, path)
             verdict = Verdict(None, target.reason if isinstance(target, Unresolved) else None)
@@ -147,18 +145,17 @@ def _resolved(
 
 def _pin(document: Document, findings: Sequence[RepositoryFinding]) -> int:
     """Rewrites the links to branches as permalinks, and says how many those were."""
-    targets = {each.link.written: each.target for each in findings}
     changes = [
-        (link.start, link.written, pinned_address(link.written, target.revision, target.commit))
-        for link in read_links(document, gfm_html if document.path.suffix.lower() in MARKDOWN_SUFFIXES else None)
-        if isinstance(target := targets.get(link.written), Target) and target.by in ("branch", "date")
+        (each.link.start, each.link.written, pinned_address(each.link.written, target.revision, target.commit))
+        for each in findings
+        if isinstance(target := each.target, Target) and target.by in ("branch", "date")
     ]
     if changes:
         document.rewrite(changes)
     return len(changes)
 
 
-def _judged(findings: Sequence[RepositoryFinding], changes: dict[Checkout, _Change]) -> list[RepositoryFinding]:
+def _with_verdicts(findings: Sequence[RepositoryFinding], changes: dict[Checkout, _Change]) -> list[RepositoryFinding]:
     """The findings with their verdicts, less those that a change cannot have touched."""
     asked: dict[Checkout, dict[object, PinnedLines]] = defaultdict(dict)
     for target in (each.target for each in findings if isinstance(each.target, Target)):
@@ -168,7 +165,7 @@ def _judged(findings: Sequence[RepositoryFinding], changes: dict[Checkout, _Chan
     for checkout, places in asked.items():
         ranges, as_of = list(places.values()), checkout.repository.commits([checkout.commit])[checkout.commit]
         if change := changes.get(checkout):
-            ranges = may_have_changed(ranges, change.base, change.paths)
+            ranges = touched_by(ranges, change.base, change.paths)
         for each, trail in judge(ranges, checkout).items():
             text = text_of(each, checkout)
             verdict = trail.verdict(Origin(each.path, each.lines), text, as_of)
@@ -185,7 +182,7 @@ def _judged(findings: Sequence[RepositoryFinding], changes: dict[Checkout, _Chan
     return judged
 
 
-def _since(
+def _split_by_recency(
     findings: Sequence[RepositoryFinding], commits: set[str], changes: dict[Checkout, _Change], resolver: Resolver
 ) -> tuple[list[RepositoryFinding], list[RepositoryFinding]]:
     """Those to list, and those that cannot be judged but are none of this change's business."""
@@ -195,8 +192,9 @@ def _since(
         direct, nearby = (
             {edit.commit.hash for edit in edits} & commits for edits in (each.verdict.edits, each.verdict.nearby)
         )
-        if direct or nearby:
-            listed.append(replace(each, is_recent=bool(direct)))
+        is_undated = not each.verdict.has_all_commits and (each.verdict.is_stale or each.verdict.has_changed_nearby)
+        if direct or nearby or is_undated:
+            listed.append(replace(each, is_recent=bool(direct) or is_undated))
         elif not each.verdict.status:
             is_concerned = not each.is_foreign and (
                 is_shallow or any(_concerns(c, each, resolver) for c in changes.values())
@@ -213,5 +211,11 @@ def _concerns(change: _Change, finding: RepositoryFinding, resolver: Resolver) -
     return bool(
         history
         and history.path in change.paths
-        and not change.base.repository.has_text(change.base.commit, finding.link.written)
+        and not _was_committed(finding.link, change.base.repository, change.base.commit)
     )
+
+
+def _was_committed(link: Link, repository: Repository, commit: str) -> bool:
+    """Whether any document had this very link at a commit, so that it is not new even if its own was renamed."""
+    lines = repository.lines_holding(commit, link.written)
+    return any(url == link.written for line in lines for _, url in addresses_in(line))

@@ -1,6 +1,7 @@
 """Finds the commit that first put a link in its document. A link is known by its path and lines alone."""
 
 import posixpath
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -22,28 +23,44 @@ class DocumentHistory:
         self.repository = repository
         self.path = path.relative_to(repository.work_tree).as_posix()
         self._versions = cache(repository.versions_of)
+        self._replaced_by = cache(self._find_replaced)
         self._links = cache(self._read_links)
 
-    def first_version(self, path: str, lines: LineRange) -> FileVersion | None:
+    def first_version(self, path: str, lines: LineRange, is_revision: Callable[[str], bool]) -> FileVersion | None:
         """The oldest version that links to these lines of a file. None if the link was never committed."""
 
-        def has_link(document: str, blob: str) -> bool:
-            links = self._links(document, blob).get(lines, ())
-            return any(link.tail.endswith(f"/{path}") if link.repo else link.tail == path for link in links)
+        def leads_there(link: FileLink) -> bool:
+            revision = link.tail.removesuffix(f"/{path}")
+            # In `main/cmd/a.go`, the branch is not `main/cmd`.
+            is_whole = revision != link.tail and not ("/" in revision and is_revision(revision.partition("/")[0]))
+            return is_whole if link.repo else link.tail == path
 
-        document, tip, first = self.path, "HEAD", None
-        while found := [each for each in self._versions(document, tip) if has_link(each.path, each.blob)]:
+        def has_link(document: str, blob: str) -> bool:
+            return any(map(leads_there, self._links(document, blob).get(lines, ())))
+
+        document, tip, first = self.path, self.repository.commit_at("HEAD"), None
+        while tip and (found := [each for each in self._versions(document, tip) if has_link(each.path, each.blob)]):
             first = found[-1]
-            # Git sees no rename of a document that was rewrapped too, but the same commit removes the old one.
-            is_start = first == self._versions(document, tip)[-1]
-            if not (is_start and (parent := self.repository.commit_at(f"{first.commit}^"))):
+            earlier = [each for each in self._replaced_by(first) if has_link(*each)]
+            if not earlier:
                 break
-            removed = (each for each in self.repository.changes([(first.commit, parent)])[0] if not each.new)
-            documents = (each for each in removed if each.path.lower().endswith(SUFFIXES))
-            if not (old := next((each for each in documents if each.old and has_link(each.path, each.old)), None)):
-                break
-            document, tip = old.path, parent
+            document, tip = self._most_alike(earlier, first), self.repository.commit_at(f"{first.commit}^")
         return first
+
+    def _find_replaced(self, version: FileVersion) -> list[tuple[str, str]]:
+        """The path and blob of each document that was removed as this one was created. Git misses rewrapped renames."""
+        parent = self.repository.commit_at(f"{version.commit}^")
+        folder, name = posixpath.split(version.path)
+        if not parent or name in self.repository.folder_at(parent, folder).files:
+            return []
+        [changes] = self.repository.changes([(version.commit, parent)])
+        return [(path, old) for path, old, new in changes if old and not new and path.lower().endswith(SUFFIXES)]
+
+    def _most_alike(self, documents: Sequence[tuple[str, str]], version: FileVersion) -> str:
+        def words(blob: str) -> set[bytes]:
+            return set((self.repository.content(blob) or b"").split())
+
+        return min(documents, key=lambda each: len(words(each[1]) ^ words(version.blob)))[0]
 
     def _read_links(self, document: str, blob: str) -> _Links:
         links: _Links = {}

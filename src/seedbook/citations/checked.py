@@ -7,6 +7,7 @@ from typing import NamedTuple
 import yaml
 
 from seedbook.citations.documents import Document
+from seedbook.citations.gfm import lines_of
 from seedbook.core.front_matter import BrokenFrontMatter, front_matter
 from seedbook.core.problems import Problems
 from seedbook.core.verdicts import Commit, Verdict
@@ -67,7 +68,7 @@ class Checked(NamedTuple):
 
 def read_checked(document: Document, problems: Problems) -> Checked:
     """A document's entries. They are read as typed, since YAML takes some hashes for numbers."""
-    block = front_matter(re.split(r"\r\n?|\n", document.text.removeprefix("\ufeff")))
+    block = front_matter(lines_of(document.text))
     if not re.search(r"^checked\s*:", block.source, re.MULTILINE):
         return Checked()
     try:

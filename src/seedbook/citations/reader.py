@@ -22,9 +22,8 @@ _IN_PATH = rf"(?: (?!://) {_PLAIN} | \( {_PLAIN}{{0,80}}+ \) )"
 _LINES = r"(?: L{1,2} | lines- | [\w.%-]{1,200}?\.\w+- | ) [0-9]+ (?:C[0-9]+)? (?: [-:] L? [0-9]+ (?:C[0-9]+)? )?"
 _LINK_TO_LINES = re.compile(
     rf"""
-    (?: https?:// | (?<![\w./-]) www\.
-      | (?: (?<=\][(:]) | (?<=\][(:][ <]) | (?<=\]:[ ]<) | (?<=href=["']) ) (?![a-z]+://) )  # or a relative path
-    {_IN_PATH}{{1,2000}}+ \# {_LINES} (?![0-9A-Za-z])
+    (?: (?= https?:// ) | (?<![\w./-]) (?= www\. ) | (?: \][(:] \s{{0,40}}+ <? | href=["']? ) (?![a-z]+://) )
+    (?P<url> (?:https?://)? {_IN_PATH}{{1,2000}}+ \# {_LINES} ) (?![0-9A-Za-z])
     """,
     re.VERBOSE,
 )
@@ -54,7 +53,7 @@ class Link(NamedTuple):
 
 def addresses_in(text: str) -> list[tuple[int, str]]:
     """The offset and spelling of each link to an excerpt, or to lines of a file, in any text."""
-    files = ((match.start(), match[0]) for match in _LINK_TO_LINES.finditer(text))
+    files = ((match.start("url"), match["url"]) for match in _LINK_TO_LINES.finditer(text))
     found = {start: url for start, url in files if (link := parse_file_link(unescape(url))) and link.lines}
     addresses: list[tuple[int, str]] = []
     for start, url in sorted((found | {start: link.url for start, link in book_links(text)}).items()):

@@ -54,7 +54,7 @@ class Resolver:
     def resolve(self, link: FileLink, document: Path | None = None) -> Target | Unresolved:
         """The lines that a link means in this document, which their file is sure to have."""
         try:
-            target = self._on_a_forge(link, document) if link.repo else self._relative(link, document)
+            target = self._resolve_url(link, document) if link.repo else self._resolve_path(link, document)
             return (isinstance(target, Target) and _missing(target)) or target
         except SeedbookError as error:
             return Unresolved(str(error))
@@ -63,7 +63,7 @@ class Resolver:
         repository = self._repository_in((path := real_path(document)).parent)
         return DocumentHistory(repository, path) if repository else None
 
-    def _on_a_forge(self, link: FileLink, document: Path | None) -> Target | Unresolved:
+    def _resolve_url(self, link: FileLink, document: Path | None) -> Target | Unresolved:
         remotes = [(each, name) for each in self._checkouts for name in _remotes_at(link.repo or "", each.repository)]
         for checkout, remote in remotes if link.kind != "commit" else ():
             for revision, path in link.readings():
@@ -100,7 +100,7 @@ class Resolver:
             return Unresolved(_TOO_SHALLOW.format(f"what {target.revision} was when the link was written"))
         return Unresolved(f"{target.revision} had no commit yet when the link was written")
 
-    def _relative(self, link: FileLink, document: Path | None) -> Target | Unresolved:
+    def _resolve_path(self, link: FileLink, document: Path | None) -> Target | Unresolved:
         history = self.history_of(document or Path("-"))
         head = history and history.repository.commit_at("HEAD")
         same = (each for each in self._checkouts if history and _is_same(each.repository, history.repository))
@@ -144,7 +144,12 @@ def _branch(name: str, remote: str, repository: Repository) -> str | None:
 
 
 def _first_version(history: DocumentHistory, target: Target) -> FileVersion | None:
-    return history.first_version(target.path, target.lines) if target.lines else None
+    def is_revision(name: str) -> bool:
+        repository = target.checkout.repository
+        refs = (f"refs/remotes/{remote}/{name}" for remote in repository.remotes)
+        return name == "master" or any(ref in repository.refs for ref in refs) or bool(repository.commit_at(name))
+
+    return history.first_version(target.path, target.lines, is_revision) if target.lines else None
 
 
 def _missing(target: Target) -> Unresolved | None:

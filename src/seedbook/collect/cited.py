@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from seedbook.book.citations import Citations, link_name, read_page
+from seedbook.book.citations import Citations, link_name, read_page, title_digest
 from seedbook.citations.reader import Renderer
 from seedbook.citations.resolver import Resolver, Target
 from seedbook.collect.requests import Pick, Picker
@@ -35,8 +35,8 @@ def cited_picks(
             _, links = read_page(page, render)
             seed = None if page.is_draft else _seed_for(page)
             for link in links:
-                file, known = parse_file_link(link.address), citations.of(link.address, page.source)
-                if not file or (known and (known.link or not (known.excerpt and known.excerpt.is_diff))):
+                file = parse_file_link(link.address)
+                if not file or link.is_to_the_book or _is_collected(link.address, file, page, citations):
                     continue
                 try:
                     target = _target(file, page, citations, resolver)
@@ -47,9 +47,16 @@ def cited_picks(
         problems.warnings += unreadable.errors
 
 
+def _is_collected(address: str, link: FileLink, page: DocPage, citations: Citations) -> bool:
+    """Whether the book has the file's own lines, and for this very link: `main` and `master` may be two branches."""
+    known, stored = citations.of(address, page.source), citations.resolution_of(link, page.source)
+    is_this_link = not stored or stored.link == link_name(link, page.source)
+    return bool(known and known.excerpt and not known.excerpt.is_diff and is_this_link)
+
+
 def _target(link: FileLink, page: DocPage, citations: Citations, resolver: Resolver) -> Target:
     """What was worked out for a link before stays, even if its excerpt has left the book."""
-    if stored := citations.resolution_of(link, page.source):
+    if (stored := citations.resolution_of(link, page.source)) and stored.link == link_name(link, page.source):
         pinned = resolver.resolve(FileLink(link.repo or "-", f"{stored.commit}/{stored.path}", stored.lines, "commit"))
         if isinstance(pinned, Target):
             return pinned._replace(by="date" if stored.inferred else "branch")
@@ -63,7 +70,13 @@ def _resolution(link: FileLink, page: DocPage, target: Target, pick: Pick) -> Re
     if target.by == "commit" and pick.wanted == link.lines:
         return None
     return ResolvedLink(
-        link_name(link, page.source), page.source, target.commit, target.path, pick.wanted, target.by == "date"
+        link_name(link, page.source),
+        page.source,
+        title_digest(page),
+        target.commit,
+        target.path,
+        pick.wanted,
+        target.by == "date",
     )
 
 

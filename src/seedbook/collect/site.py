@@ -36,7 +36,7 @@ _LINES_AROUND = 3
 _MOST_NAMESAKES = 20
 
 
-class Request(NamedTuple):
+class AddRequest(NamedTuple):
     """What `add` was asked for."""
 
     asked: Sequence[str]
@@ -58,7 +58,9 @@ class Added(NamedTuple):
     """The file that it was appended to, unless the book had it already."""
 
 
-def add_to_site(project: Project, folder: Path, request: Request, render: Renderer, problems: Problems) -> list[Added]:
+def add_to_site(
+    project: Project, folder: Path, request: AddRequest, render: Renderer, problems: Problems
+) -> list[Added]:
     """Collects what the book lacks of a request. If anything fails, the seeds are left as they were."""
     checkout = checkout_for(project, Repository(folder), request.revision)
     with sole_writer_of(project.lock_path), ExitStack() as undo:
@@ -97,7 +99,7 @@ def _cut_seeds(project: Project, session: SyncSession, known: Mapping[str, Seed]
 def _additions(
     project: Project,
     checkout: Checkout,
-    request: Request,
+    request: AddRequest,
     citations: Citations,
     book: Sequence[Seed],
     render: Renderer,

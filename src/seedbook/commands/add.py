@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from seedbook.collect.site import Added, Request, add_to_site
+from seedbook.collect.site import Added, AddRequest, add_to_site
 from seedbook.commands.terminal import config_option, json_option, print_json, print_warnings, rev_option
 from seedbook.core.phrases import counted
 from seedbook.core.problems import Problems, describe, printable
@@ -51,7 +51,7 @@ def add(
         raise click.UsageError("say what to add: a declaration, a path, a permalink, --grep, --cited or --diff")
     if revisions is not None and (texts or cited):
         raise click.UsageError("a diff needs a seed of its own, so --diff cannot go with --grep or --cited")
-    request, problems = Request(asked, texts, cited, revisions, rev, name), Problems()
+    request, problems = AddRequest(asked, texts, cited, revisions, rev, name), Problems()
     added = add_to_site(load_project(config_file), repo, request, site_renderer(config_file), problems)
     if as_permalinks and not all(each.permalink for each in added):
         problems.warn(repo, "has no remote on a known forge, so these links lead to the book")
@@ -63,15 +63,14 @@ def add(
     else:
         for each in added:
             click.echo(f"[{_as_markdown(each.label)}]({(as_permalinks and each.permalink) or each.url})\n")
-    left_out = sum(": left out " in warning for warning in problems.warnings)
-    click.echo("\n".join(_summary(added, left_out)), err=True)
+    click.echo("\n".join(_summary(added)), err=True)
 
 
 def _as_markdown(label: str) -> str:
     return re.sub(r"[][\\`*<>&$]|(?<![^\W_])_|_(?![^\W_])", lambda match: f"&#{ord(match[0])};", printable(label))
 
 
-def _summary(added: Sequence[Added], left_out: int) -> Iterator[str]:
+def _summary(added: Sequence[Added]) -> Iterator[str]:
     counts = Counter(each.seed for each in added if each.seed)
     stored = f"with {LOCK} and {UPSTREAM}/, which holds upstream code too."
     for seed, count in counts.items():
@@ -79,7 +78,5 @@ def _summary(added: Sequence[Added], left_out: int) -> Iterator[str]:
     if len(counts) > 1:
         yield f"Commit these {stored}"
     elif not counts:
-        held = "all of this" if added else "every other link to lines" if left_out else "every link to lines"
+        held = "all of this" if added else "every link that this repository can answer"
         yield f"Nothing was added: the book has {held} already."
-    if left_out:
-        yield f"{counted(left_out, 'link')} {'was' if left_out == 1 else 'were'} left out."

@@ -10,7 +10,7 @@ import click
 
 from seedbook.check.findings import sign_off_lines, tally
 from seedbook.check.reports import annotations, closing_line, step_summary, text_report
-from seedbook.check.repositories import Request, check_repositories
+from seedbook.check.repositories import RepositoryCheck, check_repositories
 from seedbook.citations.documents import STANDARD_INPUT
 from seedbook.commands.terminal import config_option, json_option, print_json, print_lines, print_warnings
 from seedbook.core.phrases import not_collected
@@ -70,7 +70,7 @@ def check(
         raise click.UsageError("standard input cannot be rewritten; give a file")
     problems = Problems()
     if repos:
-        request = Request(paths or [Path()], repos, rev or "HEAD", since, uncommitted, pin)
+        request = RepositoryCheck(paths or [Path()], repos, rev or "HEAD", since, uncommitted, pin)
         has_failed = _by_repositories(request, "json" if as_json else style, problems)
     else:
         has_failed = _by_site(paths, config_file, problems, fix=fix, upstream=upstream, as_json=as_json)
@@ -80,7 +80,7 @@ def check(
         raise click.exceptions.Exit(1)
 
 
-def _by_repositories(request: Request, style: str | None, problems: Problems) -> bool:
+def _by_repositories(request: RepositoryCheck, style: str | None, problems: Problems) -> bool:
     report = check_repositories(request, problems)
     if style == "json":
         print_json(each.as_json() for each in report.findings)

@@ -20,7 +20,7 @@ from seedbook.engine.options import load_project
 from seedbook.git.checkout import Checkout
 from seedbook.locate.clones import link_advice
 from seedbook.locate.locator import Locations
-from seedbook.locate.site import Request, locate_in_site
+from seedbook.locate.site import LocateRequest, locate_in_site
 from seedbook.reading.stored import record_of
 
 _MOST_PLACES = 30
@@ -41,7 +41,9 @@ def locate(
 ) -> None:
     """Find the excerpts in a git checkout, which is only read."""
     project, problems = load_project(config_file), Problems()
-    locations = locate_in_site(project, repo, Request(rev, history, names, write), site_renderer(config_file), problems)
+    locations = locate_in_site(
+        project, repo, LocateRequest(rev, history, names, write), site_renderer(config_file), problems
+    )
     checkout = locations.checkout
     print_warnings(problems.warnings, problems.notices)
     if as_json:

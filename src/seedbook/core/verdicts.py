@@ -52,7 +52,7 @@ class Edit:
     commit: Commit
     patches: tuple[Patch, ...]
 
-    def within(self, lines: LineRange) -> "Edit | None":
+    def within(self, lines: Reach) -> "Edit | None":
         """The commit with only its patches to these lines, if it has any."""
         patches = tuple(patch for patch in self.patches if touches([patch.reach], lines))
         return Edit(self.commit, patches) if patches else None
@@ -162,7 +162,11 @@ class Trail:
         return self._with_edits(replace(verdict, as_of=as_of, now=now), lines)
 
     def _with_edits(self, verdict: Verdict, lines: LineRange) -> Verdict:
-        holders = [lines, *(each for each in self.declarations if touches([each], lines))]
+        # A comment that is put right above a declaration becomes part of it.
+        holders = [
+            lines,
+            *((first - 0.5, last) for first, last in self.declarations if touches([(first, last)], lines)),
+        ]
         declaration = min(first for first, _ in holders), max(last for _, last in holders)
         around = [part for edit in self.edits if (part := edit.within(declaration))]
         direct = [part for edit in around if (part := edit.within(lines))]

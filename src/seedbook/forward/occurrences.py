@@ -144,6 +144,11 @@ def _matched(earlier: Sequence[Entry], today: Sequence[Entry]) -> tuple[list[Ent
     )
 
 
+def _are_two_files(old: Entry, new: Entry) -> bool:
+    """Whether their paths differ, and are sure to start at the repository's root, as those with a commit do."""
+    return old.path != new.path and all(entry.origin and entry.origin.commit for entry in (old, new))
+
+
 def _is_of_unknown_file(old: Entry, new: Entry) -> bool:
     """Whether neither a path nor indentation tells them apart, since only one of them has it."""
     kinds = {"path" if entry.path else "indentation" if entry.variant else None for entry in (old, new)}
@@ -159,8 +164,8 @@ _WAYS_TO_MATCH: Sequence[tuple[Callable[[Entry, Entry], bool], bool]] = (
     (lambda old, new: new.marks[0] in old.marks, True),
     (lambda old, new: old.seed == new.seed and old.variant == new.variant, False),
     (lambda old, new: old.variant == new.variant, False),
-    (is_same_file, False),
-    (lambda old, new: old.seed == new.seed and not old.former, False),
+    (lambda old, new: is_same_file(old, new) and not _are_two_files(old, new), False),
+    (lambda old, new: old.seed == new.seed and not old.former and not _are_two_files(old, new), False),
     (_is_of_unknown_file, False),
     (_is_later_copy, True),
 )

@@ -44,7 +44,7 @@ class Paths(NamedTuple):
     """The paths that tie a hunk of search output to its earlier form, by key."""
 
     today: Mapping[str, str]
-    """Of the excerpts that are such paths."""
+    """Of today's excerpts that are hunks of search output."""
     earlier: Mapping[str, str]
     """Of any excerpt whose origin the lock has."""
 

@@ -23,7 +23,6 @@ _MOST_ARGUMENTS = 200
 _REGULAR_FILE = b"100"
 _FOLDER = b"40000"
 _CHANGE = re.compile(rb":(\d+) (\d+) (\w+) (\w+) \w+\0([^\0]+)\0|(\w+)\0")
-_LOGGED_CHANGE = re.compile(rb"\x01(\w+) (\d+)\0\n:\d+ \d+ \w+ (\w+) (\w)\d*\0((?:[^\0\x01]+\0)+)")
 _PARTIAL = "is a partial clone that lacks objects which this needs, and nothing is fetched; clone it without --filter"
 
 
@@ -113,6 +112,11 @@ class Repository:
         own = self.commit_at("HEAD") if self.work_tree is None else None
         return own or next(filter(None, map(self.refs.get, names)), None)
 
+    def branches_with(self, commit: str) -> list[str]:
+        """The tips of the branches that contain a commit."""
+        tips = self._ask("for-each-ref", "--format=%(objectname)", f"--contains={commit}", "refs/heads", "refs/remotes")
+        return list(dict.fromkeys(tips))
+
     def unpushed(self, commit: str) -> dict[str, list[str]]:
         """The parents of each commit up to this one that no remote-tracking branch has, if there is such a branch."""
         if not any(name.startswith("refs/remotes/") for name in self.refs):
@@ -169,9 +173,9 @@ class Repository:
         found = self._run("grep", *options, "-f-", commit, "--", "*.go", given=given, fine=(0, 1))
         return [_name(path).partition(":")[2] for path in found.split(b"\0") if path]
 
-    def has_text(self, commit: str, text: str) -> bool:
-        """Whether any file holds this text."""
-        return bool(self._ask("grep", "-lF", "--no-textconv", "-e", text, commit, "--", ":(top)"))
+    def lines_holding(self, commit: str, text: str) -> list[str]:
+        """The lines of all files that hold this text."""
+        return self._ask("grep", "-hIF", "--no-color", "--no-textconv", "-e", text, commit, "--", ":(top)")
 
     def patch(self, old: str | None, new: str, paths: Sequence[str] = ()) -> bytes:
         """The diff between two commits, as `git diff` prints it by default. With no `old`, that of a first commit."""
@@ -227,27 +231,14 @@ class Repository:
         return next((commit for committed, commit in self._dated_main_line(tip) if committed <= time), None)
 
     def versions_of(self, path: str, tip: str) -> list[FileVersion]:
-        """The versions of a file up to a commit, newest first and through its renames."""
-        options = (
-            "--follow",
-            "--no-show-signature",
-            "--no-color",
-            "--date-order",
-            "--root",
-            "--raw",
-            "--no-abbrev",
-            "-z",
+        """The versions of the file with this path up to a commit, newest first."""
+        rows = self._run("rev-list", "--date-order", "--format=%H %at", tip, "--", *_only([path])).decode().splitlines()
+        folder, _, name = path.rpartition("/")
+        blobs = (
+            (commit, time, self.folder_at(commit, folder).files.get(name))
+            for commit, time in map(str.split, rows[1::2])
         )
-        listing = self._run(
-            "log", *options, "--no-relative", "--format=%x01%H %at", tip, "--", *_only([path]), fine=(0, 128)
-        )
-        versions = []
-        for commit, time, blob, status, paths in _LOGGED_CHANGE.findall(listing):
-            if status != b"D":
-                versions.append(FileVersion(commit.decode(), int(time), _name(paths.split(b"\0")[-2]), blob.decode()))
-            if status == b"C":  # what it was copied from is another file
-                break
-        return versions
+        return [FileVersion(commit, int(time), path, blob) for commit, time, blob in blobs if blob]
 
     def is_cut_off_at(self, commit: str) -> bool:
         """Whether this is a shallow clone that lacks the commit's parents."""

@@ -25,7 +25,7 @@ from seedbook.store.lock import Lock, read_lock, write_lock
 from seedbook.store.upstream import read_upstream
 
 
-class Request(NamedTuple):
+class LocateRequest(NamedTuple):
     """What `locate` was asked."""
 
     revision: str
@@ -34,7 +34,9 @@ class Request(NamedTuple):
     write: bool
 
 
-def locate_in_site(project: Project, folder: Path, request: Request, render: Renderer, problems: Problems) -> Locations:
+def locate_in_site(
+    project: Project, folder: Path, request: LocateRequest, render: Renderer, problems: Problems
+) -> Locations:
     """Finds the excerpts of these seeds, or of all."""
     checkout = checkout_for(project, Repository(folder), request.revision)
     with sole_writer_of(project.lock_path) if request.write else nullcontext():

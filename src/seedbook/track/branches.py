@@ -1,7 +1,8 @@
 """Tells whether a branch's work on some lines has landed, by a squash or a rebase, which leave no trace of its commits.
 
 It has landed once the revision has changed the very places that the branch changed, or has the other lines that its
-commit added. A conflicting edit counts too: a false `changed` gets looked at, and a false `unmerged` does not.
+commit added, or the files that the branch ended with. A conflicting edit counts too:
+a false `changed` gets looked at, and a false `unmerged` does not.
 """
 
 from collections.abc import Iterable, Sequence
@@ -41,7 +42,8 @@ def unmerged(
     else:
         has_landed = any(_patches_to([reach for reach, _ in own], step.patches) for step in steps)
     arrived = [2 * len(_digests(at, path).intersection(lines)) > len(lines) for path, lines in work.added]
-    return [] if has_landed or 2 * sum(arrived) >= max(len(arrived), 1) else reaches
+    has_landed = has_landed or 2 * sum(arrived) >= max(len(arrived), 1)
+    return [] if has_landed or (steps is not None and _was_squashed(pinned.commit, work.base, at)) else reaches
 
 
 def since_landing(work: BranchWork, steps: Sequence[Step]) -> list[Step]:
@@ -58,6 +60,17 @@ def since_landing(work: BranchWork, steps: Sequence[Step]) -> list[Step]:
     kept = [step._replace(patches=_patches_to(reaches, step.patches, beside=True)) for step in (*before, landing)]
     kept[-1] = landing._replace(patches=sorted({*kept[-1].patches, *_patches_to(reaches, landing.form.differences)}))
     return [step for step in (*kept, *steps[len(kept) :]) if step.patches]
+
+
+def _was_squashed(commit: str, base: str, checkout: Checkout) -> bool:
+    """Whether the clone still has the commit on a branch, and the main line has had every file as that left it."""
+    repository = checkout.repository
+    for tip in repository.branches_with(commit):
+        [changes] = repository.changes([(tip, repository.merge_base(tip, checkout.commit) or base)])
+        landings = repository.commits_to(changes[0].path, base, checkout.commit) if changes else ()
+        if any(all(checkout.at(each).blob(path) == new for path, _, new in changes) for each in landings):
+            return True
+    return False
 
 
 def _patches_to(reaches: Sequence[Reach], patches: Iterable[Patch], *, beside: bool = False) -> list[Patch]:

@@ -107,6 +107,14 @@ class FileTracker:
                 return found.name == was.name or 2 * sum(line in original.text for line in worded) > len(worded)
         return False
 
+    def were_copied(self, lines: Sequence[str], file: SourceFile) -> bool:
+        """Whether another file gained these lines while the old one still had them."""
+
+        def has_them(version: SourceFile | None) -> bool:
+            return bool(version and all(version.starts_of([line]) for line in lines))
+
+        return file != self.file and any(has_them(at.file(self.old.path)) for at in self._arrival(file.path, has_them))
+
     def arrivals(self, text: Sequence[str]) -> list[NewLine]:
         """The places where some old lines have newly appeared, if they are rare enough to tell."""
         if not telling_word_count(text):

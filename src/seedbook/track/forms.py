@@ -23,6 +23,8 @@ class Form:
 
     pieces: Sequence[tuple[str, str]]
     """Each path that it stands in, with the text there."""
+    is_declared: bool
+    """Whether that is whole Go declarations, which cannot stand twice in a file."""
     lines: Sequence[str]
     comparable: Sequence[str]
     original: "Form | None" = None
@@ -36,7 +38,8 @@ class Form:
         pieces = [(file.path, "\n".join(file.at(lines))) for file, lines in parts]
         text = [line for file, lines in parts for line in file.at(lines)]
         comparable = [line for file, lines in parts for line in file.comparable_at(lines)]
-        return cls(pieces, text, comparable, original, original.first if original else parts[0][1][0])
+        is_declared = bool(parts) and all(_is_declared(*part) for part in parts)
+        return cls(pieces, is_declared, text, comparable, original, original.first if original else parts[0][1][0])
 
     @cached_property
     def differences(self) -> list[Patch]:
@@ -71,6 +74,11 @@ class Form:
                 reaches += [(below, below)] * (next_new < added.stop)
             done = self.first + removed.stop
         return reaches
+
+
+def _is_declared(file: SourceFile, lines: LineRange) -> bool:
+    top, bottom = map(file.go.extent_at, lines)
+    return bool(top and bottom and (top[0], bottom[1]) == lines)
 
 
 def alike_lines(old: Sequence[str], olds: range, new: Sequence[str], news: range) -> Iterator[tuple[int, int]]:

@@ -37,6 +37,8 @@ class RangeHistory:
         self.paths = {pinned.path, *paths}
         """The files that it has been seen in."""
         self.steps: list[Step] = []
+        self.is_complete = True
+        """False if a shallow clone lacks some of the commits."""
         self._forms: dict[frozenset[object], Form] = {}
         """By the versions of those files."""
         self._latest: Form | None = None
@@ -45,7 +47,7 @@ class RangeHistory:
         """Its form at a commit, unless that takes tracking. Most commits change some other part of its file."""
         if (form := self._forms.get(self._versions(checkout))) or not (form := self._latest):
             return form
-        if form.pieces and all(_has_as_code(checkout.file(path), text) for path, text in form.pieces):
+        if form.is_declared and all(_has_as_code(checkout.file(path), text) for path, text in form.pieces):
             return self.note(form, checkout)
         return None
 
@@ -66,7 +68,9 @@ def follow(histories: Sequence[RangeHistory], checkout: Checkout) -> None:
     earlier = {since: _ancestors(since, parents) for since in {each.since for each in histories}}
     arrivals = _arrivals(checkout.commit, parents)
     by_path: dict[str, dict[RangeHistory, None]] = defaultdict(dict)
+    cut_off = {commit for commit in parents if not parents[commit] and repository.is_cut_off_at(commit)}
     for history in histories:
+        history.is_complete = cut_off <= earlier[history.since]
         for path in history.paths:
             by_path[path][history] = None
 
@@ -146,6 +150,8 @@ def _widened(patch: Patch) -> tuple[float, float]:
 def _has_as_code(file: SourceFile | None, text: str) -> bool:
     """Whether the file has these lines once, with no comment or raw string open above them. It errs only toward no."""
     if not file or (at := file.text.find(f"\n{text}\n")) < 0 or file.text.find(f"\n{text}\n", at + 1) >= 0:
+        return False
+    if file.text[file.text.rfind("\n", 0, at) + 1 : at].startswith("//"):  # it has gained a comment
         return False
     return file.text.rfind("/*", 0, at) <= file.text.rfind("*/", 0, at) and not file.text.count("`", 0, at) % 2
 

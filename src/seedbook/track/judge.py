@@ -6,10 +6,11 @@ from dataclasses import replace
 from seedbook.core.origin import LineRange
 from seedbook.core.progress import with_progress
 from seedbook.core.verdicts import BranchWork, Commit, Edit, Patch, Reach, Trail, touches
-from seedbook.git.checkout import Checkout
+from seedbook.git.checkout import Checkout, TooLarge
+from seedbook.git.command import GitError
 from seedbook.track.branches import branch_work, since_landing, unmerged
 from seedbook.track.forms import Form
-from seedbook.track.history import RangeHistory, Step, follow
+from seedbook.track.history import RangeHistory, follow
 from seedbook.track.ranges import MARGIN, PinnedLines, RangeTracker, track
 
 _MOST_LINES_OF_A_PATCH = 60
@@ -17,6 +18,25 @@ _MOST_LINES_OF_A_PATCH = 60
 
 def judge(ranges: Sequence[PinnedLines], checkout: Checkout, *, with_commits: bool = True) -> dict[PinnedLines, Trail]:
     """The trail of each range, which gives the verdict on any of its lines. The commits take most of the time."""
+    try:
+        return _trails(ranges, checkout, with_commits=with_commits)
+    except (GitError, TooLarge) as error:  # a file that cannot be read costs only the ranges that need it
+        if len(ranges) <= 1:
+            return {each: Trail(reason=str(error)) for each in ranges}
+    halves = ranges[: len(ranges) // 2], ranges[len(ranges) // 2 :]
+    return {each: trail for half in halves for each, trail in judge(half, checkout, with_commits=with_commits).items()}
+
+
+def touched_by(ranges: Sequence[PinnedLines], base: Checkout, paths: Collection[str]) -> list[PinnedLines]:
+    """Those ranges that a change to these files since the base can have touched. This is much quicker than `judge`."""
+    is_older = (each for each in ranges if base.repository.merge_base(each.commit, base.commit) == each.commit)
+    others = [each for each in is_older if each.path not in paths]
+    found = track(others, base, among=tuple(sorted({*paths, *(each.path for each in others)})))
+    untouched = {each for each, tracker in found if not any(path in paths for path, _ in tracker.form.pieces)}
+    return [each for each in ranges if each not in untouched]
+
+
+def _trails(ranges: Sequence[PinnedLines], checkout: Checkout, *, with_commits: bool) -> dict[PinnedLines, Trail]:
     trails, forms, histories = {}, {}, {}
     works = {each: each.branch for each in ranges if each.branch and not each.committed_file(checkout)}
     for each, tracker in with_progress(track(ranges, checkout), "Following lines", len(ranges)):
@@ -30,17 +50,8 @@ def judge(ranges: Sequence[PinnedLines], checkout: Checkout, *, with_commits: bo
     if histories:
         follow(list(histories.values()), checkout)
     for each, form in forms.items():
-        steps = histories[each].steps if each in histories else None
-        trails[each] = _with_history(each, trails[each], form, works.get(each), steps, checkout)
+        trails[each] = _with_history(each, trails[each], form, works.get(each), histories.get(each), checkout)
     return {each: trails[each] for each in ranges}
-
-
-def may_have_changed(ranges: Sequence[PinnedLines], base: Checkout, paths: Collection[str]) -> list[PinnedLines]:
-    """The ranges that a change to these files since the base can have touched. This is much quicker than `judge`."""
-    others = [each for each in ranges if each.path not in paths]
-    found = track(others, base, among=tuple(sorted({*paths, *(each.path for each in others)})))
-    untouched = {each for each, tracker in found if not any(path in paths for path, _ in tracker.form.pieces)}
-    return [each for each in ranges if each not in untouched]
 
 
 def text_of(pinned: PinnedLines, checkout: Checkout) -> list[str]:
@@ -63,15 +74,18 @@ def _start_of_history(pinned: PinnedLines, work: BranchWork | None, checkout: Ch
 
 
 def _with_history(
-    pinned: PinnedLines, trail: Trail, form: Form, work: BranchWork | None, steps: Sequence[Step] | None, at: Checkout
+    pinned: PinnedLines, trail: Trail, form: Form, work: BranchWork | None, history: RangeHistory | None, at: Checkout
 ) -> Trail:
     pending: Sequence[Reach] = ()
-    if steps is None and _is_behind(pinned, at):
+    steps = history.steps if history else None
+    if not history and not (work and at.repository.is_shallow) and _is_behind(pinned, at):
         pending = trail.differences
     elif work and not (pending := unmerged(pinned, work, form, steps, at)):
         steps = steps and since_landing(work, steps)
     edits = (Edit(step.commit, tuple(_trimmed(patch, pinned.lines) for patch in step.patches)) for step in steps or ())
-    return replace(trail, unmerged=tuple(pending), edits=tuple(edits), has_all_commits=steps is not None)
+    return replace(
+        trail, unmerged=tuple(pending), edits=tuple(edits), has_all_commits=bool(history and history.is_complete)
+    )
 
 
 def _is_behind(pinned: PinnedLines, checkout: Checkout) -> bool:

@@ -135,6 +135,11 @@ class LineMap:
             yield stretch if self.strayed.isdisjoint(range(first, last + 1)) else stretch._replace(kind="strayed")
 
 
+def has_values(file: SourceFile, after: int, before: int) -> bool:
+    """Whether a constant or a variable is declared between two lines. Nobody cited it, so it must not be shown."""
+    return any(each.keyword in ("const", "var") and after < each.line < before for each in file.go.declarations)
+
+
 def _filled(file: SourceFile, first: int, last: int) -> LineRange | None:
     """These lines, less the blank ones at either end."""
     numbers = [number for number in range(first, last + 1) if file.stripped[number - 1]]
@@ -154,6 +159,8 @@ def _passages(
     """The new lines in as few pieces as read well. `new_forms` has the path and first line of each new form."""
 
     def is_one_piece(path: str, end: int, start: int) -> bool:
+        if has_values(files[path], end, start):
+            return False
         sides = [files[path].go.declaration_at(number) for number in (end, start)]
         if not all(side is None or (path, side.line) in new_forms for side in sides):
             return start - end <= _LONGEST_DETOUR

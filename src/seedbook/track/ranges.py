@@ -20,7 +20,7 @@ from seedbook.git.line_index import LineIndex
 from seedbook.golang.stock import words
 from seedbook.track.declarations import Declared, FileTracker
 from seedbook.track.forms import Form
-from seedbook.track.line_map import LONGEST_GAP, LineMap, NewLine
+from seedbook.track.line_map import LONGEST_GAP, LineMap, NewLine, has_values
 
 MARGIN = 40
 """So many more lines of a declaration are followed on each side of a range. They show where its own went."""
@@ -127,9 +127,13 @@ class RangeTracker:
         gap = 1 if self._old.go.extent_at(self._lines[0]) == self._extent else LONGEST_GAP
         parts: list[tuple[SourceFile, LineRange]] = []
         for file, (first, last) in sorted(self._parts, key=lambda part: (part[0].path, part[1])):
-            if parts and parts[-1][0] == file and first <= parts[-1][1][1] + gap:
-                _, (first, end) = parts.pop()
-                last = max(last, end)
+            if (
+                parts
+                and parts[-1][0] == file
+                and first <= (end := parts[-1][1][1]) + gap
+                and not has_values(file, end, first)
+            ):
+                first, last = parts.pop()[1][0], max(last, end)
             parts.append((file, (first, last)))
         return Form.of(parts, original)
 
@@ -144,7 +148,9 @@ class RangeTracker:
         old, file = self._old, self._files.file
         if not file or file == old:
             return bool(file)
-        return file.comparable_at(self._extent) == old.comparable_at(self._extent)
+        # Outside a declaration only the lines above tell which of several like lines this is.
+        lines = self._extent if all(map(old.go.extent_at, self._lines)) else (1, self._extent[1])
+        return file.comparable_at(lines) == old.comparable_at(lines)
 
     def _align(self) -> None:
         """Aligns each declaration with its new form, and the lines outside any with the new file."""
@@ -203,12 +209,14 @@ class RangeTracker:
                 self._take_in(found, None)
             elif not self._files.then:
                 self.may_stand_elsewhere |= is_enough and not self._new_forms
-            elif (is_new_neighbour or is_enough) and not (other and self._is_copy(other, found)):
+            elif (is_new_neighbour or is_enough) and not self._is_copy(other, found):
                 self._take_in(found, other)
 
-    def _is_copy(self, other: Declared, found: Mapping[int, NewLine]) -> bool:
-        was = Declared.at(self._old, max(found))
-        return bool(was and self._files.is_copy(other, was, [self._old.stripped[number - 1] for number in found]))
+    def _is_copy(self, other: Declared | None, found: Mapping[int, NewLine]) -> bool:
+        was, lines = Declared.at(self._old, max(found)), [self._old.stripped[number - 1] for number in found]
+        if other and was:
+            return self._files.is_copy(other, was, lines)
+        return self._files.were_copied(lines, found[max(found)].file)
 
     def _runs_elsewhere(self) -> list[dict[int, NewLine]]:
         """Runs of lines that stand unchanged around a lost line which has arrived somewhere. The longest come first."""
@@ -253,11 +261,19 @@ class RangeTracker:
         self._parts.append((file, part))
 
     def _keep(self, number: int, line: NewLine) -> None:
-        """Marks a line as kept; or as edited, if indentation that counts differs or a comment has swallowed it."""
-        if self._old.comparable[number - 1] == line.file.comparable[line.number - 1]:
+        """Marks a line as kept; or as edited, if it only looks the same."""
+        if self._old.comparable[number - 1] == line.file.comparable[line.number - 1] and not self._is_under_another(
+            number, line
+        ):
             self._map.keep(number, line)
         else:
             self._map.edit(number, line)
+
+    def _is_under_another(self, number: int, line: NewLine) -> bool:
+        """Whether indented text, such as YAML, has the line under another key, while its own key is still there."""
+        if self._old.path.endswith(".go") or not (key := _key_above(self._old, number)):
+            return False
+        return key != _key_above(*line) and bool(line.file.starts_of([key]))
 
     def _may_move(self, number: int) -> bool:
         """Whether nothing speaks for where a line is taken to be. An alignment pairs brackets by chance."""
@@ -272,3 +288,12 @@ def _anchors(old: SourceFile, olds: LineRange, new: SourceFile, news: LineRange)
     blocks = common_blocks(old.stripped_at(olds), new.stripped_at(news))
     shared = ((olds[0] + block.old + at, news[0] + block.new + at) for block in blocks for at in range(block.size))
     return [(olds[0] - 1, news[0] - 1), *shared, (olds[1] + 1, news[1] + 1)]
+
+
+def _key_above(file: SourceFile, number: int) -> str | None:
+    """The nearest line above that is indented less, stripped."""
+    indent = len(file.comparable[number - 1]) - len(file.stripped[number - 1])
+    above = range(number - 2, max(-1, number - 2 - LONGEST_GAP), -1) if indent else ()
+    return next(
+        (text for at in above if (text := file.stripped[at]) and len(file.comparable[at]) - len(text) < indent), None
+    )
