@@ -209,7 +209,8 @@ def test_the_summary_has_each_commit_once_with_what_it_did(browser, oven):
         assert values(page, "data-commit") == [first, last, other]
         entry = page.locator("[data-commit]").first
         expect(entry).to_contain_text(f"Wait for it {MARKUP}")
-        expect(entry).to_contain_text("Changed waits, The waiting; and lines near heats, a branch, a path")
+        expect(entry).to_contain_text("Changed waits, The waiting, and lines near 3 more")
+        expect(entry).to_contain_text("near heats, a branch, a path")
         expect(entry.get_by_role("link", name="#12")).to_have_attribute("href", f"{REMOTE}/pull/12")
         expect(entry.get_by_role("link", name=first[:10])).to_have_attribute("href", f"{REMOTE}/commit/{first}")
         entry.locator("summary").click()
