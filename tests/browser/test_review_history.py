@@ -169,6 +169,7 @@ def test_a_tap_shows_a_preview_that_fits_a_phone_and_leads_to_a_commit(browser, 
         page.goto(f"{oven.url}reviews/own/")
         citation(page, "waits").tap()
         expect_previewed(page, 7)
+        expect(page.locator(".sb-preview .sb-added")).to_have_text("await(target, limit)")
         box = page.locator(".sb-tip").bounding_box()
         assert 0 <= box["x"] < box["x"] + box["width"] <= 320
         assert 0 <= box["y"] < box["y"] + box["height"] <= 640

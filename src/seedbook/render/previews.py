@@ -11,11 +11,14 @@ from seedbook.book.citations import Citation
 from seedbook.book.reviews import Cited, Review
 from seedbook.core.upstream import Context
 from seedbook.core.urls import Urls
+from seedbook.core.verdicts import Patch
 from seedbook.golang.indent import indent_of
 from seedbook.render.code import FileLine, aside_html, joints_in, side_of, whole_tabs
 from seedbook.render.templating import filled
+from seedbook.render.upstream import patch_html
 
 _AROUND = 3
+_LONGEST_NEW_FORM = 5
 _AFTER_AN_OPENING = 12
 """The lines that follow a single cited one, if it opens a block or stands at the top level."""
 
@@ -35,12 +38,21 @@ def preview_html(cited: Cited, review: Review, book: Book, urls: Urls) -> Markup
         cited=cited,
         here=here,
         code=Markup("".join(code)),
+        now=_new_form(citation),
         shared=whole_tabs(min(indents, default=0)),
         digits=len(str(max((line.number for line in lines), default=0))),
         checked=review.checked,
         book=book,
         urls=urls,
     )
+
+
+def _new_form(citation: Citation) -> Markup:
+    """What stands in place of the cited lines, as a diff's added lines, if they have changed and that is short."""
+    text = citation.verdict.text
+    if not (citation.excerpt and len(text) <= _LONGEST_NEW_FORM):
+        return Markup()
+    return patch_html(Patch((0, 0), tuple(f"+{line}" for line in text)), citation.excerpt.side_language)
 
 
 def _shown_lines(here: Occurrence, citation: Citation) -> list[FileLine]:

@@ -61,7 +61,7 @@ def summary_html(review: Review, book: Book) -> Markup:
         reasons=Counter(cited.citation.verdict.reason for cited in states.get("not judged", ())),
         as_of=sorted(synced_at, key=lambda commit: commit.age),
         incomplete=[cited for cited in judged if not cited.citation.verdict.has_all_commits],
-        commits=len(entries),
+        unread=[entry for entry in entries if not review.checked.entry_for(entry.commit)],
         runs=[(is_checked, list(run)) for is_checked, run in runs],
         forges=book.project.forges,
     )
