@@ -11,25 +11,29 @@ from seedbook.annotate.glossary import load_glossary
 from seedbook.annotate.model import as_json as excerpt_as_json
 from seedbook.annotate.seeds import annotate_seed
 from seedbook.commands.split_report import report
-from seedbook.commands.terminal import json_option, print_json, print_warnings
+from seedbook.commands.terminal import config_option, json_option, print_json, print_warnings
 from seedbook.core.problems import Problems
 from seedbook.core.project import LOCK
+from seedbook.engine.options import load_project
 from seedbook.reading.sources import Source, is_notes, read_source, read_sources, seed_of
 from seedbook.reading.stored import Assembler
 from seedbook.store.lock import Lock, read_lock
 
 
 @click.command()
-@click.argument("paths", metavar="SEED...", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False))
+@click.argument("paths", metavar="[SEED]...", nargs=-1, type=click.Path(path_type=Path, readable=False))
 @json_option
-def split(paths: tuple[Path, ...], as_json: bool) -> None:
+@config_option
+def split(paths: tuple[Path, ...], as_json: bool, config_file: Path) -> None:
     """Show where seeds are cut, and why.
 
-    A SEED is a file or a folder of them. The notes beside a seed are read, as is the lock of its site.
+    A SEED is a file or a folder of them; without one, the site's seeds are shown. The notes beside a seed are read,
+    as is the lock of its site.
     """
     problems = Problems()
-    sources = _sources(paths, problems)
-    locks = {source: _lock_above(source.path) for source in sources}
+    project = None if paths else load_project(config_file)
+    sources = _sources([project.seeds_dir] if project else paths, problems)
+    locks = {source: project.lock_path if project else _lock_above(source.path) for source in sources}
     assemblers = {path: Assembler(read_lock(path) if path else Lock(), forges={}) for path in set(locks.values())}
     seeds = [assemblers[locks[source]].whole(source, problems) for source in sources]
     print_warnings(problems.warnings, problems.notices)
