@@ -111,7 +111,7 @@ def test_a_link_marks_its_lines_and_scrolls_to_them(page, book, fragment):
 @pytest.mark.parametrize("fragment", ["#L0", "#L4-L6", "#L99999999999"])
 def test_lines_that_it_never_had_are_said_to_be_unknown(page, book, fragment):
     page.goto(f"{book}e/{ID}/{fragment}")
-    expect(page.locator('[data-status="unknown"]')).to_contain_text("only ever had lines 1–5")
+    expect(page.locator('[data-status="unknown"]')).to_contain_text("only ever had 5 lines")
     assert selected(page) == []
 
 
@@ -151,6 +151,30 @@ def test_a_citation_renders_as_title_link_origin_and_lines(page, book):
     expect(page.locator(".sb-toast")).to_contain_text("only on this computer")
     page.goto(f"{book}e/{ID}/")
     assert f"[budget.go:40-44]({ORIGIN}#L40-L44)" in press(page, "Copy citation")
+
+
+def test_a_citation_pastes_into_rich_text_as_links_and_code(page, book):
+    page.goto(f"{book}e/{ID}/#L2-L4")
+    press(page, "Copy citation")
+    page.set_content("<div contenteditable>")
+    page.locator("div").press("Control+v")
+    expect(page.get_by_role("link", name="Run [all] *of* <it>")).to_have_attribute("href", f"{book}e/{ID}/#L2-L4")
+    expect(page.get_by_role("link", name="budget.go:41-43")).to_have_attribute("href", f"{ORIGIN}#L41-L43")
+    assert page.locator("pre").text_content() == "\n".join(CODE[1:4])
+
+
+@pytest.mark.parametrize("width", [320, 375, 620])
+def test_on_a_phone_the_toast_is_clear_of_the_selection_bar_which_fits(page, book, width):
+    page.set_viewport_size({"width": width, "height": 640})
+    page.goto(f"{book}e/{LONG_ID}/#L100-L102")
+    press(page, "Copy link")
+    toast, bar, label = (
+        page.locator(f".sb-{name}").bounding_box() for name in ("toast", "selection", "selection-lines")
+    )
+    close = page.get_by_role("button", name="Clear").bounding_box()
+    assert toast["y"] + toast["height"] <= bar["y"]
+    assert close["y"] < label["y"] + label["height"]
+    assert close["x"] + close["width"] <= bar["x"] + bar["width"] <= width
 
 
 def test_a_citation_gives_no_upstream_numbers_that_the_page_withholds(page, book):

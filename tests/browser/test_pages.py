@@ -3,6 +3,7 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from crawling import dead_links, read_page
+from playwright.sync_api import expect
 from sites import REPOSITORY
 
 PHONE = {"width": 375, "height": 700}
@@ -57,8 +58,9 @@ def test_a_licence_tail_is_a_comment_and_what_follows_is_code(page, own_url, fol
 
 
 def test_a_note_is_beside_its_line_and_on_a_phone_beneath_it(page, own_url, folder_of):
-    page.goto(own_url + folder_of("000", 83))
-    line, note = page.locator("#L4"), page.locator(".sb-note", has_text="without checking for nil")
+    # Its first note: a later one is pushed down as far as the font makes those above it wrap.
+    page.goto(own_url + folder_of("000", 41))
+    line, note = page.locator("#L1"), page.locator(".sb-note", has_text="only one field")
     code, beside = line.bounding_box(), note.bounding_box()
     assert beside["x"] >= code["x"] + code["width"]
     assert abs(beside["y"] - code["y"]) < 6
@@ -101,6 +103,28 @@ def test_a_near_duplicate_shows_its_difference_and_the_term_is_marked(page, own_
     assert page.locator(".sb-difference :is(del, ins)").all_text_contents() == ["v1", "metav1"]
     page.goto(own_url + folder_of("001", 3))
     assert set(page.locator(".sb-text mark").all_text_contents()) == {"noderesources"}
+
+
+def test_a_page_credits_its_notes_once_and_marks_a_guessed_term_quietly(page, own_site, own_url, folder_of):
+    for folder in ["", "book/", folder_of("000", 41), "book/s/000_40cfb45554b80945/"]:
+        assert read_page(own_site, folder).text.count("model-written") == 1, folder
+    page.goto(own_url + folder)
+    expect(page.locator(".sb-text mark").first).to_have_css("background-color", "rgba(0, 0, 0, 0)")
+
+
+def test_an_embed_shows_its_code_and_notes_and_the_rest_on_demand(page, own_url):
+    page.goto(f"{own_url}reviews/controller-flag/")
+    embed = page.locator("[data-embed]").first
+    expect(embed.locator(":is(button, input, .sb-idiom):visible")).to_have_text(["Copy"])
+    expect(embed.locator(".sb-note").first).to_be_visible()
+    embed.get_by_title("More").click()
+    expect(embed.get_by_role("button")).to_have_text(["Copy", "Copy link", "Copy citation"])
+    embed.get_by_label("Explain the Go").check()
+    expect(embed.locator(".sb-idiom").first).to_be_visible()
+
+
+def test_split_alone_shows_the_sites_seeds_and_they_have_no_doubts(own_site):
+    assert own_site.seedbook("split").stdout.count("10 excerpts, no doubts.") == 3
 
 
 def test_the_keyboard_reaches_the_next_excerpt(page, own_url, folder_of):

@@ -143,7 +143,7 @@ def test_a_name_tells_what_it_is_and_leads_to_its_declaration(page, synced):
     budget.hover()
     expect(tip).to_have_text(f"type Budget structBudget is shared by all callers. {MARKUP}")
     page.locator('[data-declared="a.go:10"]').focus()
-    expect(tip).to_contain_text("<blink>")
+    expect(tip).to_contain_text("labels []struct")
     assert page.locator("blink").count() == 0
     page.keyboard.press("Escape")
     expect(tip).to_have_count(0)
@@ -166,6 +166,7 @@ def test_a_declaration_lists_its_users_but_not_the_pieces_of_itself(scriptless, 
     users = scriptless.locator("dt:text('Used in') + dd a")
     scriptless.goto(synced.page("budget"))
     assert users.all_text_contents() == ["Take", "In func Take"]
+    expect(scriptless.locator(".sb-facts")).to_contain_text("and perhaps more")
     scriptless.goto(synced.page("take"))
     assert users.count() == 0
 
@@ -251,7 +252,7 @@ def test_a_text_that_two_packages_share_keeps_each_place_with_its_own_users(tmp_
             page.goto(url + item["url"].removeprefix("../") + "#L1")
             expect(page.locator(".sb-origin").first).to_contain_text(f"{name}/a.go")
             expect(page.locator("[data-selected]")).to_have_text("var limit = 3")
-            expect(page.locator("dt:text('Used in') + dd")).to_have_text(f"func {name}")
+            expect(page.locator("dt:text('Used in') + dd a")).to_have_text(f"func {name}")
 
 
 def test_a_difference_leaves_out_a_long_stretch_that_did_not_change(tmp_path, scriptless, without_go):

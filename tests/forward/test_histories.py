@@ -9,7 +9,7 @@ from histories import RandomHistory, after, as_markdown, texts
 from playwright.sync_api import expect
 
 from seedbook.core.identity import excerpt_id
-from seedbook.core.urls import line_fragment
+from seedbook.core.urls import book_links, line_fragment
 from seedbook.forward.fates import fates_of, forwarded
 from seedbook.store.lock import read_lock, write_lock
 
@@ -71,6 +71,7 @@ def test_the_browser_agrees_with_check(site, host, page, seed):
     shutil.rmtree(site.root / "seeds")
     site.write({f"seeds/{name}": as_markdown(excerpts) for name, excerpts in history.book.items() if excerpts})
     url = host(site.build())
+    fates = fates_of(read_lock(site.root / "seedbook.lock"))
     links = {f"{url}book/e/{id_}/{line_fragment(lines) if lines else ''}": cited for id_, lines, cited in history.links}
     site.write({"review.md": "\n".join(links)})
     findings = json.loads(site.seedbook("check", "review.md", "--json", status=1).stdout)
@@ -90,5 +91,8 @@ def test_the_browser_agrees_with_check(site, host, page, seed):
             shown = page.locator("[data-selected]" if "#" in page.url or told else ".sb-text").all_text_contents()
             cited = stripped(texts(links[finding["url"]]))
             assert Counter(stripped(shown)) <= Counter(cited) if status == "changed" else stripped(shown) == cited
+            ((_, link),) = book_links(finding["url"])
+            _, key, numbers = forwarded(fates[link.id], link.lines)
+            assert (page.locator(".sb-excerpt").get_attribute("data-id"), len(shown)) == (key, len(numbers))
             if status == "moved":
                 assert finding["new_url"] == page.evaluate("location.origin + location.pathname + location.hash")

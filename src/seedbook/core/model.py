@@ -46,6 +46,8 @@ class Hunk:
     old_path: str | None = None
     heading: str = ""
     """What follows the second `@@`."""
+    subject: str = ""
+    """That of the commit which it is part of."""
 
 
 @dataclass(frozen=True, slots=True)

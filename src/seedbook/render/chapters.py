@@ -15,7 +15,8 @@ from seedbook.core.phrases import counted
 from seedbook.core.urls import Urls, excerpt_folder, seed_folder
 from seedbook.golang.packages import documentation_url
 from seedbook.render.difference import difference
-from seedbook.render.listing import Drawn, View, drawn, excerpt_html
+from seedbook.render.forwarding import places_html
+from seedbook.render.listing import ColouredLines, View, coloured_lines, excerpt_html
 from seedbook.render.markdown import note_text
 from seedbook.render.page import Page, PlannedPage
 from seedbook.render.reviews import cited_by_html
@@ -35,7 +36,7 @@ class Chapters:
         self._book = book
         self._urls = Urls(book.project.directory_urls)
         self._parts = {seed.seed.name: _parts(seed) for seed in book.seeds}
-        self._just_drawn: deque[tuple[Occurrence, Drawn]] = deque(maxlen=_MOST_EXCERPTS_IN_A_PART)
+        self._recent: deque[tuple[Occurrence, ColouredLines]] = deque(maxlen=_MOST_EXCERPTS_IN_A_PART)
         """A seed's page comes right after those of its excerpts, and shows the same lines."""
 
     def plan(self) -> Iterator[PlannedPage]:
@@ -62,9 +63,7 @@ class Chapters:
     def _sections(self, occurrences: Sequence[Occurrence]) -> Iterator[tuple[Occurrence, str, Markup]]:
         """Each excerpt of a seed's page, with its anchor and its code. The page explains an idiom once."""
         explained: set[str] = set()
-        known = {
-            id(here): code for here, code in list(self._just_drawn) if len(code.lines) <= _MOST_LINES_ON_A_SEED_PAGE
-        }
+        known = {id(here): code for here, code in list(self._recent) if len(code.lines) <= _MOST_LINES_ON_A_SEED_PAGE}
         for here in occurrences:
             shown = min(len(here.excerpt.lines), _MOST_LINES_ON_A_SEED_PAGE)
             view = View((1, shown), f"{_anchor(here)}-", explained=explained, in_chapter=True)
@@ -92,13 +91,15 @@ class Chapters:
         book, urls, (before, after) = self._book, self._urls, self._neighbours(number)
         annotated, excerpt, siblings = here.annotated, here.excerpt, book.contents[here.excerpt.seed]
         copies = book.occurrences[excerpt.id]
-        self._just_drawn.append((here, code := drawn(book, here, urls, (1, len(excerpt.lines)), here.seed.term)))
+        code = coloured_lines(book, here, urls, (1, len(excerpt.lines)), here.seed.term)
+        self._recent.append((here, code))
         body = filled(
             "excerpt.html",
             book=book,
             here=here,
             url_in_seed=self._url_in_seed(here),
             code=excerpt_html(book, here, urls, View(marked=book.reviews.cited_lines(here.key)), code),
+            places=places_html(book, here.key, is_main=here.copy == 1),
             cited_by=cited_by_html(book, here.key, urls),
             imports=[(spec.path, documentation_url(spec.path)) for spec in annotated.outline.imports],
             users=book.names.users(excerpt.id, origin=excerpt.origin),

@@ -1,35 +1,57 @@
-"""The pages of excerpts that have left the book. They say what happened, and a script takes the reader on."""
+"""Leads old and marked links on: the pages of excerpts that have left the book, and the page that each `?at=` means."""
 
 import json
 from collections.abc import Iterator
 
+from markupsafe import Markup
+
 from seedbook.book.book import Book
-from seedbook.core.urls import Urls
+from seedbook.core.urls import Urls, excerpt_folder
+from seedbook.forward.fates import Fate
 from seedbook.render.page import Page
 from seedbook.render.templating import filled
 
 
 def forwarding_pages(book: Book) -> Iterator[Page]:
-    """A page for each former excerpt."""
-    seeds, urls = book.seeds, Urls(book.project.directory_urls)
-    seed_titles = {seed.seed.name: seed.title for seed in seeds}
-    titles = {key: here.annotated.title for key, here in book.by_key.items()}
-    for id_, fate in sorted(book.fates.items()):
+    """A page for each former occurrence. It says what happened, and a script takes the reader on."""
+    urls = Urls(book.project.directory_urls)
+    seed_titles = {seed.seed.name: seed.title for seed in book.seeds}
+    for key, fate in sorted(book.fates.items()):
         if not fate.entry.former:
             continue
         if fate.successors:
-            title, description = "This excerpt has changed", f"It is continued by {titles[fate.successors[0]]}."
+            successor = book.by_key[fate.successors[0]]
+            title, description = "This excerpt has changed", f"It is continued by {successor.annotated.title}."
         else:
             title, description = "This excerpt is gone", "It was removed from the book, and nothing took its place."
-        route = {"id": id_, "length": len(fate.entry.hashes), "successors": fate.successors, "runs": fate.runs}
         body = filled(
             "forwarding.html",
             book=book,
             title=title,
             fate=fate,
-            route=json.dumps(route, separators=(",", ":")),
-            titles=titles,
+            for_script=fate_as_json(fate),
+            places=places_html(book, key, is_main=not fate.entry.at),
             seed_title=seed_titles.get(fate.entry.seed),
             urls=urls,
         )
-        yield Page(f"{'o' if fate.entry.at else 'e'}/{id_}/", title, description, body)
+        yield Page(_folder_of(book, key), title, description, body)
+
+
+def fate_as_json(fate: Fate) -> str:
+    """A fate as assets/js/links/fates.js reads it."""
+    known = {"key": fate.entry.key, "length": len(fate.entry.hashes), "originLine": fate.origin_line}
+    return json.dumps({**known, "successors": fate.successors, "runs": fate.runs}, separators=(",", ":"))
+
+
+def places_html(book: Book, key: str, *, is_main: bool) -> Markup:
+    """Tells a page's script its own key and, on the main page of an ID, which page each mark means."""
+    keys = book.citations.keys.marks_of(key) if is_main else {}
+    pages = {mark: "" if each == key else _folder_of(book, each) for mark, each in keys.items()}
+    tag = Markup('<div hidden class="sb-places" data-key="{}" data-pages="{}"></div>')
+    return tag.format(key, json.dumps(pages or None, sort_keys=True)) if pages or not is_main else Markup()
+
+
+def _folder_of(book: Book, key: str) -> str:
+    if here := book.by_key.get(key):
+        return excerpt_folder(here.excerpt.id, here.copy)
+    return f"{'o' if book.fates[key].entry.at else 'e'}/{key}/"

@@ -21,7 +21,8 @@ from seedbook.render.context import folds_around
 from seedbook.render.difference import changed_words
 from seedbook.render.margin import Remark, remarks_on, rows_of
 from seedbook.render.templating import filled
-from seedbook.render.upstream import changes_to
+from seedbook.render.upstream import changes_to, patch_html
+from seedbook.render.verdicts import answers_for, report_on
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +45,7 @@ class View:
     """The commits that the review around an embed has signed off."""
 
 
-class Drawn(NamedTuple):
+class ColouredLines(NamedTuple):
     """Lines of an excerpt in colour and with their links, which is the same in every view of them."""
 
     lines: Mapping[int, str]
@@ -52,8 +53,8 @@ class Drawn(NamedTuple):
     tips: Sequence[tuple[str, str]]
 
 
-def drawn(book: Book, here: Occurrence, urls: Urls, shown: LineRange, term: str | None) -> Drawn:
-    """These lines, with the term marked."""
+def coloured_lines(book: Book, here: Occurrence, urls: Urls, shown: LineRange, term: str | None) -> ColouredLines:
+    """Colours these lines of an excerpt, links their names, and marks the search term in them."""
     excerpt, tokens = here.excerpt, here.annotated.tokens
     links = [link for link in book.names.links(here.annotated) if shown[0] <= link.line <= shown[1]]
     tips = list(dict.fromkeys((link.signature, link.doc) for link in links if link.signature))
@@ -64,23 +65,24 @@ def drawn(book: Book, here: Occurrence, urls: Urls, shown: LineRange, term: str 
         )
         for n in range(shown[0], shown[1] + 1)
     }
-    return Drawn(lines, _indents(here, shown), tips)
+    return ColouredLines(lines, _indents(here, shown), tips)
 
 
-def excerpt_html(book: Book, here: Occurrence, urls: Urls, view: View, code: Drawn | None = None) -> Markup:
+def excerpt_html(book: Book, here: Occurrence, urls: Urls, view: View, code: ColouredLines | None = None) -> Markup:
     """An occurrence's code with all that stands beside it, for the page that `urls` start from.
 
-    `code` saves drawing the view's lines again.
+    `code` saves colouring the view's lines again.
     """
     annotated, excerpt = here.annotated, here.excerpt
     whole = 1, len(excerpt.lines)
     first, last = shown = view.lines or whole
-    remarks = remarks_on(annotated, shown, view.explained)
-    # A review is not about the search for its code.
-    _, indents, tips = code = code or drawn(book, here, urls, shown, None if view.cited else here.seed.term)
+    remarks = remarks_on(annotated, shown, view.explained, in_embed=bool(view.cited))
+    term = None if view.cited else here.seed.term  # a review is not about the search for its code
+    _, indents, tips = code = code or coloured_lines(book, here, urls, shown, term)
     lines = list(_lines(here, urls, view, code, remarks))
     judged = whole if view.in_chapter else shown
     verdict = excerpt.verdict(judged)
+    has_news = verdict and (verdict.status not in ("same", "moved") or verdict.has_changed_nearby)
     above, below = (None, None) if view.in_chapter else folds_around(book, here, urls, shown)
     highest = excerpt.origin.lines[1] if excerpt.origin and excerpt.origin.lines else last
     return filled(
@@ -97,6 +99,10 @@ def excerpt_html(book: Book, here: Occurrence, urls: Urls, view: View, code: Dra
         above=above,
         below=below,
         verdict=verdict,
+        has_news=has_news,
+        report=verdict and report_on(verdict, view.checked),
+        answers=list(answers_for(excerpt, shown, book.project.forges)) if has_news else (),
+        patch_html=patch_html,
         changes=changes_to(annotated, judged, verdict) if verdict and verdict.status == "changed" else None,
         omitted=len(excerpt.lines) - len(lines),
     )
@@ -131,11 +137,10 @@ def _link_spans(
     return spans
 
 
-def _lines(here: Occurrence, urls: Urls, view: View, code: Drawn, remarks: Sequence[Remark]) -> Iterator[str]:
+def _lines(here: Occurrence, urls: Urls, view: View, code: ColouredLines, remarks: Sequence[Remark]) -> Iterator[str]:
     excerpt = here.excerpt
     signed = excerpt.is_diff
-    page_url = urls.excerpt(excerpt.id) if view.prefix or here.copy > 1 else ""
-    page_url += f"?at={here.mark}" if here.mark else ""
+    page_url = urls.excerpt(excerpt.id) + (f"?at={here.mark}" if here.mark else "") if view.prefix else ""
     numbers, sides = excerpt.numbers(), excerpt.old_and_new() if signed else None
     notes = [remark.lines for remark in remarks if not remark.idiom]
     classes = dict.fromkeys(excerpt.matched if len(excerpt.matched) < len(excerpt.lines) else (), " sb-matched")
@@ -170,7 +175,7 @@ def _marks(here: Occurrence, term: str | None) -> Mapping[int, Sequence[Span]]:
         return {}
     pattern = re.compile(re.escape(term), re.IGNORECASE)
     return {
-        index: [Span(*match.span(), "<mark>", "</mark>") for match in pattern.finditer(line)]
+        index: [Span(*match.span(), "<mark class=sb-term>", "</mark>") for match in pattern.finditer(line)]
         for index, line in enumerate(here.excerpt.lines)
         if pattern.search(line)
     }

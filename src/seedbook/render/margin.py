@@ -22,6 +22,7 @@ class Remark:
     markdown: str
     idiom: str | None = None
     basic: bool = False
+    """Whether it shows only on demand."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,11 +34,13 @@ class Row:
     rest: Markup
 
 
-def remarks_on(annotated: AnnotatedExcerpt, lines: LineRange, explained: Container[str]) -> list[Remark]:
-    """The notes that touch these lines, then the idioms in them that are not yet explained."""
+def remarks_on(
+    annotated: AnnotatedExcerpt, lines: LineRange, explained: Container[str], *, in_embed: bool
+) -> list[Remark]:
+    """The notes that touch these lines, then the idioms in them that are not yet explained. An embed hides those."""
     notes = (Remark(note.lines, note.markdown) for note in annotated.excerpt.notes if note.lines)
     idioms = (
-        Remark((idiom.lines[0], idiom.lines[0]), idiom.markdown, idiom.name, idiom.basic)
+        Remark((idiom.lines[0], idiom.lines[0]), idiom.markdown, idiom.name, idiom.basic or in_embed)
         for idiom in annotated.idioms
         if idiom.name not in explained
     )

@@ -9,34 +9,46 @@ const bookUrl = new URL("..", /** @type {HTMLScriptElement} */ (document.current
 const settings = Reflect.get(globalThis, "seedbookSettings");
 
 /**
- * The URL of an excerpt's page in this copy of the site.
- * @param {string} id
+ * The lasting URL of an occurrence in this copy of the site.
+ * @param {string} key `ID`, or `ID-MARK` where the text stands in several places
  * @param {Lines | null} lines
  */
-export function excerptUrl(id, lines = null) {
-  return bookPage(`e/${id}/`, lines);
-}
-
-/**
- * The URL to cite an excerpt by: under `site_url`, where that is set.
- * @param {string} id
- * @param {Lines | null} lines
- * @param {string} [place] tells which is meant, where the text stands in several places
- */
-export function publishedUrl(id, lines, place) {
-  const url = settings.siteUrl
-    ? new URL(`${settings.siteUrl.replace(/\/$/, "")}/book/e/${id}/${lines ? `#${fragment(lines)}` : ""}`)
-    : excerptUrl(id, lines);
-  url.search = place ? `at=${place}` : "";
+export function excerptUrl(key, lines = null) {
+  const [id, mark] = key.split("-");
+  const url = bookPage(`e/${id}/`, lines);
+  if (mark) url.searchParams.set("at", mark);
   return url;
 }
 
-/** The page of the occurrence that this page's address means, if that is another of the same text. */
-export function meantOccurrence() {
-  const query = new URLSearchParams(location.search);
-  const link = document.querySelector(`a[data-at="${CSS.escape(query.get("at") ?? "")}"]`);
-  query.delete("at");
-  return link instanceof HTMLAnchorElement ? link.href + (query.size ? `?${query}` : "") + location.hash : null;
+/**
+ * The URL to cite a page of this copy by: under `site_url`, where that is set.
+ * @param {URL} url
+ */
+export function published(url) {
+  if (!settings.siteUrl) return url;
+  const path = url.pathname.slice(new URL("..", bookUrl).pathname.length).replace(/(?<=^|\/)index\.html$/, "");
+  return new URL(`${settings.siteUrl.replace(/\/$/, "")}/${path}${url.search}${url.hash}`);
+}
+
+/**
+ * This page's lasting address, without the query that spoke of the link that the reader came by.
+ * @param {string} hash
+ */
+export function addressHere(hash) {
+  const key = document.querySelector(".sb-places")?.getAttribute("data-key");
+  const url = key ? excerptUrl(key) : new URL(location.pathname, location.href);
+  url.hash = hash;
+  return url;
+}
+
+/** @param {URL} url takes the place of this page's address */
+export function setAddress(url) {
+  // A page from disk may not change its path.
+  history.replaceState(
+    history.state,
+    "",
+    location.protocol === "file:" ? location.pathname + url.search + url.hash : url,
+  );
 }
 
 /**
@@ -82,13 +94,13 @@ export function parseFragment(hash) {
 }
 
 /**
- * The excerpt's own address, for one that a page with several gave the address bar: `#ID`, `#ID-L3` or `#ID-e2-L3-L7`.
+ * The excerpt's own address, for one that a page with several gave the address bar: `#ID`, `#ID-L3` or `#ID-e2-now`.
  * @param {string} hash
  */
 export function ownAddress(hash) {
-  const match = /^#([0-9a-f]{12})(?:-e?\d+)?(-L.*)?$/.exec(hash);
+  const match = /^#([0-9a-f]{12})(?:-e?\d+)?(?:-(L.*|now|difference))?$/.exec(hash);
   const isCited = match && (match[2] || /\/book\/s\//.test(location.pathname));
-  return isCited ? excerptUrl(match[1], parseFragment(hash)?.lines) : null;
+  return isCited ? new URL(match[2] ? `#${match[2]}` : "", excerptUrl(match[1])) : null;
 }
 
 /**
@@ -105,7 +117,7 @@ export function between(one, other) {
  * @param {string} folder relative to `book/`, with its closing slash
  * @param {Lines | null} lines
  */
-function bookPage(folder, lines = null) {
+export function bookPage(folder, lines = null) {
   const file = settings.directoryUrls && location.protocol !== "file:" ? "" : "index.html";
   return new URL(folder + file + (lines ? `#${fragment(lines)}` : ""), bookUrl);
 }

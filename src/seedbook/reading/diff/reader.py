@@ -150,7 +150,7 @@ class _DiffParser:
         if piece.hunk and any(map(str.strip, piece.lines)):
             path = self._file.path
             language = language_of_path(path) or "text" if path else side_language(piece.lines)
-            hunk = replace(piece.hunk, language=language, old_path=self._file.old_path)
+            hunk = replace(piece.hunk, language=language, old_path=self._file.old_path, subject=self._commit.subject)
             origin = hunk_origin(Origin(path, commit=self._commit.hash), hunk, piece.lines) if path else None
             self._add(replace(piece, hunk=hunk, origin=origin))
             if self._file.path and not any(line[0] in "+-" for line in piece.lines) and "@@@" not in self._lines[start]:

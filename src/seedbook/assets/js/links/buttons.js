@@ -1,9 +1,10 @@
 // The buttons that copy an excerpt, a link, a citation or the start of a note.
 import { element } from "../site.js";
-import { excerptUrl, isUnpublished, publishedUrl } from "../urls.js";
-import { citation, note } from "./citation.js";
+import { addressHere, excerptUrl, isUnpublished, published } from "../urls.js";
+import { asHtml, asMarkdown, citation, note } from "./citation.js";
 import { copy } from "./clipboard.js";
 import { asRanges, inWords, linesOf, shownLines, textOf, upstreamLines } from "./excerpt.js";
+import { shownView, textOfView, viewCitation } from "./views.js";
 
 /** @typedef {import("../urls.js").Lines} Lines */
 
@@ -20,8 +21,11 @@ export function addButtons(excerpt) {
   );
   const isPartial = excerpt.hasAttribute("data-partial");
   const parts = isPartial && cited.length ? cited : [null];
-  const code = () => parts.map((lines) => textOf(excerpt, lines)).join("\n");
-  const copyCode = button("Copy", "Copy the code", () => copyAndTell(code(), "Code copied."));
+  const copyCode = button("Copy", "Copy the code", () => {
+    const view = shownView(excerpt);
+    const code = view ? textOfView(excerpt, view.value) : parts.map((lines) => textOf(excerpt, lines)).join("\n");
+    copyAndTell({ "text/plain": code }, "Code copied.");
+  });
   const [copyLink, copyCitation] = citeButtons(excerpt, parts);
   const buttons = isPartial && !cited.length ? [copyLink] : [copyCode, copyLink, copyCitation];
   for (const each of [copyLink, copyCitation]) each.classList.add("sb-cite-all");
@@ -54,14 +58,21 @@ export function selectionBar(excerpt, parts, clear) {
  * @param {(Lines | null)[]} parts each gets a link of its own, since a link has no gaps
  */
 function citeButtons(excerpt, parts) {
-  const { id = "" } = excerpt.dataset;
-  const links = () => parts.map((lines) => publishedUrl(id, lines, excerpt.dataset.place)).join("\n");
-  const citations = () => parts.map((lines) => citation(excerpt, lines)).join("\n");
+  const { id = "", key = "" } = excerpt.dataset;
+  const copyLink = () => {
+    const view = shownView(excerpt);
+    const urls = view ? [addressHere(view.id)] : parts.map((lines) => excerptUrl(key, lines));
+    copyAndTell({ "text/plain": urls.map(published).join("\n") }, "Link copied.", warningFor(id));
+  };
+  const copyCitation = () => {
+    const view = shownView(excerpt);
+    const all = view ? [viewCitation(excerpt, view.value)] : parts.map((lines) => citation(excerpt, lines));
+    const content = { "text/plain": all.map(asMarkdown).join("\n"), "text/html": all.map(asHtml).join("") };
+    copyAndTell(content, "Citation copied.", view ? "" : warningFor(id));
+  };
   return [
-    button("Copy link", "Copy a link that lasts", () => copyAndTell(links(), "Link copied.", warningFor(id))),
-    button("Copy citation", "Copy the link and the code as Markdown", () => {
-      copyAndTell(citations(), "Citation copied as Markdown.", warningFor(id));
-    }),
+    button("Copy link", "Copy a link to what is shown", copyLink),
+    button("Copy citation", "Copy the link and the code, as Markdown and as rich text", copyCitation),
   ];
 }
 
@@ -70,7 +81,7 @@ function citeButtons(excerpt, parts) {
  * @param {string} id
  */
 function warningFor(id) {
-  const { protocol, hostname } = publishedUrl(id, null);
+  const { protocol, hostname } = published(excerptUrl(id));
   if (protocol === "file:" || /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(hostname)) {
     return "The link works only on this computer. To share it, publish the site.";
   }
@@ -88,7 +99,8 @@ async function copyNote(excerpt, parts) {
   if (!whole) return tell("Copy this note on the excerpt’s own page, which has all its lines.", WARNING_MS);
   const { text, isWider } = note(whole, [parts[0][0], parts[parts.length - 1][1]]);
   const advice = `Paste it at the end of ${excerpt.dataset.seed}.notes.md, and write under it.`;
-  copyAndTell(text, "Note copied.", advice + (isWider ? " It quotes more lines, so that it matches only once." : ""));
+  const widened = isWider ? " It quotes more lines, so that it matches only once." : "";
+  copyAndTell({ "text/plain": text }, "Note copied.", advice + widened);
 }
 
 /**
@@ -97,7 +109,7 @@ async function copyNote(excerpt, parts) {
  * @returns {Promise<HTMLElement | null>}
  */
 async function wholeOf(excerpt) {
-  const html = await fetch(excerptUrl(excerpt.dataset.id ?? "")).then((response) => response.text(), () => "");
+  const html = await fetch(excerpt.dataset.partial ?? "").then((response) => response.text(), () => "");
   return new DOMParser().parseFromString(html, "text/html").querySelector(".sb-excerpt");
 }
 
@@ -113,11 +125,11 @@ function button(label, title, action) {
 }
 
 /**
- * @param {string} text
+ * @param {import("./clipboard.js").Content} content
  * @param {string} done
  */
-async function copyAndTell(text, done, warning = "") {
-  if (await copy(text)) tell(`${done} ${warning}`.trim(), warning ? WARNING_MS : BRIEF_MS);
+async function copyAndTell(content, done, warning = "") {
+  if (await copy(content)) tell(`${done} ${warning}`.trim(), warning ? WARNING_MS : BRIEF_MS);
   else tell("This browser does not let the page copy.", WARNING_MS);
 }
 

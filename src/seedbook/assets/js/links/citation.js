@@ -1,33 +1,53 @@
-// The Markdown that cites an excerpt's lines in a review, or quotes them in a notes file.
-import { publishedUrl } from "../urls.js";
+// What cites an excerpt's lines in a review, or quotes them in a notes file.
+import { element } from "../site.js";
+import { excerptUrl, published } from "../urls.js";
 import { inWords, shownLines, textOf, upstreamLines } from "./excerpt.js";
 
 /** @typedef {import("../urls.js").Lines} Lines */
+/** @typedef {{ heading: [text: string, url?: string][], language: string, code: string }} Citation */
 
-/** As in reading/spaces.py. */
 const ODD_SPACE = /[\u00a0\u2002-\u200a\u202f]/g;
 
 /**
  * The link, the origin and the code. `check --fix` knows the words that follow the link.
  * @param {HTMLElement} excerpt
  * @param {Lines | null} lines
+ * @returns {Citation}
  */
 export function citation(excerpt, lines) {
-  const { id = "", title = "", language = "", origin, originUrl } = excerpt.dataset;
+  const { key = "", title = "", language = "", origin, originUrl } = excerpt.dataset;
   const code = textOf(excerpt, lines);
-  const fence = "`".repeat((code.match(/`+/g) ?? []).reduce((most, ticks) => Math.max(most, ticks.length + 1), 3));
   const upstream = upstreamLines(excerpt, lines);
-  const heading = [link(title, publishedUrl(id, lines, excerpt.dataset.place).href)];
+  /** @type {Citation["heading"]} */
+  const heading = [[title, published(excerptUrl(key, lines)).href]];
   if (origin && upstream) {
     const place = `${origin}:${[...new Set(upstream)].join("-")}`;
-    heading.push(`from ${link(place, originUrl && narrowed(originUrl, upstream))}`);
+    heading.push([", from "], [place, originUrl && narrowed(originUrl, upstream)]);
   } else {
     // A diff's removed lines have neither the numbers nor the link of its new side.
     const isRemoved = language === "diff" && origin && code.split("\n").every((line) => line.startsWith("-"));
-    if (lines && !isRemoved) heading.push(inWords(lines));
-    if (origin) heading.push(isRemoved ? `removed from ${link(origin, undefined)}` : `from ${link(origin, originUrl)}`);
+    if (lines && !isRemoved) heading.push([`, ${inWords(lines)}`]);
+    if (isRemoved) heading.push([`, removed from ${origin}`]);
+    else if (origin) heading.push([", from "], [origin, originUrl]);
   }
-  return `${heading.join(", ")}:\n\n${fence}${language.replace(/[^\w+#.-]/g, "")}\n${code}\n${fence}\n`;
+  return { heading, language, code };
+}
+
+/** @param {Citation} citation */
+export function asMarkdown({ heading, language, code }) {
+  const fence = "`".repeat((code.match(/`+/g) ?? []).reduce((most, ticks) => Math.max(most, ticks.length + 1), 3));
+  const words = heading.map(([text, url]) => link(text, url)).join("");
+  return `${words}:\n\n${fence}${language.replace(/[^\w+#.-]/g, "")}\n${code}\n${fence}\n`;
+}
+
+/**
+ * For an editor of rich text, which keeps only the styles that an element carries itself.
+ * @param {Citation} citation
+ */
+export function asHtml({ heading, code }) {
+  const words = heading.map(([text, href]) => href ? element("a", { href }, text) : text);
+  const style = "font-family: 'Courier New', monospace; white-space: pre";
+  return element("p", {}, ...words, ":").outerHTML + element("pre", { style }, element("code", {}, code)).outerHTML;
 }
 
 /**
@@ -48,7 +68,7 @@ export function narrowed(url, [first, last]) {
  * @param {Lines} lines
  */
 export function note(whole, lines) {
-  const all = textOf(whole).split("\n").map((line) => line.normalize().replace(ODD_SPACE, " ").trim());
+  const all = textOf(whole).split("\n").map(comparable);
   let [first, last] = lines;
   // Lines that stand twice take in their neighbours, until they stand once.
   while (matches(all, all.slice(first - 1, last)) !== 1 && last - first + 1 < shownLines(whole)[1]) {
@@ -64,12 +84,17 @@ export function note(whole, lines) {
   return { text, isWider: last - first > lines[1] - lines[0] };
 }
 
+/** @param {string} line as a quote is compared with it */
+export function comparable(line) {
+  return line.normalize().replace(ODD_SPACE, " ").trim();
+}
+
 /**
  * In how many places a quote matches, as reading/notes/quotes.py counts them.
  * @param {string[]} lines
  * @param {string[]} quoted
  */
-function matches(lines, quoted) {
+export function matches(lines, quoted) {
   const parts = quoted.join("\n").trim().split("\n");
   const fits = (/** @type {string} */ part, /** @type {number} */ at) =>
     part ? lines[at]?.includes(part) : lines[at] === "";

@@ -1,20 +1,23 @@
 // Puts exact text on the clipboard.
 import { excerptAround, linesOf } from "./excerpt.js";
 
-/** @type {string | null} */
+/** @typedef {{ "text/plain": string, "text/html"?: string }} Content */
+
+/** @type {Content | null} */
 let pending = null;
 
 /**
- * @param {string} text
+ * @param {Content} content
  * @returns {Promise<boolean>} whether the browser allowed it
  */
-export async function copy(text) {
+export async function copy(content) {
   try {
-    await navigator.clipboard.writeText(text);
+    const blobs = Object.entries(content).map(([type, text]) => [type, new Blob([text], { type })]);
+    await navigator.clipboard.write([new ClipboardItem(Object.fromEntries(blobs))]);
     return true;
   } catch {
     // A plain-HTTP host has no navigator.clipboard. The old command raises a copy event, which `onCopy` fills.
-    pending = text;
+    pending = content;
     document.execCommand("copy");
     const copied = pending === null;
     pending = null;
@@ -27,9 +30,9 @@ export async function copy(text) {
  * @param {ClipboardEvent} event
  */
 export function onCopy(event) {
-  const text = pending ?? selectedCode();
-  if (text === null || !event.clipboardData) return;
-  event.clipboardData.setData("text/plain", text);
+  const content = pending ?? selectedCode();
+  if (!content || !event.clipboardData) return;
+  for (const [type, text] of Object.entries(content)) event.clipboardData.setData(type, text);
   event.preventDefault();
   pending = null;
 }
@@ -44,7 +47,7 @@ function selectedCode() {
   const excerpt = excerptAround(range.commonAncestorContainer);
   const lines = excerpt ? linesOf(excerpt).filter((line) => range.intersectsNode(line)) : [];
   const text = lines.map((line) => partOf(line, range)).join("\n");
-  return text || null;
+  return text ? { "text/plain": text } : null;
 }
 
 /**

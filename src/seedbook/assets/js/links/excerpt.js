@@ -96,3 +96,8 @@ export function asRanges(numbers) {
   }
   return ranges;
 }
+
+/** @param {Lines} lines */
+export function numbersIn([first, last]) {
+  return Array.from({ length: last - first + 1 }, (_, index) => first + index);
+}

@@ -1,20 +1,18 @@
 // Selecting, copying and citing lines, and following old links.
 import { onEveryPage } from "../site.js";
-import { meantOccurrence } from "../urls.js";
 import { addButtons } from "./buttons.js";
 import { onCopy } from "./clipboard.js";
 import { shownLines } from "./excerpt.js";
-import { forward } from "./forward.js";
+import { followMark, forward } from "./forward.js";
 import { onClick, onKeyDown, onMouseDown, onPointerDown } from "./gutter.js";
 import { removeNotice } from "./notices.js";
-import { putTabStop, showAddress } from "./selection.js";
+import { onViewChosen, putTabStop, showAddress } from "./selection.js";
 
 function followAddress() {
   removeNotice();
+  if (!followMark()) return;
   const former = document.querySelector(".sb-forward");
-  const meant = meantOccurrence();
   if (former instanceof HTMLElement) forward(former);
-  else if (meant) location.replace(meant);
   else showAddress();
 }
 
@@ -45,3 +43,4 @@ document.addEventListener("mousedown", onMouseDown);
 document.addEventListener("click", onClick, { capture: true });
 document.addEventListener("keydown", onKeyDown);
 document.addEventListener("copy", onCopy);
+document.addEventListener("change", onViewChosen);

@@ -8,8 +8,8 @@ import { inWords } from "./excerpt.js";
 /**
  * How the reader came to a successor. It travels in the query, so a reload keeps it.
  * @typedef {object} Arrival
- * @property {string} from the former excerpt's ID
- * @property {"moved" | "changed"} status
+ * @property {string} from the former occurrence's key
+ * @property {import("./fates.js").Status} status
  * @property {Lines | null} cited
  * @property {Lines[]} kept the lines here that were among the cited ones
  * @property {boolean} parted whether others of them stand in another excerpt
@@ -21,7 +21,7 @@ export function arrivalQuery({ from, status, cited, kept, parted }) {
   if (cited) query.set("cited", fragment(cited));
   if (kept.length) query.set("kept", kept.map(fragment).join("."));
   if (parted) query.set("parted", "yes");
-  return query.toString();
+  return query;
 }
 
 /**
@@ -37,7 +37,7 @@ export function readArrival() {
   const query = new URLSearchParams(location.search);
   const from = query.get("from") ?? "";
   const status = query.get("status");
-  if (!/^[0-9a-f]+$/.test(from) || (status !== "moved" && status !== "changed")) return null;
+  if (!/^[0-9a-f-]+$/.test(from) || (status !== "moved" && status !== "changed")) return null;
   const cited = parseFragment(`#${query.get("cited")}`)?.lines ?? null;
   const kept = (query.get("kept") ?? "").split(".").map((part) => parseFragment(`#${part}`)?.lines).filter((lines) =>
     !!lines
@@ -66,30 +66,49 @@ function storage() {
 
 /** @param {Arrival} arrival */
 export function arrivalNotice({ from, status, cited, kept, parted }) {
-  const details = element(
-    "a",
-    { href: `${excerptUrl(from)}?stay${cited ? `#${fragment(cited)}` : ""}` },
-    "See where each line went",
-  );
+  const former = excerptUrl(from, cited);
+  former.searchParams.set("stay", "");
+  const details = element("a", { href: former.href }, "See where each line went");
   const pinned = storage()?.getItem(`seedbook ${from} ${cited}`);
   const asCited = pinned ? [element("a", { href: pinned }, "Read them as they were cited"), ". "] : [];
   if (status === "moved") {
     const text = "The selected lines are the ones that were cited. The excerpt has changed around them. ";
     return notice(status, "These lines have moved.", text, details);
   }
-  const madeFor = `This link was made for ${cited ? `${inWords(cited)} of ` : ""}an earlier form of this excerpt. `;
+  const madeFor = "This link was made for an earlier form of this excerpt. ";
   const left = kept.length ? "What survives here is selected. " : "Nothing that was cited survives here. ";
   const elsewhere = parted ? "More of it stands in another excerpt. " : "";
   return notice(status, "The cited lines have changed.", madeFor, left, elsewhere, ...asCited, details);
 }
 
 /**
- * @param {Lines} lines
- * @param {number} length the excerpt's
+ * For a link past an excerpt's end. If it was typed from the numbers beside the lines, the right one is offered.
+ * @param {string} key
+ * @param {Lines} asked
+ * @param {number[]} gutter the number beside each line, or 0
  */
-export function unknownLinesNotice(lines, length) {
-  const text = `This link asks for ${inWords(lines)}, but the excerpt only ever had ${inWords([1, length])}.`;
-  return notice("unknown", "Unknown lines.", text);
+export function unknownLinesNotice(key, asked, gutter) {
+  const length = `${gutter.length} line${gutter.length === 1 ? "" : "s"}`;
+  const text = `A link counts from the excerpt’s first line, and this excerpt only ever had ${length}. `;
+  const meant = linesNumbered(asked, gutter);
+  const offer = meant ? [element("a", { href: excerptUrl(key, meant).href }, `Open ${inWords(asked)}`)] : [];
+  return notice("unknown", "Unknown lines.", text, ...offer, meant ? `, whose link ends in #${fragment(meant)}.` : "");
+}
+
+/**
+ * The excerpt's own numbers for the lines that have these beside them, if it has both ends.
+ * @param {Lines} shown
+ * @param {number[]} gutter
+ * @returns {Lines | null}
+ */
+export function linesNumbered(shown, gutter) {
+  const [first, last] = shown.map((number) => number && gutter.indexOf(number) + 1);
+  return first && last ? [first, last] : null;
+}
+
+export function unknownPlaceNotice() {
+  const text = "This text has stood in several places, and the link names none of them. This page is only the first’s.";
+  return notice("unknown", "Unknown place.", text);
 }
 
 export function removeNotice() {

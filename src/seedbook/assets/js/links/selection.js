@@ -1,8 +1,9 @@
 // Which lines are selected. The address and the page always say the same.
-import { between, fragment, ownAddress, parseFragment } from "../urls.js";
+import { addressHere, between, fragment, ownAddress, parseFragment, setAddress } from "../urls.js";
 import { selectionBar } from "./buttons.js";
 import { excerptAround, linesOf, numberOf, numbersOf, prefixOf, shownLines, within } from "./excerpt.js";
 import { arrivalNotice, readArrival, removeNotice, unknownLinesNotice } from "./notices.js";
+import { shownView, verdictOn } from "./views.js";
 
 /** @typedef {import("../urls.js").Lines} Lines */
 
@@ -22,10 +23,7 @@ export function selectedIn(excerpt) {
 export function select(excerpt, line, extend) {
   const anchor = (extend && selectedIn(excerpt)?.anchor) || line;
   const lines = between(anchor, line);
-  const prefix = prefixOf(excerpt);
-  // The page of a repeated text does not last, so its address gives way to the excerpt's.
-  const page = prefix ? "" : numberOf(excerpt, line).getAttribute("href")?.split("#")[0];
-  setAddress(`${page || location.pathname}#${prefix}${fragment(lines)}`);
+  setAddress(addressHere(prefixOf(excerpt) + fragment(lines)));
   unmark();
   selected = { excerpt, anchor, lines, byReader: true };
   mark(excerpt, [lines], anchor);
@@ -35,29 +33,45 @@ export function clearSelection() {
   if (!selected) return;
   const { excerpt, anchor } = selected;
   if (document.activeElement?.closest(".sb-selection")) numberOf(excerpt, anchor).focus({ preventScroll: true });
-  setAddress(location.pathname);
+  setAddress(addressHere(""));
   unmark();
 }
 
-/** Marks and shows the lines that the address names. If this page no longer has them, their own says why. */
+/**
+ * Puts the view that the reader has chosen in the address.
+ * @param {Event} event
+ */
+export function onViewChosen({ target }) {
+  const excerpt = target instanceof Element && target.matches(".sb-views input") && excerptAround(target);
+  if (!excerpt) return;
+  unmark();
+  setAddress(addressHere(shownView(excerpt)?.id ?? ""));
+}
+
+/** Shows the lines or the view that the address names. If this page no longer has them, their own says why. */
 export function showAddress() {
   unmark();
+  const target = document.getElementById(location.hash.slice(1));
+  if (target instanceof HTMLInputElement && target.matches(".sb-views input")) {
+    target.checked = true;
+    return target.scrollIntoView({ behavior: "instant" });
+  }
   const asked = parseFragment(location.hash);
   const excerpt = excerptAround(document.querySelector(`.sb-text[id^="${CSS.escape(asked?.prefix ?? "")}L"]`));
   const [first, last] = excerpt ? shownLines(excerpt) : [1, 0];
-  const isShown = asked
-    ? first <= asked.lines[0] && asked.lines[1] <= last
-    : document.getElementById(location.hash.slice(1));
+  const isShown = asked ? first <= asked.lines[0] && asked.lines[1] <= last : target;
   const elsewhere = !isShown && ownAddress(location.hash);
   if (elsewhere) return location.replace(elsewhere);
   if (!excerpt) return;
   if (asked && !isShown) {
-    excerpt.before(unknownLinesNotice(asked.lines, last));
+    const gutter = numbersOf(excerpt).map(({ dataset }) => Number(dataset.number ?? 0));
+    excerpt.before(unknownLinesNotice(excerpt.dataset.key ?? "", asked.lines, gutter));
     return excerpt.previousElementSibling?.scrollIntoView({ block: "center" });
   }
   const arrival = readArrival();
   if (arrival) excerpt.prepend(arrivalNotice(arrival));
   if (!asked) return;
+  for (const input of excerpt.querySelectorAll("input")) if (input.value === "cited") input.checked = true;
   selected = { excerpt, anchor: asked.lines[0], lines: asked.lines, byReader: false };
   mark(excerpt, arrival?.kept ?? [asked.lines], asked.lines[0]);
   excerpt.closest(".sb-embed")?.querySelector(".sb-fold")?.setAttribute("open", "");
@@ -83,6 +97,8 @@ function mark(excerpt, parts, anchor) {
     for (const text of within(excerpt, linesOf, lines)) text.setAttribute("data-selected", "");
     for (const number of within(excerpt, numbersOf, lines)) number.setAttribute("aria-current", "true");
   }
+  const verdict = parts.length && verdictOn(excerpt, [parts[0][0], parts[parts.length - 1][1]]);
+  if (verdict) numberOf(excerpt, parts[0][0]).parentElement?.before(verdict);
   putTabStop(excerpt, anchor);
   excerpt.append(selectionBar(excerpt, parts, clearSelection));
 }
@@ -90,17 +106,9 @@ function mark(excerpt, parts, anchor) {
 function unmark() {
   selected = null;
   removeNotice();
-  document.querySelector(".sb-selection")?.remove();
+  for (const added of document.querySelectorAll(".sb-selection, .sb-selected-verdict")) added.remove();
   for (const text of document.querySelectorAll(".sb-text[data-selected]")) text.removeAttribute("data-selected");
   for (const number of document.querySelectorAll(".sb-number[aria-current]")) number.removeAttribute("aria-current");
-}
-
-/**
- * Replaces the address, and drops its query, which spoke of the link that the reader came by.
- * @param {string} address
- */
-function setAddress(address) {
-  history.replaceState(history.state, "", new URL(address, location.href));
 }
 
 /**

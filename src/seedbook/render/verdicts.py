@@ -1,0 +1,57 @@
+"""Words and sorts what upstream has done to an excerpt's lines, for the verdict beside the code."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from seedbook.citations.checked import Checked
+from seedbook.core.forges import permalink
+from seedbook.core.model import Excerpt
+from seedbook.core.origin import LineRange
+from seedbook.core.verdicts import Edit, Verdict
+
+_HEADLINES = {"changed": "Changed upstream", "gone": "Removed upstream", "unmerged": "From a branch that is not merged"}
+
+
+class Report(NamedTuple):
+    """A verdict's headline, and its commits in three lists, each oldest first."""
+
+    headline: str
+    unread: Sequence[Edit]
+    checked: Sequence[Edit]
+    around: Sequence[Edit]
+    """Those that are only nearby, where others changed the lines themselves."""
+
+
+def report_on(verdict: Verdict, checked: Checked) -> Report:
+    """Sorts a verdict's commits by whether a review has signed them off."""
+    edits = sorted((*verdict.edits, *verdict.nearby), key=lambda edit: edit.commit.age)
+    signed_off = [edit for edit in edits if checked.entry_for(edit.commit)]
+    direct, nearby = ([edit for edit in some if edit not in signed_off] for some in (verdict.edits, verdict.nearby))
+    return Report(_headline(verdict), direct or nearby, signed_off, nearby if direct else ())
+
+
+def answers_for(excerpt: Excerpt, shown: LineRange, forges: Mapping[str, str]) -> Iterator[dict[str, object]]:
+    """Verdicts on parts of these lines, by upstream's numbers. A page takes the first that holds a selection."""
+    origin = excerpt.origin_of(shown)
+    if not (excerpt.synced and origin and origin.lines):
+        return
+    (first, last), trail = origin.lines, excerpt.synced.trail
+    spans = {origin.lines, *trail.declarations, *(stretch.old for stretch in trail.stretches)}
+    cuts = sorted({cut for start, end in spans for cut in (start, end + 1)})
+    spans.update((start, stop - 1) for start, stop in pairwise(cuts))
+    parts = {(max(start, first), min(end, last)) for start, end in spans if start <= last and end >= first}
+    for part in sorted(parts, key=lambda part: (part[1] - part[0], part)):
+        if verdict := excerpt.verdict(excerpt.lines_at(part)):
+            now = None if verdict.is_stale else verdict.now
+            place = now and {"path": now.path, "lines": now.lines, "url": permalink(now, forges)}
+            yield {"lines": part, "headline": _headline(verdict), "now": place}
+
+
+def _headline(verdict: Verdict) -> str:
+    if verdict.status is None:
+        return f"Not judged: {verdict.reason}"
+    if verdict.has_changed_nearby:
+        return "Changed nearby"
+    unchanged = "Unchanged upstream" if verdict.has_all_commits else "The lines themselves stand upstream"
+    return _HEADLINES.get(verdict.status, unchanged)
