@@ -3,7 +3,6 @@ site_description: Go code collected for design reviews
 copyright: >-
   The seeds are excerpts of <a href="https://github.com/kubernetes/kubernetes">Kubernetes</a>, © The Kubernetes Authors,
   under the <a href="https://www.apache.org/licenses/LICENSE-2.0">Apache-2.0</a> licence.
-  Their notes and origins are model-written.
 
 theme:
   name: material

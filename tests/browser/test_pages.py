@@ -117,6 +117,7 @@ def test_an_embed_shows_its_code_and_notes_and_the_rest_on_demand(page, own_url)
     embed = page.locator("[data-embed]").first
     expect(embed.locator(":is(button, input, .sb-idiom):visible")).to_have_text(["Copy"])
     expect(embed.locator(".sb-note").first).to_be_visible()
+    expect(page.locator("[data-embed]", has_text="model-written")).to_have_count(1)
     embed.get_by_title("More").click()
     expect(embed.get_by_role("button")).to_have_text(["Copy", "Copy link", "Copy citation"])
     embed.get_by_label("Explain the Go").check()

@@ -83,8 +83,11 @@ def _embed(cited: Cited, number: int, review: Review, explained: set[str], book:
         view = View(citation.lines, prefix, cited=numbers, explained=explained, checked=review.checked)
         code = excerpt_html(book, here, urls, view)
         explained.update(idiom.name for idiom in here.annotated.idioms if idiom.lines[0] in numbers)
+    earlier = (each.citation.key for each in review.links[: number - 1] if each.link.alone and each.citation.lines)
+    noted = (each for key in earlier if key and (each := book.by_key[key]).excerpt.notes)
     return filled(
         "embed.html",
+        last_credited=[each.seed.seed.notes_by for each in noted][-1:],
         cited=cited,
         here=here,
         code=code,

@@ -22,7 +22,7 @@ from seedbook.render.difference import changed_words
 from seedbook.render.margin import Remark, remarks_on, rows_of
 from seedbook.render.templating import filled
 from seedbook.render.upstream import changes_to, patch_html
-from seedbook.render.verdicts import answers_for, report_on
+from seedbook.render.verdicts import answers_for, commits_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +100,7 @@ def excerpt_html(book: Book, here: Occurrence, urls: Urls, view: View, code: Col
         below=below,
         verdict=verdict,
         has_news=has_news,
-        report=verdict and report_on(verdict, view.checked),
+        commits=verdict and commits_of(verdict, view.checked),
         answers=list(answers_for(excerpt, shown, book.project.forges)) if has_news else (),
         patch_html=patch_html,
         changes=changes_to(annotated, judged, verdict) if verdict and verdict.status == "changed" else None,

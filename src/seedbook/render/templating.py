@@ -13,6 +13,7 @@ from seedbook.core.urls import line_fragment
 from seedbook.render.margin import is_outdated, label_of
 from seedbook.render.markdown import note_html, note_text
 from seedbook.render.text import wrappable
+from seedbook.render.verdicts import headline
 
 
 class _WithoutLayout(Extension):
@@ -45,6 +46,7 @@ _TEMPLATES.filters.update(
     line_span=line_span,
     line_fragment=line_fragment,
     label_of=label_of,
+    headline=headline,
     is_outdated=is_outdated,
     commit_url=commit_url,
     note_html=note_html,

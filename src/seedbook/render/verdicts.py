@@ -13,22 +13,21 @@ from seedbook.core.verdicts import Edit, Verdict
 _HEADLINES = {"changed": "Changed upstream", "gone": "Removed upstream", "unmerged": "From a branch that is not merged"}
 
 
-class Report(NamedTuple):
-    """A verdict's headline, and its commits in three lists, each oldest first."""
+class Commits(NamedTuple):
+    """A verdict's commits in three lists, each oldest first."""
 
-    headline: str
     unread: Sequence[Edit]
     checked: Sequence[Edit]
     around: Sequence[Edit]
     """Those that are only nearby, where others changed the lines themselves."""
 
 
-def report_on(verdict: Verdict, checked: Checked) -> Report:
+def commits_of(verdict: Verdict, checked: Checked) -> Commits:
     """Sorts a verdict's commits by whether a review has signed them off."""
     edits = sorted((*verdict.edits, *verdict.nearby), key=lambda edit: edit.commit.age)
     signed_off = [edit for edit in edits if checked.entry_for(edit.commit)]
     direct, nearby = ([edit for edit in some if edit not in signed_off] for some in (verdict.edits, verdict.nearby))
-    return Report(_headline(verdict), direct or nearby, signed_off, nearby if direct else ())
+    return Commits(direct or nearby, signed_off, nearby if direct else ())
 
 
 def answers_for(excerpt: Excerpt, shown: LineRange, forges: Mapping[str, str]) -> Iterator[dict[str, object]]:
@@ -45,10 +44,11 @@ def answers_for(excerpt: Excerpt, shown: LineRange, forges: Mapping[str, str]) -
         if verdict := excerpt.verdict(excerpt.lines_at(part)):
             now = None if verdict.is_stale else verdict.now
             place = now and {"path": now.path, "lines": now.lines, "url": permalink(now, forges)}
-            yield {"lines": part, "headline": _headline(verdict), "now": place}
+            yield {"lines": part, "headline": headline(verdict), "now": place}
 
 
-def _headline(verdict: Verdict) -> str:
+def headline(verdict: Verdict) -> str:
+    """A verdict in a few words."""
     if verdict.status is None:
         return f"Not judged: {verdict.reason}"
     if verdict.has_changed_nearby:

@@ -37,10 +37,7 @@ export function clearSelection() {
   unmark();
 }
 
-/**
- * Puts the view that the reader has chosen in the address.
- * @param {Event} event
- */
+/** @param {Event} event may be the choice of a view, which goes in the address */
 export function onViewChosen({ target }) {
   const excerpt = target instanceof Element && target.matches(".sb-views input") && excerptAround(target);
   if (!excerpt) return;
