@@ -36,7 +36,8 @@ def opening(browser: Browser, url: str) -> tuple[float, float]:
         page = context.new_page()
         session = context.new_cdp_session(page)
         session.send("Performance.enable", {"timeDomain": "threadTicks"})
-        page.goto(url)
+        response = page.goto(url)
+        assert response and response.ok, url
         painted = page.evaluate(PAINTED)
         metrics = {each["name"]: each["value"] for each in session.send("Performance.getMetrics")["metrics"]}
         return painted, metrics["TaskDuration"] * 1000
@@ -49,7 +50,7 @@ def report(site: Path, runs: int) -> None:
     print(f"{len(html) // 1000} kB, {len(gzip.compress(html)) // 1000} kB gzipped")
     with hosting(site) as host, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium())
-        urls = [f"http://127.0.0.1:{host.server_port}/reviews/{name}/" for name in ("cited", "plain")]
+        urls = [f"{host.url}reviews/{name}/index.html" for name in ("cited", "plain")]
         pairs = [[opening(browser, url) for url in urls] for _ in range(runs)]
     for index, name in enumerate(("Until painted", "Main thread")):
         cited, plain = (median(pair[side][index] for pair in pairs) for side in (0, 1))

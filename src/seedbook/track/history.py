@@ -14,6 +14,7 @@ from seedbook.core.progress import with_progress
 from seedbook.core.verdicts import Commit, Patch, touches
 from seedbook.git.checkout import Checkout, SourceFile
 from seedbook.git.repository import FileChange, main_line
+from seedbook.golang.stock import words
 from seedbook.track.forms import Form
 from seedbook.track.ranges import PinnedLines, track
 
@@ -41,21 +42,27 @@ class RangeHistory:
         """False if a shallow clone lacks some of the commits."""
         self._forms: dict[frozenset[object], Form] = {}
         """By the versions of those files."""
-        self._latest: Form | None = None
 
     def known_form(self, checkout: Checkout) -> Form | None:
-        """Its form at a commit, unless that takes tracking. Most commits change some other part of its file."""
-        if (form := self._forms.get(self._versions(checkout))) or not (form := self._latest):
-            return form
-        if form.is_declared and all(_has_as_code(checkout.file(path), text) for path, text in form.pieces):
-            return self.note(form, checkout)
-        return None
+        """Its form at a commit, if its files were seen as they are there."""
+        return self._forms.get(self._versions(checkout))
 
     def note(self, form: Form, checkout: Checkout) -> Form:
         """Remembers its form at a commit."""
         self.paths.update(path for path, _ in form.pieces)
-        self._latest = self._forms[self._versions(checkout)] = form
+        self._forms[self._versions(checkout)] = form
         return form
+
+    def is_spared(self, form: Form, parent: Checkout, child: Checkout) -> bool:
+        """Whether a commit plainly leaves a form alone. Most change other parts of its file, and need no tracking."""
+        for path, text in form.pieces:
+            old, new = parent.file(path), child.file(path)
+            if old != new and not (old and new and _stands_alike(text, old, new)):
+                return False
+        # Lines that had been lost may have come back.
+        files = ((parent.file(path), child.file(path)) for path in (() if form.is_declared else self.paths))
+        added = (set(new.stripped).difference(old.stripped if old else ()) for old, new in files if new and new != old)
+        return not any(words(lines.intersection(map(str.strip, (form.original or form).lines))) for lines in added)
 
     def _versions(self, checkout: Checkout) -> frozenset[object]:
         return frozenset((path, blob) for path in self.paths if (blob := checkout.blob(path)))
@@ -79,11 +86,16 @@ def follow(histories: Sequence[RangeHistory], checkout: Checkout) -> None:
         # The merge that brings the lines in may drop them, and so change nothing on its own side.
         brought = [each for each in histories if arrivals.get(each.since) == child] if parents[child][1:] else []
         asked = [each for each in touched | dict.fromkeys(brought) if child not in earlier[each.since]]
-        before, after = _forms(asked, checkout.at(parents[child][0])), _forms(asked, checkout.at(child))
+        then, now = checkout.at(parents[child][0]), checkout.at(child)
+        before = _forms(asked, then)
+        for history in asked:
+            if not history.known_form(now) and history.is_spared(before[history], then, now):
+                history.note(before[history], now)
+        after = _forms(asked, now)
         # Where much went missing, it may have gone to another of the files that this commit changed.
         if missing := [each for each in asked if 2 * len(after[each].lines) < len(before[each].lines)]:
             changed = {change.path for change in changes if not checkout.is_in_a_site(change.path)}
-            after |= _forms(missing, checkout.at(child), changed)
+            after |= _forms(missing, now, changed)
             for history in missing:
                 for path in history.paths:
                     by_path[path][history] = None
@@ -147,13 +159,15 @@ def _widened(patch: Patch) -> tuple[float, float]:
     return patch.reach[0] - 1, patch.reach[1] + 1
 
 
-def _has_as_code(file: SourceFile | None, text: str) -> bool:
-    """Whether the file has these lines once, with no comment or raw string open above them. It errs only toward no."""
-    if not file or (at := file.text.find(f"\n{text}\n")) < 0 or file.text.find(f"\n{text}\n", at + 1) >= 0:
-        return False
-    if file.text[file.text.rfind("\n", 0, at) + 1 : at].startswith("//"):  # it has gained a comment
-        return False
-    return file.text.rfind("/*", 0, at) <= file.text.rfind("*/", 0, at) and not file.text.count("`", 0, at) % 2
+def _stands_alike(text: str, old: SourceFile, new: SourceFile) -> bool:
+    """Whether some lines stand once in both versions of a file, under the same line, in no comment or raw string."""
+    surroundings = []
+    for whole in (f"\n{old.text}\n", f"\n{new.text}\n"):
+        above, found, below = whole.partition(f"\n{text}\n")
+        if not found or f"\n{text}\n" in f"\n{below}" or above.rfind("/*") > above.rfind("*/") or above.count("`") % 2:
+            return False
+        surroundings.append(above.rpartition("\n")[2])
+    return surroundings[0] == surroundings[1]
 
 
 def _ancestors(commit: str, parents: Mapping[str, Sequence[str]]) -> set[str]:
