@@ -88,7 +88,7 @@ def test_the_three_seeds_get_distinct_titles_without_their_notes(site):
     titles = [(each["seed"], each["title"]) for each in site.build().excerpts()]
     assert len(set(titles)) == len(titles) == 30
     assert {"type DiscoveryController", "PodSignature.DeepCopyInto (metav1)"} <= {title for _, title in titles}
-    assert not [title for _, title in titles if re.search(r"Excerpt|at line|Oksana", title)]
+    assert not [title for _, title in titles if re.search(r"Excerpt|of the seed|Oksana", title)]
 
 
 def test_a_dumps_first_line_is_not_top_level_for_having_lost_its_indent():

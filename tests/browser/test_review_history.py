@@ -247,7 +247,8 @@ def test_print_has_the_cited_lines_and_their_changes_but_no_context(page, oven):
 def test_cited_by_opens_a_closed_tab_and_finds_a_footnote(page, oven, section, target):
     page.set_viewport_size({"width": 1366, "height": 400})
     page.goto(f"{oven.url}book/e/{oven.ids[18]}/")
-    page.locator("a[data-cited-by]", has_text=section).click()
+    # Without scrolling to it: instant navigation restores an offset from the last 100 ms on the next page.
+    page.locator("a[data-cited-by]", has_text=section).dispatch_event("click")
     expect(page.locator(target)).to_be_in_viewport()
 
 

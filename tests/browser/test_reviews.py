@@ -181,6 +181,7 @@ def test_the_reviews_are_listed_without_drafts(built, folder):
 def test_lines_in_an_embed_are_selected_and_cited(page, url, built):
     page.goto(url + FORMS)
     embed = page.locator("[data-embed]").nth(2)
+    embed.get_by_label("More").click()
     assert press(embed, "Copy link") == link(KEPT, "#L5-L6", url)
     embed.locator('[data-line="5"]').focus()
     for key in ("End", "Enter"):

@@ -146,7 +146,7 @@ def test_a_partial_clone_fetches_nothing(book, repo):
     objects = partial.git("count-objects", "-v")
     assert "partial clone" in book.run("locate", partial).stderr
     book.locate(repo, "--write")
-    assert "clone it without --filter" in book.run("drift", partial, status=1).stderr
+    assert "clone it without --filter" in book.run("drift", partial, status=1).stdout
     assert partial.git("count-objects", "-v") == objects
 
 

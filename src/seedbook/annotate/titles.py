@@ -11,6 +11,7 @@ from seedbook.annotate.model import AnnotatedExcerpt
 from seedbook.annotate.prose_titles import clipped, heading_above, listed, title_of_prose
 from seedbook.core.model import Excerpt, Hunk
 from seedbook.core.origin import Opening
+from seedbook.core.phrases import line_span
 from seedbook.core.tokens import NAMES, SYMBOL, TokenLine
 from seedbook.core.upstream import Context
 from seedbook.golang.blocks import Block, code_lines
@@ -247,10 +248,11 @@ def _suffixes(each: AnnotatedExcerpt) -> Iterator[str]:
         for path in paths:
             yield from (path, f"{path}:{origin.lines[0]}") if origin.lines else (path,)
         yield from [origin.commit[:10]] if origin.commit else ()
+        yield from [line_span(origin.lines)] if origin.lines else ()
     imported = outline.import_lines
     body = (line for number, line in enumerate(each.tokens, 1) if number not in imported)
     yield from (clipped(text) for line in body for kind, text in line if kind in NAMES and len(text) > 1)
     if outline.declarations and outline.declarations[0].line > 1:
         yield from reversed(_WORD.findall(each.excerpt.lines[outline.declarations[0].line - 2]))
     yield from map(shown_name, outline.imports)
-    yield f"at line {each.excerpt.seed_lines[0]}"
+    yield f"line {each.excerpt.seed_lines[0]} of the seed"

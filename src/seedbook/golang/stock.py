@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import groupby
 
 from seedbook.golang.declarations import parse_declaration
@@ -15,6 +16,7 @@ LICENCE = re.compile(
 _NOTICE = re.compile(
     r"Copyright (?:\([cC]\)|©|\d)|(?:under|See) the License|SPDX-License|WARRANT(?:Y|IES)|LICENSE file"
 )
+_LINES_KEPT = 8192
 _WORD = re.compile(r"\w+")
 _EVERYWHERE = frozenset(
     _WORD.findall(
@@ -49,9 +51,15 @@ def own_lines(lines: Iterable[str]) -> list[str]:
     return [line for paragraph in own for line in paragraph if not _STOCK.match(line)]
 
 
+@lru_cache(maxsize=_LINES_KEPT)
+def words_of(line: str) -> frozenset[str]:
+    """All the words of one line. Most lines are asked about again in the next version of their file."""
+    return frozenset(_WORD.findall(line))
+
+
 def words(lines: Iterable[str]) -> set[str]:
     """The words, less those that nearly all Go has."""
-    return set(_WORD.findall("\n".join(lines))) - _EVERYWHERE
+    return set[str]().union(*map(words_of, lines)) - _EVERYWHERE
 
 
 def telling_word_count(lines: Sequence[str]) -> int:

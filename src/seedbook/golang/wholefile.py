@@ -8,7 +8,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from seedbook.core.origin import LineRange, Opening
 from seedbook.golang.declarations import (
@@ -189,5 +189,6 @@ class GoFile:
         return bool(self._lines[line - 1].strip()) or self.opening_at(line) is Opening.COMMENT
 
 
+@lru_cache(maxsize=8192)
 def _balance(line: str) -> int:
     return line.count("(") + line.count("{") + line.count("[") - line.count(")") - line.count("}") - line.count("]")

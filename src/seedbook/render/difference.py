@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from seedbook.core.alignment import diff_rows, replacements
 from seedbook.core.tokens import PLAIN, Token
+from seedbook.golang.stock import words_of
 from seedbook.render.code import Span, tokens_html
 
 _REACH = 8
@@ -55,7 +56,7 @@ def difference(ours: Sequence[str], theirs: Sequence[str]) -> tuple[list[tuple[s
 
 def _likeness(old: str, new: str) -> float:
     """The share of their words that two lines have in common."""
-    ours, theirs = (set(re.findall(r"\w+", line)) for line in (old, new))
+    ours, theirs = words_of(old), words_of(new)
     return 2 * len(ours & theirs) / (len(ours) + len(theirs)) if ours or theirs else 1
 
 

@@ -17,7 +17,7 @@ from seedbook.core.origin import LineRange
 from seedbook.git.checkout import Checkout, SourceFile, TooLarge
 from seedbook.git.line_index import LineIndex
 from seedbook.golang.declarations import Declaration
-from seedbook.golang.stock import share_kept, telling_word_count, words
+from seedbook.golang.stock import telling_word_count, words
 from seedbook.track.line_map import NewLine
 
 _SAME_CODE = 0.5
@@ -167,7 +167,9 @@ class FileTracker:
                 found = [each for each in found if not (_is_variant(each.file) and self.is_copy(each, was, ()))]
         if is_shared:
             found = [each for each in found if _likeness(was, each) >= _SAME_CODE and not self._is_another(each, was)]
-        return max(found, key=lambda each: (each.text == was.text, _likeness(was, each)), default=None)
+        if found[1:]:
+            return max(found, key=lambda each: (each.text == was.text, _likeness(was, each)))
+        return next(iter(found), None)
 
     def _is_another(self, found: Declared, was: Declared) -> bool:
         """Whether a declaration stood as it is at the old commit, and was not this one."""
@@ -187,9 +189,10 @@ class FileTracker:
             return 2 * len(shared) > len(methods) > 1 or bool(owner and other and owner.lower() in other.lower())
 
         namesakes = (each for each in functions if each.declaration.name == name and each.name != was.name)
-        for each in sorted(namesakes, key=lambda each: -_likeness(was, each)):
+        scored = ((_likeness(was, each), each) for each in namesakes)
+        for likeness, each in sorted(scored, key=lambda pair: -pair[0]):
             is_function = {was.declaration.keyword, each.declaration.keyword} <= {"func", "method"}
-            if is_function and (_likeness(was, each) >= _SAME_CODE or took_over(each.declaration.owner)):
+            if is_function and (likeness >= _SAME_CODE or took_over(each.declaration.owner)):
                 yield each
 
     def _by_shared_lines(self, was: Declared, known: LineRange) -> Iterator[Declared]:
@@ -264,4 +267,6 @@ def _suffix(file: SourceFile) -> str:
 
 
 def _likeness(one: Declared, other: Declared) -> float:
-    return min(share_kept(one.text, other.text), share_kept(other.text, one.text))
+    """The share of the wordier one's words that both have."""
+    ours, theirs = words(one.text), words(other.text)
+    return len(ours & theirs) / max(len(ours), len(theirs), 1)

@@ -1,6 +1,5 @@
 """Compares what some lines and their declarations read like at two commits."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,11 +9,11 @@ from seedbook.core.alignment import replacements
 from seedbook.core.origin import LineRange
 from seedbook.core.verdicts import Patch, Reach
 from seedbook.git.checkout import SourceFile
+from seedbook.golang.stock import words_of
 
 _LEAST_LIKENESS = 0.5
 _MOST_COMPARED = 20_000
 """Pairs of lines in one gap. A larger gap is taken as replaced whole."""
-_WORD = re.compile(r"\w+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,8 +84,8 @@ def alike_lines(old: Sequence[str], olds: range, new: Sequence[str], news: range
     """The indexes of old and new lines that share half their words: the most alike, then those above and below."""
     if not 0 < len(olds) * len(news) <= _MOST_COMPARED:
         return
-    ours = {index: found for index in olds if (found := set(_WORD.findall(old[index])))}
-    theirs = {index: set(_WORD.findall(new[index])) for index in news}
+    ours = {index: found for index in olds if (found := words_of(old[index]))}
+    theirs = {index: words_of(new[index]) for index in news}
     scored = ((2 * len(a & b) / (len(a) + len(b)), i, j) for i, a in ours.items() for j, b in theirs.items())
     pairs: list[tuple[int, int]] = []
     for _, i, j in sorted((-likeness, i, j) for likeness, i, j in scored if likeness >= _LEAST_LIKENESS):
