@@ -113,6 +113,7 @@ def test_after_a_killed_build_or_a_full_disk_the_next_is_clean(site, tmp_path):
             assert build.poll() is None
             time.sleep(0.005)
         build.kill()
+    assert build.returncode < 0
     site.write({"seeds/a.go": go_file(30).replace("step", "stage")})
     inputs = snapshot(site.root, "seeds"), (site.root / "seedbook.lock").read_bytes()
 

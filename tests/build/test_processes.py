@@ -46,6 +46,8 @@ def test_a_writer_waits_for_the_other_and_clears_what_a_killed_one_left(site):
         site.write({".seedbook.lock.99999.tmp": "half", ".mine.99999.tmp": "whole"})
         build = subprocess.Popen([sys.executable, "-c", IMPATIENT], cwd=site.root, stderr=subprocess.PIPE, text=True)
         assert "waiting for another seedbook" in build.stderr.readline()
+        with pytest.raises(subprocess.TimeoutExpired):
+            build.wait(timeout=2)
         assert not lock.exists()
     build.communicate()
     assert build.returncode == 0

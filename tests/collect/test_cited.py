@@ -115,6 +115,7 @@ def test_a_commits_people_stay_out_of_the_seed(repo, tmp_path):
     message = "Fix it\n\nAsk ann@corp.example why.\n\nSigned-off-by: Ann Oak <ann@corp.example>"
     repo.commit({"pkg/a.go": go_file(JITTER)}, message)
     book.run("add", repo, "--diff", "HEAD")
+    assert [each.hunk.subject for each in book.read()] == ["Fix it"]
     assert not any(word in content for content in book.files().values() for word in (b"corp.example", b"Ann Oak"))
 
 
@@ -122,4 +123,26 @@ def test_a_new_review_does_not_inherit_what_a_deleted_one_meant(repo):
     link = f"{REMOTE}/blob/main/pkg/a.go#L7"
     book = site_with(repo, link)
     added(book, repo)
-    assert added(book.write({"docs/r.md": None, "docs/new.md": f"# New\n\n{link}\n"}), repo)[0] == SIGNATURES[2:]
+    assert added(book.write({"docs/r.md": None, "docs/new.md": f"# R\n\n{link}\n"}), repo)[0] == SIGNATURES[2:]
+
+
+def test_a_renamed_review_keeps_what_its_links_meant(repo):
+    book = site_with(repo, f"{REMOTE}/blob/main/pkg/a.go#L7")
+    added(book, repo)
+    text = (book.root / "docs/r.md").read_text().replace("a few", "a\nfew")
+    [item] = book.write({"docs/r.md": None, "docs/new.md": text + "\nMore.\n"}).check("--upstream", status=1)
+    assert item["upstream"] == "gone"
+
+
+def test_a_listed_folder_in_docs_is_read_once_and_a_draft_names_no_seed(repo):
+    link = f"{REMOTE}/blob/{repo.head}/pkg/a.go#L"
+    book = Book(repo.root / "site", {"plans/a.txt": "var other int\n"}).write(
+        {
+            "mkdocs.yml": "site_name: R\nplugins: [seedbook: {reviews: [docs/plans]}]",
+            "docs/plans/merger.md": f"---\n  draft:\n    true\n---\n{link}6",
+            "docs/plans/a.md": f"{link}7",
+            "docs/plans/a-2.md": f"{link}8",
+        }
+    )
+    assert "merger.md: is a draft, but" in book.seedbook("add", "..", "--cited").stderr
+    assert sorted(each.seed for each in book.read()) == [*["plans/a-2.txt"] * 2, "plans/a.txt", "retry.txt"]

@@ -116,3 +116,14 @@ def test_an_origin_does_not_move_to_a_copy_of_its_old_text(book, repo, files):
     repo.commit(files)
     book.locate(repo, "--write")
     assert [each["status"] for each in book.drift(repo, status=1)] == ["changed"]
+
+
+@pytest.mark.parametrize("line", ["return nil", "return wrap(cause, hint, retries)"])
+def test_a_link_to_a_line_does_not_pass_to_the_same_line_of_another_function(book, repo, line):
+    source = "package z\n\nfunc Heat() error {{\n\t{}\n}}\n\nfunc Cool() error {{\n\t{}\n}}\n"
+    repo.commit({"z/b.go": source.format(line, line)})
+    link = book.add(repo, "z/b.go:4", to="heat.txt")[0]["url"]
+    repo.commit({"z/b.go": source.format("panic(1)", line)})
+    book.add(repo, "z/b.go:8", to="cool.txt")
+    book.write({"seeds/heat.txt": None}).sync(repo)
+    assert [each["status"] for each in judged(book, link, status=1)] == ["gone"]

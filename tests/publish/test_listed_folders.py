@@ -157,6 +157,25 @@ def test_each_fault_is_named_with_its_line_and_stops_no_other_document(tmp_path)
     assert "warning: ../design/a.md:6: the link to #nowhere" in again
 
 
+def test_unusual_links_and_names(tmp_path):
+    text = (
+        "[Schema](schema.json), [flow](flow.xpdl), [issue](../../../issues/12), [cache](b.md#L2-cache)\n\n"
+        f'[x id="__config"]({FORGE}/blob/main/a.go#L1)\n\n<picture><source srcset="p.png 1x, q.png 2x"></picture>'
+    )
+    files = {"schema.json.md": text, "schema.json": "{}", "flow.xpdl": " " * 2000 + "<html/>", "b.md": "# L2 cache"}
+    files = {f"design/{name}": content for name, content in (files | {"p.png": "p"}).items()}
+    repo, site = listing(tmp_path, files | {"a.go": "package a\n", ".env": "hunter2"})
+    repo.git("checkout", "-qb", "my-secret")
+    (repo.root / "design/env.md").symlink_to("../.env")
+    site.seedbook("add", "..", "--cited")
+    warnings = [line for line in site.seedbook("build").stderr.splitlines() if line.startswith("warning")]
+    assert warnings == ["warning: ../design/env.md: this link leads to no document, so it is not published"]
+    page = read_page(site, "reviews/design/schema.json")
+    assert {"schema.json", "../flow.xpdl.txt", f"{FORGE}/issues/12", "../b/#l2-cache"} <= set(page.links)
+    assert list(page.ids).count("__config") == 1
+    assert not re.search(b"hunter2|my-secret", everything_in(site))
+
+
 def test_a_folder_in_docs_keeps_its_addresses_and_other_pages_their_markdown(site):
     config = (
         "site_name: A\ntheme: material\nrepo_url: https://gitlab.com/a/b\nplugins: [seedbook: {reviews: [docs/rfc]}]"

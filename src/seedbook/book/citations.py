@@ -9,7 +9,7 @@ from functools import cached_property
 
 from seedbook.citations.documents import Document, read_document
 from seedbook.citations.gfm import gfm_html
-from seedbook.citations.reader import Link, Renderer, read_links
+from seedbook.citations.reader import Link, Renderer, addresses_in, read_links
 from seedbook.core.file_links import FileLink, parse_file_link
 from seedbook.core.forges import address_key
 from seedbook.core.identity import digest
@@ -63,7 +63,7 @@ class Citation:
             return verdict
         if self.lines and not any(self.lines[0] <= line <= self.lines[1] for line, _ in self.excerpt.in_file()):
             return Verdict(None, "the cited lines are those that a diff removes")
-        return Verdict(None, "it was never synced; run `seedbook sync`")
+        return Verdict(None, "never synced; run `seedbook sync`")
 
     @property
     def history(self) -> list[Edit]:
@@ -131,11 +131,10 @@ class Citations:
             r"/(master|main)/", lambda branch: "/main/" if branch[1] == "master" else "/master/", name, count=1
         )
         found = [*self._resolved.get(name, ()), *self._resolved.get(other, ())]
-        own = [each for each in found if each.page == page or not page]
-        renamed = (each for each in found if each.page not in self._pages and page in self._pages)
-        return next(
-            iter(own or (each for each in renamed if each.title == title_digest(self._pages[page or ""]))), None
-        )
+        if own := next((each for each in found if each.page == page or not page), None):
+            return own
+        orphans = [each for each in found if each.page not in self._pages and page in self._pages]
+        return next((each for each in orphans if each.context == context_digest(link, self._pages[page or ""])), None)
 
     def _followed(self, link: BookLink) -> Citation:
         fate = self.fates.get(self.keys.of_link(link.id, link.mark) or "")
@@ -171,10 +170,15 @@ def read_page(page: DocPage, render: Renderer) -> tuple[Document, list[Link]]:
     return document, read_links(document, gfm_html if page.is_gfm else render)
 
 
-def title_digest(page: DocPage) -> str:
-    """A digest of a page's first heading."""
-    heading = re.search(r"^#+ .*\S", read_document(page.path).text.removeprefix("\ufeff"), re.MULTILINE)
-    return digest(heading[0] if heading else "")
+def context_digest(link: FileLink, page: DocPage) -> str:
+    """A digest of a page's first paragraph and of the one that holds a link, however they are wrapped."""
+    paragraphs = re.split(r"\n\s*\n", read_document(page.path).text.removeprefix("\ufeff"))
+
+    def has_link(text: str) -> bool:
+        return any((each := parse_file_link(url)) and each.lines == link.lines for _, url in addresses_in(text))
+
+    words = f"{paragraphs[0]} {next(filter(has_link, paragraphs), '')}".split()
+    return digest(" ".join(word for word in words if not addresses_in(word)))
 
 
 def link_name(link: FileLink, page: str | None) -> str:

@@ -118,7 +118,7 @@ def with_additions(html: str, additions: Additions) -> str:
     changes = [(top, top, additions.summary)]
     for link, match, block in _links(html):
         if embed := additions.embeds.get(link.key):
-            embed = _anchors_of(match[0]) + embed
+            embed = _anchors_of(match["tag"]) + embed
             changes.append((*match.span(), f"</p>{embed}<p>" if block == "p" else embed))
         elif attributes := additions.attributes.get(link.key):
             changes.append((*match.span("tag"), _anchors_of(match["tag"]) + _with_attributes(match["tag"], attributes)))

@@ -68,7 +68,7 @@ class Checked(NamedTuple):
 
 def read_checked(document: Document, problems: Problems) -> Checked:
     """A document's entries. They are read as typed, since YAML takes some hashes for numbers."""
-    block = front_matter(lines_of(document.text))
+    block = front_matter(lines_of(document.text.encode(errors="replace").decode()))
     if not re.search(r"^checked\s*:", block.source, re.MULTILINE):
         return Checked()
     try:

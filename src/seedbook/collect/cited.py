@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 from pathlib import PurePosixPath
-from typing import NamedTuple
 
-from seedbook.book.citations import Citations, link_name, read_page, title_digest
+from seedbook.book.citations import Citations, context_digest, link_name, read_page
 from seedbook.citations.reader import Renderer
 from seedbook.citations.resolver import Resolver, Target
 from seedbook.collect.requests import Pick, Picker
@@ -16,24 +15,16 @@ from seedbook.core.project import DocPage, Project
 from seedbook.store.located import ResolvedLink
 
 
-class CitedPick(NamedTuple):
-    """Lines to collect for a link."""
-
-    pick: Pick
-    seed: str | None
-    """The name of its review's own seed. A draft has none, since the name would be published."""
-
-
 def cited_picks(
     project: Project, citations: Citations, picker: Picker, render: Renderer, problems: Problems
-) -> Iterator[CitedPick]:
+) -> Iterator[Pick]:
     """One for each link that the checkout can answer. Every other link gets a warning, and stops nothing."""
     resolver = Resolver([picker.checkout])
     for page in with_progress(project.pages, "Reading reviews"):
         unreadable = Problems()
         with unreadable.collecting(page.path):
             _, links = read_page(page, render)
-            seed = None if page.is_draft else _seed_for(page)
+            seed = None if page.is_draft else _seed_for(page)  # a seed's name is published
             for link in links:
                 file = parse_file_link(link.address)
                 if not file or link.is_to_the_book or _is_collected(link.address, file, page, citations):
@@ -41,7 +32,9 @@ def cited_picks(
                 try:
                     target = _target(file, page, citations, resolver)
                     refuse_misread(pick := picker.linked(target, file))
-                    yield CitedPick(pick._replace(resolved=_resolution(file, page, target, pick)), seed)
+                    yield pick._replace(resolved=_resolution(file, page, target, pick), seed=seed)
+                    if page.is_draft:
+                        problems.notice(page.path, "is a draft, but the code that it cites will be published")
                 except SeedbookError as error:
                     problems.warn(page.path, f"left out {link.written}: {error}", link.line)
         problems.warnings += unreadable.errors
@@ -72,7 +65,7 @@ def _resolution(link: FileLink, page: DocPage, target: Target, pick: Pick) -> Re
     return ResolvedLink(
         link_name(link, page.source),
         page.source,
-        title_digest(page),
+        context_digest(link, page),
         target.commit,
         target.path,
         pick.wanted,

@@ -119,7 +119,7 @@ def _misread(picks: Sequence[Pick], read: Sequence[Excerpt]) -> Pick | None:
 def _as_grep(picks: Iterable[Pick]) -> str:
     """The picks as hunks. Lines that do not hold what was searched for are marked as context."""
     hunks = []
-    for _, place, text, _, holding, _ in picks:
+    for place, text, holding in ((pick.place, pick.text, pick.holding) for pick in picks):
         assert place.lines
         label = f"{place.commit}:{_quoted(place.path)}"
         marked = ((number, ":" if holding in line else "-", line) for number, line in enumerate(text, place.lines[0]))

@@ -11,7 +11,7 @@ from seedbook.book.citations import Citations
 from seedbook.build.library import seed_files
 from seedbook.citations.reader import Renderer
 from seedbook.collect.additions import Addition, Answer, Held, adding_diff
-from seedbook.collect.cited import CitedPick, cited_picks
+from seedbook.collect.cited import cited_picks
 from seedbook.collect.diffs import as_diff
 from seedbook.collect.requests import Picker
 from seedbook.collect.seed_file import SeedFile
@@ -112,17 +112,17 @@ def _additions(
         seed = _seed_file(request.seed, f"{header.split()[1][:10]}.diff", "diff", project)
         return [adding_diff(header, diff, seed, excerpts)]
     picks = [*picker.picks(request.asked), *(pick for text in request.texts for pick in picker.holding(text))]
-    wanted = [CitedPick(pick, None) for pick in picks]
-    wanted += cited_picks(project, citations, picker, render, problems) if request.cited else ()
+    picks += cited_picks(project, citations, picker, render, problems) if request.cited else ()
     top = checkout.repository.work_tree or checkout.repository.folder.absolute()
-    usual = (
-        (address_of(checkout.repository, project.forges) or top.name).rpartition("/")[2].removesuffix(".git").strip(".")
-    )
-    by_seed = defaultdict(list)
-    for pick, own_seed in wanted:
-        by_seed[request.seed or own_seed or f"{usual or 'code'}.txt"].append(pick)
+    address = address_of(checkout.repository, project.forges) or top.name
+    usual = f"{address.rpartition('/')[2].removesuffix('.git').strip('.') or 'code'}.txt"
+    names = {pick.seed for pick in picks}
+    files = {name: _seed_file(request.seed, name or usual, "grep", project) for name in names}
+    by_path = defaultdict(list)
+    for pick in picks:
+        by_path[files[pick.seed].path].append(pick)
     held = Held(excerpts)
-    return [held.adding(some, _seed_file(request.seed, name, "grep", project)) for name, some in by_seed.items()]
+    return [held.adding(some, files[some[0].seed]) for some in by_path.values()]
 
 
 def _seed_file(given: str | None, usual: str, shape: Shape, project: Project) -> SeedFile:

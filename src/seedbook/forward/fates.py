@@ -53,7 +53,7 @@ class Forwarded(NamedTuple):
 
 
 def forwarded(fate: Fate | None, lines: LineRange | None) -> Forwarded:
-    """Follows a link to some lines, or to all. assets/js/links/forward.js does the same, and one table tests both."""
+    """Follows a link to some lines, or to all. assets/js/links/fates.js does the same, and one table tests both."""
     if fate is None:
         return Forwarded("unknown")
     first, last = lines or (1, len(fate.entry.hashes))

@@ -6,14 +6,20 @@ the ID and that occurrence's first mark. A mark is a digest of the origin; when 
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from itertools import groupby
 
 from seedbook.core.identity import digest
 from seedbook.core.model import Excerpt
 from seedbook.core.origin import Origin
 from seedbook.core.urls import place_mark
+from seedbook.golang.stock import is_signature, telling_word_count
 from seedbook.reading.stored import stated_origin
+from seedbook.store.located import Located
 from seedbook.store.lock import Entry, Lock, line_hash
+
+_Test = Callable[[Entry, Entry], bool]
+_FEWEST_WORDS = 3
 
 
 class OccurrenceKeys:
@@ -56,8 +62,10 @@ def with_keys(lock: Lock, excerpts: Sequence[Excerpt]) -> tuple[list[Entry], lis
             indexes[entry.id][side].append(index)
     for id_, (olds, news) in indexes.items():
         today = [present[at]._replace(marks=(mark_of(excerpts[at]),), origin=excerpts[at].origin) for at in news]
-        origins = [record.origin for record in reversed(lock.located.get(id_, ())) if record.origin]
-        earlier, today = _matched(_identified([past[at] for at in olds], today, origins), today)
+        records = lock.located.get(id_, ())
+        origins = [record.origin for record in reversed(records) if record.origin]
+        differ = partial(_are_other_lines, excerpts[news[0]].lines if news else (), records)
+        earlier, today = _paired(_with_missing_marks([past[at] for at in olds], today, origins), today, differ)
         is_repeated = any(entry.at for entry in (*earlier, *today)) or any(past[at].marks for at in olds)
         for entries, places, keyed in ((past, olds, earlier), (present, news, today)):
             for at, entry in zip(places, keyed, strict=True):
@@ -85,7 +93,7 @@ def _variant(excerpt: Excerpt) -> str:
     return f":{digest(str([levels[each] for each in indents]))}"
 
 
-def _identified(entries: Sequence[Entry], today: Sequence[Entry], origins: Sequence[Origin]) -> list[Entry]:
+def _with_missing_marks(entries: Sequence[Entry], today: Sequence[Entry], origins: Sequence[Origin]) -> list[Entry]:
     """Gives marks to entries that have none: from today's excerpts in their seeds, or from the oldest origins."""
     if all(entry.marks for entry in entries):
         return list(entries)
@@ -120,7 +128,7 @@ def _identified(entries: Sequence[Entry], today: Sequence[Entry], origins: Seque
     ]
 
 
-def _matched(earlier: Sequence[Entry], today: Sequence[Entry]) -> tuple[list[Entry], list[Entry]]:
+def _paired(earlier: Sequence[Entry], today: Sequence[Entry], differ: _Test) -> tuple[list[Entry], list[Entry]]:
     """Both lists of one ID's entries, with each of today's under the key of the earlier one that it continues."""
     waiting = {entry.at: entry for entry in sorted(earlier, key=lambda entry: (bool(entry.at), entry.former))[::-1]}
     places = {entry.marks[0]: entry for entry in reversed(today)}
@@ -129,7 +137,8 @@ def _matched(earlier: Sequence[Entry], today: Sequence[Entry]) -> tuple[list[Ent
     for matches, may_share in _WAYS_TO_MATCH:
         for old in list(waiting.values())[::-1]:
             free = (mark for mark in list(places)[::-1] if may_share or mark not in continued.values())
-            if mark := next((mark for mark in free if matches(old, places[mark])), None):
+            found = (mark for mark in free if matches(old, places[mark]) and not differ(old, places[mark]))
+            if mark := next(found, None):
                 continued[old.at] = mark
                 del waiting[old.at]
     ats = {mark: min((at for at in continued if continued[at] == mark), default=mark) for mark in places}
@@ -142,6 +151,16 @@ def _matched(earlier: Sequence[Entry], today: Sequence[Entry]) -> tuple[list[Ent
         [old._replace(at=ats[continued[old.at]]) if old.at in continued else old for old in earlier],
         [new._replace(at=ats[new.marks[0]], marks=tuple(sorted(marks[new.marks[0]]))) for new in today],
     )
+
+
+def _are_other_lines(text: Sequence[str], records: Sequence[Located], old: Entry, new: Entry) -> bool:
+    """Whether two stated places may only look alike: they are in two declarations, or their text is as `return nil`."""
+    by_mark = {place_mark(record.origin): record for record in records if record.stated}
+    if new.marks[0] in old.marks or any(map(is_signature, text)):
+        return False
+    if not (pair := [by_mark[mark] for mark in (*old.marks, *new.marks) if mark in by_mark])[1:]:
+        return False
+    return telling_word_count(text) < _FEWEST_WORDS or len({each.facts and each.facts.enclosing for each in pair}) > 1
 
 
 def _are_two_files(old: Entry, new: Entry) -> bool:
@@ -160,7 +179,7 @@ def _is_later_copy(old: Entry, new: Entry) -> bool:
     return not old.variant or (old.variant == new.variant and len(commits) > 1)
 
 
-_WAYS_TO_MATCH: Sequence[tuple[Callable[[Entry, Entry], bool], bool]] = (
+_WAYS_TO_MATCH: Sequence[tuple[_Test, bool]] = (
     (lambda old, new: new.marks[0] in old.marks, True),
     (lambda old, new: old.seed == new.seed and old.variant == new.variant, False),
     (lambda old, new: old.variant == new.variant, False),

@@ -107,10 +107,14 @@ class Repository:
 
     def default_branch(self, remote: str | None = None) -> str | None:
         """The commit that the default branch points at: on this remote or the first that has one, or else here."""
-        remotes = [f"remotes/{each}" for each in ([remote] if remote else self.remotes)]
-        names = (f"refs/{home}/{name}" for home in (*remotes, "heads") for name in ("HEAD", "main", "master", "trunk"))
         own = self.commit_at("HEAD") if self.work_tree is None else None
-        return own or next(filter(None, map(self.refs.get, names)), None)
+        return own or self.refs.get(self._default_ref(remote))
+
+    def default_branch_name(self) -> str:
+        """Its name, or else `HEAD`."""
+        ref = self._default_ref(None)
+        target = self._ask("symbolic-ref", "-q", ref) if ref.endswith("/HEAD") else ()
+        return re.sub(r"^refs/(?:heads|remotes/[^/]+)/", "", next(iter(target), ref)) or "HEAD"
 
     def branches_with(self, commit: str) -> list[str]:
         """The tips of the branches that contain a commit."""
@@ -123,13 +127,6 @@ class Repository:
             return {}
         rows = self._run("rev-list", "--date-order", "--parents", commit, "--not", "--remotes", "--").decode()
         return {child: parents for child, *parents in map(str.split, rows.splitlines())}
-
-    def default_branch_name(self) -> str | None:
-        """The branch that `origin` starts a clone on; else the one that is checked out."""
-        refs = (self._ask("symbolic-ref", "-q", name) for name in ("refs/remotes/origin/HEAD", "HEAD"))
-        return next(
-            (ref[0].removeprefix("refs/heads/").removeprefix("refs/remotes/origin/") for ref in refs if ref), None
-        )
 
     def files(self, commit: str) -> dict[str, str]:
         """Each regular file's blob, by its path from the root."""
@@ -267,6 +264,11 @@ class Repository:
                     if not source.is_shallow:
                         return source.root_commit(commit)
         return None
+
+    def _default_ref(self, remote: str | None) -> str:
+        remotes = [f"remotes/{each}" for each in ([remote] if remote else self.remotes)]
+        names = (f"refs/{home}/{name}" for home in (*remotes, "heads") for name in ("HEAD", "main", "master", "trunk"))
+        return next(filter(self.refs.__contains__, names), "")
 
     def _merge_base(self, one: str, other: str) -> str | None:
         return one if one == other else next(iter(self._ask("merge-base", one, other)), None)

@@ -6,18 +6,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from urllib.parse import unquote
 
 from seedbook.citations.gfm import lines_of
-from seedbook.core.front_matter import hidden_front_matter
+from seedbook.core.front_matter import front_matter, hidden_front_matter
 from seedbook.core.project import DocPage
 from seedbook.publish.folders import text_of
 
-# Not read as YAML, or a slip elsewhere in the front matter would publish the draft.
+# For front matter that is not valid YAML, so that a slip elsewhere in it does not publish the draft.
 _DRAFT = re.compile(r"""(?:^|\{.*?|^\s+(?="))["']?\bdraft["']?\s*[:=]\s*["']?(?:true|yes|on)\b""", re.IGNORECASE)
 
 
 def is_draft(markdown: str) -> bool:
     """Whether a document's front matter says `draft: true`."""
     lines = lines_of(markdown)
-    return any(map(_DRAFT.match, lines[: hidden_front_matter(lines)]))
+    return front_matter(lines).values().get("draft") is True or any(
+        map(_DRAFT.match, lines[: hidden_front_matter(lines)])
+    )
 
 
 def files_of_drafts(pages: Sequence[DocPage], files: Iterable[str]) -> Iterator[str]:

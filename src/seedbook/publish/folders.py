@@ -21,7 +21,7 @@ def review_folders(listed: Sequence[str], config_file: Path, docs_dir: Path) -> 
     root = config_file.parent
     folders: dict[str, ReviewFolder] = {}
     for name in listed:
-        written, path = Path(os.path.normpath(root / name)), real_path(root / name)
+        written, path = Path(os.path.normpath(root.absolute() / name)), real_path(root / name)
         if not path.is_dir():
             raise SeedbookError(describe(config_file, f"the `reviews` option names {name}, which is no folder"))
         if written.is_relative_to(docs_dir):
@@ -44,9 +44,8 @@ def documents_in(folder: ReviewFolder, skipped: Collection[Path], problems: Prob
     """The folder's documents at any depth, but for those in `skipped` folders. Each unfit one gets a warning."""
     for parent, folders, names in os.walk(folder.path):
         folders[:] = sorted(name for name in folders if name[0] != "." and Path(parent, name) not in skipped)
-        names.sort(
-            key=lambda name: (name != "index.md", name)
-        )  # as in MkDocs, it and not a README gets the folder's URL
+        # As in MkDocs, index.md and not a README gets the folder's URL.
+        names.sort(key=lambda name: (name != "index.md", name))
         for path in (Path(parent, name) for name in names if name[0] != "." and is_markdown(name)):
             if cause := _why_unfit(path, folder):
                 problems.warn(os.path.relpath(path), f"{cause}, so it is not published")
@@ -60,6 +59,8 @@ def _why_unfit(path: Path, folder: ReviewFolder) -> str | None:
         return "its name is not UTF-8"
     if not is_inside(path, folder.repository):
         return "this link leads out of the repository"
+    if not is_markdown(real_path(path).name):
+        return "this link leads to no document"
     if not path.is_file() or not os.access(path, os.R_OK):
         return "it cannot be read"
     return "it is not text" if "\0" in text_of(path) else None

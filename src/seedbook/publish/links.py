@@ -12,9 +12,10 @@ from html import escape, unescape
 from pathlib import Path
 from string import punctuation
 from typing import NamedTuple
-from urllib.parse import quote, unquote
+from urllib.parse import quote, unquote, urljoin
 
 from seedbook.citations.gfm import lines_of
+from seedbook.core.file_links import lines_in
 from seedbook.core.files import is_inside, real_path, repository_around
 from seedbook.core.forges import branch_url, web_address
 from seedbook.core.problems import SeedbookError, describe
@@ -26,6 +27,7 @@ from seedbook.publish.markup import Body, safe_id
 
 _ADDRESS = re.compile(r'(<a\b[^>]*?|<img\b[^>]*?|<source\b[^>]*?) (href|src|srcset)="([^"]*)"')
 _RELATIVE = re.compile(r"(?![A-Za-z][\w+.-]*:|//)([^?#]*)(?:\?[^#]*)?(?:#(.*))?", re.DOTALL)
+_FORGE_PAGE = re.compile(r"(?:issues|pulls?|wiki|releases|discussions|commit|blob|tree)(?:/|$)")
 _IMAGES = (".apng", ".avif", ".bmp", ".gif", ".ico", ".jpeg", ".jpg", ".png", ".svg", ".webp")
 _WEB_PAGE = re.compile(r"|\.(?:[msx]?html?|mht|xht|xml|xslt?|svgz|php\d?|aspx?|jsp)")
 # An XML file that is not UTF-8, or that declares entities, could spell a script in a way that the rest would miss.
@@ -47,7 +49,7 @@ class _Link(NamedTuple):
 
     @property
     def cites_lines(self) -> bool:
-        return bool(self.path and re.match(r"L\d", self.fragment))
+        return bool(self.path and lines_in(self.fragment))
 
     def described(self, cause: str) -> list[str]:
         """A message for each line that has this address. They are searched for, since the parser keeps no lines."""
@@ -90,6 +92,7 @@ class Linker:
 
         def rewritten(tag: re.Match[str]) -> str:
             start, name, written = tag[1], tag[2], unescape(tag[3]).strip()
+            written = re.split(r",\s| +[\d.]+[wx]\b", written)[0] if name == "srcset" else written
             parts = _RELATIVE.fullmatch(written)
             if not parts or any(book_links(written)):
                 return tag[0]
@@ -103,6 +106,8 @@ class Linker:
     def _link_url(self, link: _Link) -> str | None:
         if not link.path:
             return self._anchor(link, link.page) or "#"
+        if on_forge := self._forge_page(link):
+            return on_forge
         if (target := self._target(link)) is None:
             return None
         fragment = f"#{quote(link.fragment)}" if link.fragment else ""
@@ -162,6 +167,8 @@ class Linker:
             return self._in_docs(target)
         for folder in self._project.review_folders:
             if target.is_relative_to(folder.path) and "/." not in (source := folder.source_of(target)):
+                if any(page.url.startswith(f"{quote(source)}/") for page in self._bodies):  # as `a.json.md` does
+                    source += f"/{target.name}"
                 return self._publish(target, source + (".txt" if _may_run_scripts(target) else ""))
         return None
 
@@ -177,15 +184,22 @@ class Linker:
         path = "/".join(target.relative_to(top).parts)
         return branch_url(address, branch, path, self._project.forges, as_source=link.cites_lines)
 
+    def _forge_page(self, link: _Link) -> str | None:
+        """Where a link such as `../../issues/12` leads from the document's own page on the forge."""
+        top = self._project.folder_of(link.page).repository
+        path = os.path.relpath(link.page.path.parent / link.path, top.parent.parent)
+        is_own_page = link.path.startswith("../") and _FORGE_PAGE.match(path)
+        return urljoin(own, link.written) if is_own_page and (own := self._forge_url(link, link.page.path)) else None
+
     def _find_forge(self, top: Path) -> tuple[str | None, str]:
         """The web address of the repository in this folder, and its default branch."""
-        remote, branch = None, None
+        remote, branch = None, "HEAD"
         with suppress(SeedbookError):  # a build needs neither git nor a checkout
             repository = Repository(top)
             remote, branch = next(iter(repository.addresses), None), repository.default_branch_name()
         configured = self._repo_url and web_address(self._repo_url)
         is_the_sites = repository_around(self._project.root) in (top, None)
-        return (configured or remote if is_the_sites else remote or configured), branch or "HEAD"
+        return (configured or remote if is_the_sites else remote or configured), branch
 
 
 @lru_cache(maxsize=1)
@@ -203,10 +217,7 @@ def _relative(url: str, page_url: str) -> str:
 
 def _may_run_scripts(file: Path) -> bool:
     """Whether a browser that opened the file could run a script from it, with the rights of the site."""
-    if file.suffix.lower() == ".svg":
+    if (suffix := file.suffix.lower()) == ".svg":
         return bool(_SCRIPT_IN_SVG.search(file.read_bytes()))
-    with file.open("rb") as stream:
-        is_markup = stream.read(1024).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<")
-    return bool(_WEB_PAGE.fullmatch(file.suffix.lower())) or (
-        is_markup and file.suffix.lower() not in (*_IMAGES, ".txt")
-    )
+    is_markup = file.read_bytes().lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<")
+    return bool(_WEB_PAGE.fullmatch(suffix)) or (is_markup and suffix not in (*_IMAGES, ".txt"))

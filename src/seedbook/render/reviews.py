@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from datetime import datetime
 from itertools import islice
 from pathlib import PurePosixPath
-from textwrap import shorten
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -97,7 +96,8 @@ def first_sentence(page: RenderedPage) -> str:
     paragraphs = (Markup(found[1]).striptags() for found in islice(_PARAGRAPH.finditer(html), _OPENING_PARAGRAPHS))
     prose = [text for text in paragraphs if text and not _NOT_PROSE.match(text)]
     sentence = next((found[0] for text in prose if (found := _SENTENCE.match(text))), prose[0] if prose else "")
-    return shorten(_words(page.meta.get("description")) or sentence, _LONGEST_SENTENCE, placeholder="…")
+    text = " ".join((_words(page.meta.get("description")) or sentence).split())
+    return text if len(text) <= _LONGEST_SENTENCE else f"{text[: _LONGEST_SENTENCE - 1].rstrip()}…"
 
 
 def cited_by_html(book: Book, id_: str, urls: Urls) -> Markup:

@@ -18,10 +18,10 @@ from seedbook.render.upstream import patch_html
 class _ShownPatch:
     """One place where a commit changed the code."""
 
-    path: str
     html: Markup
     changed: list[Cited] = field(default_factory=list)
-    """The citations whose own lines it changed."""
+    nearby: list[Cited] = field(default_factory=list)
+    """The citations whose own lines it changed, and those that it is near."""
 
 
 @dataclass(slots=True)
@@ -41,7 +41,7 @@ class _Entry:
     def add(self, patch: Patch, path: str, language: str) -> _ShownPatch:
         """Adds a patch, unless it has that already."""
         if (path, patch.lines) not in self.patches:
-            self.patches[path, patch.lines] = _ShownPatch(path, patch_html(patch, language))
+            self.patches[path, patch.lines] = _ShownPatch(patch_html(patch, language))
         return self.patches[path, patch.lines]
 
 
@@ -81,6 +81,5 @@ def _entries(review: Review) -> list[_Entry]:
             (entry.changed if is_direct else entry.nearby).append(cited)
             for patch in (patch for patch in edit.patches if patch.lines):
                 shown = entry.add(patch, excerpt.origin.path, excerpt.side_language)
-                if is_direct:
-                    shown.changed.append(cited)
+                (shown.changed if is_direct else shown.nearby).append(cited)
     return sorted(entries.values(), key=lambda entry: entry.rank)

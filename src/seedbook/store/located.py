@@ -73,8 +73,8 @@ class ResolvedLink(msgspec.Struct, frozen=True, omit_defaults=True):
 
     link: str
     page: str
-    title: str
-    """A digest of the page's first heading, by which it is known if it is renamed."""
+    context: str
+    """A digest of the words around the link, by which its page is known if it is renamed."""
     commit: str
     path: str
     lines: tuple[Positive, Positive]
