@@ -204,7 +204,7 @@ def test_the_summary_has_each_commit_once_with_what_it_did(browser, oven):
         expect(page.locator(".sb-summary > p")).to_have_text(
             f"As of 2024-02-15 ({oven.commits[2][:10]}), 2 of 7 citations have changed upstream, 4 have changed nearby"
             " and 1 is unchanged upstream; 1 link to lines of code is not in the book, so not judged: seedbook add"
-            " REPO --cited."
+            " REPO --cited adds each, or says why not."
         )
         first, other, last = oven.commits
         assert values(page, "data-commit") == [first, last, other]

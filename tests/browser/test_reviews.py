@@ -95,7 +95,7 @@ def test_a_review_that_was_never_synced_gives_no_verdict(page, url):
     page.goto(url + FORMS)
     expect(page.locator(".sb-summary")).to_have_text(
         "9 of 9 citations are not judged (never synced; run seedbook sync); 2 links to lines of code are not in"
-        " the book, so not judged: run seedbook add REPO --cited."
+        " the book, so not judged: seedbook add REPO --cited adds each, or says why not."
     )
     page.get_by_role("link", name="a sentence").focus()
     expect(page.locator("[data-previewed]")).to_have_text(KEPT[3:4])

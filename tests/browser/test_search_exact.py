@@ -16,8 +16,8 @@ from sites import REPOSITORY, hosted, new_site
 
 from seedbook.book.book import with_reviews
 from seedbook.book.pages import RenderedPage
-from seedbook.build.library import Library
 from seedbook.build.pipeline import make_book
+from seedbook.build.seeds import SeedCache
 from seedbook.engine.options import load_project
 
 UTF8 = {"LC_ALL": "C.UTF-8"}
@@ -114,7 +114,7 @@ def large(tmp_path_factory):
     }
     site = new_site(tmp_path_factory.mktemp("large"), seeds).build()
     shutil.rmtree(site.root / "site/book/search/parts")
-    book = make_book(load_project(site.root / "mkdocs.yml"), Library(), preview=True).book
+    book = make_book(load_project(site.root / "mkdocs.yml"), SeedCache(), preview=True).book
     write_index_with_table(book, site.root / "site/book")
     with hosted(site.root / "site") as url:
         yield site, url, Oracle(site)
@@ -333,7 +333,7 @@ def test_a_table_without_lines_finds_phrases_in_pages(page, site, host):
         RenderedPage(f"{n}.md", f"{n}/", f"<p>{text} {'and so on ' * 1300}</p>", "A", {})
         for n, text in enumerate(texts)
     ]
-    book = make_book(load_project(site.build().root / "mkdocs.yml"), Library(), preview=True).book
+    book = make_book(load_project(site.build().root / "mkdocs.yml"), SeedCache(), preview=True).book
     write_index_with_table(with_reviews(book, pages), site.root / "site/book")
     without_reading_ahead(page)
     for query, count in (('"fan is lo"', 20), ('"d is t"', 10), ('fan -"is loud"', 10)):

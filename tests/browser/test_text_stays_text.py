@@ -12,7 +12,7 @@ from seedbook.core.model import Excerpt, Note, Seed
 from seedbook.core.origin import Origin
 from seedbook.core.project import Project
 from seedbook.core.urls import Urls
-from seedbook.forward.lock_update import updated
+from seedbook.forward.lock_update import updated_lock
 from seedbook.render.markdown import note_html
 from seedbook.render.page import parts_of
 from seedbook.render.plan import plan_book
@@ -36,7 +36,7 @@ def test_any_text_in_any_place(tmp_path_factory, first, rest, language, text, ti
     seed = Seed(text, "dump", lines, (excerpt,), title=title, introduction=text, notes_by=text)
     root = tmp_path_factory.getbasetemp()
     project = Project(root, root / "seeds", root / "docs")
-    plan = plan_book(bind_book([annotate_seed(seed, ())], updated(Lock(), [seed]), project))
+    plan = plan_book(bind_book([annotate_seed(seed, ())], updated_lock(Lock(), [seed]), project))
 
     pages = {name: parts_of(content()) for name, content in plan.items() if name.endswith(".md")}
     for title_html, description, body in pages.values():

@@ -92,7 +92,7 @@ def test_own_pages_are_found_as_rendered_at_their_own_anchors(crowded, page):
     assert "hidden" not in index_of(crowded.root / "site")
 
 
-def test_a_hook_on_headings_reaches_stamped_pages_and_no_stand_in_is_left(crowded):
+def test_a_hook_on_headings_reaches_framed_pages_and_no_stand_in_is_left(crowded):
     html = html_of(crowded, f"book/e/{crowded.excerpts()[0]['id']}")
     assert '<h1 class="fancy" id="content">' in html
     assert "drainRetryBudget" in html
@@ -127,8 +127,8 @@ def test_locked_holds_in_a_group(tmp_path):
 @pytest.mark.parametrize(
     ("config", "hook", "cause"),
     [
-        ("plugins: [seedbook]", "return output.replace('stand-in-title', 'STAND-IN-TITLE')", "stamped"),
-        ("plugins: [seedbook]", "return 'Down for repairs'", "stamped"),
+        ("plugins: [seedbook]", "return output.replace('stand-in-title', 'STAND-IN-TITLE')", "their frame"),
+        ("plugins: [seedbook]", "return 'Down for repairs'", "their frame"),
         ("plugins: [group: {plugins: [seedbook]}]", "pass", "not enabled"),
         ("plugins: [seedbook, i18n: {languages: [{locale: en, name: E, default: true}]}]", "pass", "i18n plugin"),
         ("plugins: [search, seedbook, encryptcontent]", "pass", "encryptcontent plugin"),

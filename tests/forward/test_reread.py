@@ -5,7 +5,7 @@ from seed_files import read_seed
 
 from seedbook.core.identity import excerpt_id
 from seedbook.forward.fates import fates_of, forwarded
-from seedbook.forward.lock_update import updated
+from seedbook.forward.lock_update import updated_lock
 from seedbook.store.lock import Entry, Lock, line_hash
 
 
@@ -22,6 +22,6 @@ def test_a_line_is_followed_by_its_place_in_the_file(tmp_path, text, line, now):
     lines = text.split("\n")
     old = Entry(excerpt_id(lines), "seed.txt", tuple(map(line_hash, lines)))
     seed = read_seed(tmp_path, text)
-    lock = updated(Lock((old,)), [seed])
+    lock = updated_lock(Lock((old,)), [seed])
     assert forwarded(fates_of(lock)[old.id], (line, line)) == ("moved", seed.excerpts[-1].id, (now,))
-    assert updated(lock, [seed]) == lock
+    assert updated_lock(lock, [seed]) == lock

@@ -10,7 +10,7 @@ from seedbook.core.identity import excerpt_id
 from seedbook.core.model import Excerpt, Seed
 from seedbook.core.origin import Origin
 from seedbook.forward.fates import fates_of
-from seedbook.forward.lock_update import updated
+from seedbook.forward.lock_update import updated_lock
 from seedbook.store.located import Located
 from seedbook.store.lock import Lock
 
@@ -190,9 +190,9 @@ def test_a_hunk_that_was_mostly_rewritten_is_known_by_its_seed_and_path(shared, 
         return [Seed("a.txt", "grep", (), (hunk,))]
 
     old, new = function("old", 8)[1:9], function("new", 8)[1:9]
-    lock = updated(Lock(), searched(old))
+    lock = updated_lock(Lock(), searched(old))
     located = {excerpt_id(old): (Located("c0ffee1", path=earlier_path, lines=(1, 8)),)} if earlier_path else {}
-    lock = updated(replace(lock, located=located), searched(old[:shared] + new[shared:]))
+    lock = updated_lock(replace(lock, located=located), searched(old[:shared] + new[shared:]))
     assert follow(lock, old, (2, 3)) == expected
 
 

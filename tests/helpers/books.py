@@ -8,7 +8,7 @@ from seedbook.book.book import bind_book
 from seedbook.core.identity import excerpt_id
 from seedbook.core.model import Excerpt, Seed
 from seedbook.core.project import Project
-from seedbook.forward.lock_update import updated
+from seedbook.forward.lock_update import updated_lock
 from seedbook.store.lock import Lock
 
 GLOSSARY = load_glossary()
@@ -24,4 +24,4 @@ def book_of(*excerpts):
     names = dict.fromkeys(each.seed for each in excerpts)
     seeds = [Seed(name, "grep", (), tuple(each for each in excerpts if each.seed == name)) for name in names]
     project = Project(Path("/site"), Path("/site/seeds"), Path("/site/docs"))
-    return bind_book([annotate_seed(seed, GLOSSARY) for seed in seeds], updated(Lock(), seeds), project)
+    return bind_book([annotate_seed(seed, GLOSSARY) for seed in seeds], updated_lock(Lock(), seeds), project)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from seedbook.core.identity import excerpt_id
 from seedbook.core.model import Excerpt, Seed
 from seedbook.forward.fates import fates_of, forwarded
-from seedbook.forward.lock_update import updated
+from seedbook.forward.lock_update import updated_lock
 from seedbook.store.lock import Lock
 
 
@@ -37,7 +37,7 @@ def after(*books, lock=None):
     """The lock after a build of each book. A list stands for a book of one seed."""
     lock = lock or Lock()
     for book in books:
-        lock = updated(lock, as_seeds(book if isinstance(book, dict) else {"a.txt": book}))
+        lock = updated_lock(lock, as_seeds(book if isinstance(book, dict) else {"a.txt": book}))
     return lock
 
 

@@ -7,7 +7,7 @@ import subprocess
 from click.testing import CliRunner
 from sites import Site
 
-from seedbook.build.library import read_seeds
+from seedbook.build.seeds import read_seeds
 from seedbook.cli import main
 from seedbook.core.problems import Problems
 from seedbook.engine.options import load_project

@@ -7,7 +7,7 @@ from collections import defaultdict
 
 from markdown_it import MarkdownIt
 
-from seedbook.build.library import Library
+from seedbook.build.seeds import SeedCache
 from seedbook.core.problems import Problems
 from seedbook.engine.options import load_project
 from seedbook.store.lock import read_lock
@@ -56,7 +56,7 @@ class Oracle:
     def __init__(self, site):
         project = load_project(site.root / "mkdocs.yml")
         self.book = defaultdict(lambda: defaultdict(list))
-        for seed in Library().read(project, read_lock(project.lock_path), Problems()):
+        for seed in SeedCache().read(project, read_lock(project.lock_path), Problems()):
             for annotated in seed.excerpts:
                 excerpt, origin = annotated.excerpt, annotated.excerpt.origin
                 known = self.book[excerpt.id]

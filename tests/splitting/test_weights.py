@@ -122,7 +122,8 @@ def clues_in(dump):
 def test_every_key_is_a_clue_that_occurs_and_every_clue_has_words():
     found = set().union(*map(clues_in, dumps()))
     assert sorted(WEIGHTS.keys() - found) == []
-    assert sorted(found - set(phrases.worded_clues())) == []
+    nouns = {name: map(phrases._NOUNS.get, phrases._SLOT.findall(text)) for name, text in phrases._PHRASES.items()}
+    assert sorted(found - {" ".join(each) for name in nouns for each in product([name], *nouns[name])}) == []
 
 
 def excerpts_by_seed():

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from seedbook.core.model import Excerpt
 from seedbook.core.origin import Opening
 from seedbook.golang.blocks import Block
+from seedbook.golang.boilerplate import is_licence
 from seedbook.golang.declarations import Declaration
 from seedbook.golang.masking import openings
 from seedbook.golang.outline import Outline
-from seedbook.golang.stock import is_licence
 
 GIT_SIGNATURE = re.compile(r"<[^<>\n]*> (\d{9,10}) ([-+]\d{4})\s*$")
 

@@ -8,7 +8,7 @@ from textwrap import shorten
 
 from seedbook.annotate.labels import GIT_SIGNATURE
 from seedbook.core.model import Excerpt
-from seedbook.golang.stock import is_licence
+from seedbook.golang.boilerplate import is_licence
 
 _WIDTH = 64
 _MOST_ITEMS = 3

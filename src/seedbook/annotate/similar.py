@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from zlib import crc32
 
-from seedbook.golang.stock import own_lines
+from seedbook.golang.boilerplate import own_lines
 
 _WORD = re.compile(rb"[\w\x80-\xff]+")
 _FEWEST_PAIRS = 6  # shorter texts are alike by chance

@@ -130,7 +130,7 @@ class Citations:
         other = re.sub(
             r"/(master|main)/", lambda branch: "/main/" if branch[1] == "master" else "/master/", name, count=1
         )
-        found = [*self._resolved.get(name, ()), *self._resolved.get(other, ())]
+        found: list[ResolvedLink] = [*self._resolved.get(name, ()), *self._resolved.get(other, ())]
         if own := next((each for each in found if each.page == page or not page), None):
             return own
         orphans = [each for each in found if each.page not in self._pages and page in self._pages]

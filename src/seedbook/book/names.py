@@ -24,7 +24,7 @@ _MOST_DECLARERS = 50
 _BY_SPELLING = 1
 
 
-class InBook(NamedTuple):
+class ExcerptLine(NamedTuple):
     """A line of an excerpt."""
 
     id: str
@@ -33,20 +33,20 @@ class InBook(NamedTuple):
     """Which occurrence, where that is known."""
 
 
-class Link(NamedTuple):
+class NameLink(NamedTuple):
     """Whole tokens of a line, what they name, and where that is: in the book, upstream, or at a URL."""
 
     line: int
     start: int
     end: int
-    to: InBook | Origin | str | None
+    to: ExcerptLine | Origin | str | None
     declared: str | None = None
     """`PATH:LINE` in the origin's repository."""
     signature: str = ""
     doc: str = ""
 
 
-class Place(NamedTuple):
+class NameUse(NamedTuple):
     """A line of an excerpt, for a list that names it."""
 
     annotated: AnnotatedExcerpt
@@ -75,33 +75,33 @@ class Names:
         """By name, each excerpt that declares it."""
         self.packages = _packages(first)
         """By import path, the excerpts that import or use it, each at its first such line."""
-        self._users: dict[str, dict[tuple[int, str, str | None], Place]] = defaultdict(dict)
+        self._users: dict[str, dict[tuple[int, str, str | None], NameUse]] = defaultdict(dict)
         for each in excerpts:
             for line, used, path in sorted(self._used_by(each)):
                 if used.id != each.excerpt.id:
-                    self._users[used.id].setdefault((used.line, each.excerpt.id, path), Place(each, line))
+                    self._users[used.id].setdefault((used.line, each.excerpt.id, path), NameUse(each, line))
 
-    def links(self, annotated: AnnotatedExcerpt) -> list[Link]:
+    def links(self, annotated: AnnotatedExcerpt) -> list[NameLink]:
         """The links in an excerpt's code: on its import paths and its names."""
         return [*_imports_in(annotated), *self._names_in(annotated)]
 
-    def users(self, id_: str, line: int | None = None, origin: Origin | None = None) -> list[Place]:
+    def users(self, id_: str, line: int | None = None, origin: Origin | None = None) -> list[NameUse]:
         """The other excerpts that use what this one declares, on that line or on any. Each is at its first use.
 
         An `origin` leaves out those that use the same text in another file.
         """
-        found: dict[str, Place] = {}
+        found: dict[str, NameUse] = {}
         for (declared_at, user, path), place in self._users.get(id_, {}).items():
             if line in (None, declared_at) and (not origin or path in (None, origin.path)):
                 found.setdefault(user, place)
         return list(found.values())
 
-    def _used_by(self, annotated: AnnotatedExcerpt) -> Iterator[tuple[int, InBook, str | None]]:
+    def _used_by(self, annotated: AnnotatedExcerpt) -> Iterator[tuple[int, ExcerptLine, str | None]]:
         """Lines of an excerpt, each with a declaration in the book that it uses from outside, and its file if known."""
         excerpt, synced = annotated.excerpt, annotated.excerpt.synced
         if not (synced and synced.names is not None and synced.origin.lines):
             links = self._names_in(annotated)
-            yield from ((link.line, link.to, None) for link in links if isinstance(link.to, InBook))
+            yield from ((link.line, link.to, None) for link in links if isinstance(link.to, ExcerptLine))
             return
         first, last = synced.origin.lines
         # What the excerpt's own declaration declares further up, such as a parameter, is not used from outside.
@@ -113,7 +113,7 @@ class Names:
                     (line, each, name.place[0]) for each in self._excerpts_holding(name.place, excerpt, synced.origin)
                 )
 
-    def _names_in(self, annotated: AnnotatedExcerpt) -> Iterator[Link]:
+    def _names_in(self, annotated: AnnotatedExcerpt) -> Iterator[NameLink]:
         excerpt = annotated.excerpt
         if excerpt.synced and excerpt.synced.names is not None:
             yield from sorted(link for name in excerpt.synced.names for link in self._uses_of(name, excerpt))
@@ -121,13 +121,13 @@ class Names:
         for each in annotated.references:
             if each.package:
                 url = documentation_url(each.package)
-                to: InBook | str | None = url and f"{url}#{each.name}"
+                to: ExcerptLine | str | None = url and f"{url}#{each.name}"
             else:
                 to = self._only_declaration(annotated, each)
             if to:
-                yield Link(each.line, each.start, each.start + len(each.name), to)
+                yield NameLink(each.line, each.start, each.start + len(each.name), to)
 
-    def _uses_of(self, name: Name, excerpt: Excerpt) -> Iterator[Link]:
+    def _uses_of(self, name: Name, excerpt: Excerpt) -> Iterator[NameLink]:
         synced = excerpt.synced
         assert synced and synced.origin.lines
         to = self._declaration(name.place, excerpt, synced.origin) if name.place else name.url
@@ -136,21 +136,21 @@ class Names:
             line, text = synced.side[number - synced.origin.lines[0]]
             start = len(excerpt.lines[line - 1]) - len(text.lstrip()) + column
             if excerpt.lines[line - 1].startswith(name.name, start):  # the seed may have cut this line short
-                yield Link(line, start, start + len(name.name), to, declared, name.signature, name.doc)
+                yield NameLink(line, start, start + len(name.name), to, declared, name.signature, name.doc)
 
-    def _declaration(self, place: tuple[str, int], user: Excerpt, origin: Origin) -> InBook | Origin:
+    def _declaration(self, place: tuple[str, int], user: Excerpt, origin: Origin) -> ExcerptLine | Origin:
         path, line = place
         return next(
             iter(self._excerpts_holding(place, user, origin)), Origin(path, (line, line), origin.commit, origin.repo)
         )
 
-    def _excerpts_holding(self, place: tuple[str, int], user: Excerpt, origin: Origin) -> list[InBook]:
+    def _excerpts_holding(self, place: tuple[str, int], user: Excerpt, origin: Origin) -> list[ExcerptLine]:
         """Where the book has a line of upstream: in the user first, in diffs last, else with most lines after it."""
         path, line = place
         found = [
             (
                 (other is not user, bool(other.hunk), lines[0] - len(other.lines)),
-                InBook(other.id, lines[0], self._copies[id(other)]),
+                ExcerptLine(other.id, lines[0], self._copies[id(other)]),
             )
             for other in self._in_file.get((origin.commit, path), ())
             if other.origin and other.origin.lines and other.origin.lines[0] <= line <= other.origin.lines[1]
@@ -158,14 +158,15 @@ class Names:
         ]
         return [held for _, held in sorted(found, key=lambda each: each[0])]
 
-    def _only_declaration(self, user: AnnotatedExcerpt, reference: Reference) -> InBook | None:
+    def _only_declaration(self, user: AnnotatedExcerpt, reference: Reference) -> ExcerptLine | None:
         """The one declaration of that name which is in the user's package, taking the closest evidence first."""
         name = f"{reference.owner}.{reference.name}" if reference.owner else reference.name
         candidates = self._declarers.get(name, ()) if reference.certain else ()
         if not candidates or len(candidates) > _MOST_DECLARERS:
             return None
         ranked = [
-            (_same_package_rank(user, each, name), InBook(each.excerpt.id, found.line)) for each, found in candidates
+            (_same_package_rank(user, each, name), ExcerptLine(each.excerpt.id, found.line))
+            for each, found in candidates
         ]
         best = max(rank for rank, _ in ranked)
         places = {place for rank, place in ranked if rank == best or best == _BY_SPELLING}
@@ -193,13 +194,13 @@ def _same_package_rank(user: AnnotatedExcerpt, declarer: AnnotatedExcerpt, name:
     return 2 + (ours.commit == theirs.commit) + (ours.commit == theirs.commit and ours.path == theirs.path)
 
 
-def _imports_in(annotated: AnnotatedExcerpt) -> Iterator[Link]:
+def _imports_in(annotated: AnnotatedExcerpt) -> Iterator[NameLink]:
     for spec in annotated.outline.imports:
         tokens = annotated.tokens[spec.line - 1]
         place = next(place for place, token in enumerate(tokens) if token.kind == STRING)
         start = sum(len(token.text) for token in tokens[:place])
         if url := documentation_url(spec.path):
-            yield Link(spec.line, start, start + len(tokens[place].text), url)
+            yield NameLink(spec.line, start, start + len(tokens[place].text), url)
 
 
 def _declared(excerpts: Sequence[AnnotatedExcerpt]) -> Mapping[str, Sequence[tuple[AnnotatedExcerpt, Declaration]]]:
@@ -210,10 +211,10 @@ def _declared(excerpts: Sequence[AnnotatedExcerpt]) -> Mapping[str, Sequence[tup
     return dict(declared)
 
 
-def _packages(excerpts: Sequence[AnnotatedExcerpt]) -> Mapping[str, Sequence[Place]]:
+def _packages(excerpts: Sequence[AnnotatedExcerpt]) -> Mapping[str, Sequence[NameUse]]:
     packages = defaultdict(list)
     for each in excerpts:
         lines = {name.package: name.line for name in reversed(each.references) if name.package}
         for path, line in (lines | {spec.path: spec.line for spec in each.outline.imports}).items():
-            packages[path].append(Place(each, line))
+            packages[path].append(NameUse(each, line))
     return dict(packages)

@@ -11,6 +11,7 @@ from collections.abc import Container, Iterator
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+from seedbook.core.files import is_markdown
 from seedbook.core.problems import Problems
 from seedbook.core.project import BOOK, Project
 from seedbook.core.urls import Urls, book_links
@@ -57,7 +58,7 @@ class NoteLinks:
             folder = re.sub(r"(?<=/)index\.md$", "", in_site)[len(BOOK) + 1 :]
             return urls.book + folder + rest if _IN_BOOK.match(folder) else None
         # It may be a picture, or a page that a plugin makes.
-        is_unknown = path.startswith("../../../") and not _is_markdown(path)
+        is_unknown = path.startswith("../../../") and not is_markdown(path)
         return f"{urls.book}../{in_site}{rest}" if is_unknown else None
 
     def warn_of_dead(self, seed: str, notes: Notes, problems: Problems) -> None:
@@ -77,7 +78,7 @@ class NoteLinks:
         if not path or any(book_links(self._in_site(path) or "")):
             return True
         if path.startswith("/"):
-            return _is_markdown(path)
+            return is_markdown(path)
         return path.startswith("../../") or Path(files[0]).is_relative_to(self._project.docs_dir)
 
     def _files(self, path: str, seed: str) -> Iterator[str]:
@@ -101,14 +102,10 @@ class NoteLinks:
 
 def is_on_host(address: str) -> bool:
     """Whether the address starts at the host's root, where other things than this site may be served."""
-    return address.startswith("/") and not _is_markdown(_split(address)[0])
+    return address.startswith("/") and not is_markdown(_split(address)[0])
 
 
 def _split(address: str) -> tuple[str, str]:
     """The path, and the query and fragment after it."""
     path = re.split("[?#]", address)[0]
     return path, address[len(path) :]
-
-
-def _is_markdown(path: str) -> bool:
-    return path.lower().endswith((".md", ".markdown"))

@@ -19,7 +19,7 @@ _POINTER = re.compile(r"(?:(?:this|these|the|see|here|link|code|source|ref|lines
 """A link's text that only points, such as `here` or `these lines`."""
 
 
-class Cited(NamedTuple):
+class PageCitation(NamedTuple):
     """A citation, and where it stands in its page."""
 
     link: PageLink
@@ -50,22 +50,22 @@ class Review:
 
     page: RenderedPage
     title: str
-    links: Sequence[Cited]
+    links: Sequence[PageCitation]
     uncollected: Sequence[PageLink] = ()
     """Its links to lines of files that the book lacks."""
     checked: Checked = field(default_factory=Checked)
 
     @property
-    def counted(self) -> list[Cited]:
+    def counted(self) -> list[PageCitation]:
         """Its citations, less the permalinks that only repeat one."""
         return [cited for cited in self.links if not cited.repeats]
 
     @property
-    def changed(self) -> list[Cited]:
+    def changed(self) -> list[PageCitation]:
         """Those whose lines have changed upstream or are gone, and that are not checked."""
         return [cited for cited in self.counted if self.checked.needs_reading(cited.citation.verdict)]
 
-    def state_of(self, cited: Cited) -> str:
+    def state_of(self, cited: PageCitation) -> str:
         """How a citation stands, in the one or two words that pages go by.
 
         That is `changed`, `broken`, `changed nearby`, `checked`, `unmerged`, `not judged` or `unchanged upstream`; or
@@ -78,7 +78,7 @@ class Review:
         return "changed" if state == "gone" else state
 
     @property
-    def by_state(self) -> dict[str, list[Cited]]:
+    def by_state(self) -> dict[str, list[PageCitation]]:
         """Its citations, by how they stand."""
         states = defaultdict(list)
         for cited in self.counted:
@@ -96,7 +96,7 @@ class Review:
         lacking = f"; {counted(len(self.uncollected), 'link')} not collected" if self.uncollected else ""
         return (f"{total}: {', '.join(parts)}" if parts else total) + lacking
 
-    def concerns(self) -> Iterator[tuple[str, list[Cited]]]:
+    def concerns(self) -> Iterator[tuple[str, list[PageCitation]]]:
         """Each way in which some citations are out of date, as a sentence, with those citations."""
         total = counted(len(self.counted), "citation")
         if self.changed:
@@ -129,7 +129,7 @@ class Reviews:
         if uncollected := sum(len(review.uncollected) for review in self.pages):
             self.problems.notices.append(not_collected(uncollected))
         for review in self.listed:
-            sections: dict[tuple[str, Section], list[Cited]] = defaultdict(list)
+            sections: dict[tuple[str, Section], list[PageCitation]] = defaultdict(list)
             for cited in review.counted:
                 if cited.citation.key:
                     sections[cited.citation.key, cited.link.section].append(cited)
@@ -148,7 +148,7 @@ def read_review(page: RenderedPage, path: Path | None, citations: Citations, pro
     found = [(link, citation) for link, citation in looked_up if citation]
     addressed = {_place(link, citation) for link, citation in found if citation.link}
     links = [
-        Cited(link, citation, f"citation-{number}", not citation.link and _place(link, citation) in addressed)
+        PageCitation(link, citation, f"citation-{number}", not citation.link and _place(link, citation) in addressed)
         for number, (link, citation) in enumerate(found, 1)
     ]
     checked = Checked()

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from seedbook.core.files import clear_drafts, write_atomically
+from seedbook.core.files import remove_temporary_files, write_atomically
 from seedbook.core.problems import SeedbookError, describe
 
 MARKER = ".seedbook"
@@ -27,7 +27,7 @@ def refuse_foreign(folder: Path) -> None:
 def write_folder(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:
     """Make the folder hold these files, touching only those that differ."""
     folder.mkdir(parents=True, exist_ok=True)
-    clear_drafts(folder / MARKER)
+    remove_temporary_files(folder / MARKER)
     earlier, names = written_files(folder), []
     with (folder / MARKER).open("ab", buffering=0) as marker:
         for name, content in files:

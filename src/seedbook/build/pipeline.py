@@ -7,21 +7,21 @@ from dataclasses import dataclass, replace
 
 from seedbook.book.book import Book, bind_book
 from seedbook.build.folder import refuse_foreign, write_folder
-from seedbook.build.library import Library
-from seedbook.build.workers import mapped_ahead
+from seedbook.build.seeds import SeedCache
+from seedbook.build.workers import parallel_map
 from seedbook.core.files import sole_writer_of
 from seedbook.core.phrases import counted
 from seedbook.core.problems import Problems, SeedbookError, describe
 from seedbook.core.progress import with_progress
 from seedbook.core.project import Project
-from seedbook.forward.lock_update import updated
+from seedbook.forward.lock_update import updated_lock
 from seedbook.render.plan import Plan
 from seedbook.render.search.index import plan_index
-from seedbook.store.lock import is_behind, is_worth_writing, read_lock, write_lock
+from seedbook.store.lock import is_outdated_lock, read_lock, should_write, write_lock
 
 
 @dataclass(frozen=True)
-class Made:
+class BuildResult:
     """The book, before it knows its reviews, and what its build has to say."""
 
     book: Book
@@ -47,30 +47,30 @@ class Made:
 
 
 def make_book(
-    project: Project, library: Library, *, strict: bool = False, locked: bool = False, preview: bool = False
-) -> Made:
+    project: Project, cache: SeedCache, *, strict: bool = False, locked: bool = False, preview: bool = False
+) -> BuildResult:
     """Reads the seeds, and then writes the lock: no page may be published that it does not know. A preview does not."""
     with sole_writer_of(project.lock_path), _without_cycle_collection():
         problems = Problems()
         refuse_foreign(project.book_dir)
         stored = read_lock(project.lock_path)
-        seeds = library.read(project, stored, problems)
+        seeds = cache.read(project, stored, problems)
         problems.stop_on_errors(strict=strict)
-        lock = updated(stored, [seed.seed for seed in seeds])
+        lock = updated_lock(stored, [seed.seed for seed in seeds])
         book = bind_book(seeds, lock, project)
         if preview:
             published = {entry.id for entry in stored.entries if not entry.former}
             book = replace(book, unpublished=sorted(book.occurrences.keys() - published), warnings=problems.warnings)
-            return Made(book, problems.warnings, problems.notices, lock_changed=False)
+            return BuildResult(book, problems.warnings, problems.notices, lock_changed=False)
 
-        if locked and is_behind(project.lock_path, stored, lock):
+        if locked and is_outdated_lock(project.lock_path, stored, lock):
             cause = "out of date, and --locked forbids changing it; build without --locked, then commit it"
             raise SeedbookError(describe(project.lock_path, cause))
-        if lock_changed := not locked and is_worth_writing(project.lock_path, stored, lock):
+        if lock_changed := not locked and should_write(project.lock_path, stored, lock):
             write_lock(project.lock_path, lock)
         # The process ends with this build, so the collector never needs to walk what it has made.
         gc.freeze()
-        return Made(book, problems.warnings, problems.notices, lock_changed)
+        return BuildResult(book, problems.warnings, problems.notices, lock_changed)
 
 
 def write_book(book: Book, plan: Plan, publish: Callable[[str, bytes], None] = lambda _name, _content: None) -> None:
@@ -81,7 +81,7 @@ def write_book(book: Book, plan: Plan, publish: Callable[[str, bytes], None] = l
         return made
 
     def contents() -> Iterator[tuple[str, bytes]]:
-        pages = zip(with_progress(plan, "Writing pages"), mapped_ahead(content, list(plan), batch=64), strict=True)
+        pages = zip(with_progress(plan, "Writing pages"), parallel_map(content, list(plan), batch=64), strict=True)
         yield from ((".gitignore", b"*\n"), next(pages))
         index = plan_index(book)  # while the workers render
         yield from ((name, content(name, index)) for name in index)

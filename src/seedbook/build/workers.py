@@ -24,7 +24,7 @@ _job: Callable[[int], bool]
 """In a worker, what it was forked to do with each batch's number."""
 
 
-def mapped_ahead(work: Callable[[Item], Result], items: Sequence[Item], batch: int) -> Iterator[Result]:
+def parallel_map(work: Callable[[Item], Result], items: Sequence[Item], batch: int) -> Iterator[Result]:
     """Like `map`. Workers are forked, so that they start at once, which is safe only on Linux and with one thread."""
     can_fork = sys.platform == "linux" and threading.active_count() == 1 and (os.cpu_count() or 1) > 1
     if not can_fork or len(items) < _FEWEST_BATCHES * batch:

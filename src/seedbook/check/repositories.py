@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from seedbook.check.findings import Finding
 from seedbook.citations.checked import Checked, read_checked, warn_of_unmatched
-from seedbook.citations.documents import MARKDOWN_SUFFIXES, STANDARD_INPUT, Document, documents, read_document
+from seedbook.citations.documents import STANDARD_INPUT, Document, documents, read_document
 from seedbook.citations.gfm import gfm_html
 from seedbook.citations.reader import Link, addresses_in, read_links
 from seedbook.citations.resolver import Resolver, Target, Unresolved
 from seedbook.core.file_links import parse_file_link, pinned_address
+from seedbook.core.files import MARKDOWN_SUFFIXES
 from seedbook.core.origin import Origin
 from seedbook.core.problems import Problems, SeedbookError, describe
 from seedbook.core.progress import with_progress
@@ -131,7 +132,7 @@ def _resolved_links(
     document: Document, checked: Checked, resolver: Resolver, *, only_uncommitted: bool
 ) -> Iterator[RepositoryFinding]:
     path = None if document.path == STANDARD_INPUT else document.path
-    is_markdown = path is None or path.suffix.lower() in MARKDOWN_SUFFIXES
+    is_markdown = path is None or path.suffix.lower() in (*MARKDOWN_SUFFIXES, ".mdx")
     links = read_links(document, gfm_html if is_markdown else None)
     history = resolver.history_of(path) if only_uncommitted and path and links else None
     for link in links:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from seedbook.book.citations import Citation, Citations, read_page
-from seedbook.build.library import read_seeds
+from seedbook.build.seeds import read_seeds
 from seedbook.check.findings import Finding
 from seedbook.citations.checked import read_checked, warn_of_unmatched
 from seedbook.citations.documents import Document, documents, read_document
@@ -16,8 +16,8 @@ from seedbook.core.files import real_path
 from seedbook.core.phrases import line_span
 from seedbook.core.problems import Problems
 from seedbook.core.project import DocPage, Project
-from seedbook.forward.lock_update import updated
-from seedbook.store.lock import is_behind, read_lock
+from seedbook.forward.lock_update import updated_lock
+from seedbook.store.lock import is_outdated_lock, read_lock
 from seedbook.store.upstream import read_upstream
 
 _LINES_IN_WORDS = re.compile(r"\), (lines? [0-9]+(?:[^\s,:0-9]{1,7}[0-9]+)?)[,:]")
@@ -48,11 +48,11 @@ def check_site(
     """Judges the links in these files, or else in the site's pages, by the seeds as they are now."""
     published = read_lock(project.lock_path)
     seeds = read_seeds(project, published, Problems(), read_upstream(project.upstream_dir) if upstream else None)
-    lock = updated(published, seeds)
+    lock = updated_lock(published, seeds)
     found = survey(project, Citations(seeds, lock, project), render, problems, paths, fix=fix)
     if any(each.citation.status == "unknown" for each in found.findings) and not project.lock_path.exists():
         problems.warn(project.lock_path, "is missing, so links to earlier excerpts cannot be followed")
-    elif fix and any(each.new_url for each in found.findings) and is_behind(project.lock_path, published, lock):
+    elif fix and any(each.new_url for each in found.findings) and is_outdated_lock(project.lock_path, published, lock):
         problems.warn(project.lock_path, "is behind the seeds: build and commit it, so the new links last")
     return found
 

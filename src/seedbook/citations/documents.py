@@ -10,13 +10,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from seedbook.core.files import clear_drafts, write_atomically
+from seedbook.core.files import MARKDOWN_SUFFIXES, remove_temporary_files, write_atomically
 from seedbook.core.problems import SeedbookError, describe
 from seedbook.core.project import BOOK
 
 STANDARD_INPUT = Path("-")
-MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
-SUFFIXES = (*MARKDOWN_SUFFIXES, ".txt", ".html", ".htm", ".rst", ".adoc")
+SUFFIXES = (*MARKDOWN_SUFFIXES, ".mdx", ".txt", ".html", ".htm", ".rst", ".adoc")
 
 _LINE_END = re.compile(r"\r\n?|\n")
 
@@ -43,7 +42,7 @@ class Document:
         for start, old, new in sorted(changes):
             pieces += [self.text[done:start], new]
             done = start + len(old)
-        clear_drafts(self.path)
+        remove_temporary_files(self.path)
         write_atomically(self.path, "".join([*pieces, self.text[done:]]).encode(self.codec, "surrogateescape"))
 
 

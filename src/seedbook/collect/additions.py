@@ -20,7 +20,7 @@ from seedbook.reading.stored import is_removal
 from seedbook.store.located import ResolvedLink
 
 
-class Answer(NamedTuple):
+class PickLocation(NamedTuple):
     """Where the book has one piece that was asked for."""
 
     label: str
@@ -34,13 +34,13 @@ class Answer(NamedTuple):
 class Addition(NamedTuple):
     """An answer for each piece, and what must be written for them to hold."""
 
-    answers: Sequence[Answer]
+    answers: Sequence[PickLocation]
     seed: SeedFile
     data: bytes = b""
     """The seed's new content, if it changes."""
 
 
-class Held:
+class HeldLines:
     """The lines of files that the book holds, or is about to."""
 
     def __init__(self, book: Iterable[Excerpt]) -> None:
@@ -49,8 +49,8 @@ class Held:
             if excerpt.origin and not excerpt.is_diff:
                 self._by_path[excerpt.origin.path].append(excerpt)
 
-    def adding(self, picks: Sequence[Pick], seed: SeedFile) -> Addition:
-        """Adds each pick that no excerpt holds from the same commit, nor a pick before it."""
+    def plan_addition(self, picks: Sequence[Pick], seed: SeedFile) -> Addition:
+        """Each pick's place, and the seed's new content: it gains those that nothing holds from the same commit."""
         answers, fresh = [], []
         for pick in picks:
             holders = self._by_path[pick.place.path]
@@ -63,18 +63,20 @@ class Held:
                 holders.append(excerpt)
             lines = _lines_of(pick, excerpt)
             whole = lines == (1, len(excerpt.lines))
-            answers.append(Answer(pick.label, excerpt, None if whole else lines, not holder, pick.resolved))
+            answers.append(PickLocation(pick.label, excerpt, None if whole else lines, not holder, pick.resolved))
         return Addition(answers, seed, seed.with_picks(fresh) if fresh else b"")
 
 
-def adding_diff(header: str, diff: str, seed: SeedFile, book: Iterable[Excerpt]) -> Addition:
+def plan_diff_addition(header: str, diff: str, seed: SeedFile, book: Iterable[Excerpt]) -> Addition:
     """Adds each hunk that the book does not hold from the same commit."""
     hunks = assemble(Source("", Path(), split_lines(header + diff)), Problems(), {}).excerpts
     held = {_identity(each): each for each in book if each.is_diff}
     skipped = header.count("\n")
     unwanted = {each.seed_lines[0] - 1 - skipped for each in hunks if _identity(each) in held}
     data = seed.extended(header + without_hunks(diff, unwanted))[0] if len(unwanted) < len(hunks) else b""
-    answers = (Answer(place_name(each.origin or Origin("")), each, None, _identity(each) not in held) for each in hunks)
+    answers = (
+        PickLocation(place_name(each.origin or Origin("")), each, None, _identity(each) not in held) for each in hunks
+    )
     return Addition(list(answers), seed, data)
 
 

@@ -31,7 +31,7 @@ def cited_picks(
                     continue
                 try:
                     target = _target(file, page, citations, resolver)
-                    refuse_misread(pick := picker.linked(target, file))
+                    refuse_misread(pick := picker.for_link(target, file))
                     yield pick._replace(resolved=_resolution(file, page, target, pick), seed=seed)
                     if page.is_draft:
                         problems.notice(page.path, "is a draft, but the code that it cites will be published")

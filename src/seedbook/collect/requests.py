@@ -68,7 +68,7 @@ class Picker:
             raise SeedbookError(*errors)
         return picks
 
-    def holding(self, text: str) -> list[Pick]:
+    def by_grep(self, text: str) -> list[Pick]:
         """Each declaration that holds the text, outside vendor/."""
         if not text.strip() or "\n" in text:
             raise SeedbookError("--grep needs some text, on one line")
@@ -89,7 +89,7 @@ class Picker:
             raise self._error(f"no Go declaration holds “{text}” at {self.checkout.commit[:12]}")
         return list(picks.values())
 
-    def linked(self, target: Target, link: FileLink) -> Pick:
+    def for_link(self, target: Target, link: FileLink) -> Pick:
         """The lines that a link was resolved to."""
         commit, file = target.commit, self._file(target.path, target.commit)
         wanted = target.lines or (1, len(file.lines))
@@ -127,7 +127,7 @@ class Picker:
         if not self._path_of(what) and (link := parse_file_link(what.strip().strip("<>`"))) and link.repo:
             target = Resolver([self.checkout]).resolve(link)
             if isinstance(target, Target):
-                return self.linked(target, link)
+                return self.for_link(target, link)
             remedy = "; give a checkout of that, or add the remote" * target.is_foreign
             raise self._error(f"{given.url or what}: {target.reason}{remedy}")
         if given.url:

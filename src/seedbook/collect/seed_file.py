@@ -8,7 +8,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 from seedbook.collect.requests import Pick
-from seedbook.core.files import clear_drafts, real_path, write_atomically
+from seedbook.core.files import real_path, remove_temporary_files, write_atomically
 from seedbook.core.identity import excerpt_id
 from seedbook.core.model import Excerpt, Seed, Shape
 from seedbook.core.phrases import place_name
@@ -77,7 +77,7 @@ class SeedFile:
         """Saves the new content, and takes that back if the block fails."""
         existed = self.path.exists()
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        clear_drafts(self.path)
+        remove_temporary_files(self.path)
         write_atomically(self.path, data)
         try:
             yield

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from seedbook.book.citations import Citations
-from seedbook.build.library import seed_files
+from seedbook.build.seeds import seed_files
 from seedbook.citations.reader import Renderer
-from seedbook.collect.additions import Addition, Answer, Held, adding_diff
+from seedbook.collect.additions import Addition, HeldLines, PickLocation, plan_diff_addition
 from seedbook.collect.cited import cited_picks
 from seedbook.collect.diffs import as_diff
 from seedbook.collect.requests import Picker
@@ -22,12 +22,12 @@ from seedbook.core.problems import Problems, SeedbookError
 from seedbook.core.project import BOOK, Project
 from seedbook.core.upstream import Stamp
 from seedbook.core.urls import Urls, line_fragment
-from seedbook.forward.lock_update import updated
+from seedbook.forward.lock_update import updated_lock
 from seedbook.forward.occurrences import OccurrenceKeys, mark_of
 from seedbook.git.checkout import Checkout, SourceFile, as_text
 from seedbook.git.repository import Repository
 from seedbook.locate.clones import address_of, checkout_for
-from seedbook.reading.stored import Assembler
+from seedbook.reading.stored import SeedLoader
 from seedbook.sync.revisions import before_own_commits, default_part, pushed_part
 from seedbook.sync.session import SyncSession
 
@@ -67,8 +67,8 @@ def add_to_site(
         session = SyncSession(project, problems)
         before = session.lock
         seeds = _cut_seeds(project, session, {})
-        book = list(map(Assembler(before, project.forges).completed, seeds.values()))
-        session.lock = updated(before, book)
+        book = list(map(SeedLoader(before, project.forges).completed, seeds.values()))
+        session.lock = updated_lock(before, book)
         additions = _additions(
             project, checkout, request, Citations(book, session.lock, project), book, render, problems
         )
@@ -79,19 +79,19 @@ def add_to_site(
         for addition in (each for each in additions if each.data):
             undo.enter_context(addition.seed.written(addition.data))
             seeds.pop(addition.seed.name, None)
-        assembler = Assembler(session.lock, project.forges)
-        book = list(map(assembler.completed, _cut_seeds(project, session, seeds).values()))
+        loader = SeedLoader(session.lock, project.forges)
+        book = list(map(loader.completed, _cut_seeds(project, session, seeds).values()))
         if has_synced or session.lock.resolved != before.resolved or any(each.data for each in additions):
             session.save(book)
     _warn_of_local_changes(answers if request.revisions is None else (), checkout, problems)
-    return list(_added(answers, assembler, OccurrenceKeys(session.lock.entries), project))
+    return list(_added(answers, loader, OccurrenceKeys(session.lock.entries), project))
 
 
 def _cut_seeds(project: Project, session: SyncSession, known: Mapping[str, Seed]) -> dict[str, Seed]:
     """The seeds by name. Those that are `known` are not cut again."""
-    problems, assembler = Problems(), Assembler(session.lock, project.forges)
+    problems, loader = Problems(), SeedLoader(session.lock, project.forges)
     sources = seed_files(project, session.lock, problems) if project.seeds_dir.exists() else []
-    seeds = {each.name: known.get(each.name) or assembler.cut(each, problems) for each in sources}
+    seeds = {each.name: known.get(each.name) or loader.cut(each, problems) for each in sources}
     problems.stop_on_errors()
     return seeds
 
@@ -110,8 +110,8 @@ def _additions(
         paths = [picker.path_in_repository(path) or path for path in request.asked]
         header, diff = as_diff(request.revisions, checkout.repository, paths)
         seed = _seed_file(request.seed, f"{header.split()[1][:10]}.diff", "diff", project)
-        return [adding_diff(header, diff, seed, excerpts)]
-    picks = [*picker.picks(request.asked), *(pick for text in request.texts for pick in picker.holding(text))]
+        return [plan_diff_addition(header, diff, seed, excerpts)]
+    picks = [*picker.picks(request.asked), *(pick for text in request.texts for pick in picker.by_grep(text))]
     picks += cited_picks(project, citations, picker, render, problems) if request.cited else ()
     top = checkout.repository.work_tree or checkout.repository.folder.absolute()
     address = address_of(checkout.repository, project.forges) or top.name
@@ -121,8 +121,8 @@ def _additions(
     by_path = defaultdict(list)
     for pick in picks:
         by_path[files[pick.seed].path].append(pick)
-    held = Held(excerpts)
-    return [held.adding(some, files[some[0].seed]) for some in by_path.values()]
+    held = HeldLines(excerpts)
+    return [held.plan_addition(some, files[some[0].seed]) for some in by_path.values()]
 
 
 def _seed_file(given: str | None, usual: str, shape: Shape, project: Project) -> SeedFile:
@@ -136,7 +136,7 @@ def _seed_file(given: str | None, usual: str, shape: Shape, project: Project) ->
     return SeedFile(usual, shape, project)
 
 
-def _sync(session: SyncSession, answers: Sequence[Answer], checkout: Checkout, *, shows_more: bool) -> bool:
+def _sync(session: SyncSession, answers: Sequence[PickLocation], checkout: Checkout, *, shows_more: bool) -> bool:
     """Judges what was never judged, by what was pushed of the default branch. Says whether there was any."""
     [share] = session.shares([each.excerpt for each in answers], [checkout])
     if not (unsynced := {key: excerpt for key, excerpt in share.items() if key not in session.upstream}):
@@ -149,10 +149,12 @@ def _sync(session: SyncSession, answers: Sequence[Answer], checkout: Checkout, *
     return True
 
 
-def _added(answers: Sequence[Answer], assembler: Assembler, keys: OccurrenceKeys, project: Project) -> Iterator[Added]:
+def _added(
+    answers: Sequence[PickLocation], loader: SeedLoader, keys: OccurrenceKeys, project: Project
+) -> Iterator[Added]:
     urls = Urls(project.directory_urls, f"{(project.site_url or '..').rstrip('/')}/{BOOK}/")
     for answer in answers:
-        excerpt = assembler.completed_excerpt(answer.excerpt)
+        excerpt = loader.completed_excerpt(answer.excerpt)
         at = f"?at={mark_of(excerpt)}" if len(set(keys.marks_of(excerpt.id).values())) > 1 else ""
         url = urls.excerpt(excerpt.id) + at + (line_fragment(answer.lines) if answer.lines else "")
         origin = excerpt.origin_of(answer.lines) if answer.lines else excerpt.origin
@@ -160,7 +162,7 @@ def _added(answers: Sequence[Answer], assembler: Assembler, keys: OccurrenceKeys
         yield Added(answer.label, excerpt.id, url, link, project.seeds_dir / excerpt.seed if answer.added else None)
 
 
-def _warn_of_local_changes(answers: Sequence[Answer], checkout: Checkout, problems: Problems) -> None:
+def _warn_of_local_changes(answers: Sequence[PickLocation], checkout: Checkout, problems: Problems) -> None:
     """Says which commits were not pushed yet, and which files have been edited since they were committed."""
     repository = checkout.repository
     top, head = repository.work_tree, repository.commit_at("HEAD")

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from seedbook.book.book import with_reviews
-from seedbook.build.library import Library
 from seedbook.build.pipeline import make_book, write_book
+from seedbook.build.seeds import SeedCache
 from seedbook.commands.terminal import config_option, locked_option, print_warnings, strict_option
 from seedbook.core.problems import describe
 from seedbook.engine.options import project_of, read_config
@@ -23,7 +23,7 @@ def generate(strict: bool, locked: bool, config_file: Path) -> None:
     config = read_config(config_file, with_markdown=True)
     project = project_of(config, config.site_url)
     pages = rendered_pages(project, config)
-    made = make_book(project, Library(), strict=strict, locked=locked)
+    made = make_book(project, SeedCache(), strict=strict, locked=locked)
     book = with_reviews(made.book, pages)
     book.reviews.problems.stop_on_errors(strict=strict)
     made.report(book.reviews.problems)

@@ -13,7 +13,7 @@ from urllib.request import url2pathname
 
 import click
 
-from seedbook.core.files import clear_drafts, real_path, repository_around, write_atomically
+from seedbook.core.files import real_path, remove_temporary_files, repository_around, write_atomically
 from seedbook.core.problems import SeedbookError, describe, printable
 from seedbook.core.project import config_in
 from seedbook.git.repository import Repository
@@ -91,7 +91,7 @@ def _write_unless_there(path: Path, content: str) -> None:
     if os.path.lexists(path):
         click.echo(printable(f"Kept {path}"))
     else:
-        clear_drafts(path)
+        remove_temporary_files(path)
         write_atomically(path, content.encode())
         click.echo(printable(f"Wrote {path}"))
 

@@ -16,7 +16,7 @@ from seedbook.core.problems import Problems
 from seedbook.core.project import LOCK
 from seedbook.engine.options import load_project
 from seedbook.reading.sources import Source, is_notes, read_source, read_sources, seed_of
-from seedbook.reading.stored import Assembler
+from seedbook.reading.stored import SeedLoader
 from seedbook.store.lock import Lock, read_lock
 
 
@@ -34,7 +34,7 @@ def split(paths: tuple[Path, ...], as_json: bool, config_file: Path) -> None:
     project = None if paths else load_project(config_file)
     sources = _sources([project.seeds_dir] if project else paths, problems)
     locks = {source: project.lock_path if project else _lock_above(source.path) for source in sources}
-    assemblers = {path: Assembler(read_lock(path) if path else Lock(), forges={}) for path in set(locks.values())}
+    assemblers = {path: SeedLoader(read_lock(path) if path else Lock(), forges={}) for path in set(locks.values())}
     seeds = [assemblers[locks[source]].whole(source, problems) for source in sources]
     print_warnings(problems.warnings, problems.notices)
     problems.stop_on_errors()

@@ -13,7 +13,7 @@ _MOST_PAIRS = 10_000**2
 """Indel takes a bit of memory for each pair of items, so longer texts are parted first."""
 
 
-class Block(NamedTuple):
+class CommonRun(NamedTuple):
     """Items that both texts have in a row: the index of the first in each, and how many they are."""
 
     old: int
@@ -21,10 +21,10 @@ class Block(NamedTuple):
     size: int
 
 
-def common_blocks(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Block]:
+def common_blocks(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[CommonRun]:
     """The most items that both texts have in the same order."""
     ours, theirs = list(old), list(new)
-    blocks: list[Block] = []
+    blocks: list[CommonRun] = []
     for block in _blocks(ours, theirs):
         joined = blocks and _joined(blocks[-1], block, ours, theirs)
         blocks[len(blocks) - bool(joined) :] = [joined or block]
@@ -34,7 +34,7 @@ def common_blocks(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Bloc
 def replacements(old: Sequence[Hashable], new: Sequence[Hashable]) -> Iterator[tuple[range, range]]:
     """Each place where the texts differ, as the indexes of what was removed there and of what was added."""
     old_done = new_done = 0
-    for block in (*common_blocks(old, new), Block(len(old), len(new), 0)):
+    for block in (*common_blocks(old, new), CommonRun(len(old), len(new), 0)):
         if block[:2] != (old_done, new_done):
             yield range(old_done, block.old), range(new_done, block.new)
         old_done, new_done = block.old + block.size, block.new + block.size
@@ -52,23 +52,23 @@ def diff_rows(old: Sequence[str], new: Sequence[str]) -> Iterator[Pair]:
     yield from zip(range(old_done, len(old)), range(new_done, len(new)), strict=True)
 
 
-def _blocks(old: list[Hashable], new: list[Hashable]) -> Iterator[Block]:
+def _blocks(old: list[Hashable], new: list[Hashable]) -> Iterator[CommonRun]:
     if len(old) * len(new) <= _MOST_PAIRS:
-        yield from (Block(*block) for block in Indel.opcodes(old, new).as_matching_blocks() if block.size)
+        yield from (CommonRun(*block) for block in Indel.opcodes(old, new).as_matching_blocks() if block.size)
         return
     old_cut, new_cut = _middle(old, new)
     yield from _blocks(old[:old_cut], new[:new_cut])
-    yield from (Block(a + old_cut, b + new_cut, size) for a, b, size in _blocks(old[old_cut:], new[new_cut:]))
+    yield from (CommonRun(a + old_cut, b + new_cut, size) for a, b, size in _blocks(old[old_cut:], new[new_cut:]))
 
 
-def _joined(above: Block, below: Block, old: list[Hashable], new: list[Hashable]) -> Block | None:
+def _joined(above: CommonRun, below: CommonRun, old: list[Hashable], new: list[Hashable]) -> CommonRun | None:
     """Two blocks as one, if either also fits right beside the other. A closing brace fits in many places."""
     size = above.size + below.size
     if below.old != above.old + above.size and below.new != above.new + above.size:
         return None
     for a, b in (above[:2], (below.old - above.size, below.new - above.size)):
         if old[a : a + size] == new[b : b + size]:
-            return Block(a, b, size)
+            return CommonRun(a, b, size)
     return None
 
 

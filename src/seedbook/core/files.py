@@ -17,8 +17,15 @@ from filelock import FileLock, Timeout
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 """In order of preference. UTF-16 needs its BOM."""
 
+MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
+
 _PATIENT_SECONDS = 5
-_DRAFT = re.compile(r"\.(.+)\.\d+\.tmp")
+_TEMPORARY = re.compile(r"\.(.+)\.\d+\.tmp")
+
+
+def is_markdown(name: str) -> bool:
+    """Whether a file's name is that of a Markdown document, in either case."""
+    return name.lower().endswith(MARKDOWN_SUFFIXES)
 
 
 def decode(data: bytes) -> tuple[str, str] | None:
@@ -34,31 +41,31 @@ def decode(data: bytes) -> tuple[str, str] | None:
 def write_atomically(path: Path, data: bytes) -> None:
     """Replaces the file's content in one step. A symbolic link and the file's mode stay."""
     target = real_path(path)
-    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    temporary = target.with_name(f".{target.name}.{os.getpid()}.tmp")
     try:
-        with draft.open("wb") as stream:
+        with temporary.open("wb") as stream:
             stream.write(data)
             os.fsync(stream.fileno())
         if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+            shutil.copymode(target, temporary)
+        temporary.replace(target)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)
 
 
-def drafts_in(folder: Path) -> dict[Path, str]:
+def temporary_files_in(folder: Path) -> dict[Path, str]:
     """What `write_atomically` left in the folder when it was killed, each with the name that it was to get."""
-    return {path: match[1] for path in folder.glob(".*.tmp") if (match := _DRAFT.fullmatch(path.name))}
+    return {path: match[1] for path in folder.glob(".*.tmp") if (match := _TEMPORARY.fullmatch(path.name))}
 
 
-def clear_drafts(path: Path) -> None:
+def remove_temporary_files(path: Path) -> None:
     """Removes what killed runs left of their attempts to write this file."""
     target = real_path(path)
-    for draft, name in drafts_in(target.parent).items():
+    for temporary, name in temporary_files_in(target.parent).items():
         if name == target.name:
-            draft.unlink(missing_ok=True)
+            temporary.unlink(missing_ok=True)
 
 
 def real_path(path: Path) -> Path:
@@ -89,5 +96,5 @@ def sole_writer_of(path: Path) -> Iterator[None]:
         print(f"note: waiting for another seedbook to finish with {path.name}", file=sys.stderr)
         turn = lock.acquire()
     with turn:
-        clear_drafts(path)
+        remove_temporary_files(path)
         yield

@@ -53,7 +53,7 @@ class OriginKey(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class AtOrigin:
+class OriginFacts:
     """What the origin's commit tells about an excerpt, which never changes."""
 
     key: OriginKey
@@ -79,10 +79,10 @@ class Stamp(NamedTuple):
         return *self.commit.age, self.made_by == "default", self.commit.hash
 
 
-class Tracked(NamedTuple):
+class UpstreamRecord(NamedTuple):
     """All that is stored of one excerpt from one place."""
 
-    at_origin: AtOrigin
+    at_origin: OriginFacts
     trail: Trail
     stamp: Stamp | None
     """None if a merge has lost it. The trail then only gives that reason."""

@@ -87,7 +87,7 @@ class Verdict:
 
 
 class Stretch(NamedTuple):
-    """Some lines of the origin's file, and the lines that they have become."""
+    """Some old lines, their new place, and whether they were kept, edited or removed."""
 
     kind: Literal["kept", "strayed", "edited", "removed"]
     """Strayed lines stand unchanged in a declaration that was there all along, and so are no part of a new form.
@@ -119,8 +119,8 @@ class Passage:
         """Whether the stretch leads here."""
         return stretch.path == self.path and 0 <= stretch.new[0] - self.start < len(self.text)
 
-    def claim(self, stretches: Sequence[Stretch]) -> tuple[bool, int]:
-        """Ranks it as the new form of these stretches: whether it has more than their brackets, and how many lines."""
+    def match_score(self, stretches: Sequence[Stretch]) -> tuple[bool, int]:
+        """How well it fits as the new text of these stretches: whether it has words of theirs, and how many lines."""
         held = list(filter(self.holds, stretches))
         worded = (each.kind == "edited" or any(map(str.isalnum, "".join(self.at(each.new)))) for each in held)
         return any(worded), sum(each.old[1] - each.old[0] + 1 for each in held)
@@ -190,7 +190,7 @@ class Trail:
         if whole := next((each for each in stretches if each.old == lines and each.kind in ("kept", "strayed")), None):
             return unchanged(Origin(whole.path, whole.new))
         forms = [each for each in _outermost(stretches) if each.kind in ("kept", "edited")]
-        passage = max(self.passages, key=lambda one: one.claim(forms), default=None)
+        passage = max(self.passages, key=lambda one: one.match_score(forms), default=None)
         if not (passage and (forms := list(filter(passage.holds, forms)))):
             return Verdict("gone")
         first, last = min(each.new[0] for each in forms), max(each.new[1] for each in forms)
@@ -201,7 +201,7 @@ class Trail:
             at = start - passage.start
             if there[at] == wanted[0] and there[at : at + len(text)] == wanted:
                 return unchanged(Origin(passage.path, (start, start + len(text) - 1)))
-        if not passage.claim(forms)[0]:
+        if not passage.match_score(forms)[0]:
             return Verdict("gone")
         filled = [number for number in range(first, last + 1) if there[number - passage.start]] or [first]
         now, lead = (filled[0], filled[-1]), passage.at((1, filled[0] - 1))

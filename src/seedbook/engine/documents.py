@@ -14,15 +14,15 @@ from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import get_toc
 
 from seedbook.book.pages import RenderedPage
-from seedbook.build.workers import mapped_ahead
+from seedbook.build.workers import parallel_map
 from seedbook.citations.gfm import lines_of
-from seedbook.core.files import is_inside
+from seedbook.core.files import is_inside, is_markdown
 from seedbook.core.front_matter import BrokenFrontMatter, front_matter
 from seedbook.core.problems import Problems
 from seedbook.core.project import DocPage, Project, is_readme
 from seedbook.engine.pages import PUBLISHED, PageFile
 from seedbook.publish.drafts import files_of_drafts
-from seedbook.publish.folders import is_markdown, text_of
+from seedbook.publish.folders import text_of
 from seedbook.publish.links import Linker
 from seedbook.publish.markup import Body, render_body
 from seedbook.render.reviews import byline_html
@@ -45,7 +45,7 @@ class Documents:
             page: text_of(page.path) for page in project.pages if page.is_gfm and (with_drafts or not page.is_draft)
         }
         changed = [text for text in texts.values() if text not in self._by_text]
-        known = self._by_text | dict(zip(changed, mapped_ahead(render_body, changed, batch=8), strict=True))
+        known = self._by_text | dict(zip(changed, parallel_map(render_body, changed, batch=8), strict=True))
         self._by_text = {text: known[text] for text in texts.values()}
         self._bodies = {page.source: known[text] for page, text in texts.items()}
 

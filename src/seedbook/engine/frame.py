@@ -1,4 +1,4 @@
-"""The theme renders a few stand-in pages, and the book's thousands are stamped from them, which makes builds quick."""
+"""Wraps the book's thousands of pages in the HTML of a few that the theme has rendered, which makes builds quick."""
 
 import re
 from collections.abc import Mapping
@@ -15,7 +15,7 @@ from seedbook.render.page import PAGE_FILE, Page, page_file, parts_of
 STAND_IN = "seedbook-stand-in"
 """The stand-ins' folder under book/, and the start of every text that holds a place in them."""
 STAND_INS = {f"{BOOK}/{STAND_IN}/{section}/{PAGE_FILE}": section for section in ("seeds", "symbols", "packages")}
-"""One for each place in the navigation. They are as deep as every stamped page, so that relative links suit all."""
+"""One for each place in the navigation. They are as deep as every framed page, so that relative links suit all."""
 
 _TITLE, _DESCRIPTION, _START, _END = (f"{STAND_IN}-{slot}" for slot in ("title", "description", "start", "end"))
 _HEADING = b'<h1 id="content">'
@@ -24,7 +24,7 @@ STAND_IN_FILE = page_file(Page("", _TITLE, _DESCRIPTION, f"{_START}{_HEADING.dec
 _LAYOUT = re.compile(r"(<(pre|script|textarea)\b.*?</\2>)|\n\s+", re.DOTALL)
 
 
-def can_be_stamped(name: str) -> bool:
+def fits_a_frame(name: str) -> bool:
     """Whether this path under book/ is a page as deep as the stand-ins."""
     return name.endswith(PAGE_FILE) and name.count("/") == 2
 
@@ -35,7 +35,7 @@ class Frames:
     def __init__(self, stand_ins: Mapping[str, str]) -> None:
         """`stand_ins` has the finished HTML of each, by its section."""
         if len(stand_ins) < len(STAND_INS):
-            raise _unstampable("dropped or moved")
+            raise _unusable_stand_in("dropped or moved")
         self._frames = {section: _Frame(f"{STAND_IN}/{section}/", html) for section, html in stand_ins.items()}
 
     def around(self, name: str, content: bytes) -> bytes:
@@ -52,7 +52,7 @@ class _Frame:
         self._parts = slots.split(_LAYOUT.sub(lambda match: match[1] or "\n", stand_in).encode())
         bodies = [slot for slot in self._parts[1::2] if slot.startswith(_START.encode())]
         if len(bodies) != 1 or STAND_IN.encode() in b"".join(self._parts[::2]).lower():
-            raise _unstampable("rewrote the text of")
+            raise _unusable_stand_in("rewrote the text of")
         heading = re.search(rb"<h1\b[^>]*>", bodies[0])
         self._heading = heading[0] if heading else _HEADING
 
@@ -67,15 +67,15 @@ class _Frame:
         return b"".join(parts)
 
 
-def _unstampable(how: str) -> SeedbookError:
+def _unusable_stand_in(how: str) -> SeedbookError:
     return SeedbookError(
-        f"{BOOK}/{STAND_IN}/: a hook, plugin or template {how} the pages that the book's own are stamped from; "
+        f"{BOOK}/{STAND_IN}/: a hook, plugin or template {how} the pages that give the book's own their frame; "
         f"have it leave the pages under {BOOK}/ alone"
     )
 
 
-class StampedFile(File):
-    """Lets the site's own pages link to a stamped page, while MkDocs neither renders nor copies it."""
+class FramedFile(File):
+    """Lets the site's own pages link to a framed page, while MkDocs neither renders nor copies it."""
 
     def __init__(self, name: str, config: MkDocsConfig) -> None:
         uri = f"{BOOK}/{name}"

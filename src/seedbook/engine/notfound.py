@@ -6,14 +6,14 @@ from urllib.parse import urlsplit
 from seedbook.core.project import BOOK, Project
 from seedbook.core.urls import Urls
 from seedbook.render import assets
-from seedbook.render.templating import filled
+from seedbook.render.templating import render_template
 
 _FROM_ROOT = re.compile(r'\b(href|src)="/(?!/)')
 
 
 def helpful_not_found(html: str, site_url: str | None, project: Project) -> str:
     urls = Urls(project.directory_urls, f"{urlsplit(site_url or '').path.rstrip('/')}/{BOOK}/")
-    html = html.replace("<h1>404 - Not found</h1>", filled("not-found.html", urls=urls))
+    html = html.replace("<h1>404 - Not found</h1>", render_template("not-found.html", urls=urls))
     if site_url:
         return html
     # MkDocs assumes the host's root. Without site_url only the browser can find out where the site stands.

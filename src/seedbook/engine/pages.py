@@ -8,11 +8,11 @@ from urllib.parse import quote
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, InclusionLevel, set_exclusions
 
-from seedbook.core.files import real_path
+from seedbook.core.files import is_markdown, real_path
 from seedbook.core.problems import Problems, SeedbookError, describe
 from seedbook.core.project import BOOK, REVIEWS_FOLDER, DocPage, Project
 from seedbook.publish.drafts import is_draft
-from seedbook.publish.folders import documents_in, is_markdown, text_of
+from seedbook.publish.folders import documents_in, text_of
 
 PUBLISHED = (InclusionLevel.INCLUDED, InclusionLevel.NOT_IN_NAV)
 

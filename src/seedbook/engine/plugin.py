@@ -1,4 +1,4 @@
-"""The MkDocs plugin: generates the book, hands its files to MkDocs, and stamps its pages."""
+"""The MkDocs plugin: generates the book, hands its files to MkDocs, and frames its pages."""
 
 import gc
 import logging
@@ -21,9 +21,9 @@ from mkdocs.structure.pages import Page
 from seedbook.book.book import Book
 from seedbook.book.reviews import Review, Reviews
 from seedbook.build.folder import write_file, written_files
-from seedbook.build.library import Library
-from seedbook.build.pipeline import Made, make_book, write_book
-from seedbook.build.workers import mapped_ahead
+from seedbook.build.pipeline import BuildResult, make_book, write_book
+from seedbook.build.seeds import SeedCache
+from seedbook.build.workers import parallel_map
 from seedbook.core.problems import Problems, SeedbookError, describe, describe_os_error
 from seedbook.core.project import BOOK, REVIEWS_FOLDER, Project
 from seedbook.core.urls import REVIEWS_PAGE, excerpt_folder
@@ -32,9 +32,9 @@ from seedbook.engine.frame import (
     STAND_IN,
     STAND_IN_FILE,
     STAND_INS,
+    FramedFile,
     Frames,
-    StampedFile,
-    can_be_stamped,
+    fits_a_frame,
     with_open_graph,
 )
 from seedbook.engine.markdown import without_metadata
@@ -81,7 +81,7 @@ def _static_file(name: str, content: bytes, config: MkDocsConfig) -> File:
 class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     """Adds the book to a site."""
 
-    made: Made
+    made: BuildResult
     _plan: Plan
     _project: Project
     _book: Book
@@ -89,7 +89,7 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     _frames: Frames
 
     def __init__(self) -> None:
-        self._library = Library()
+        self._seed_cache = SeedCache()
         self._documents = Documents()
         self._problems = Problems()
         self._listed: dict[str, Review] = {}
@@ -98,12 +98,12 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         self._live: LivePages | None = None
         self._reviews = Reviews()
         self._marked: Page | None = None
-        self._stamped: set[str] = set()
+        self._framed: set[str] = set()
         self._bodies: dict[str, str] = {}
         self._stand_ins: dict[str, str] = {}
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
-        """Having this hook also keeps the plugin, and its library, alive between a preview's builds."""
+        """Having this hook also keeps the plugin, and its cache of seeds, alive between a preview's builds."""
         self._previewing = command == "serve"
 
     @event_priority(-50)
@@ -124,7 +124,7 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         with _reported():
             refuse_unreadable_pages(self._project)
             self.made = make_book(
-                self._project, self._library, strict=config.strict, locked=locked, preview=self._previewing
+                self._project, self._seed_cache, strict=config.strict, locked=locked, preview=self._previewing
             )
         self._plan = plan_book(self.made.book)
         if not is_material(config):
@@ -135,14 +135,14 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         whole = pages_needed_whole(config)
         ours = {f"{BOOK}/{name}" for name in written_files(self._project.book_dir).union(self._plan)}
         files = Files(file for file in files if file.src_uri not in ours)
-        self._stamped, self._bodies, self._stand_ins = set(), {}, {}
+        self._framed, self._bodies, self._stand_ins = set(), {}, {}
         for uri in STAND_INS:
             files.append(self._themed_page(uri, STAND_IN_FILE, config, InclusionLevel.NOT_IN_NAV))
         for name, content in self._plan.items():
             uri = f"{BOOK}/{name}"
-            if can_be_stamped(name) and uri not in whole:
-                self._stamped.add(name)
-                files.append(StampedFile(name, config))
+            if fits_a_frame(name) and uri not in whole:
+                self._framed.add(name)
+                files.append(FramedFile(name, config))
             elif name.endswith(PAGE_FILE):
                 listed = InclusionLevel.NOT_IN_NAV if config.nav else InclusionLevel.INCLUDED
                 files.append(self._themed_page(uri, content(), config, listed))
@@ -197,7 +197,7 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
             f"{REVIEWS_PAGE}{PAGE_FILE}",
             *(excerpt_folder(here.excerpt.id, here.copy) + PAGE_FILE for here in cited),
         ):
-            if name not in self._stamped and (file := files.get_file_from_path(f"{BOOK}/{name}")) and file.page:
+            if name not in self._framed and (file := files.get_file_from_path(f"{BOOK}/{name}")) and file.page:
                 file.page.content = parts_of(self._plan[name]())[2].decode()
 
     def on_template_context(self, context: dict[str, object], /, *, template_name: str, config: MkDocsConfig) -> None:  # type: ignore[override]
@@ -234,24 +234,24 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
 
     @event_priority(50)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
-        """Writes the book's folder, and stamps its pages into the site. A preview does that for each when asked."""
+        """Writes the book's folder, and frames its pages for the site. A preview does that for each when asked."""
         publish = partial(self._publish, config.site_dir)
         with _reported():
             self._frames = Frames(self._stand_ins)
             shutil.rmtree(Path(config.site_dir, BOOK, STAND_IN))
-            stamped = {name: self._plan[name] for name in self._stamped}
+            framed = {name: self._plan[name] for name in self._framed}
             if self._live:
-                self._live.show(self._frames, stamped, partial(plan_index, self._book))
+                self._live.show(self._frames, framed, partial(plan_index, self._book))
             elif self._previewing:
-                files = stamped | plan_index(self._book)
-                list(mapped_ahead(lambda name: publish(name, files[name]()), list(files), batch=64))
+                files = framed | plan_index(self._book)
+                list(parallel_map(lambda name: publish(name, files[name]()), list(files), batch=64))
             else:
                 write_book(self._book, self._plan, publish)
         log.info(f"seedbook: {self.made.summary}")
 
     def _publish(self, site_dir: str, name: str, content: bytes) -> None:
         """Puts a file of the book into the site, unless MkDocs has."""
-        if name in self._stamped:
+        if name in self._framed:
             write_file(f"{site_dir}/{BOOK}/{name.removesuffix('.md')}.html", self._frames.around(name, content))
         elif is_index(name):
             write_file(f"{site_dir}/{BOOK}/{name}", content)

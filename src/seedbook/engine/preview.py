@@ -80,7 +80,7 @@ class CompiledTemplates(BytecodeCache):
 
 
 class LivePages:
-    """Answers for the stamped pages, the index and a build that failed, and leaves the rest to the server.
+    """Answers for the framed pages, the index and a build that failed, and leaves the rest to the server.
 
     MkDocs has no hook for this, so it uses private parts of the server; MkDocs 1.x no longer changes.
     """

@@ -14,14 +14,14 @@ from mkdocs.utils import get_relative_url
 from seedbook.book.book import Book, with_reviews
 from seedbook.book.pages import RenderedPage, with_additions
 from seedbook.book.reviews import Review, Reviews
-from seedbook.build.workers import mapped_ahead
-from seedbook.citations.documents import read_document
+from seedbook.build.workers import parallel_map
+from seedbook.core.files import is_markdown
 from seedbook.core.problems import SeedbookError, describe
 from seedbook.core.project import BOOK, REVIEWS_FOLDER, Project
 from seedbook.core.urls import Urls
 from seedbook.engine.markdown import page_html, without_metadata
 from seedbook.engine.pages import PUBLISHED, PageFile
-from seedbook.publish.folders import is_markdown
+from seedbook.publish.folders import text_of
 from seedbook.render.embeds import additions_to
 
 _RELATIVE_BOOK_LINK = re.compile(rf'href="(?:\.\.?/)*{BOOK}/e/(\w+)/?(?:index\.(?:md|html))?')
@@ -74,7 +74,7 @@ def embed_citations(book: Book, files: Files, earlier: Reviews, documents: Mappi
     def content(review: Review) -> str:
         return with_additions(review.page.html, additions_to(review, book, review.page.url))
 
-    for review, html in zip(book.reviews.pages, mapped_ahead(content, book.reviews.pages, batch=8), strict=True):
+    for review, html in zip(book.reviews.pages, parallel_map(content, book.reviews.pages, batch=8), strict=True):
         pages[review.page.source].content = html
     return book
 
@@ -84,7 +84,7 @@ def rendered_pages(project: Project, config: MkDocsConfig) -> list[RenderedPage]
     rendered = []
     for page in (page for page in project.pages if not page.is_gfm):
         source = Path(page.source)
-        markdown, meta = without_metadata(_text_of(page.path))
+        markdown, meta = without_metadata(text_of(page.path))
         try:
             html = page_html(markdown, config)
         except SeedbookError as error:
@@ -98,11 +98,7 @@ def rendered_pages(project: Project, config: MkDocsConfig) -> list[RenderedPage]
 def _folder_meta(path: Path) -> dict[str, object]:
     """The front matter that Material's `meta` plugin gives every page in a folder."""
     try:
-        values = yaml.safe_load(_text_of(path)) if path.is_file() else None
+        values = yaml.safe_load(text_of(path)) if path.is_file() else None
     except yaml.YAMLError as error:
         raise SeedbookError(describe(path, f"not valid YAML: {' '.join(str(error).split())}")) from error
     return values if isinstance(values, dict) else {}
-
-
-def _text_of(path: Path) -> str:
-    return read_document(path).text.removeprefix("\ufeff").encode(errors="replace").decode()

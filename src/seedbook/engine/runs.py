@@ -6,7 +6,7 @@ from pathlib import Path
 from mkdocs.commands import build, serve
 from mkdocs.exceptions import Abort
 
-from seedbook.build.pipeline import Made
+from seedbook.build.pipeline import BuildResult
 from seedbook.core.files import sole_writer_of
 from seedbook.core.problems import SeedbookError, describe
 from seedbook.core.project import LOCK
@@ -15,7 +15,7 @@ from seedbook.engine.options import PLUGIN, load_config
 from seedbook.engine.plugin import LOCKED, SeedbookPlugin
 
 
-def build_site(config_file: Path, *, strict: bool, locked: bool, offline: bool) -> tuple[Made, Path]:
+def build_site(config_file: Path, *, strict: bool, locked: bool, offline: bool) -> tuple[BuildResult, Path]:
     """Builds the site, and returns its book and its folder."""
     show_log()
     config = load_config(config_file, strict=strict or None, use_directory_urls=False if offline else None)

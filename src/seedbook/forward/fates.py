@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from seedbook.core.origin import LineRange, Origin
-from seedbook.forward.runs import equal_parts, followed, widened
+from seedbook.forward.runs import composed, equal_parts, widened
 from seedbook.store.lock import Entry, Lock, Run
 
 LinkStatus = Literal["ok", "moved", "changed", "gone", "unknown"]
@@ -118,7 +118,7 @@ def _fate(entry: Entry, origin: Origin | None, fates: Mapping[str, Fate], predec
     pairs = (
         (step, then) for step in steps for at in _buckets(step.new, step.length) for then in onward[step.successor, at]
     )
-    through = filter(None, {followed(step, then) for step, then in pairs})
+    through = filter(None, {composed(step, then) for step, then in pairs})
     runs: set[Run] = set()
     for run in through:
         sides = entry.hashes, fates[run.successor].entry.hashes

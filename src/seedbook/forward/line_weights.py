@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from seedbook.golang.stock import is_signature, is_stock, words
+from seedbook.golang.boilerplate import is_boilerplate, is_signature, words
 from seedbook.store.lock import Entry, line_hash, unpadded
 
 Bag = Counter[str]
@@ -47,7 +47,7 @@ def _weight(line: str, holders: int) -> float:
     line = line.strip()
     if not words([line]):
         return 0.0
-    if is_stock(line):
+    if is_boilerplate(line):
         return _STOCK_WEIGHT
     if holders >= _WIDESPREAD:
         return _WIDESPREAD_WEIGHT

@@ -6,19 +6,19 @@ from dataclasses import replace
 
 from seedbook.core.model import Seed
 from seedbook.forward.occurrences import OccurrenceKeys, with_keys
-from seedbook.forward.reread import with_rereadings
+from seedbook.forward.reread import follow_reparsed
 from seedbook.forward.successors import Paths, find_successors
 from seedbook.store.lock import Entry, Lock, Run, in_file_order
 
 
-def updated(lock: Lock, seeds: Sequence[Seed]) -> Lock:
+def updated_lock(lock: Lock, seeds: Sequence[Seed]) -> Lock:
     """The lock with today's excerpts, and with the successors of those that have left the book."""
     excerpts = [excerpt for seed in seeds for excerpt in seed.excerpts]
     stored, present = with_keys(lock, excerpts)
     texts = {entry.key: excerpt.lines for entry, excerpt in zip(present, excerpts, strict=True)}
     keys = OccurrenceKeys([*stored, *present])
 
-    known = with_rereadings(stored, seeds, keys)
+    known = follow_reparsed(stored, seeds, keys)
     reread = {entry.key for entry in known if entry.became and not entry.former}
 
     # A merged lock may hold several records of one excerpt, each with the successors that one branch found.

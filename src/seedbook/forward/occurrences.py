@@ -13,7 +13,7 @@ from seedbook.core.identity import digest
 from seedbook.core.model import Excerpt
 from seedbook.core.origin import Origin
 from seedbook.core.urls import place_mark
-from seedbook.golang.stock import is_signature, telling_word_count
+from seedbook.golang.boilerplate import is_signature, telling_word_count
 from seedbook.reading.stored import stated_origin
 from seedbook.store.located import Located
 from seedbook.store.lock import Entry, Lock, line_hash

@@ -12,8 +12,8 @@ from seedbook.forward.occurrences import OccurrenceKeys
 from seedbook.store.lock import Entry, Run, line_hash
 
 
-def with_rereadings(entries: Sequence[Entry], seeds: Sequence[Seed], keys: OccurrenceKeys) -> list[Entry]:
-    """The entries, with their successors and today's hashes for those that left the book in this way."""
+def follow_reparsed(entries: Sequence[Entry], seeds: Sequence[Seed], keys: OccurrenceKeys) -> list[Entry]:
+    """The entries, with successors and today's hashes for those whose unchanged seed is now read as another shape."""
     standing = {excerpt.id for seed in seeds for excerpt in seed.excerpts}
     stood = defaultdict(list)
     for entry in entries:

@@ -14,8 +14,8 @@ def align(old: Lines, new: Lines, successor: str) -> list[Run]:
     return [Run(successor, block.old + 1, block.new + 1, block.size) for block in common_blocks(old, new)]
 
 
-def followed(first: Run, then: Run) -> Run | None:
-    """The lines that went through both runs."""
+def composed(first: Run, then: Run) -> Run | None:
+    """Given a run from one excerpt to a second and one from that to a third, the run from the first to the third."""
     start = max(first.new, then.old)
     length = min(first.new + first.length, then.old + then.length) - start
     return (

@@ -18,7 +18,7 @@ from typing import NamedTuple
 from seedbook.forward.line_weights import TELLING, Bag, LineWeights
 from seedbook.forward.occurrences import is_same_file
 from seedbook.forward.runs import align
-from seedbook.golang.stock import is_signature
+from seedbook.golang.boilerplate import is_signature
 from seedbook.store.lock import Entry, Run, line_hash, unpadded
 
 SHARE_IN_PLACE = 1 / 3

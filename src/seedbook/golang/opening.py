@@ -10,8 +10,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from seedbook.core.origin import Opening
+from seedbook.golang.boilerplate import LICENCE
 from seedbook.golang.masking import DELIMITERS, LITERAL
-from seedbook.golang.stock import LICENCE
 
 CARRIED = "\0"
 """Starts a masked line that begins inside a block comment or a raw string."""

@@ -13,7 +13,7 @@ from seedbook.core.model import Gap, Seed
 from seedbook.core.origin import LineRange
 from seedbook.git.checkout import Checkout
 from seedbook.git.line_index import LineIndex
-from seedbook.golang.stock import is_whole_declaration, share_kept, telling_word_count
+from seedbook.golang.boilerplate import is_whole_declaration, share_kept, telling_word_count
 
 FOUND = 2.0
 NOT_FOUND = 4.5

@@ -12,8 +12,8 @@ from seedbook.core.problems import Problems
 from seedbook.core.progress import with_progress
 from seedbook.git.checkout import Checkout
 from seedbook.git.line_index import LineIndex, Match
+from seedbook.golang.boilerplate import telling_word_count
 from seedbook.golang.packages import is_vendored
-from seedbook.golang.stock import telling_word_count
 from seedbook.locate.clones import address_of, is_source_of
 from seedbook.locate.cuts import Recutter
 from seedbook.locate.records import Found, Records, with_matches
@@ -21,7 +21,7 @@ from seedbook.locate.text_search import TextSearch, agreeing
 from seedbook.reading.assemble import assemble
 from seedbook.reading.footprints import FoundExcerpt, cuts_of, footprint_of
 from seedbook.reading.sources import Source
-from seedbook.reading.stored import Assembler, stated_origin, unstated_record
+from seedbook.reading.stored import SeedLoader, only_located_record, stated_origin
 from seedbook.store.located import Located
 from seedbook.store.lock import Lock
 from seedbook.track.judge import judge
@@ -60,8 +60,8 @@ class Locator:
         self._lock = lock
         self._checkout = checkout
         self._forges = forges
-        assembler = Assembler(lock, forges)
-        self._before = [assembler.cut(source, Problems()) for source in sources]
+        loader = SeedLoader(lock, forges)
+        self._before = [loader.cut(source, Problems()) for source in sources]
         excerpts = [excerpt for seed in self._before for excerpt in seed.excerpts]
         self._search = TextSearch(excerpts, checkout, history=history, recut=self._before)
 
@@ -84,8 +84,8 @@ class Locator:
         replaced = {each.id for seed in self._before for each in seed.excerpts} - {each.id for each in excerpts}
         lock = replace(self._lock, located=_with_footprints(located, recut, replaced))
 
-        assembler = Assembler(lock, self._forges)
-        seeds = [assembler.cut(source, problems) for source in self._sources]
+        loader = SeedLoader(lock, self._forges)
+        seeds = [loader.cut(source, problems) for source in self._sources]
         for source, seed in zip(self._sources, seeds, strict=True):
             for excerpt in seed.excerpts:
                 _report_other_origin(source, excerpt, search.matches(excerpt), problems)
@@ -133,7 +133,7 @@ class Locator:
         So the right revision joins again what a later one parted, because lines had come between its halves.
         """
         records = (self._lock.located.get(excerpt.id, ()) for excerpt in seed.excerpts)
-        known = [unstated_record(each) or next(iter(each), None) for each in records]
+        known = [only_located_record(each) or next(iter(each), None) for each in records]
         cuts: dict[int, bool] = {}
         for excerpt, located in zip(seed.excerpts, known, strict=True):
             if located:

@@ -19,7 +19,7 @@ from seedbook.golang.scope import references
 from seedbook.golang.wholefile import GoFile
 from seedbook.locate.clones import is_source_of
 from seedbook.locate.text_search import agreeing
-from seedbook.reading.stored import is_removal, record_of, stated_origin, unstated_record
+from seedbook.reading.stored import is_removal, only_located_record, record_of, stated_origin
 from seedbook.store.located import Located, Stated
 
 Records = Mapping[str, tuple[Located, ...]]
@@ -54,7 +54,7 @@ def with_matches(
                 records[excerpt.id] = (Located(matches[0].commit, address, checkout.root),)
             continue
         stated = _stated(excerpt, pick)
-        earlier = record_of(excerpt, old) if stated else unstated_record(old)
+        earlier = record_of(excerpt, old) if stated else only_located_record(old)
         if earlier and excerpt.origin and earlier.path != pick.path == excerpt.origin.path:
             earlier = None  # that is another file's, whose path ends the same
         is_ours = earlier is not None and is_source_of(earlier, checkout)

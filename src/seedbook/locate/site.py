@@ -7,19 +7,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 from seedbook.book.citations import read_page
-from seedbook.build.library import seed_files
+from seedbook.build.seeds import seed_files
 from seedbook.citations.reader import Renderer
 from seedbook.core.file_links import parse_file_link
 from seedbook.core.files import real_path, sole_writer_of
 from seedbook.core.problems import Problems, SeedbookError, describe
 from seedbook.core.project import Project
-from seedbook.forward.lock_update import updated
+from seedbook.forward.lock_update import updated_lock
 from seedbook.git.checkout import UNREADABLE, Checkout
 from seedbook.git.repository import Repository
 from seedbook.locate.clones import checkout_for
 from seedbook.locate.locator import Locations, Locator
 from seedbook.reading.sources import Source
-from seedbook.reading.stored import Assembler
+from seedbook.reading.stored import SeedLoader
 from seedbook.store.located import Located
 from seedbook.store.lock import Lock, read_lock, write_lock
 from seedbook.store.upstream import read_upstream
@@ -49,9 +49,9 @@ def locate_in_site(
         locations = locator.locate(problems, _in_use(lock, checkout, project, render), with_facts=request.write)
         problems.stop_on_errors()
         if request.write:
-            assembler, cut = Assembler(locations.lock, project.forges), {seed.name: seed for seed in locations.seeds}
-            seeds = [assembler.completed(cut.get(each.name) or assembler.cut(each, Problems())) for each in sources]
-            write_lock(project.lock_path, updated(locations.lock, seeds))
+            loader, cut = SeedLoader(locations.lock, project.forges), {seed.name: seed for seed in locations.seeds}
+            seeds = [loader.completed(cut.get(each.name) or loader.cut(each, Problems())) for each in sources]
+            write_lock(project.lock_path, updated_lock(locations.lock, seeds))
 
     if skipped := checkout.unreadable:
         problems.warn(folder, f"{len(skipped)} of its files, such as {min(skipped)}, were not searched: {UNREADABLE}")

@@ -4,16 +4,9 @@ import os
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
-from seedbook.core.files import decode, is_inside, real_path, repository_around
+from seedbook.core.files import decode, is_inside, is_markdown, real_path, repository_around
 from seedbook.core.problems import Problems, SeedbookError, describe
 from seedbook.core.project import REVIEWS_FOLDER, ReviewFolder
-
-_MARKDOWN = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
-
-
-def is_markdown(name: str) -> bool:
-    """Whether a file's name is that of a Markdown document, in either case."""
-    return name.lower().endswith(_MARKDOWN)
 
 
 def review_folders(listed: Sequence[str], config_file: Path, docs_dir: Path) -> tuple[ReviewFolder, ...]:

@@ -16,13 +16,13 @@ from urllib.parse import quote, unquote, urljoin
 
 from seedbook.citations.gfm import lines_of
 from seedbook.core.file_links import lines_in
-from seedbook.core.files import is_inside, real_path, repository_around
+from seedbook.core.files import is_inside, is_markdown, real_path, repository_around
 from seedbook.core.forges import branch_url, web_address
 from seedbook.core.problems import SeedbookError, describe
 from seedbook.core.project import REVIEWS_FOLDER, DocPage, Project, is_readme
 from seedbook.core.urls import book_links
 from seedbook.git.repository import Repository
-from seedbook.publish.folders import is_markdown, text_of
+from seedbook.publish.folders import text_of
 from seedbook.publish.markup import Body, safe_id
 
 _ADDRESS = re.compile(r'(<a\b[^>]*?|<img\b[^>]*?|<source\b[^>]*?) (href|src|srcset)="([^"]*)"')

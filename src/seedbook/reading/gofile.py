@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 from seedbook.core.origin import Opening, Origin
+from seedbook.golang.boilerplate import LICENCE
 from seedbook.golang.masking import blanked, openings
-from seedbook.golang.stock import LICENCE
 from seedbook.golang.wholefile import GoFile
 from seedbook.reading.pieces import Contents, Piece
 

@@ -17,7 +17,7 @@ from seedbook.store.lock import Lock
 from seedbook.store.upstream import Upstream
 
 
-class Assembler:
+class SeedLoader:
     """Cuts sources into seeds, and gives their excerpts the origins and verdicts that are stored."""
 
     def __init__(self, lock: Lock, forges: Mapping[str, str], upstream: Upstream | None = None) -> None:
@@ -75,7 +75,7 @@ def record_of(excerpt: Excerpt, records: Sequence[Located]) -> Located | None:
     stated = excerpt.origin
     agreeing = [each for each in records if stated and each.origin and agrees(stated, each.origin)]
     if not (stated and agreeing):
-        return None if stated_origin(excerpt) else unstated_record(records)
+        return None if stated_origin(excerpt) else only_located_record(records)
 
     def rank(each: Located) -> tuple[bool, bool, bool]:
         is_its_commit = each.commit.startswith(stated.commit) if stated.commit else each.stated != "commit"
@@ -84,7 +84,7 @@ def record_of(excerpt: Excerpt, records: Sequence[Located]) -> Located | None:
     return max(agreeing, key=rank)
 
 
-def unstated_record(records: Sequence[Located]) -> Located | None:
+def only_located_record(records: Sequence[Located]) -> Located | None:
     """The record for an occurrence that states no origin: one whose text stood in no other place."""
     return min((each for each in records if each.path and not each.one_of_several), key=_is_stated, default=None)
 

@@ -15,12 +15,12 @@ from seedbook.core.phrases import counted
 from seedbook.core.urls import Urls, excerpt_folder, seed_folder
 from seedbook.golang.packages import documentation_url
 from seedbook.render.difference import difference
-from seedbook.render.forwarding import places_html
+from seedbook.render.forwarding import mark_table_html
 from seedbook.render.listing import ColouredLines, View, coloured_lines, excerpt_html
 from seedbook.render.markdown import note_text
 from seedbook.render.page import Page, PlannedPage
 from seedbook.render.reviews import cited_by_html
-from seedbook.render.templating import filled
+from seedbook.render.templating import render_template
 
 _MOST_EXCERPTS_IN_A_PART = 50
 _MOST_CHARACTERS_IN_A_PART = 400_000
@@ -73,7 +73,7 @@ class Chapters:
     def _seed_page(self, number: int, part: int) -> Page:
         seed, (before, after) = self._book.seeds[number], self._neighbours(number)
         name, parts = seed.seed.name, self._parts[seed.seed.name]
-        body = filled(
+        body = render_template(
             "seed.html",
             book=self._book,
             seed=seed,
@@ -93,13 +93,13 @@ class Chapters:
         copies = book.occurrences[excerpt.id]
         code = coloured_lines(book, here, urls, (1, len(excerpt.lines)), here.seed.term)
         self._recent.append((here, code))
-        body = filled(
+        body = render_template(
             "excerpt.html",
             book=book,
             here=here,
             url_in_seed=self._url_in_seed(here),
             code=excerpt_html(book, here, urls, View(marked=book.reviews.cited_lines(here.key)), code),
-            places=places_html(book, here.key, is_main=here.copy == 1),
+            places=mark_table_html(book, here.key, is_main=here.copy == 1),
             cited_by=cited_by_html(book, here.key, urls),
             imports=[(spec.path, documentation_url(spec.path)) for spec in annotated.outline.imports],
             users=book.names.users(excerpt.id, origin=excerpt.origin),

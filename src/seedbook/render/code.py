@@ -4,12 +4,14 @@ Attributes that every line repeats go without quotes, to keep pages small.
 """
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from seedbook.annotate.highlight import highlight
 from seedbook.annotate.model import AnnotatedExcerpt
 from seedbook.core.tokens import COLOURED, SPACE, TokenLine
+from seedbook.core.upstream import Context
 from seedbook.golang.indent import TAB, indent_of
 from seedbook.render.text import as_text, with_links
 
@@ -45,7 +47,7 @@ class FileLine(NamedTuple):
     tokens: TokenLine
 
 
-def side_of(annotated: AnnotatedExcerpt) -> list[FileLine]:
+def file_lines(annotated: AnnotatedExcerpt) -> list[FileLine]:
     """The lines that an excerpt's origin holds: all, or of a diff those of one side, without their marks."""
     excerpt, signed = annotated.excerpt, annotated.excerpt.is_diff
     numbers = excerpt.numbers()
@@ -53,6 +55,18 @@ def side_of(annotated: AnnotatedExcerpt) -> list[FileLine]:
         FileLine(line, (numbers and numbers[line - 1]) or line, text, annotated.tokens[line - 1][signed:])
         for line, text in excerpt.in_file()
     ]
+
+
+def with_context(annotated: AnnotatedExcerpt) -> list[FileLine]:
+    """The same between the stored lines around them, whose `line` is 0."""
+    excerpt, own = annotated.excerpt, file_lines(annotated)
+    context = excerpt.synced.context if excerpt.synced else Context()
+    if not (context.above or context.below):
+        return own
+    texts = [*context.above, *(line.text for line in own), *context.below]
+    tokens = highlight(texts, excerpt.side_language, context.opening if context.above else annotated.outline.opening)
+    rows = enumerate(zip(texts, tokens, strict=True), -len(context.above))
+    return [own[at] if 0 <= at < len(own) else FileLine(0, own[0].number + at, *row) for at, row in rows]
 
 
 def code_html(
@@ -71,7 +85,7 @@ def code_html(
     indent = side[: len(side) - len(side.lstrip(" \t"))]
     sign = f'<span class="sb-sign">{as_text(text[:1])}</span>' if signed else ""
     hidden = f"<span class=sb-indent>{indent}</span>" if indent else ""
-    joints = joints_in(text)
+    joints = wrap_offsets(text)
     if links or marks or joints or signed or _NEEDS_CARE.search(text) or (indent and tokens[0] != (SPACE, indent)):
         code = tokens_html(tokens, signed + len(indent), links, marks, joints)
     else:  # most lines, for which this gives the same in a third of the time
@@ -82,24 +96,22 @@ def code_html(
     return sign + hidden + code
 
 
-def aside_html(
-    text: str, tokens: TokenLine, attributes: str, marks: Sequence[Span] = (), joints: Container[int] = ()
-) -> str:
+def plain_line_html(text: str, tokens: TokenLine, attributes: str, marks: Sequence[Span] = ()) -> str:
     """A `<code>` for a line that is no part of the excerpt, and cannot be selected or cited as such.
 
     A page may hold hundreds, so it is one element: the stylesheet draws its number from `attributes`.
     """
-    if len(text.expandtabs(2)) > _NEVER_WRAPS and (columns := whole_tabs(indent_of(text))):
+    if len(text.expandtabs(2)) > _NEVER_WRAPS and (columns := shared_indent([text])):
         attributes += f" style=--indent:{columns}"
     # A long first word would wrap as a whole, and leave the number beside an empty row.
     indent = found[0] if (found := _LONG_START.match(text)) else ""
     tied = f"<span class=sb-tied>{indent}</span>" if indent else ""
-    return f"<code{attributes}>{tied}{tokens_html(tokens, len(indent), marks=marks, joints=joints)}</code>"
+    return f"<code{attributes}>{tied}{tokens_html(tokens, len(indent), marks=marks, joints=wrap_offsets(text))}</code>"
 
 
-def whole_tabs(columns: int | None) -> int:
-    """An indent, rounded down to a tab stop."""
-    return (columns or 0) // TAB * TAB
+def shared_indent(lines: Iterable[str]) -> int:
+    """The indentation that all these lines have, rounded down to a tab stop."""
+    return min((indent for line in lines if (indent := indent_of(line)) is not None), default=0) // TAB * TAB
 
 
 def label_html(number: int | None) -> str:
@@ -133,7 +145,7 @@ def tokens_html(
     return "".join(parts)
 
 
-def joints_in(text: str) -> Container[int]:
+def wrap_offsets(text: str) -> Container[int]:
     """The offsets, besides its spaces, at which a line may wrap on a narrow screen."""
     return {joint.end() for joint in _JOINT.finditer(text)} if len(text) >= _LONG_RUN and _UNBROKEN.search(text) else ()
 

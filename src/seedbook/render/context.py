@@ -6,13 +6,11 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from seedbook.annotate.highlight import highlight
 from seedbook.book.book import Book, Occurrence
 from seedbook.core.forges import permalink
 from seedbook.core.origin import LineRange, Origin
-from seedbook.core.tokens import TokenLine
 from seedbook.core.urls import Urls
-from seedbook.render.code import aside_html, side_of
+from seedbook.render.code import FileLine, plain_line_html, with_context
 
 _MOST_OWN_LINES = 150
 """An embed of a few lines does not carry all of a huge excerpt."""
@@ -36,41 +34,26 @@ def folds_around(book: Book, here: Occurrence, urls: Urls, shown: LineRange) -> 
     origin, context = excerpt.origin, excerpt.synced and excerpt.synced.context
     if not (context and origin and origin.lines and excerpt.numbers()):
         return None, None
-    own = side_of(here.annotated)
-    before, after = sum(line.line < shown[0] for line in own), sum(line.line > shown[1] for line in own)
-    if not (before or after or context.above or context.below):
-        return None, None
-    texts = [*context.above, *(line.text for line in own), *context.below]
-    tokens = highlight(
-        texts, excerpt.side_language, context.opening if context.above else here.annotated.outline.opening
-    )
-    start = origin.lines[0] - len(context.above)
+    lines = with_context(here.annotated)
+    before, after = sum(0 < line.line < shown[0] for line in lines), sum(line.line > shown[1] for line in lines)
 
-    def fold(indexes: range, own_lines: int, more: int, declaration: LineRange | None) -> Fold | None:
-        if not indexes:
+    def fold(some: Sequence[FileLine], own_lines: int, more: int, declaration: LineRange | None) -> Fold | None:
+        if not some:
             return None
         if own_lines > _MOST_OWN_LINES:
-            indexes, more = range(0), more + len(indexes)
-        html = _lines_html(texts, tokens, indexes, start, origin)
+            some, more = (), more + len(some)
         url = permalink(replace(origin, lines=declaration or origin.lines, url=None), book.project.forges)
-        return Fold(len(indexes), html, more, url, declaration and _whole_url(book, urls, origin, declaration))
+        whole_url = declaration and _whole_url(book, urls, origin, declaration)
+        return Fold(len(some), Markup("".join(map(_line_html, some))), more, url, whole_url)
 
     return (
-        fold(range(len(context.above) + before), before, context.more_above, context.top),
-        fold(range(len(texts) - len(context.below) - after, len(texts)), after, context.more_below, context.bottom),
+        fold(lines[: len(context.above) + before], before, context.more_above, context.top),
+        fold(lines[len(lines) - len(context.below) - after :], after, context.more_below, context.bottom),
     )
 
 
-def _lines_html(
-    texts: Sequence[str], tokens: Sequence[TokenLine], indexes: range, start: int, origin: Origin
-) -> Markup:
-    first, last = origin.lines or (0, 0)
-    lines = []
-    for index in indexes:
-        number = start + index
-        name = "data-number" if first <= number <= last else "data-context"
-        lines.append(aside_html(texts[index], tokens[index], f' {name}="{number}"'))
-    return Markup("".join(lines))
+def _line_html(line: FileLine) -> str:
+    return plain_line_html(line.text, line.tokens, f' data-{"number" if line.line else "context"}="{line.number}"')
 
 
 def _whole_url(book: Book, urls: Urls, origin: Origin, declaration: LineRange) -> str | None:

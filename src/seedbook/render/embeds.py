@@ -8,7 +8,7 @@ from markupsafe import Markup
 from seedbook.annotate.titles import derive_title
 from seedbook.book.book import Book, Occurrence
 from seedbook.book.pages import SHELF_MARKER, Additions
-from seedbook.book.reviews import Cited, Review
+from seedbook.book.reviews import PageCitation, Review
 from seedbook.core.forges import permalink
 from seedbook.core.origin import LineRange
 from seedbook.core.project import BOOK
@@ -18,7 +18,7 @@ from seedbook.render.listing import View, excerpt_html
 from seedbook.render.previews import preview_html
 from seedbook.render.reviews import reviews_at_home
 from seedbook.render.summary import summary_html
-from seedbook.render.templating import filled
+from seedbook.render.templating import render_template
 
 _LONGEST_UNFOLDED = 30
 _ABOVE_THE_FOLD = 12
@@ -58,7 +58,7 @@ def _with_spacing_kept(html: str) -> str:
     return _SPACING.sub(lambda character: f"&#{ord(character[0])};", str(html))
 
 
-def _address_of(cited: Cited, review: Review, book: Book, urls: Urls) -> str:
+def _address_of(cited: PageCitation, review: Review, book: Book, urls: Urls) -> str:
     """Where a citation in a sentence leads: where its author meant, even if the site has no such path."""
     href, citation, link = cited.link.href, cited.citation, cited.citation.link
     # People write a relative link from the file or from the page, and mean the same by both.
@@ -74,7 +74,7 @@ def _address_of(cited: Cited, review: Review, book: Book, urls: Urls) -> str:
     return href
 
 
-def _embed(cited: Cited, number: int, review: Review, explained: set[str], book: Book, urls: Urls) -> Markup:
+def _embed(cited: PageCitation, number: int, review: Review, explained: set[str], book: Book, urls: Urls) -> Markup:
     """A citation as code. The idioms that it shows join `explained`, since a page explains each once."""
     citation, code = cited.citation, None
     here = book.by_key[citation.key] if citation.key else None
@@ -85,7 +85,7 @@ def _embed(cited: Cited, number: int, review: Review, explained: set[str], book:
         explained.update(idiom.name for idiom in here.annotated.idioms if idiom.lines[0] in numbers)
     earlier = (each.citation.key for each in review.links[: number - 1] if each.link.alone and each.citation.lines)
     noted = (each for key in earlier if key and (each := book.by_key[key]).excerpt.notes)
-    return filled(
+    return render_template(
         "embed.html",
         last_credited=[each.seed.seed.notes_by for each in noted][-1:],
         cited=cited,

@@ -9,7 +9,7 @@ from seedbook.book.book import Book
 from seedbook.core.urls import Urls, excerpt_folder
 from seedbook.forward.fates import Fate
 from seedbook.render.page import Page
-from seedbook.render.templating import filled
+from seedbook.render.templating import render_template
 
 
 def forwarding_pages(book: Book) -> Iterator[Page]:
@@ -24,13 +24,13 @@ def forwarding_pages(book: Book) -> Iterator[Page]:
             title, description = "This excerpt has changed", f"It is continued by {successor.annotated.title}."
         else:
             title, description = "This excerpt is gone", "It was removed from the book, and nothing took its place."
-        body = filled(
+        body = render_template(
             "forwarding.html",
             book=book,
             title=title,
             fate=fate,
             for_script=fate_as_json(fate),
-            places=places_html(book, key, is_main=not fate.entry.at),
+            places=mark_table_html(book, key, is_main=not fate.entry.at),
             seed_title=seed_titles.get(fate.entry.seed),
             urls=urls,
         )
@@ -43,7 +43,7 @@ def fate_as_json(fate: Fate) -> str:
     return json.dumps({**known, "successors": fate.successors, "runs": fate.runs}, separators=(",", ":"))
 
 
-def places_html(book: Book, key: str, *, is_main: bool) -> Markup:
+def mark_table_html(book: Book, key: str, *, is_main: bool) -> Markup:
     """Tells a page's script its own key and, on the main page of an ID, which page each mark means."""
     keys = book.citations.keys.marks_of(key) if is_main else {}
     pages = {mark: "" if each == key else _folder_of(book, each) for mark, each in keys.items()}

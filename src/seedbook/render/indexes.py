@@ -15,7 +15,7 @@ from seedbook.core.urls import ENTRIES_PER_PAGE, Urls, index_folder
 from seedbook.golang.declarations import Declaration
 from seedbook.golang.packages import documentation_url
 from seedbook.render.page import Page, PlannedPage
-from seedbook.render.templating import filled
+from seedbook.render.templating import render_template
 from seedbook.render.text import link
 
 Item = TypeVar("Item")
@@ -42,7 +42,7 @@ def shelf(book: Book, urls: Urls) -> str:
 
 def _cards(seeds: Sequence[AnnotatedSeed], book: Book, urls: Urls, total: int = 0) -> str:
     folder = os.path.relpath(book.project.seeds_dir, book.project.root)
-    return str(filled("shelf.html", book=book, seeds=seeds, total=total, folder=folder, urls=urls))
+    return str(render_template("shelf.html", book=book, seeds=seeds, total=total, folder=folder, urls=urls))
 
 
 def plan_indexes(book: Book) -> Iterator[PlannedPage]:
@@ -70,7 +70,7 @@ def _index_page(
     folder, title, description = index_folder(index, part), index.capitalize(), _DESCRIPTIONS[index]
     urls = Urls.within(folder, project.directory_urls)
     links = [(label, urls.page(index_folder(index, number))) for number, label in enumerate(labels, 1)]
-    head = filled("index.html", title=title, description=description, links=links, part=part)
+    head = render_template("index.html", title=title, description=description, links=links, part=part)
     return Page(folder, title, description, str(head) + listing(part, urls))
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from seedbook.book.book import Book, Occurrence
-from seedbook.book.names import InBook, Link
+from seedbook.book.names import ExcerptLine, NameLink
 from seedbook.citations.checked import Checked
 from seedbook.core.forges import permalink
 from seedbook.core.origin import LineRange, Origin
@@ -18,11 +18,10 @@ from seedbook.core.urls import Urls
 from seedbook.golang.indent import indent_of
 from seedbook.render.code import SIGN_CLASSES, Span, code_html, label_html
 from seedbook.render.context import folds_around
-from seedbook.render.difference import changed_words
+from seedbook.render.difference import changed_words, changes_to, patch_html
 from seedbook.render.margin import Remark, remarks_on, rows_of
-from seedbook.render.templating import filled
-from seedbook.render.upstream import changes_to, patch_html
-from seedbook.render.verdicts import answers_for, commits_of
+from seedbook.render.templating import render_template
+from seedbook.render.verdicts import commits_of, verdicts_by_range
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +84,7 @@ def excerpt_html(book: Book, here: Occurrence, urls: Urls, view: View, code: Col
     has_news = verdict and (verdict.status not in ("same", "moved") or verdict.has_changed_nearby)
     above, below = (None, None) if view.in_chapter else folds_around(book, here, urls, shown)
     highest = excerpt.origin.lines[1] if excerpt.origin and excerpt.origin.lines else last
-    return filled(
+    return render_template(
         "listing.html",
         book=book,
         here=here,
@@ -101,7 +100,7 @@ def excerpt_html(book: Book, here: Occurrence, urls: Urls, view: View, code: Col
         verdict=verdict,
         has_news=has_news,
         commits=verdict and commits_of(verdict, view.checked),
-        answers=list(answers_for(excerpt, shown, book.project.forges)) if has_news else (),
+        answers=list(verdicts_by_range(excerpt, shown, book.project.forges)) if has_news else (),
         patch_html=patch_html,
         changes=changes_to(annotated, judged, verdict) if verdict and verdict.status == "changed" else None,
         omitted=len(excerpt.lines) - len(lines),
@@ -118,13 +117,13 @@ def _indents(here: Occurrence, shown: LineRange) -> dict[int, int | None]:
 
 
 def _link_spans(
-    book: Book, urls: Urls, links: Sequence[Link], tips: Sequence[tuple[str, str]]
+    book: Book, urls: Urls, links: Sequence[NameLink], tips: Sequence[tuple[str, str]]
 ) -> Mapping[int, Sequence[Span]]:
     places = {tip: place for place, tip in enumerate(tips)}
     spans = defaultdict(list)
     for link in links:
         match link.to:
-            case InBook(id_, line, copy):
+            case ExcerptLine(id_, line, copy):
                 url: str | None = urls.excerpt(id_, (line, line), copy)
             case Origin():
                 url = permalink(link.to, book.project.forges)

@@ -5,17 +5,15 @@ It travels as text in an attribute of the link, so a page builds no elements for
 
 from markupsafe import Markup
 
-from seedbook.annotate.highlight import highlight
 from seedbook.book.book import Book, Occurrence
 from seedbook.book.citations import Citation
-from seedbook.book.reviews import Cited, Review
-from seedbook.core.upstream import Context
+from seedbook.book.reviews import PageCitation, Review
 from seedbook.core.urls import Urls
 from seedbook.core.verdicts import Patch
 from seedbook.golang.indent import indent_of
-from seedbook.render.code import FileLine, aside_html, joints_in, side_of, whole_tabs
-from seedbook.render.templating import filled
-from seedbook.render.upstream import patch_html
+from seedbook.render.code import FileLine, plain_line_html, shared_indent, with_context
+from seedbook.render.difference import patch_html
+from seedbook.render.templating import render_template
 
 _AROUND = 3
 _LONGEST_NEW_FORM = 5
@@ -23,7 +21,7 @@ _AFTER_AN_OPENING = 12
 """The lines that follow a single cited one, if it opens a block or stands at the top level."""
 
 
-def preview_html(cited: Cited, review: Review, book: Book, urls: Urls) -> Markup:
+def preview_html(cited: PageCitation, review: Review, book: Book, urls: Urls) -> Markup:
     """The preview, for the page that `urls` start from."""
     citation = cited.citation
     here = book.by_key[citation.key] if citation.key else None
@@ -31,15 +29,14 @@ def preview_html(cited: Cited, review: Review, book: Book, urls: Urls) -> Markup
     numbers, code = set(citation.numbers), []
     for line in lines:
         attributes = f" data-number={line.number}" * bool(line.number) + " data-previewed" * (line.line in numbers)
-        code.append(aside_html(line.text, line.tokens, attributes, joints=joints_in(line.text)))
-    indents = (indent for line in lines if (indent := indent_of(line.text)) is not None)
-    return filled(
+        code.append(plain_line_html(line.text, line.tokens, attributes))
+    return render_template(
         "preview.html",
         cited=cited,
         here=here,
         code=Markup("".join(code)),
         now=_new_form(citation),
-        shared=whole_tabs(min(indents, default=0)),
+        shared=shared_indent(line.text for line in lines),
         digits=len(str(max((line.number for line in lines), default=0))),
         checked=review.checked,
         book=book,
@@ -63,21 +60,9 @@ def _shown_lines(here: Occurrence, citation: Citation) -> list[FileLine]:
         rows = zip(numbers, excerpt.lines, here.annotated.tokens, strict=True)
         lines = [FileLine(line, number or 0, text, tokens) for line, (number, text, tokens) in enumerate(rows, 1)]
     else:
-        lines = _with_context(here)
+        lines = with_context(here.annotated)
     cited = [index for index, line in enumerate(lines) if line.line in (citation.lines or ())]
     first, last = cited[0], cited[-1]
     text = lines[first].text
     goes_on = first == last and (text.endswith(("{", "(")) or not indent_of(text))
     return lines[max(0, first - _AROUND) : last + 1 + (_AFTER_AN_OPENING if goes_on else _AROUND)]
-
-
-def _with_context(here: Occurrence) -> list[FileLine]:
-    """An excerpt's lines as its file has them, between the stored lines around it, whose `line` is 0."""
-    excerpt, own = here.excerpt, side_of(here.annotated)
-    context = excerpt.synced.context if excerpt.synced else Context()
-    if not (context.above or context.below):
-        return own
-    texts = [*context.above, *(line.text for line in own), *context.below[:_AFTER_AN_OPENING]]
-    opening = context.opening if context.above else here.annotated.outline.opening
-    rows = enumerate(zip(texts, highlight(texts, excerpt.side_language, opening), strict=True), -len(context.above))
-    return [own[at] if 0 <= at < len(own) else FileLine(0, own[0].number + at, *row) for at, row in rows]

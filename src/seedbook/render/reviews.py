@@ -16,7 +16,7 @@ from seedbook.book.reviews import Review
 from seedbook.core.project import REVIEWS_FOLDER, is_readme
 from seedbook.core.urls import REVIEWS_PAGE, Urls
 from seedbook.render.page import Page
-from seedbook.render.templating import filled
+from seedbook.render.templating import render_template
 
 _REVIEWS_AT_HOME = 6
 _BYLINE_NAMES = (("status", "state"), ("date", "creation-date", "created"), ("authors", "author"))
@@ -43,7 +43,7 @@ def reviews_page(book: Book) -> Page:
     folders: dict[str, list[Review]] = defaultdict(list)
     for review in book.reviews.listed:
         folders[_folder_of(review.page)].append(review)
-    body = filled("reviews.html", folders=folders, more=None, byline_of=byline_of, book=book, urls=urls)
+    body = render_template("reviews.html", folders=folders, more=None, byline_of=byline_of, book=book, urls=urls)
     return Page(REVIEWS_PAGE, "Reviews", "The site's reviews, and the state of their citations.", body)
 
 
@@ -52,7 +52,7 @@ def reviews_at_home(book: Book, urls: Urls) -> str:
     reviews = sorted(book.reviews.listed, key=lambda review: byline_of(review.page.meta).date, reverse=True)
     folders, more = {"": reviews[:_REVIEWS_AT_HOME]}, len(reviews[_REVIEWS_AT_HOME:])
     return (
-        str(filled("reviews.html", folders=folders, more=more, byline_of=byline_of, book=book, urls=urls))
+        str(render_template("reviews.html", folders=folders, more=more, byline_of=byline_of, book=book, urls=urls))
         if reviews
         else ""
     )
@@ -84,7 +84,7 @@ def byline_html(meta: Mapping[str, object], *, with_the_rest: bool = False) -> s
     """The line above a review's title. `with_the_rest` adds the front matter's other fields, folded."""
     shown = {"title", "draft", *(name for names in _BYLINE_NAMES for name in names)}
     rest = {name: value for name, value in meta.items() if with_the_rest and value and name.lower() not in shown}
-    return str(filled("byline.html", byline=byline_of(meta), rest=rest))
+    return str(render_template("byline.html", byline=byline_of(meta), rest=rest))
 
 
 def first_sentence(page: RenderedPage) -> str:
@@ -103,4 +103,4 @@ def first_sentence(page: RenderedPage) -> str:
 def cited_by_html(book: Book, id_: str, urls: Urls) -> Markup:
     """The sections of reviews that cite an excerpt, if any do."""
     backlinks = book.reviews.backlinks.get(id_)
-    return filled("cited-by.html", backlinks=backlinks, urls=urls) if backlinks else Markup()
+    return render_template("cited-by.html", backlinks=backlinks, urls=urls) if backlinks else Markup()

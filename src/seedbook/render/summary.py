@@ -7,11 +7,11 @@ from itertools import groupby
 from markupsafe import Markup
 
 from seedbook.book.book import Book
-from seedbook.book.reviews import Cited, Review
+from seedbook.book.reviews import PageCitation, Review
 from seedbook.core.origin import Origin
 from seedbook.core.verdicts import Commit, Patch
-from seedbook.render.templating import filled
-from seedbook.render.upstream import patch_html
+from seedbook.render.difference import patch_html
+from seedbook.render.templating import render_template
 
 
 @dataclass(slots=True)
@@ -19,8 +19,8 @@ class _ShownPatch:
     """One place where a commit changed the code."""
 
     html: Markup
-    changed: list[Cited] = field(default_factory=list)
-    nearby: list[Cited] = field(default_factory=list)
+    changed: list[PageCitation] = field(default_factory=list)
+    nearby: list[PageCitation] = field(default_factory=list)
     """The citations whose own lines it changed, and those that it is near."""
 
 
@@ -33,8 +33,8 @@ class _Entry:
     """That of any of them, which tells its repository."""
     rank: tuple[int, int] = (0, 0)
     """Sorts the entries by date, except that none comes before one that a citation's history has before it."""
-    changed: list[Cited] = field(default_factory=list)
-    nearby: list[Cited] = field(default_factory=list)
+    changed: list[PageCitation] = field(default_factory=list)
+    nearby: list[PageCitation] = field(default_factory=list)
     patches: dict[tuple[str, tuple[str, ...]], _ShownPatch] = field(default_factory=dict)
     """By path and lines, since citations of one declaration share them."""
 
@@ -54,7 +54,7 @@ def summary_html(review: Review, book: Book) -> Markup:
     synced_at = dict.fromkeys(commit for cited in judged if (commit := cited.citation.verdict.as_of))
     entries = _entries(review)
     runs = groupby(entries, lambda entry: bool(review.checked.entry_for(entry.commit)))
-    return filled(
+    return render_template(
         "summary.html",
         review=review,
         states=states,

@@ -60,6 +60,6 @@ _TEMPLATES.filters.update(
 )
 
 
-def filled(template: str, **values: object) -> Markup:
+def render_template(template: str, **values: object) -> Markup:
     """A file of templates/, filled with these values."""
     return Markup(_TEMPLATES.get_template(template).render(values))

@@ -30,8 +30,8 @@ def commits_of(verdict: Verdict, checked: Checked) -> Commits:
     return Commits(direct or nearby, signed_off, nearby if direct else ())
 
 
-def answers_for(excerpt: Excerpt, shown: LineRange, forges: Mapping[str, str]) -> Iterator[dict[str, object]]:
-    """Verdicts on parts of these lines, by upstream's numbers. A page takes the first that holds a selection."""
+def verdicts_by_range(excerpt: Excerpt, shown: LineRange, forges: Mapping[str, str]) -> Iterator[dict[str, object]]:
+    """JSON verdicts on parts of these lines, smallest first. A page shows the first that holds a selection."""
     origin = excerpt.origin_of(shown)
     if not (excerpt.synced and origin and origin.lines):
         return

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from seedbook.golang.stock import LICENCE
+from seedbook.golang.boilerplate import LICENCE
 from seedbook.splitting.layout import Sides, first_code
 from seedbook.splitting.paragraphs import DECLARATIONS, Kind, Line, Medium, Paragraph, declared_name
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from seedbook.golang.boilerplate import LICENCE
 from seedbook.golang.opening import is_all_inside, is_go, likeliest_reading
-from seedbook.golang.stock import LICENCE
 
 _MARKDOWN = re.compile(
     r"""\#{1,6}\ \S | \|.*\|$ | \[[^][]++\]:\ \S | >\ \S | \ *+(?:```|~~~)[^`]*+$

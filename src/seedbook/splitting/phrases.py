@@ -1,9 +1,7 @@
 """Each clue in words, for the reasons that `seedbook split` gives. No change here can move a cut."""
 
 import re
-from collections.abc import Iterator
 from functools import cache
-from itertools import product
 
 _MEDIA = {"code": "code", "comment": "a block comment", "raw_string": "a raw string", "prose": "prose"}
 _NOUNS = {
@@ -210,9 +208,3 @@ def worded(clue: str) -> str:
 def is_worth_telling(clue: str) -> bool:
     """Whether it tells a reader anything new. The others count all the same."""
     return clue.partition(" ")[0] not in _BACKGROUND
-
-
-def worded_clues() -> Iterator[str]:
-    """Every clue that has a phrase."""
-    for name, phrase in _PHRASES.items():
-        yield from map(" ".join, product([name], *(_NOUNS[slot] for slot in _SLOT.findall(phrase))))

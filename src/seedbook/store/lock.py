@@ -152,8 +152,8 @@ def read_lock(path: Path) -> Lock:
     return Lock(tuple(entry._replace(hashes=hashes[entry.id]) for _, entry in places), located, resolved)
 
 
-def is_behind(path: Path, stored: Lock, lock: Lock) -> bool:
-    """Whether links need `lock` written in place of `stored`. Marks, origins and the order after a merge can wait."""
+def is_outdated_lock(path: Path, stored: Lock, lock: Lock) -> bool:
+    """Whether the file lacks something of `lock` that links need. Marks, origins and the order can wait."""
 
     def essence(each: Lock) -> object:
         entries = sorted(entry[: Entry._fields.index("variant")] for entry in each.entries)
@@ -163,9 +163,9 @@ def is_behind(path: Path, stored: Lock, lock: Lock) -> bool:
     return not path.exists() or essence(stored) != essence(lock)
 
 
-def is_worth_writing(path: Path, stored: Lock, lock: Lock) -> bool:
+def should_write(path: Path, stored: Lock, lock: Lock) -> bool:
     """Whether a build should write `lock`. One that an earlier release wrote stays, until the book changes."""
-    if is_behind(path, stored, lock) or any(entry.variant or entry.marks for entry in stored.entries):
+    if is_outdated_lock(path, stored, lock) or any(entry.variant or entry.marks for entry in stored.entries):
         return would_change(path, lock)
     written = [
         {(e.id, e.origin) for e in each.entries if e.origin and e.origin.url and e.origin.commit}

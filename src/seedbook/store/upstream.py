@@ -18,10 +18,10 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from seedbook.core.files import drafts_in, write_atomically
+from seedbook.core.files import temporary_files_in, write_atomically
 from seedbook.core.identity import digest
 from seedbook.core.problems import SeedbookError, describe
-from seedbook.core.upstream import AtOrigin, OriginKey, Stamp, Tracked
+from seedbook.core.upstream import OriginFacts, OriginKey, Stamp, UpstreamRecord
 from seedbook.core.verdicts import Commit, Trail
 from seedbook.store import upstream_v1
 
@@ -33,7 +33,7 @@ _STAMPS_HEADER = "# Each line is a commit, and digests of what is true as of it.
 _EXCERPT_FILE = re.compile(r"[0-9a-f]{12}-[0-9a-f]{8}\.txt")
 _UNSTAMPED = Trail(reason="its stored verdict is from no complete sync; run `seedbook sync`")
 
-Upstream = Mapping[OriginKey, Tracked]
+Upstream = Mapping[OriginKey, UpstreamRecord]
 Searched = Collection[tuple[str, Commit]]
 """Excerpts with no origin, each with a commit whose history was searched for it in vain."""
 _Stamps = Mapping[str, set[Stamp]]
@@ -97,8 +97,8 @@ def write_upstream(folder: Path, upstream: Upstream, searched: Searched) -> bool
             written[name] = text
     for name in sorted(before.keys() - after.keys(), key=lambda name: (not _EXCERPT_FILE.fullmatch(name), name)):
         (folder / name).unlink()  # an excerpt before its stamp, and the version last
-    for draft in (draft for draft, name in drafts_in(folder).items() if _is_ours(name)):
-        draft.unlink()
+    for temporary in (temporary for temporary, name in temporary_files_in(folder).items() if _is_ours(name)):
+        temporary.unlink()
     return after != before
 
 
@@ -151,7 +151,7 @@ def _stamps(lines: Iterable[str]) -> _Stamps:
     return dict(stamps)
 
 
-def _tracked(name: str, text: str, shared: _Stamps, old_stamps: upstream_v1.Stamps) -> Tracked:
+def _tracked(name: str, text: str, shared: _Stamps, old_stamps: upstream_v1.Stamps) -> UpstreamRecord:
     """What a file says. Of several verdicts the latest counts, and of several of the other lines the fullest."""
     old_lines = list(filter(upstream_v1.LINE.match, text.split("\n")))
     old = upstream_v1.read_excerpt(name, old_lines, old_stamps) if old_lines else None
@@ -159,7 +159,7 @@ def _tracked(name: str, text: str, shared: _Stamps, old_stamps: upstream_v1.Stam
     if old and not records["origin"]:
         return old if old.stamp else old._replace(trail=_UNSTAMPED)
     fields = json.loads(max(records["origin"], key=len)) | {"names": json.loads(max(records["names"], key=len))}
-    at_origin, own = msgspec.convert(fields, AtOrigin), _stamps(records["stamp"])
+    at_origin, own = msgspec.convert(fields, OriginFacts), _stamps(records["stamp"])
     found = [
         (stamp, trail)
         for verdict, trail in _trails(records)
@@ -167,7 +167,7 @@ def _tracked(name: str, text: str, shared: _Stamps, old_stamps: upstream_v1.Stam
         for stamp in stamps.get(digest(name + verdict), ())
     ]
     stamp, trail = max(found, key=lambda each: each[0].rank, default=(None, _UNSTAMPED))
-    return Tracked(at_origin, trail, stamp)
+    return UpstreamRecord(at_origin, trail, stamp)
 
 
 def _trails(records: Mapping[str, list[str]]) -> Iterator[tuple[str, Trail]]:
@@ -181,7 +181,7 @@ def _trails(records: Mapping[str, list[str]]) -> Iterator[tuple[str, Trail]]:
             yield line, msgspec.convert(fields, Trail)
 
 
-def _file_text(name: str, tracked: Tracked, earlier: str, covered: dict[Stamp, set[str]]) -> str:
+def _file_text(name: str, tracked: UpstreamRecord, earlier: str, covered: dict[Stamp, set[str]]) -> str:
     """An excerpt's file. A sync's stamp goes into `covered`; that of `add` stays here, where no other branch writes."""
     at_origin, trail, stamp = tracked
     fields: dict[str, Any] = msgspec.to_builtins(trail)

@@ -14,7 +14,7 @@ from datetime import datetime
 import msgspec
 
 from seedbook.core.identity import digest
-from seedbook.core.upstream import AtOrigin, Stamp, Tracked
+from seedbook.core.upstream import OriginFacts, Stamp, UpstreamRecord
 from seedbook.core.verdicts import Commit, Trail
 from seedbook.golang.names import without_values
 
@@ -35,7 +35,7 @@ def read_stamp(name: str, text: str) -> tuple[Commit, set[str]]:
     return Commit(match[1], match[2], json.loads(match[3]), _noon_of(match[2])), set(match[4].split())
 
 
-def read_excerpt(name: str, lines: Iterable[str], stamps: Stamps) -> Tracked:
+def read_excerpt(name: str, lines: Iterable[str], stamps: Stamps) -> UpstreamRecord:
     """What an excerpt's file says, with no stamp if none covers it. Raises ValueError if it is damaged."""
     tagged = defaultdict(list)
     for line in lines:
@@ -43,7 +43,7 @@ def read_excerpt(name: str, lines: Iterable[str], stamps: Stamps) -> Tracked:
     documents = ["\n".join(some) for some in tagged.values()]
     if list(map(digest, documents)) != list(tagged):
         raise ValueError(name)
-    at_origin = msgspec.json.decode(max((each for each in documents if '\n "key"' in each), key=len), type=AtOrigin)
+    at_origin = msgspec.json.decode(max((each for each in documents if '\n "key"' in each), key=len), type=OriginFacts)
     names = at_origin.names and tuple(
         replace(each, signature=without_values(each.signature)) for each in at_origin.names
     )
@@ -52,14 +52,14 @@ def read_excerpt(name: str, lines: Iterable[str], stamps: Stamps) -> Tracked:
         (commit, each) for commit, covers in stamps for each in documents if digest(commit.hash + name + each) in covers
     ]
     if not found:
-        return Tracked(at_origin, Trail(), None)
+        return UpstreamRecord(at_origin, Trail(), None)
     commit, document = max(found, key=lambda each: (each[0].time, each[0].hash))
     fields = json.loads(document)
     for edit in fields["edits"]:
         edit["commit"]["time"] = _noon_of(edit["commit"]["date"])
         edit["patches"] = [(reach,) for reach in edit["lines"]]
     stamp = Stamp(commit, "add" if commit.hash == at_origin.key.commit else "default")
-    return Tracked(at_origin, msgspec.convert(fields, Trail), stamp)
+    return UpstreamRecord(at_origin, msgspec.convert(fields, Trail), stamp)
 
 
 def _noon_of(date: str) -> int:

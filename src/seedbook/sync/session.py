@@ -9,9 +9,9 @@ from seedbook.core.phrases import counted
 from seedbook.core.problems import Problems
 from seedbook.core.progress import with_progress
 from seedbook.core.project import Project
-from seedbook.core.upstream import AtOrigin, Context, OriginKey, Stamp, Tracked
+from seedbook.core.upstream import Context, OriginFacts, OriginKey, Stamp, UpstreamRecord
 from seedbook.core.verdicts import Commit, Trail
-from seedbook.forward.lock_update import updated
+from seedbook.forward.lock_update import updated_lock
 from seedbook.git.checkout import Checkout
 from seedbook.golang.names import GoUnavailable
 from seedbook.golang.packages import is_vendored
@@ -94,7 +94,7 @@ class SyncSession:
         at_origins, trails = self._at_origins(asked, checkout, margin), judge(list(asked.values()), checkout)
         for key, each in asked.items():
             earlier = self.upstream[key].trail if key in self.upstream else Trail()
-            self.upstream[key] = Tracked(at_origins[key], _with_known_edits(trails[each], earlier), stamp)
+            self.upstream[key] = UpstreamRecord(at_origins[key], _with_known_edits(trails[each], earlier), stamp)
         self._problems.notices += link_advice(checkout.repository, self._project.forges) if share else []
         if partial := sum(not trail.has_all_commits for trail in trails.values()):
             remedy = "run `git fetch --unshallow`" if checkout.repository.is_shallow else "pull, or fetch their commits"
@@ -112,7 +112,7 @@ class SyncSession:
     def save(self, seeds: Sequence[Seed]) -> bool:
         """Writes the folder and the lock for these seeds, which are all. Says whether the folder changed."""
         excerpts = [excerpt for seed in seeds for excerpt in seed.excerpts]
-        self.lock = updated(self.lock, seeds)
+        self.lock = updated_lock(self.lock, seeds)
         self.upstream = {key: self.upstream[key] for key, _, _ in self._keyed(excerpts) if key in self.upstream}
         sought = {_search_name(each) for each in excerpts if not self._record(each)}
         searched = {*read_searched(self._project.upstream_dir, sought)} - self._outdated
@@ -168,10 +168,10 @@ class SyncSession:
 
     def _at_origins(
         self, ranges: Mapping[OriginKey, PinnedLines], checkout: Checkout, margin: int
-    ) -> dict[OriginKey, AtOrigin]:
+    ) -> dict[OriginKey, OriginFacts]:
         """What is stored already is kept, so that it does not depend on who syncs, and with which Go."""
         found = {
-            key: self.upstream[key].at_origin if key in self.upstream else AtOrigin(key, Context()) for key in ranges
+            key: self.upstream[key].at_origin if key in self.upstream else OriginFacts(key, Context()) for key in ranges
         }
         at_hand = [key for key in ranges if checkout.repository.commit_at(key.commit)]
         fresh = [key for key in at_hand if not found[key].time]
@@ -182,7 +182,7 @@ class SyncSession:
                 text = tuple(file.at(key.lines))
                 exact = () if text == tuple(ranges[key].text) else text
                 time, work = commits[key.commit].time, works.get(ranges[key])
-                found[key] = AtOrigin(key, context_of(file, key.lines, margin), found[key].names, time, work, exact)
+                found[key] = OriginFacts(key, context_of(file, key.lines, margin), found[key].names, time, work, exact)
         try:
             for key, names in names_of([key for key in at_hand if found[key].names is None], checkout):
                 found[key] = replace(found[key], names=names)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from seedbook.book.citations import Citations
-from seedbook.build.library import read_seeds, seed_files
+from seedbook.build.seeds import read_seeds, seed_files
 from seedbook.core.files import sole_writer_of
 from seedbook.core.model import Excerpt
 from seedbook.core.problems import Problems
@@ -15,7 +15,7 @@ from seedbook.core.upstream import OriginKey, Stamp
 from seedbook.git.checkout import Checkout
 from seedbook.git.repository import Repository
 from seedbook.locate.clones import checkout_for, is_source_of
-from seedbook.reading.stored import Assembler, is_removal, record_of, unstated_record
+from seedbook.reading.stored import SeedLoader, is_removal, only_located_record, record_of
 from seedbook.store.lock import Lock
 from seedbook.sync.results import Result
 from seedbook.sync.revisions import before_own_commits, is_on_default_branch, pushed_part
@@ -48,9 +48,9 @@ def sync_site(project: Project, folders: Sequence[Path], revision: str | None, p
     checkouts = [before_own_commits(each if revision else pushed_part(each, problems)) for each in checkouts]
     with sole_writer_of(project.lock_path):
         session = SyncSession(project, problems)
-        before, assembler = session.lock, Assembler(session.lock, project.forges)
+        before, loader = session.lock, SeedLoader(session.lock, project.forges)
         seeds = [
-            assembler.cut(each, problems) for each in with_progress(seed_files(project, before, problems), "Splitting")
+            loader.cut(each, problems) for each in with_progress(seed_files(project, before, problems), "Splitting")
         ]
         problems.stop_on_errors()
         excerpts = [excerpt for seed in seeds for excerpt in seed.excerpts]
@@ -61,8 +61,8 @@ def sync_site(project: Project, folders: Sequence[Path], revision: str | None, p
             commit = checkout.repository.commit(checkout.commit)
             stamp = Stamp(commit, "default" if is_on_default_branch(checkout) else "other")
             results.append((checkout, session.update(share, checkout, stamp, may_go_back=bool(revision))))
-        assembler = Assembler(session.lock, project.forges, session.upstream)
-        has_written = session.save(seeds := list(map(assembler.completed, seeds)))
+        loader = SeedLoader(session.lock, project.forges, session.upstream)
+        has_written = session.save(seeds := list(map(loader.completed, seeds)))
     were, are = (_count_unlocated(excerpts, lock) for lock in (before, session.lock))
     return SyncReport(results, were - are, are, has_written, Citations(seeds, session.lock, project))
 
@@ -74,7 +74,7 @@ def drift_of_site(project: Project, folder: Path, revision: str) -> DriftReport:
     uncovered = 0
     for excerpt in (each for seed in read_seeds(project, session.lock, Problems()) for each in seed.excerpts):
         records = session.lock.located.get(excerpt.id, ())
-        found = record_of(excerpt, records) or unstated_record(records)
+        found = record_of(excerpt, records) or only_located_record(records)
         if found and found.path and found.lines and is_source_of(found, checkout) and not is_removal(excerpt):
             share.setdefault(OriginKey(excerpt.id, found.commit, found.path, found.lines), excerpt)
         else:

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from seedbook.core.identity import canonical, digest
 from seedbook.core.verdicts import BranchWork, Patch, Reach, touches
 from seedbook.git.checkout import Checkout
-from seedbook.golang.stock import telling_word_count
+from seedbook.golang.boilerplate import telling_word_count
 from seedbook.track.forms import Form
 from seedbook.track.history import Step
 from seedbook.track.ranges import PinnedLines, track
@@ -47,7 +47,7 @@ def unmerged(
 
 
 def since_landing(work: BranchWork, steps: Sequence[Step]) -> list[Step]:
-    """The steps less the branch's own work. The one that lands it is named for whatever it landed differently."""
+    """The steps without the branch's own work. The commit that landed it keeps only what differs from the branch."""
     reaches = [reach for reach, _ in work.replaced]
 
     def lines_missing(step: Step) -> int:

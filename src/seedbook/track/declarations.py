@@ -16,8 +16,8 @@ from typing import NamedTuple
 from seedbook.core.origin import LineRange
 from seedbook.git.checkout import Checkout, SourceFile, TooLarge
 from seedbook.git.line_index import LineIndex
+from seedbook.golang.boilerplate import telling_word_count, words
 from seedbook.golang.declarations import Declaration
-from seedbook.golang.stock import telling_word_count, words
 from seedbook.track.line_map import NewLine
 
 _SAME_CODE = 0.5

@@ -9,7 +9,7 @@ from seedbook.core.alignment import replacements
 from seedbook.core.origin import LineRange
 from seedbook.core.verdicts import Patch, Reach
 from seedbook.git.checkout import SourceFile
-from seedbook.golang.stock import words_of
+from seedbook.golang.boilerplate import words_of
 
 _LEAST_LIKENESS = 0.5
 _MOST_COMPARED = 20_000

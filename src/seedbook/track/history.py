@@ -14,7 +14,7 @@ from seedbook.core.progress import with_progress
 from seedbook.core.verdicts import Commit, Patch, touches
 from seedbook.git.checkout import Checkout, SourceFile
 from seedbook.git.repository import FileChange, main_line
-from seedbook.golang.stock import words
+from seedbook.golang.boilerplate import words
 from seedbook.track.forms import Form
 from seedbook.track.ranges import PinnedLines, track
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from seedbook.core.origin import LineRange
 from seedbook.core.verdicts import Passage, Stretch, Trail
 from seedbook.git.checkout import SourceFile
-from seedbook.golang.stock import words
+from seedbook.golang.boilerplate import words
 from seedbook.track.forms import alike_lines
 
 LONGEST_GAP = 500

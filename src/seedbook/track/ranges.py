@@ -17,7 +17,7 @@ from seedbook.core.verdicts import BranchWork, Trail
 from seedbook.git.checkout import Checkout, SourceFile
 from seedbook.git.command import GitError
 from seedbook.git.line_index import LineIndex
-from seedbook.golang.stock import words
+from seedbook.golang.boilerplate import words
 from seedbook.track.declarations import Declared, FileTracker
 from seedbook.track.forms import Form
 from seedbook.track.line_map import LONGEST_GAP, LineMap, NewLine, has_values

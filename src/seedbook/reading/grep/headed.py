@@ -24,7 +24,7 @@ _LONGEST_LIKELY_HUNK = 21
 """A match with ten lines of context on each side."""
 
 
-def numbered(rows: Sequence[Row]) -> tuple[list[Hit], set[int]]:
+def parse_numbered_hits(rows: Sequence[Row]) -> tuple[list[Hit], set[int]]:
     """The hits among lines such as `3:text` and `2-context`, and the places of their headings."""
     filled = [(place, line) for place, line in rows if not is_separator(line)]
     if all(_TIME_OF_DAY.match(line) for _, line in filled):
@@ -49,7 +49,7 @@ def _is_numbered_name(line: str, before: int, own: int, after: int) -> bool:
     return not in_a_hunk and is_file_name(line.rstrip()) and (own > after or line[len(str(own))] == "-")
 
 
-def unnumbered(rows: Sequence[Row]) -> list[list[Hit]]:
+def parse_headed_hunks(rows: Sequence[Row]) -> list[list[Hit]]:
     """The hunks under headings, where only the headings and separators tell this from a dump."""
     names = [index for index, (_, line) in enumerate(rows) if is_heading(line)]
     if names[:1] != [0]:
@@ -78,7 +78,7 @@ def is_heading(line: str) -> bool:
     return is_file_name(line) and (("/" in line and " " not in line) or language_of_path(line.strip('"')) is not None)
 
 
-def separated(rows: Sequence[Row]) -> list[list[Hit]]:
+def parse_separated_hunks(rows: Sequence[Row]) -> list[list[Hit]]:
     """The hunks of one file, with only `--` to mark them.
 
     A dump may hold that line in a string, a comment or prose. So there are none if one of those is open at a `--`, or

@@ -99,7 +99,11 @@ def _unmarked_hunks(rows: Sequence[Row], lines: Sequence[str]) -> _Hunks:
         return []
     blank = [(place, lines[place - 1]) for place in range(rows[0][0], rows[-1][0]) if not lines[place - 1].strip()]
     rows = sorted((place, without_colours(line) if coloured else line) for place, line in [*rows, *blank])
-    return headed.unnumbered(rows) or headed.separated(rows) or (headed.hunks(rows, None) if coloured else [])
+    return (
+        headed.parse_headed_hunks(rows)
+        or headed.parse_separated_hunks(rows)
+        or (headed.hunks(rows, None) if coloured else [])
+    )
 
 
 def _marked_hunks(rows: Sequence[Row]) -> _Hunks:
@@ -110,7 +114,7 @@ def _marked_hunks(rows: Sequence[Row]) -> _Hunks:
     return (
         _as_hunks(rows, prefixed.nul_separated(rows))
         or _as_hunks(rows, prefixed.numbered(rows))
-        or _as_hunks(rows, *headed.numbered(rows))
+        or _as_hunks(rows, *headed.parse_numbered_hits(rows))
         or _as_hunks(rows, prefixed.unnumbered(rows))
     )
 

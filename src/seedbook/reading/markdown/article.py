@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
+from seedbook.core.files import MARKDOWN_SUFFIXES
 from seedbook.core.front_matter import hidden_front_matter
 from seedbook.core.model import Note
 from seedbook.core.origin import Origin
@@ -34,7 +35,7 @@ _MISNAMED = "this looks like Markdown, but is read as a dump, comments and all; 
 
 def is_named_markdown(name: str) -> bool:
     """Whether a file's extension is Markdown's."""
-    return name.lower().endswith((".md", ".markdown", ".mdown", ".mkd", ".mdx"))
+    return name.lower().endswith((*MARKDOWN_SUFFIXES, ".mdx"))
 
 
 def read_article(lines: Sequence[str], name: str) -> Contents | None:

@@ -6,13 +6,13 @@ from seedbook.annotate.glossary import load_glossary
 from seedbook.annotate.model import AnnotatedSeed
 from seedbook.annotate.seeds import annotate_seed
 from seedbook.book.note_links import NoteLinks
-from seedbook.build.workers import mapped_ahead
+from seedbook.build.workers import parallel_map
 from seedbook.core.model import Seed
 from seedbook.core.problems import Problems
 from seedbook.core.progress import with_progress
 from seedbook.core.project import DEFAULT_SEEDS, Project
 from seedbook.reading.sources import Source, read_sources
-from seedbook.reading.stored import Assembler
+from seedbook.reading.stored import SeedLoader
 from seedbook.store.lock import Lock
 from seedbook.store.upstream import Upstream, read_upstream
 
@@ -25,20 +25,18 @@ def seed_files(project: Project, lock: Lock, problems: Problems) -> list[Source]
 
 def read_seeds(project: Project, lock: Lock, problems: Problems, upstream: Upstream | None = None) -> list[Seed]:
     """The project's seeds, cut as a build cuts them and with their origins, but not annotated."""
-    assembler = Assembler(lock, project.forges, upstream)
-    seeds = [
-        assembler.whole(each, problems) for each in with_progress(seed_files(project, lock, problems), "Splitting")
-    ]
+    loader = SeedLoader(lock, project.forges, upstream)
+    seeds = [loader.whole(each, problems) for each in with_progress(seed_files(project, lock, problems), "Splitting")]
     problems.stop_on_errors()
     return seeds
 
 
-def _split(assembler: Assembler, source: Source) -> tuple[Seed, Problems]:
+def _split(loader: SeedLoader, source: Source) -> tuple[Seed, Problems]:
     found = Problems()
-    return assembler.whole(source, found), found
+    return loader.whole(source, found), found
 
 
-class Library:
+class SeedCache:
     """Remembers the seeds of its last reading, so that a preview works again only on those that changed."""
 
     def __init__(self) -> None:
@@ -52,7 +50,7 @@ class Library:
         settings = (glossary, project.forges, lock.located, upstream)
         known = self._known if settings == self._settings else {}
         changed = [source for source in sources if source not in known]
-        seeds = mapped_ahead(partial(_split, Assembler(lock, project.forges, upstream)), changed, batch=4)
+        seeds = parallel_map(partial(_split, SeedLoader(lock, project.forges, upstream)), changed, batch=4)
         for source, (seed, found) in zip(with_progress(changed, "Reading seeds"), seeds, strict=True):
             known[source] = annotate_seed(seed, glossary), found
         current = {source: known[source] for source in sources}

@@ -24,7 +24,7 @@ _EVERYWHERE = frozenset(
         switch type var bool byte error false int len nil string true err ok i _ 0"""
     )
 )
-_STOCK = re.compile(
+_BOILERPLATE = re.compile(
     r"""\s*(?:
       package\ \w+ | import\ \( | (?:import\ +)?(?:[\w.]+\ +)?"[\w./~-]+"\ *(?://.*)?$   # a file's header
     | //\ ?(?:\+|go:) | //\ Code\ generated                                              # directives
@@ -39,16 +39,16 @@ def is_licence(text: str) -> bool:
     return _NOTICE.search(text) is not None
 
 
-def is_stock(line: str) -> bool:
+def is_boilerplate(line: str) -> bool:
     """Whether the line is part of a licence or a file's header, or an idiom such as `defer mu.Unlock()`."""
-    return bool(_STOCK.match(line) or LICENCE.search(line))
+    return bool(_BOILERPLATE.match(line) or LICENCE.search(line))
 
 
 def own_lines(lines: Iterable[str]) -> list[str]:
     """The lines without boilerplate: file headers, idioms, and each paragraph that has part of a licence."""
     paragraphs = (list(paragraph) for _, paragraph in groupby(lines, lambda line: not line.strip()))
     own = (paragraph for paragraph in paragraphs if not LICENCE.search("\n".join(paragraph)))
-    return [line for paragraph in own for line in paragraph if not _STOCK.match(line)]
+    return [line for paragraph in own for line in paragraph if not _BOILERPLATE.match(line)]
 
 
 @lru_cache(maxsize=_LINES_KEPT)
