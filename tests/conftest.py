@@ -1,3 +1,4 @@
+import re
 import shutil
 from contextlib import ExitStack
 
@@ -69,6 +70,7 @@ def page(browser):
     with browser.new_context(
         viewport={"width": 1366, "height": 900}, permissions=["clipboard-read", "clipboard-write"]
     ) as context:
+        context.route(re.compile(r"^https://"), lambda route: route.abort())  # a page would wait for the theme's fonts
         context.on("weberror", lambda event: errors.append(event.error))
         yield context.new_page()
     assert errors == []

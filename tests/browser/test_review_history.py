@@ -213,7 +213,7 @@ def test_the_summary_has_each_commit_once_with_what_it_did(browser, oven):
         expect(entry).to_contain_text("Changed waits, The waiting, and lines near 3 more")
         expect(entry).to_contain_text("near heats, a branch, a path")
         expect(entry.get_by_role("link", name="#12")).to_have_attribute("href", f"{REMOTE}/pull/12")
-        expect(entry.get_by_role("link", name=first[:10])).to_have_attribute("href", f"{REMOTE}/commit/{first}")
+        expect(entry.get_by_role("link", name="Wait for")).to_have_attribute("href", f"{REMOTE}/commit/{first}")
         entry.locator("summary").click()
         assert page.locator(".sb-summary .sb-added").evaluate_all(SHOWN) == ["\tawait(target)"]
         entry.get_by_role("link", name="The waiting").first.click()
@@ -222,7 +222,7 @@ def test_the_summary_has_each_commit_once_with_what_it_did(browser, oven):
 
 def test_only_checked_commits_fold_away(page, oven):
     page.goto(f"{oven.url}reviews/own/")
-    assert page.locator(".sb-subject").evaluate_all(SHOWN) == ["Give up at last", "Spin faster"]
+    assert page.locator(".sb-summary .sb-subject").evaluate_all(SHOWN) == ["Give up at last", "Spin faster"]
     page.locator(".sb-summary").get_by_text("1 checked commit").click()
     expect(page.locator("[data-commit]").first.get_by_text(f"Harmless {MARKUP}")).to_be_visible()
 

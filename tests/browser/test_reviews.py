@@ -94,12 +94,12 @@ def test_a_stale_embed_shows_only_what_was_cited_and_pins_the_rest(page, url, bu
 def test_a_review_that_was_never_synced_gives_no_verdict(page, url):
     page.goto(url + FORMS)
     expect(page.locator(".sb-summary")).to_have_text(
-        "9 of 9 citations are not judged (never synced; run seedbook sync); 2 links to lines of code are not in"
+        "9 of 9 citations are not judged (not yet synced with upstream); 2 links to lines of code are not in"
         " the book, so not judged: seedbook add REPO --cited adds each, or says why not."
     )
     page.get_by_role("link", name="a sentence").focus()
     expect(page.locator("[data-previewed]")).to_have_text(KEPT[3:4])
-    expect(page.locator(".sb-preview")).to_contain_text("Not judged: never synced")
+    expect(page.locator(".sb-preview")).to_contain_text("Not judged: not yet synced")
 
 
 def test_an_embed_explains_a_mistyped_link_and_hides_neither_a_note_nor_its_function(page, copy, host):

@@ -11,14 +11,14 @@ from seedbook.core.files import sole_writer_of
 
 SLOW_WORK = """
 import os, time
-from seedbook.build.workers import mapped_ahead
+from seedbook.build.workers import parallel_map
 from seedbook.core.problems import SeedbookError
 os.cpu_count = lambda: 2
 def work(item):
     os.write(1, b"%d\\n" % os.getpid())
     time.sleep(60)
 try:
-    list(mapped_ahead(work, range(8), batch=1))
+    list(parallel_map(work, range(8), batch=1))
 except SeedbookError as error:
     print(error)
 """

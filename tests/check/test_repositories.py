@@ -205,3 +205,21 @@ def test_a_link_is_not_dated_by_one_to_a_longer_path(tmp_path):
     repo.commit({"main.go": GUARD, "cmd/main.go": GUARD, "design/a.md": old}, date="2099-01-01")
     later = repo.commit({"main.go": go_file(PARSE), "design/a.md": old + new}, date="2099-02-01")
     assert items(repo, status=0)[1]["cited"]["commit"] == later
+
+
+def test_a_rename_that_is_not_committed_yet_renews_no_link(repo):
+    repo.commit({"b.go": go_file(JITTER)})
+    before = [each["cited"] for each in items(repo)]
+    repo.git("mv", "design/retry.md", "design/budget.md")
+    assert [each["cited"] for each in items(repo)] == before
+
+
+def test_the_hook_lets_a_link_in_with_the_lines_that_it_names(repo):
+    repo.write({"c.go": go_file(JITTER), "design/new.md": "[a](../c.go#L7) [b](../c.go#L70)"})
+    assert [each["url"] for each in items(repo, "--uncommitted")] == ["../c.go#L70"]
+
+
+def test_since_does_not_show_an_earlier_change_as_its_own(repo):
+    repo.commit({"a.go": go_file(REFILL, SPENT.replace("Sleep", "Wait"))}, "Wait", date="2099-01-02")
+    report = check(repo, "--since", "HEAD^", status=0).stdout
+    assert ("the lines themselves changed earlier" in report, "cost" in report) == (True, False)

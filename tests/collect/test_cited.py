@@ -123,7 +123,8 @@ def test_a_new_review_does_not_inherit_what_a_deleted_one_meant(repo):
     link = f"{REMOTE}/blob/main/pkg/a.go#L7"
     book = site_with(repo, link)
     added(book, repo)
-    assert added(book.write({"docs/r.md": None, "docs/new.md": f"# R\n\n{link}\n"}), repo)[0] == SIGNATURES[2:]
+    repo.commit({"site/docs/r.md": None})
+    assert added(book.write({"docs/new.md": f"# R\n\n{link}\n"}), repo)[0] == SIGNATURES[2:]
 
 
 def test_a_renamed_review_keeps_what_its_links_meant(repo):

@@ -1,5 +1,6 @@
 """A link keeps its file, where the same text stands in several."""
 
+import re
 import shutil
 
 import pytest
@@ -127,3 +128,16 @@ def test_a_link_to_a_line_does_not_pass_to_the_same_line_of_another_function(boo
     book.add(repo, "z/b.go:8", to="cool.txt")
     book.write({"seeds/heat.txt": None}).sync(repo)
     assert [each["status"] for each in judged(book, link, status=1)] == ["gone"]
+
+
+def test_a_link_that_two_branches_gave_to_two_files_means_neither(book, repo, tmp_path):
+    other = Book(tmp_path / "other", {})
+    for each, name in ((book, "z"), (other, "b")):
+        assert each.add(repo, f"{name}.jitter", to=f"{name}.txt")[0]["url"] == BARE
+    book.write({name: text for name, text in other.files().items() if name.startswith("seeds/")})
+    book.write({"seedbook.lock": book.lock + other.lock})
+    for _ in range(2):
+        assert [each["status"] for each in judged(book, BARE, status=1)] == ["unknown"]
+        page = (book.build().root / f"site/{BARE[3:]}index.html").read_text()
+    key = re.search(r'class="sb-excerpt"[^>]* data-key="\w+-(\w+)"', page)
+    assert [each["status"] for each in judged(book, f"{BARE}?at={key[1]}")] == ["ok"]

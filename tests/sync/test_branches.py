@@ -158,3 +158,50 @@ def test_a_shallow_clone_cannot_tell_a_move_from_an_old_copy(repo, book):
     [item] = book.sync(repo.clone("shallow", "--depth=1"))
     assert (item["status"], "git fetch --unshallow" in item["reason"]) == (None, True)
     assert statuses(book.sync(repo)) == ["gone"]
+
+
+def test_what_a_stale_clone_adds_is_not_called_unchanged_beside_a_later_sync(repo, book):
+    stale = repo.clone("stale")
+    stale.git("remote", "set-url", "origin", REMOTE)
+    repo.commit({"a.go": go_file(REFILL, LATER)})
+    book.add(repo, "refill")
+    book.sync(repo)
+    book.add(stale, "Budget.Take")
+    refill, take = (each.verdict() for each in book.read())
+    assert (refill.status, take.status, "older commit than the last sync" in take.reason) == ("same", None, True)
+    assert statuses(book.sync(repo)) == ["same", "changed"]
+
+
+def test_add_judges_by_upstream_where_a_fork_lags(repo, book):
+    old = repo.head
+    repo.git("remote", "add", "upstream", f"{REMOTE}-upstream")
+    repo.git("update-ref", "refs/remotes/origin/main", old)
+    repo.git("update-ref", "refs/remotes/upstream/main", repo.commit({"a.go": go_file(REFILL, LATER)}))
+    book.add(repo, "Budget.Take", "--rev", old)
+    assert [each.verdict().status for each in book.read()] == ["changed"]
+
+
+def test_add_judges_nothing_where_nothing_was_pushed(repo, book):
+    old = repo.head
+    repo.git("update-ref", "refs/remotes/origin/pages", repo.git("commit-tree", "-m", "Pages", "HEAD^{tree}"))
+    repo.commit({"a.go": go_file(REFILL, LATER)})
+    book.add(repo, "Budget.Take", "--rev", old)
+    assert not any(b"weight" in content for content in book.files().values())
+
+
+def test_a_file_that_lands_renamed_and_edited_names_its_commit(repo, book):
+    repo.git("checkout", "-q", "-b", "side")
+    repo.commit({"k.yaml": "a: 1\nb: 2\nc: 3\n"})
+    book.add(repo, "k.yaml:2")
+    repo.commit({"k.yaml": None, "k.yml": "a: 1\nb: 5\nc: 3\n"})
+    repo.squash("side")
+    assert (statuses(book.sync(repo)), subjects(book)) == (["changed"], [["Squashed"]])
+
+
+@pytest.mark.parametrize(("path", "status"), [("b.go", "changed"), ("b_test.go", "gone")])
+def test_a_function_may_become_a_method_but_not_a_tests_fake(repo, book, path, status):
+    book.add(repo, "parseHeader")
+    method = PARSE.replace("func parse", "func (c *client) parse")
+    rewritten = "func (c *client) parseHeader(\n\tall []string,\n) int {\n\treturn c.count\n}\n"
+    repo.commit({"b.go": go_file()} | {path: go_file(rewritten if status == "changed" else method)})
+    assert statuses(book.sync(repo)) == [status]

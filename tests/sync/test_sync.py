@@ -252,7 +252,7 @@ def test_a_run_that_is_killed_at_any_step_damages_nothing(book, repo, monkeypatc
     monkeypatch.setattr(upstream, "write_atomically", write_and_look)
     book.sync(repo)
     assert len(seen) == 4
-    assert set.union(*seen) == {("same", False), ("changed", True), ("gone", True)}
+    assert set.union(*seen) == {("same", False), (None, False), ("changed", True), ("gone", True)}
 
 
 @pytest.mark.parametrize(

@@ -19,6 +19,7 @@ from seedbook.core.model import Excerpt
 from seedbook.core.problems import Problems, SeedbookError, describe
 from seedbook.core.project import Project
 from seedbook.forward.fates import Fate
+from seedbook.forward.occurrences import mark_of
 from seedbook.reading.sources import NOTES_SUFFIX
 from seedbook.store.lock import Lock
 
@@ -32,11 +33,8 @@ class Occurrence(NamedTuple):
     """What links know it by. Two that nothing tells apart, in origin or in text, share one."""
     copy: int = 1
     """Numbers its page among its ID's. 1 is the page of a link with no `?at=`."""
-
-    @property
-    def mark(self) -> str:
-        """What a link to it needs after `?at=`, if anything."""
-        return self.key.partition("-")[2]
+    mark: str = ""
+    """What a link to it needs after `?at=`, if anything."""
 
     @property
     def annotated(self) -> AnnotatedExcerpt:
@@ -108,7 +106,8 @@ def bind_book(seeds: Sequence[AnnotatedSeed], lock: Lock, project: Project) -> B
         id_ = here.excerpt.id
         is_first = here.key == id_ and not any(each.copy == 1 for each in occurrences[id_][:1])
         counts[id_] += not is_first
-        here = here._replace(copy=1 if is_first else counts[id_] + 1)
+        mark = here.key.partition("-")[2] or ("" if citations.keys.of_link(id_, None) else mark_of(here.excerpt))
+        here = here._replace(copy=1 if is_first else counts[id_] + 1, mark=mark)
         occurrences[id_].insert(0 if is_first else len(occurrences[id_]), here)
         contents[here.excerpt.seed].append(here)
         if here.excerpt.origin:

@@ -63,7 +63,7 @@ class Citation:
             return verdict
         if self.lines and not any(self.lines[0] <= line <= self.lines[1] for line, _ in self.excerpt.in_file()):
             return Verdict(None, "the cited lines are those that a diff removes")
-        return Verdict(None, "never synced; run `seedbook sync`")
+        return Verdict(None, "not yet synced with upstream")
 
     @property
     def history(self) -> list[Edit]:

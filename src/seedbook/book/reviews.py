@@ -68,11 +68,13 @@ class Review:
     def state_of(self, cited: PageCitation) -> str:
         """How a citation stands, in the one or two words that pages go by.
 
-        That is `changed`, `broken`, `changed nearby`, `checked`, `unmerged`, `not judged` or `unchanged upstream`; or
-        `still standing`, if its lines do but commits nearby may be missing.
+        That is `changed`, `broken`, `mistyped`, `changed nearby`, `checked`, `unmerged`, `not judged` or
+        `unchanged upstream`; or `still standing`, if its lines do but commits nearby may be missing.
         """
         verdict = cited.citation.verdict
-        state = "broken" if cited.citation.is_broken else self.checked.state_of(verdict)
+        if cited.citation.is_broken:
+            return "mistyped" if cited.citation.corrected else "broken"
+        state = self.checked.state_of(verdict)
         if state in ("same", "moved"):
             return "unchanged upstream" if verdict.has_all_commits else "still standing"
         return "changed" if state == "gone" else state
@@ -89,7 +91,7 @@ class Review:
     def tally(self) -> str:
         """How its citations stand, less what `concerns` says. Of a review that was never synced, only their number."""
         states = self.by_state
-        is_judged = states.keys() - {"not judged", "broken"}
+        is_judged = states.keys() - {"not judged", "broken", "mistyped"}
         shown = ("unchanged upstream", "still standing", "changed nearby", "checked", "unmerged", "not judged")
         parts = [f"{len(states[state])} {state}" for state in shown if state in states and is_judged]
         total = counted(len(self.counted), "citation") if self.counted else "No citations"
@@ -101,7 +103,9 @@ class Review:
         total = counted(len(self.counted), "citation")
         if self.changed:
             yield changed_upstream(len(self.changed), len(self.counted)), self.changed
-        if stale := [cited for cited in self.counted if cited.citation.is_broken]:
+        if mistyped := self.by_state.get("mistyped"):
+            yield f"{len(mistyped)} of {total} with the file’s line numbers", mistyped
+        if stale := self.by_state.get("broken"):
             yield f"{len(stale)} of {total} no longer {'matches' if len(stale) == 1 else 'match'} the book", stale
 
 
@@ -155,10 +159,12 @@ def read_review(page: RenderedPage, path: Path | None, citations: Citations, pro
     if path and found:
         checked = read_checked(document := read_document(path), problems)
         warn_of_unmatched(document, checked, (citation.verdict for _, citation in found), problems)
-        for link, citation in found:
+        for link, citation in {link.url: (link, citation) for link, citation in found}.values():
             if citation.corrected and citation.better_url:
                 cause = f"this link has upstream's line numbers; `seedbook check --fix` writes {citation.better_url}"
-                problems.warn(path, cause, document.line_at(max(0, document.text.find(link.url))))
+                starts = [start for start, url in addresses_in(document.text) if url == link.url]
+                for line in dict.fromkeys(map(document.line_at, starts)) or [None]:
+                    problems.warn(path, cause, line)
     return Review(page, page.title, links, [link for link, citation in looked_up if not citation], checked)
 
 

@@ -28,7 +28,7 @@ def text_report(report: Report) -> Iterator[str]:
         for each in some:
             yield f"  {file}:{each.link.line}: {_headline(each)}"
             yield from (f"      {line}" for line in each.commit_lines(report.recent))
-            changes = list(islice(_changed_lines(each), _MOST_DIFF_LINES + 1)) if each.needs_reading else []
+            changes = list(islice(_changed_lines(each), _MOST_DIFF_LINES + 1)) if each.fails else []
             yield from (
                 f"        {line}" for line in changes[:_MOST_DIFF_LINES] + ["…"] * len(changes[_MOST_DIFF_LINES:])
             )
@@ -98,8 +98,9 @@ def _headline(finding: RepositoryFinding) -> str:
     inferred = (
         ", inferred from the link's date" if isinstance(finding.target, Target) and finding.target.by == "date" else ""
     )
+    earlier = "; the lines themselves changed earlier" * (finding.verdict.is_stale and not finding.is_recent)
     went = f", now {place_name(now)}" if now and (now.path, now.lines) != (cited.path, cited.lines) else ""
-    return f"{state}: {place_name(cited)} (at {(cited.commit or '')[:10]}{inferred}){went}"
+    return f"{state}: {place_name(cited)} (at {(cited.commit or '')[:10]}{inferred}){went}{earlier}"
 
 
 def _changed_lines(finding: RepositoryFinding) -> Iterator[str]:

@@ -7,18 +7,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 from seedbook.check.findings import Finding
+from seedbook.citations.ages import DocumentHistory, path_from
 from seedbook.citations.checked import Checked, read_checked, warn_of_unmatched
 from seedbook.citations.documents import STANDARD_INPUT, Document, documents, read_document
 from seedbook.citations.gfm import gfm_html
 from seedbook.citations.reader import Link, addresses_in, read_links
 from seedbook.citations.resolver import Resolver, Target, Unresolved
-from seedbook.core.file_links import parse_file_link, pinned_address
+from seedbook.core.file_links import FileLink, parse_file_link, pinned_address
 from seedbook.core.files import MARKDOWN_SUFFIXES
 from seedbook.core.origin import Origin
 from seedbook.core.problems import Problems, SeedbookError, describe
 from seedbook.core.progress import with_progress
 from seedbook.core.verdicts import Verdict
-from seedbook.git.checkout import Checkout, commit_of, open_checkout
+from seedbook.git.checkout import Checkout, commit_of, note_unpushed, open_checkout
 from seedbook.git.repository import Repository
 from seedbook.track.judge import judge, text_of, touched_by
 from seedbook.track.ranges import PinnedLines
@@ -35,6 +36,11 @@ class RepositoryFinding(Finding):
     """The cited lines."""
     is_recent: bool = True
     """With `--since`, False if only lines nearby have changed after that revision."""
+
+    @property
+    def state(self) -> str:
+        """Its status, or what a reader would rather know: with `--since`, what has happened after that revision."""
+        return "changed nearby" if self.needs_reading and not self.is_recent else super().state
 
     @property
     def is_foreign(self) -> bool:
@@ -97,7 +103,7 @@ def check_repositories(request: RepositoryCheck, problems: Problems) -> Report:
             own = list(_resolved_links(document, checked, resolver, only_uncommitted=request.only_uncommitted))
             findings += {(each.link.line, each.link.written): each for each in own}.values()
             signed += [(document, checked)] if checked.entries else []
-            pinned += _pin(document, own) if request.pin else 0
+            pinned += _pin(document, own, problems) if request.pin else 0
     findings = _with_verdicts(findings, changes)
     if changes:
         recent = {commit for change in changes.values() for commit in change.commits}
@@ -137,20 +143,20 @@ def _resolved_links(
     history = resolver.history_of(path) if only_uncommitted and path and links else None
     for link in links:
         if (file := parse_file_link(link.address)) and file.lines and not link.is_to_the_book:
-            if history and _was_committed(link, history.repository, "HEAD"):
+            if history and (_was_committed(link, history.repository, "HEAD") or _is_on_disk(file, history)):
                 continue
             target = resolver.resolve(file, path)
             verdict = Verdict(None, target.reason if isinstance(target, Unresolved) else None)
             yield RepositoryFinding(document.path, link, verdict, checked, target)
 
 
-def _pin(document: Document, findings: Sequence[RepositoryFinding]) -> int:
+def _pin(document: Document, findings: Sequence[RepositoryFinding], problems: Problems) -> int:
     """Rewrites the links to branches as permalinks, and says how many those were."""
-    changes = [
-        (each.link.start, each.link.written, pinned_address(each.link.written, target.revision, target.commit))
-        for each in findings
-        if isinstance(target := each.target, Target) and target.by in ("branch", "date")
-    ]
+    changes = []
+    for link, target in ((each.link, each.target) for each in findings):
+        if isinstance(target, Target) and target.by in ("branch", "date"):
+            changes.append((link.start, link.written, pinned_address(link.written, target.revision, target.commit)))
+            note_unpushed([target.commit], target.checkout.repository, problems)
     if changes:
         document.rewrite(changes)
     return len(changes)
@@ -214,6 +220,13 @@ def _concerns(change: _Change, finding: RepositoryFinding, resolver: Resolver) -
         and history.path in change.paths
         and not _was_committed(finding.link, change.base.repository, change.base.commit)
     )
+
+
+def _is_on_disk(link: FileLink, history: DocumentHistory) -> bool:
+    """Whether a relative link names lines of the work tree. Once committed, it means those, whatever HEAD has."""
+    path = Path(history.repository.work_tree or "", path_from(history.path, link.tail))
+    length = len(path.read_bytes().splitlines()) if not link.repo and path.is_file() else 0
+    return bool(link.lines and link.lines[1] <= length)
 
 
 def _was_committed(link: Link, repository: Repository, commit: str) -> bool:

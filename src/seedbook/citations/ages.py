@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from seedbook.citations.documents import SUFFIXES
@@ -20,7 +20,7 @@ class DocumentHistory:
 
     def __init__(self, repository: Repository, path: Path) -> None:
         assert repository.work_tree
-        self.repository = repository
+        self.repository, self._file = repository, path
         self.path = path.relative_to(repository.work_tree).as_posix()
         self._versions = cache(repository.versions_of)
         self._replaced_by = cache(self._find_replaced)
@@ -39,12 +39,16 @@ class DocumentHistory:
             return any(map(leads_there, self._links(document, blob).get(lines, ())))
 
         document, tip, first = self.path, self.repository.commit_at("HEAD"), None
+        is_new = tip and not self._versions(document, tip)
+        if is_new and (earlier := [each for each in self._removed if has_link(*each)]):
+            document = self._most_alike(earlier, self._file.read_bytes())
         while tip and (found := [each for each in self._versions(document, tip) if has_link(each.path, each.blob)]):
             first = found[-1]
             earlier = [each for each in self._replaced_by(first) if has_link(*each)]
             if not earlier:
                 break
-            document, tip = self._most_alike(earlier, first), self.repository.commit_at(f"{first.commit}^")
+            document = self._most_alike(earlier, self.repository.content(first.blob) or b"")
+            tip = self.repository.commit_at(f"{first.commit}^")
         return first
 
     def _find_replaced(self, version: FileVersion) -> list[tuple[str, str]]:
@@ -56,11 +60,16 @@ class DocumentHistory:
         [changes] = self.repository.changes([(version.commit, parent)])
         return [(path, old) for path, old, new in changes if old and not new and path.lower().endswith(SUFFIXES)]
 
-    def _most_alike(self, documents: Sequence[tuple[str, str]], version: FileVersion) -> str:
-        def words(blob: str) -> set[bytes]:
-            return set((self.repository.content(blob) or b"").split())
+    @cached_property
+    def _removed(self) -> list[tuple[str, str]]:
+        """The same for the work tree, where a rename may not be committed yet."""
+        files = self.repository.files("HEAD").items()
+        top = Path(self.repository.work_tree or "")
+        return [(path, blob) for path, blob in files if path.lower().endswith(SUFFIXES) and not (top / path).exists()]
 
-        return min(documents, key=lambda each: len(words(each[1]) ^ words(version.blob)))[0]
+    def _most_alike(self, documents: Sequence[tuple[str, str]], content: bytes) -> str:
+        words = set(content.split())
+        return min(documents, key=lambda each: len(words ^ set((self.repository.content(each[1]) or b"").split())))[0]
 
     def _read_links(self, document: str, blob: str) -> _Links:
         links: _Links = {}

@@ -24,7 +24,7 @@ from seedbook.core.upstream import Stamp
 from seedbook.core.urls import Urls, line_fragment
 from seedbook.forward.lock_update import updated_lock
 from seedbook.forward.occurrences import OccurrenceKeys, mark_of
-from seedbook.git.checkout import Checkout, SourceFile, as_text
+from seedbook.git.checkout import Checkout, SourceFile, as_text, note_unpushed
 from seedbook.git.repository import Repository
 from seedbook.locate.clones import address_of, checkout_for
 from seedbook.reading.stored import SeedLoader
@@ -141,9 +141,11 @@ def _sync(session: SyncSession, answers: Sequence[PickLocation], checkout: Check
     [share] = session.shares([each.excerpt for each in answers], [checkout])
     if not (unsynced := {key: excerpt for key, excerpt in share.items() if key not in session.upstream}):
         return False
-    with suppress(SeedbookError):  # if nothing was pushed, the code's own commit shows no more than was asked for
-        head = checkout.at(checkout.repository.commit_at("HEAD") or checkout.commit)
+    head = checkout.at(checkout.repository.commit_at("HEAD") or checkout.commit)
+    try:
         checkout = before_own_commits(pushed_part(default_part(head), Problems()))
+    except SeedbookError:  # nothing was pushed
+        return False
     stamp = Stamp(checkout.repository.commit(checkout.commit), "add")
     session.update(unsynced, checkout, stamp, margin=_LINES_AROUND if shows_more else 0)
     return True
@@ -167,9 +169,7 @@ def _warn_of_local_changes(answers: Sequence[PickLocation], checkout: Checkout, 
     repository = checkout.repository
     top, head = repository.work_tree, repository.commit_at("HEAD")
     origins = [each.excerpt.origin for each in answers if each.excerpt.origin]
-    for commit in filter(None, dict.fromkeys(origin.commit for origin in origins)):
-        if repository.commit_at(commit) and repository.unpushed(commit):
-            problems.notice(repository.folder, f"{commit[:12]} is not pushed yet, so its permalinks do not work yet")
+    note_unpushed(filter(None, (origin.commit for origin in origins)), repository, problems)
     for path in dict.fromkeys(origin.path for origin in origins if origin.commit == head):
         if top and head and (committed := checkout.at(head).file(path)):
             on_disk = SourceFile(path, as_text((top / path).read_bytes()) if (top / path).is_file() else "")

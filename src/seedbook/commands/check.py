@@ -74,7 +74,7 @@ def check(
         has_failed = _by_repositories(request, "json" if as_json else style, problems)
     else:
         has_failed = _by_site(paths, config_file, problems, fix=fix, upstream=upstream, as_json=as_json)
-    print_warnings(problems.warnings, problems.notices)
+    print_warnings(problems.warnings, dict.fromkeys(problems.notices))
     problems.stop_on_errors()
     if has_failed:
         raise click.exceptions.Exit(1)

@@ -33,8 +33,13 @@ def common_blocks(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Comm
 
 def replacements(old: Sequence[Hashable], new: Sequence[Hashable]) -> Iterator[tuple[range, range]]:
     """Each place where the texts differ, as the indexes of what was removed there and of what was added."""
+    return gaps_between(common_blocks(old, new), len(old), len(new))
+
+
+def gaps_between(runs: Sequence[CommonRun], old_length: int, new_length: int) -> Iterator[tuple[range, range]]:
+    """The same, given what two texts of these lengths have in common."""
     old_done = new_done = 0
-    for block in (*common_blocks(old, new), CommonRun(len(old), len(new), 0)):
+    for block in (*runs, CommonRun(old_length, new_length, 0)):
         if block[:2] != (old_done, new_done):
             yield range(old_done, block.old), range(new_done, block.new)
         old_done, new_done = block.old + block.size, block.new + block.size

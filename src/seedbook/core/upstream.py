@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 from seedbook.core.origin import LineRange, Opening, Origin
 from seedbook.core.verdicts import BranchWork, Commit, Trail, Verdict
 
+_OUTDATED = "it was judged by an older commit than the last sync; pull, and run `seedbook sync`"
+
 
 @dataclass(frozen=True, slots=True)
 class Context:
@@ -102,6 +104,8 @@ class Synced:
     """None if it was synced without Go."""
     time: int = 0
     """The date of the origin's commit in seconds, or 0 if that is not known."""
+    is_outdated: bool = False
+    """Whether its repository has been synced to a later commit than `as_of`, by a clone that lacked this excerpt."""
 
     def verdict(self, lines: LineRange) -> Verdict | None:
         """Judges these lines of it alone. None for lines that its file never held, which a diff removes."""
@@ -110,4 +114,7 @@ class Synced:
         held = {number: text for number, (line, text) in numbered if lines[0] <= line <= lines[1]}
         if not held:
             return None
-        return self.trail.verdict(self.origin.at((min(held), max(held))), list(held.values()), self.as_of)
+        verdict = self.trail.verdict(self.origin.at((min(held), max(held))), list(held.values()), self.as_of)
+        if self.is_outdated and verdict.status in ("same", "moved"):
+            return Verdict(None, _OUTDATED, self.as_of)
+        return verdict

@@ -20,6 +20,8 @@ from seedbook.store.lock import Entry, Lock, line_hash
 
 _Test = Callable[[Entry, Entry], bool]
 _FEWEST_WORDS = 3
+CONTESTED = "contested"
+"""Among an ID's marks, says that two branches each gave the link with no mark to another file."""
 
 
 class OccurrenceKeys:
@@ -37,8 +39,9 @@ class OccurrenceKeys:
         )
 
     def of_link(self, id_: str, mark: str | None) -> str | None:
-        """The key that a link means. None if its text stands in several places, and the mark is none of theirs."""
-        return self._by_mark[id_].get(mark) if mark and id_ in self._by_mark else id_
+        """The key that a link means. None if its text stands in several places, and nothing tells which is meant."""
+        marks = self.marks_of(id_)
+        return marks.get(mark) if mark and marks else None if CONTESTED in marks else id_
 
     def marks_of(self, id_: str) -> Mapping[str, str]:
         """The key for each mark of an ID. It has none while its text has only stood in one place."""
@@ -122,10 +125,13 @@ def _with_missing_marks(entries: Sequence[Entry], today: Sequence[Entry], origin
     ages = {place_mark(origin): age for age, origin in reversed(list(enumerate(origins)))}
     marked = [entry for entry in known if entry.marks]
     first = min(marked, key=lambda entry: (ages.get(entry.marks[0], len(ages)), entry.former, entry.seed), default=None)
-    return [
-        each._replace(at=each.marks[0]) if first and each.marks and each.marks != first.marks else each
-        for each in known
-    ]
+    is_contested = len({entry.path for entry in entries if entry.path and not entry.former}) > 1
+    for index, entry in enumerate(known):
+        if first and entry.marks and entry.marks != first.marks:
+            known[index] = entry._replace(at=entry.marks[0])
+        elif entry.marks and is_contested:
+            known[index] = entry._replace(marks=(*entry.marks, CONTESTED))
+    return known
 
 
 def _paired(earlier: Sequence[Entry], today: Sequence[Entry], differ: _Test) -> tuple[list[Entry], list[Entry]]:

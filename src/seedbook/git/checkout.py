@@ -11,7 +11,7 @@ from typing import NamedTuple
 from seedbook.core.files import decode, real_path
 from seedbook.core.identity import canonical
 from seedbook.core.origin import LineRange, Opening
-from seedbook.core.problems import SeedbookError, describe
+from seedbook.core.problems import Problems, SeedbookError, describe
 from seedbook.core.project import BOOK, DEFAULT_SEEDS, LOCK, UPSTREAM
 from seedbook.git.repository import MAX_FILE_MEGABYTES, Repository, Tree
 from seedbook.golang.declarations import Declaration
@@ -220,6 +220,14 @@ def commit_of(revision: str, repository: Repository) -> str:
         cause = "has no commits yet" if revision == "HEAD" else f"has no revision '{revision}'"
         raise SeedbookError(describe(repository.folder, cause))
     return commit
+
+
+def note_unpushed(commits: Iterable[str], repository: Repository, problems: Problems) -> None:
+    """Adds a notice for each of these commits that the forge may lack."""
+    for commit in dict.fromkeys(commits):
+        if repository.commit_at(commit) and repository.unpushed(commit):
+            cause = f"no remote's branch has {commit[:12]}; if it is not pushed yet, its permalinks do not work"
+            problems.notice(repository.folder, cause)
 
 
 def as_text(content: bytes | None) -> str:

@@ -29,7 +29,7 @@ class GitError(SeedbookError):
 def start_git(folder: Path, arguments: Sequence[str], stderr: int = subprocess.PIPE) -> "subprocess.Popen[bytes]":
     """A git process in that folder, with its output in a pipe."""
     environment = {name: value for name, value in os.environ.items() if name not in _UNSET} | _SETTINGS
-    command = [
+    command: list[str | bytes] = [
         "git",
         "-C",
         str(folder),
@@ -37,7 +37,7 @@ def start_git(folder: Path, arguments: Sequence[str], stderr: int = subprocess.P
         "core.fsmonitor=false",
         "-c",
         "advice.graftFileDeprecated=false",
-        *arguments,
+        *(each.encode(errors="surrogateescape") for each in arguments),  # git's paths are UTF-8 in any locale
     ]
     try:
         return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=stderr, env=environment)

@@ -106,9 +106,14 @@ class Repository:
         return dict(row.split(" ") for row in rows)
 
     def default_branch(self, remote: str | None = None) -> str | None:
-        """The commit that the default branch points at: on this remote or the first that has one, or else here."""
-        own = self.commit_at("HEAD") if self.work_tree is None else None
-        return own or self.refs.get(self._default_ref(remote))
+        """The commit that the default branch points at: on this remote, or else here. A fork's may lag behind."""
+        if self.work_tree is None and (own := self.commit_at("HEAD")):
+            return own
+        tip = self.refs.get(self._default_ref(remote))
+        for ref in () if remote else map(self._default_ref, self.remotes):
+            if tip and ref.startswith("refs/remotes/") and self.merge_base(tip, self.refs[ref]) == tip:
+                tip = self.refs[ref]
+        return tip
 
     def default_branch_name(self) -> str:
         """Its name, or else `HEAD`."""

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from seedbook.core.forges import same_address
+from seedbook.core.forges import address_key, same_address
 from seedbook.core.model import Excerpt, Seed
 from seedbook.core.origin import Origin
 from seedbook.core.problems import Problems
@@ -25,6 +25,13 @@ class SeedLoader:
         self._footprints = Footprints(lock.located)
         self._forges = forges
         self._upstream = upstream or {}
+        self._last_sync: dict[str, tuple[int, int]] = {}
+        """By repository, the age of the latest commit of its default branch that was synced."""
+        for key, (_, _, stamp) in self._upstream.items():
+            records = self._located.get(key.id, ()) if stamp and stamp.made_by == "default" else ()
+            for name in (_repository_of(each) for each in records if (each.commit, each.path) == key[1:3]):
+                assert stamp
+                self._last_sync[name] = max(self._last_sync.get(name, (0, 0)), stamp.commit.age)
 
     def whole(self, source: Source, problems: Problems) -> Seed:
         """The seed as pages show it: with its stored cuts, origins and all that a sync learned."""
@@ -66,7 +73,8 @@ class SeedLoader:
         if (key := key_of(excerpt, located)) and key in self._upstream:
             at_origin, trail, stamp = self._upstream[key]
             side, as_of = tuple(excerpt.in_file()), stamp and stamp.commit
-            synced = Synced(found, side, as_of, trail, at_origin.context, at_origin.names, at_origin.time)
+            is_outdated = bool(as_of and as_of.age < self._last_sync.get(_repository_of(located), (0, 0)))
+            synced = Synced(found, side, as_of, trail, at_origin.context, at_origin.names, at_origin.time, is_outdated)
         return replace(excerpt, language=language, facts=located.facts, synced=synced)
 
 
@@ -115,6 +123,10 @@ def stated_origin(excerpt: Excerpt) -> Origin | None:
 def is_removal(excerpt: Excerpt) -> bool:
     """Whether it is a hunk that leaves nothing, so that its lines stand only before its commit."""
     return excerpt.is_diff and all(line.startswith("-") for line in excerpt.lines)
+
+
+def _repository_of(located: Located) -> str:
+    return address_key(located.repo) if located.repo else located.root or ""
 
 
 def _is_stated(located: Located) -> bool:

@@ -48,8 +48,12 @@ def reviews_page(book: Book) -> Page:
 
 
 def reviews_at_home(book: Book, urls: Urls) -> str:
-    """The newest reviews, for a page of the user's own."""
-    reviews = sorted(book.reviews.listed, key=lambda review: byline_of(review.page.meta).date, reverse=True)
+    """The first few reviews, for a page of the user's own: those with changed code, those that cite any, the newest."""
+
+    def rank(review: Review) -> tuple[bool, bool, str]:
+        return bool(review.changed), bool(review.links), byline_of(review.page.meta).date
+
+    reviews = sorted(book.reviews.listed, key=rank, reverse=True)
     folders, more = {"": reviews[:_REVIEWS_AT_HOME]}, len(reviews[_REVIEWS_AT_HOME:])
     return (
         str(render_template("reviews.html", folders=folders, more=more, byline_of=byline_of, book=book, urls=urls))

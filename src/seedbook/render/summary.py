@@ -1,6 +1,7 @@
 """The summary at the top of a review: how its citations stand, and each commit that has touched them."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -12,6 +13,8 @@ from seedbook.core.origin import Origin
 from seedbook.core.verdicts import Commit, Patch
 from seedbook.render.difference import patch_html
 from seedbook.render.templating import render_template
+
+_LONGEST_RUN = 10
 
 
 @dataclass(slots=True)
@@ -63,8 +66,16 @@ def summary_html(review: Review, book: Book) -> Markup:
         incomplete=[cited for cited in judged if not cited.citation.verdict.has_all_commits],
         unread=[entry for entry in entries if not review.checked.entry_for(entry.commit)],
         runs=[(is_checked, list(run)) for is_checked, run in runs],
+        with_long_runs_apart=_with_long_runs_apart,
         forges=book.project.forges,
     )
+
+
+def _with_long_runs_apart(entries: Sequence[_Entry]) -> Iterator[tuple[bool, list[_Entry]]]:
+    """The entries in runs, each with whether it is a long one of commits nearby, which gets a box that scrolls."""
+    for is_nearby, run in groupby(entries, lambda entry: not entry.changed):
+        some = list(run)
+        yield is_nearby and len(some) > _LONGEST_RUN, some
 
 
 def _entries(review: Review) -> list[_Entry]:

@@ -60,6 +60,8 @@ def sync_site(project: Project, folders: Sequence[Path], revision: str | None, p
         for share, checkout in zip(session.shares(excerpts, checkouts), checkouts, strict=True):
             commit = checkout.repository.commit(checkout.commit)
             stamp = Stamp(commit, "default" if is_on_default_branch(checkout) else "other")
+            if stamp.made_by == "other" and not revision:
+                problems.notice(checkout.repository.folder, "is not on its default branch, so verdicts are by this one")
             results.append((checkout, session.update(share, checkout, stamp, may_go_back=bool(revision))))
         loader = SeedLoader(session.lock, project.forges, session.upstream)
         has_written = session.save(seeds := list(map(loader.completed, seeds)))

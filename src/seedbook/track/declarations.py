@@ -90,7 +90,8 @@ class FileTracker:
         if (found := self._by_same_name(was)) or not self.then:
             return found
         ways = (self._by_other_receiver(was), self._by_shared_lines(was, known), self._by_same_body(was, known))
-        candidates = (each for way in ways for each in way if self._is_new(each))
+        is_test = _is_test(self.old)  # a test's fake has the names of what it stands in for
+        candidates = (each for way in ways for each in way if is_test >= _is_test(each.file) and self._is_new(each))
         return next((each for each in candidates if not self.is_copy(each, was, was.text[1:])), None)
 
     def was_there(self, found: Declared) -> bool:
@@ -178,7 +179,7 @@ class FileTracker:
         return not is_itself and any(each.text == found.text for each in namesakes)
 
     def _by_other_receiver(self, was: Declared) -> Iterator[Declared]:
-        """Functions of its package with its name on another receiver: alike ones, or those of its renamed type."""
+        """Functions of its package with its name and another receiver or none: alike ones, or its renamed type's."""
         name, owner = was.declaration.name, was.declaration.owner
         files = [file for file in self._package_of(self.file or self.old, self.now) if name in file.text]
         functions = [Declared(file, each) for file in files for each in file.go.declarations]
@@ -192,7 +193,8 @@ class FileTracker:
         scored = ((_likeness(was, each), each) for each in namesakes)
         for likeness, each in sorted(scored, key=lambda pair: -pair[0]):
             is_function = {was.declaration.keyword, each.declaration.keyword} <= {"func", "method"}
-            if is_function and (likeness >= _SAME_CODE or took_over(each.declaration.owner)):
+            has_gained_or_lost_one = None in (owner, each.declaration.owner) and each.file == self.file
+            if is_function and (likeness >= _SAME_CODE or has_gained_or_lost_one or took_over(each.declaration.owner)):
                 yield each
 
     def _by_shared_lines(self, was: Declared, known: LineRange) -> Iterator[Declared]:
@@ -207,7 +209,7 @@ class FileTracker:
         nearby = [(each, count) for each, count in votes.most_common() if _folder(each.file) == _folder(self.old)]
         counts = [count for _, count in nearby]
         renamed = [each for each, count in nearby if is_distinct and count > body / 2 and counts.count(count) == 1]
-        moved = [each for each, _ in votes.most_common() if each.name == was.name]
+        moved = [each for each, _ in votes.most_common() if each.name.lower() == was.name.lower()]
         yield from (each for each in (*renamed, *moved) if _likeness(was, each) >= _SAME_CODE)
 
     def _by_same_body(self, was: Declared, known: LineRange) -> Iterator[Declared]:
@@ -256,6 +258,10 @@ def _body(declared: Declared) -> list[str]:
 
 def _is_variant(file: SourceFile) -> bool:
     return bool(_VARIANT_NAME.search(file.path)) or "//go:build" in file.text
+
+
+def _is_test(file: SourceFile) -> bool:
+    return file.path.endswith("_test.go")
 
 
 def _folder(file: SourceFile) -> str:

@@ -1,19 +1,15 @@
 """Compares what some lines and their declarations read like at two commits."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from seedbook.core.alignment import replacements
+from seedbook.core.alignment import gaps_between
 from seedbook.core.origin import LineRange
 from seedbook.core.verdicts import Patch, Reach
 from seedbook.git.checkout import SourceFile
-from seedbook.golang.boilerplate import words_of
-
-_LEAST_LIKENESS = 0.5
-_MOST_COMPARED = 20_000
-"""Pairs of lines in one gap. A larger gap is taken as replaced whole."""
+from seedbook.track.line_pairs import Code, alike_lines, paired_runs
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +44,7 @@ class Form:
     def patches_since(self, earlier: "Form") -> list[Patch]:
         """What turns an earlier form into this one, each with a line of context on both sides."""
         patches = []
-        for removed, added in replacements(earlier.comparable, self.comparable):
+        for removed, added in self._gaps if earlier is self.original else self._gaps_since(earlier):
             reaches = [*(earlier._reaches[index] for index in removed), *(self._reaches[index] for index in added)]
             lines = (
                 *(f" {line}" for line in self.lines[max(added.start - 1, 0) : added.start]),
@@ -59,12 +55,21 @@ class Form:
             patches.append(Patch((min(first for first, _ in reaches), max(last for _, last in reaches)), lines))
         return patches
 
+    def _gaps_since(self, earlier: "Form") -> list[tuple[range, range]]:
+        runs = paired_runs(Code(earlier.comparable, earlier.lines), Code(self.comparable, self.lines))
+        return list(gaps_between(runs, len(earlier.lines), len(self.lines)))
+
+    @cached_property
+    def _gaps(self) -> list[tuple[range, range]]:
+        """The indexes of the original's lines and of its own, wherever they differ."""
+        return self._gaps_since(self.original) if self.original else []
+
     @cached_property
     def _reaches(self) -> list[Reach]:
         """For each line, those of the original that it stands for, or the gap that it was put into."""
         old, reaches = (self.original or self).comparable, list[Reach]()
         done = self.first
-        for removed, added in [*replacements(old, self.comparable), (range(len(old), 0), range(0))]:
+        for removed, added in [*self._gaps, (range(len(old), 0), range(0))]:
             reaches += ((number, number) for number in range(done, self.first + removed.start))
             pairs = [(removed.start - 1, added.start - 1), *alike_lines(old, removed, self.comparable, added)]
             for (above, new), (below, next_new) in pairwise([*pairs, (removed.stop, added.stop)]) if added else ():
@@ -78,17 +83,3 @@ class Form:
 def _is_declared(file: SourceFile, lines: LineRange) -> bool:
     top, bottom = map(file.go.extent_at, lines)
     return bool(top and bottom and (top[0], bottom[1]) == lines)
-
-
-def alike_lines(old: Sequence[str], olds: range, new: Sequence[str], news: range) -> Iterator[tuple[int, int]]:
-    """The indexes of old and new lines that share half their words: the most alike, then those above and below."""
-    if not 0 < len(olds) * len(news) <= _MOST_COMPARED:
-        return
-    ours = {index: found for index in olds if (found := words_of(old[index]))}
-    theirs = {index: words_of(new[index]) for index in news}
-    scored = ((2 * len(a & b) / (len(a) + len(b)), i, j) for i, a in ours.items() for j, b in theirs.items())
-    pairs: list[tuple[int, int]] = []
-    for _, i, j in sorted((-likeness, i, j) for likeness, i, j in scored if likeness >= _LEAST_LIKENESS):
-        if all((i - other_i) * (j - other_j) > 0 for other_i, other_j in pairs):
-            pairs.append((i, j))
-    yield from sorted(pairs)

@@ -59,6 +59,8 @@ class RangeHistory:
             old, new = parent.file(path), child.file(path)
             if old != new and not (old and new and _stands_alike(text, old, new)):
                 return False
+        if not (form.lines or self.steps) and self._versions(parent) != self._versions(child):
+            return False  # a branch's code, which may land in any form
         # Lines that had been lost may have come back.
         files = ((parent.file(path), child.file(path)) for path in (() if form.is_declared else self.paths))
         added = (set(new.stripped).difference(old.stripped if old else ()) for old, new in files if new and new != old)

@@ -8,7 +8,7 @@ from seedbook.core.origin import LineRange
 from seedbook.core.verdicts import Passage, Stretch, Trail
 from seedbook.git.checkout import SourceFile
 from seedbook.golang.boilerplate import words
-from seedbook.track.forms import alike_lines
+from seedbook.track.line_pairs import alike_lines
 
 LONGEST_GAP = 500
 """Two declarations that now stand further apart than this are not shown as one piece of code."""
@@ -102,13 +102,13 @@ class LineMap:
                     self._replaced += _in_place(sides[0], file, sides[1])
 
     def spread(self) -> None:
-        """Takes blank lines and brackets for kept, where they still follow or precede a kept line."""
+        """Takes lines such as `}` and `return err` for kept, where they still follow or precede a kept line."""
+        taken = set(self.kept.values())
         for step, numbers in ((-1, self.numbers), (1, reversed(self.numbers))):
-            for number in numbers:
-                beside = self.kept.get(number + step)
-                text = self.old.stripped[number - 1]
-                if beside and self.is_lost(number) and beside.shifted(-step).stripped == text and not words([text]):
-                    self.keep(number, beside.shifted(-step))
+            for number in filter(self.is_lost, numbers):
+                beside, text = self.kept.get(number + step), self.old.stripped[number - 1]
+                if beside and (line := beside.shifted(-step)).stripped == text and not (line in taken or words([text])):
+                    self.keep(number, line)
 
     def trail(self) -> Trail:
         """All that is known of the excerpt's lines, with the new text that it takes to show any that changed."""

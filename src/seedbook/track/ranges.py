@@ -11,7 +11,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 
-from seedbook.core.alignment import common_blocks
 from seedbook.core.origin import LineRange, Opening
 from seedbook.core.verdicts import BranchWork, Trail
 from seedbook.git.checkout import Checkout, SourceFile
@@ -21,6 +20,7 @@ from seedbook.golang.boilerplate import words
 from seedbook.track.declarations import Declared, FileTracker
 from seedbook.track.forms import Form
 from seedbook.track.line_map import LONGEST_GAP, LineMap, NewLine, has_values
+from seedbook.track.line_pairs import Code, paired_runs
 
 MARGIN = 40
 """So many more lines of a declaration are followed on each side of a range. They show where its own went."""
@@ -224,11 +224,16 @@ class RangeTracker:
         lost = [number for number in self._map.numbers if self._map.is_lost(number) and old.stripped[number - 1]]
         if not any(first <= number <= last for number in lost):
             return []
-        whole = self._files.arrivals(old.stripped_at(self._lines))
+
+        def arrivals(text: Sequence[str]) -> list[NewLine]:
+            """What the old file repeats is an idiom, and may turn up anywhere."""
+            return [] if old.starts_of(text)[1:] else self._files.arrivals(text)
+
+        whole = arrivals(old.stripped_at(self._lines))
         runs = [{number: at.shifted(number - first) for number in range(first, last + 1)} for at in whole]
         covered: set[int] = set()
         for number in lost:
-            found = [] if number in covered else self._files.arrivals([old.stripped[number - 1]])
+            found = [] if number in covered else arrivals([old.stripped[number - 1]])
             for run in (self._run_around(number, line) for line in found):
                 runs.append(run)
                 covered.update(run)
@@ -285,7 +290,7 @@ class RangeTracker:
 
 def _anchors(old: SourceFile, olds: LineRange, new: SourceFile, news: LineRange) -> list[tuple[int, int]]:
     """The old and new number of each line that two ranges share, between those of the lines just outside them."""
-    blocks = common_blocks(old.stripped_at(olds), new.stripped_at(news))
+    blocks = paired_runs(Code(old.stripped_at(olds), old.at(olds)), Code(new.stripped_at(news), new.at(news)))
     shared = ((olds[0] + block.old + at, news[0] + block.new + at) for block in blocks for at in range(block.size))
     return [(olds[0] - 1, news[0] - 1), *shared, (olds[1] + 1, news[1] + 1)]
 

@@ -37,14 +37,15 @@ export function hintsFor(typed, manifest) {
 }
 
 /**
- * The query nearest to this one that finds more excerpts, and how many. If this one found any, only a singular will do.
+ * The query nearest to this one that finds more excerpts, and how many.
  * @param {string} typed @param {number} found
+ * @param {boolean} isEmpty whether it found nothing on other pages either; if it did, only a singular will do
  * @param {import("./index.js").Index} index @param {AbortSignal} signal
  */
-export async function nearestQuery(typed, found, index, signal) {
+export async function nearestQuery(typed, found, isEmpty, index, signal) {
   if (found >= PLENTY) return null;
   const singulars = PLURALS.map(([plural, singular]) => typed.replace(plural, singular));
-  const queries = new Set([typed, ...singulars, ...found ? [] : looserThan(typed)]);
+  const queries = new Set([typed, ...singulars, ...isEmpty ? looserThan(typed) : []]);
   for (const query of [...queries].slice(1, MOST_TRIES)) {
     const { readings, error } = readQuery(query);
     const asksForText = readings.at(-1)?.terms.some((term) => !term.negated) || readings.at(-1)?.patterns.length;

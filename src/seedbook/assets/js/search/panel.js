@@ -78,7 +78,8 @@ export class Panel {
     Object.assign(this.#status.dataset, { total, exact });
     if (opened !== undefined) await Promise.all(lists.map((list) => list.reveal(opened)));
     // The results stand, whatever becomes of this search for others.
-    const nearest = await nearestQuery(typed.trim(), total, indexes.excerpts, signal).catch(() => null);
+    const isEmpty = lists.every((list) => !list.hits.length);
+    const nearest = await nearestQuery(typed.trim(), total, isEmpty, indexes.excerpts, signal).catch(() => null);
     if (nearest && !signal.aborted) this.#offer(nearest);
     // Whoever has searched twice on a page is likely to go on.
     if (this.#searches > 1) setTimeout(() => indexes.excerpts.loadRest(signal));
