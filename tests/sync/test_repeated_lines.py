@@ -61,3 +61,12 @@ def test_an_idiom_that_was_removed_has_not_moved_to_where_it_is_new(tmp_path):
     repo.commit({"a.go": text.format(""), "b/b.go": f"package b\n\nfunc Light() {{\n{idiom}}}\n"})
     trail = judge([pinned], Checkout(Repository(repo.root), repo.head))[pinned]
     assert trail.verdict(Origin("a.go", (4, 5)), idiom.splitlines(), None).status == "gone"
+
+
+def test_an_edited_condition_has_become_the_one_that_opens_its_block(tmp_path):
+    text = "package oven\n\nfunc Heat() {{\n{}\tif {} {{\n\t\tspark(gas)\n\t}}\n}}\n"
+    repo = Repo(tmp_path, {"a.go": text.format("", "cold(oven)")})
+    pinned = PinnedLines(repo.head, "a.go", (4, 4))
+    repo.commit({"a.go": text.format("\tif open {\n\t\tshut(door)\n\t}\n", "heat < target")})
+    trail = judge([pinned], Checkout(Repository(repo.root), repo.head))[pinned]
+    assert trail.verdict(Origin("a.go", (4, 4)), ["\tif cold(oven) {"], None).text == ("\tif heat < target {",)

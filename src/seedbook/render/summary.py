@@ -14,7 +14,7 @@ from seedbook.core.verdicts import Commit, Patch
 from seedbook.render.difference import patch_html
 from seedbook.render.templating import render_template
 
-_LONGEST_RUN = 10
+_LONGEST_RUN = 6
 
 
 @dataclass(slots=True)

@@ -50,13 +50,14 @@ def paired_runs(old: Code, new: Code) -> list[CommonRun]:
 
 
 def alike_lines(old: Sequence[str], olds: range, new: Sequence[str], news: range) -> Iterator[tuple[int, int]]:
-    """The indexes of old and new lines that share half their words: the most alike, then those above and below."""
+    """The indexes of old and new lines in a gap that share half their words, or that open the block below it."""
     if not 0 < len(olds) * len(news) <= _MOST_COMPARED:
         return
     ours = {index: found for index in olds if (found := words_of(old[index]))}
     theirs = {index: words_of(new[index]) for index in news}
     scored = ((2 * len(a & b) / (len(a) + len(b)), i, j) for i, a in ours.items() for j, b in theirs.items())
-    pairs: list[tuple[int, int]] = []
+    opens_one_block = old[olds[-1]].endswith("{") and new[news[-1]].endswith("{")
+    pairs = [(olds[-1], news[-1])] if opens_one_block else []
     for _, i, j in sorted((-likeness, i, j) for likeness, i, j in scored if likeness >= _LEAST_LIKENESS):
         if all((i - other_i) * (j - other_j) > 0 for other_i, other_j in pairs):
             pairs.append((i, j))
