@@ -112,7 +112,7 @@ def test_history_is_searched_once_for_what_it_lacks(book, repo, monkeypatch):
     commit = repo.commit({"c.go": go_file(JITTER)})
     repo.commit({"c.go": None})
     steps, changes = [], Repository.changes
-    monkeypatch.setattr(Repository, "changes", lambda self, some: steps.append(len(some)) or changes(self, some))
+    monkeypatch.setattr(Repository, "changes", lambda *given: steps.append(len(given[1])) or changes(*given))
     book.sync(repo)
     assert (steps[0], book.read()[0].origin.commit) == (2, commit)
 

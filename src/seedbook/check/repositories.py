@@ -172,7 +172,7 @@ def _with_verdicts(findings: Sequence[RepositoryFinding], changes: dict[Checkout
     for checkout, places in asked.items():
         ranges, as_of = list(places.values()), checkout.repository.commits([checkout.commit])[checkout.commit]
         if change := changes.get(checkout):
-            ranges = touched_by(ranges, change.base, change.paths)
+            ranges = touched_by(ranges, change.base, checkout, change.paths)
         for each, trail in judge(ranges, checkout).items():
             text = text_of(each, checkout)
             verdict = trail.verdict(Origin(each.path, each.lines), text, as_of)

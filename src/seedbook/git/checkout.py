@@ -142,6 +142,11 @@ class Checkout:
         """Another commit, which shares the files that have been read."""
         return self if commit == self.commit else Checkout(self.repository, commit, self._site, self._read)
 
+    def base_with(self, commit: str) -> str | None:
+        """The merge base with another commit, which mostly is that one."""
+        is_earlier = commit == self.commit or commit in self.repository.generations(self.commit)
+        return commit if is_earlier else self.repository.merge_base(commit, self.commit)
+
     def folder(self, path: str) -> Tree:
         """What a folder holds, which is nothing if there is none."""
         return self.repository.folder_at(self.commit, path.strip("/"))

@@ -18,8 +18,10 @@ from seedbook.core.verdicts import Commit
 from seedbook.git.command import GitError, refuse_old_git, start_git
 
 MAX_FILE_MEGABYTES = 32
+MOST_PATHS = 200
+"""With more than these to ask about, git is asked about all."""
 
-_MOST_ARGUMENTS = 200
+_OWN_GO = [":(top)*.go", ":(top,exclude,glob)**/vendor/**"]
 _REGULAR_FILE = b"100"
 _FOLDER = b"40000"
 _CHANGE = re.compile(rb":(\d+) (\d+) (\w+) (\w+) \w+\0([^\0]+)\0|(\w+)\0")
@@ -67,13 +69,14 @@ class Repository:
         self.folder_at = lru_cache(maxsize=4096)(self._folder_at)
         """What a folder holds at a commit, if there is one. Symbolic links and submodules are left out."""
         self.renames = lru_cache(maxsize=64)(self._renames)
-        """New paths by old, between two commits and among some paths or all. Empty if this clone cannot tell."""
+        """New paths by old, between two commits: among some paths, the Go outside vendor/ or all. Empty if unknown."""
         self.merge_base = lru_cache(maxsize=None)(self._merge_base)
         """The latest commit that two descend from, which may be either. None if this clone has none."""
         self.commits_to = lru_cache(maxsize=None)(self._commits_to)
         """The commits of the main line that changed a file, after one commit and up to another, oldest first."""
         self._dated_main_line = lru_cache(maxsize=16)(self._date_main_line)
-        self._generations = lru_cache(maxsize=1)(self._count_generations)
+        self.generations = lru_cache(maxsize=2)(self._count_generations)
+        """For a commit and each before it, one more than its parents' highest."""
 
     @cached_property
     def work_tree(self) -> Path | None:
@@ -190,12 +193,11 @@ class Repository:
         rows = self._run("rev-list", "--date-order", "--parents", commit, *bases, "--").decode().splitlines()
         return {child: parents for child, *parents in map(str.split, rows)}
 
-    def changes(self, steps: Sequence[tuple[str, str]]) -> list[list[FileChange]]:
-        """The files that differ between each commit and the parent given with it."""
+    def changes(self, steps: Sequence[tuple[str, str]], among: Sequence[str] = ()) -> list[list[FileChange]]:
+        """The files that differ between each commit and the parent given with it: at least those `among`, or all."""
         given = "".join(f"{child} {parent}\n" for child, parent in steps).encode()
-        listing = self._run(
-            "diff-tree", "--stdin", "--always", "-r", "-z", "--no-renames", "--no-relative", given=given
-        )
+        options = ("--stdin", "--always", "-r", "-z", "--no-renames", "--no-relative")
+        listing = self._run("diff-tree", *options, "--", *_only(among if len(among) <= MOST_PATHS else ()), given=given)
         changes: list[list[FileChange]] = []
         for old_mode, new_mode, old, new, path, commit in _CHANGE.findall(listing):
             if commit:
@@ -209,7 +211,7 @@ class Repository:
         given = "".join(f"{each}\n" for each in hashes).encode()
         options = ("--no-walk", "--stdin", "--encoding=UTF-8", "--format=%x00%H%x00%cs%x00%ct%x00%B%x00")
         fields = self._run("rev-list", *options, given=given).decode(errors="replace").split("\0") if given else []
-        generations = self._generations(before) if before and given else {}
+        generations = self.generations(before) if before and given else {}
         rows = (fields[at : at + 4] for at in range(1, len(fields), 5))
         return {
             name: Commit(name, date, subject_of(message), int(time or 0), generations.get(name, 0))
@@ -309,8 +311,8 @@ class Repository:
         files = {_name(path): id_.hex() for mode, path, id_ in entries if mode.startswith(_REGULAR_FILE)}
         return Tree(files, {_name(path): id_.hex() for mode, path, id_ in entries if mode == _FOLDER})
 
-    def _renames(self, old: str, new: str, among: tuple[str, ...] = ()) -> dict[str, str]:
-        only = _only(among if len(among) < _MOST_ARGUMENTS else ())
+    def _renames(self, old: str, new: str, among: tuple[str, ...], only_own_go: bool) -> dict[str, str]:
+        only = _only(among) if 0 < len(among) <= MOST_PATHS else _OWN_GO if only_own_go else _only(())
         try:
             fields = self._run("diff-tree", "-r", "-z", "-M", "--name-status", "--diff-filter=R", old, new, "--", *only)
         except GitError:

@@ -20,9 +20,9 @@ _MOST_FILES, _LINES_OF_EACH = 5, 4
 
 def branch_work(ranges: Iterable[PinnedLines], checkout: Checkout) -> dict[PinnedLines, BranchWork]:
     """What their branches did to those ranges whose commit this clone has, and the checkout's does not contain."""
-    repository, by_base = checkout.repository, dict[str, list[PinnedLines]]()
+    by_base = dict[str, list[PinnedLines]]()
     for each in (each for each in ranges if each.committed_file(checkout)):
-        if (base := repository.merge_base(each.commit, checkout.commit)) and base != each.commit:
+        if (base := checkout.base_with(each.commit)) and base != each.commit:
             by_base.setdefault(base, []).append(each)
     return {
         each: BranchWork(base, tuple(map(_replaced, tracker.form.differences)), _added(each, checkout.at(base)))
@@ -51,14 +51,14 @@ def since_landing(work: BranchWork, steps: Sequence[Step]) -> list[Step]:
     reaches = [reach for reach, _ in work.replaced]
 
     def lines_missing(step: Step) -> int:
-        return sum(line[0] == "-" for patch in _patches_to(reaches, step.form.differences) for line in patch.lines)
+        return sum(line[0] == "-" for patch in _patches_to(reaches, step.differences) for line in patch.lines)
 
     landing = min((step for step in steps if _patches_to(reaches, step.patches)), key=lines_missing, default=None)
     if landing is None:
         return list(steps)
     *before, _ = steps[: steps.index(landing) + 1]
     kept = [step._replace(patches=_patches_to(reaches, step.patches, beside=True)) for step in (*before, landing)]
-    kept[-1] = landing._replace(patches=sorted({*kept[-1].patches, *_patches_to(reaches, landing.form.differences)}))
+    kept[-1] = landing._replace(patches=sorted({*kept[-1].patches, *_patches_to(reaches, landing.differences)}))
     return [step for step in (*kept, *steps[len(kept) :]) if step.patches]
 
 

@@ -18,8 +18,11 @@ from seedbook.git.checkout import Checkout, SourceFile, TooLarge
 from seedbook.git.line_index import LineIndex
 from seedbook.golang.boilerplate import telling_word_count, words
 from seedbook.golang.declarations import Declaration
+from seedbook.golang.packages import is_vendored
 from seedbook.track.line_map import NewLine
 
+UNNAMED = ("init", "_")
+"""The names that a package may declare many times."""
 _SAME_CODE = 0.5
 """The share of their words that two forms of a declaration must have in common, where its name does not tie them."""
 _MOST_MATCHES = 25
@@ -142,7 +145,9 @@ class FileTracker:
 
     @cached_property
     def _renames(self) -> Mapping[str, str]:
-        return self.now.repository.renames(self.then.commit, self.now.commit, self.among or ()) if self.then else {}
+        is_own_go = _suffix(self.old) == ".go" and not is_vendored(self.old.path)
+        renames = self.now.repository.renames
+        return renames(self.then.commit, self.now.commit, self.among or (), is_own_go) if self.then else {}
 
     def _earlier(self, file: SourceFile) -> SourceFile | None:
         """What a newer file was at the old commit, where that is known."""
@@ -155,7 +160,7 @@ class FileTracker:
         return next((self.then.file(old) for old, new in self._renames.items() if new == file.path), None)
 
     def _by_same_name(self, was: Declared) -> Declared | None:
-        is_shared = was.declaration.name in ("init", "_") or len(_declared(was.name, self.old)) > 1
+        is_shared = was.declaration.name in UNNAMED or len(_declared(was.name, self.old)) > 1
         found = _declared(was.name, self.file)
         if not found:
             files = self._package_of(self.file or self.old, self.now)

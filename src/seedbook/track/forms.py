@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from sys import intern
 
 from seedbook.core.alignment import gaps_between
 from seedbook.core.origin import LineRange
@@ -26,15 +27,21 @@ class Form:
     """The form at the origin, unless this is that one."""
     first: int = 0
     """The original's first line."""
+    name: str | None = None
+    """That of the original's declaration, if it is just one."""
 
     @classmethod
     def of(cls, parts: Sequence[tuple[SourceFile, LineRange]], original: "Form | None" = None) -> "Form":
         """The form that these parts of files make together."""
         pieces = [(file.path, "\n".join(file.at(lines))) for file, lines in parts]
-        text = [line for file, lines in parts for line in file.at(lines)]
-        comparable = [line for file, lines in parts for line in file.comparable_at(lines)]
+        # A history keeps hundreds of forms, which share most of their lines.
+        text = [line for file, lines in parts for line in map(intern, file.at(lines))]
+        comparable = [line for file, lines in parts for line in map(intern, file.comparable_at(lines))]
         is_declared = bool(parts) and all(_is_declared(*part) for part in parts)
-        return cls(pieces, is_declared, text, comparable, original, original.first if original else parts[0][1][0])
+        first = original.first if original else parts[0][1][0]
+        only = None if original else parts[0][0].go.declaration_at(parts[0][1][0])
+        name = only.full_name if only and only.extent == parts[0][1] else None
+        return cls(pieces, is_declared, text, comparable, original, first, name)
 
     @cached_property
     def differences(self) -> list[Patch]:
@@ -55,6 +62,10 @@ class Form:
             patches.append(Patch((min(first for first, _ in reaches), max(last for _, last in reaches)), lines))
         return patches
 
+    def continues(self, lines: LineRange) -> bool:
+        """Whether each of these lines of the original has a line here, as it was or edited."""
+        return {(number, number) for number in range(lines[0], lines[1] + 1)}.issubset(self._reaches)
+
     def _gaps_since(self, earlier: "Form") -> list[tuple[range, range]]:
         runs = paired_runs(Code(earlier.comparable, earlier.lines), Code(self.comparable, self.lines))
         return list(gaps_between(runs, len(earlier.lines), len(self.lines)))
@@ -67,16 +78,17 @@ class Form:
     @cached_property
     def _reaches(self) -> list[Reach]:
         """For each line, those of the original that it stands for, or the gap that it was put into."""
-        old, reaches = (self.original or self).comparable, list[Reach]()
-        done = self.first
+        if not self.original:
+            return [(number, number) for number in range(self.first, self.first + len(self.lines))]
+        old, reaches, done = self.original.comparable, list[Reach](), 0
         for removed, added in [*self._gaps, (range(len(old), 0), range(0))]:
-            reaches += ((number, number) for number in range(done, self.first + removed.start))
+            reaches += self.original._reaches[done : removed.start]
             pairs = [(removed.start - 1, added.start - 1), *alike_lines(old, removed, self.comparable, added)]
             for (above, new), (below, next_new) in pairwise([*pairs, (removed.stop, added.stop)]) if added else ():
                 above, below = above + self.first, below + self.first
                 reaches += [(above + 1, below - 1) if below > above + 1 else (above + 0.5,) * 2] * (next_new - new - 1)
                 reaches += [(below, below)] * (next_new < added.stop)
-            done = self.first + removed.stop
+            done = removed.stop
         return reaches
 
 

@@ -4,67 +4,82 @@ A change that came in through a merge goes to the commit that made it, even on a
 unless the merge threw it away. A merge is named only for what it did itself.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict, deque
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 from seedbook.core.forges import pull_request_of
 from seedbook.core.progress import with_progress
 from seedbook.core.verdicts import Commit, Patch, touches
 from seedbook.git.checkout import Checkout, SourceFile
-from seedbook.git.repository import FileChange, main_line
+from seedbook.git.repository import MOST_PATHS, FileChange, main_line
 from seedbook.golang.boilerplate import words
+from seedbook.track.declarations import UNNAMED
 from seedbook.track.forms import Form
 from seedbook.track.ranges import PinnedLines, track
 
-_COMMITS_AT_ONCE = 400
+_COMMITS_AT_ONCE = 1000
+_FORMS_KEPT = 24
 
 
 class Step(NamedTuple):
-    """A commit, what it changed, and the form that it left."""
+    """A commit, and what it changed."""
 
     commit: Commit
     patches: Sequence[Patch]
-    form: Form
+    differences: Sequence[Patch]
+    """Where the lines then differed from their origin. Only those from a branch have this."""
 
 
 class RangeHistory:
     """One range of lines, on its way through history."""
 
-    def __init__(self, pinned: PinnedLines, since: str, paths: Iterable[str]) -> None:
-        """Commits up to `since` are left out. `paths` are the files that the lines end up in."""
-        self.pinned, self.since = pinned, since
-        self.paths = {pinned.path, *paths}
+    def __init__(self, pinned: PinnedLines, since: str, last: Form) -> None:
+        """Commits up to `since` are left out. `last` is the form that the lines end up in."""
+        self.pinned, self.since, self._original = pinned, since, last.original or last
+        self.paths = {pinned.path, *(path for path, _ in last.pieces)}
         """The files that it has been seen in."""
         self.steps: list[Step] = []
         self.is_complete = True
         """False if a shallow clone lacks some of the commits."""
         self._forms: dict[frozenset[object], Form] = {}
-        """By the versions of those files."""
+        """The last few, by the versions of those files."""
 
     def known_form(self, checkout: Checkout) -> Form | None:
-        """Its form at a commit, if its files were seen as they are there."""
-        return self._forms.get(self._versions(checkout))
+        """Its form at a commit, unless that takes tracking."""
+        return self._forms.get(self._versions(checkout)) or self._declared_form(checkout)
 
     def note(self, form: Form, checkout: Checkout) -> Form:
         """Remembers its form at a commit."""
         self.paths.update(path for path, _ in form.pieces)
         self._forms[self._versions(checkout)] = form
+        if len(self._forms) > _FORMS_KEPT:
+            del self._forms[next(iter(self._forms))]
         return form
 
-    def is_spared(self, form: Form, parent: Checkout, child: Checkout) -> bool:
-        """Whether a commit plainly leaves a form alone. Most change other parts of its file, and need no tracking."""
-        for path, text in form.pieces:
-            old, new = parent.file(path), child.file(path)
-            if old != new and not (old and new and _stands_alike(text, old, new)):
-                return False
-        if not (form.lines or self.steps) and self._versions(parent) != self._versions(child):
-            return False  # a branch's code, which may land in any form
-        # Lines that had been lost may have come back.
-        files = ((parent.file(path), child.file(path)) for path in (() if form.is_declared else self.paths))
-        added = (set(new.stripped).difference(old.stripped if old else ()) for old, new in files if new and new != old)
-        return not any(words(lines.intersection(map(str.strip, (form.original or form).lines))) for lines in added)
+    def carry(self, form: Form, parent: Checkout, child: Checkout) -> None:
+        """Notes its form after a commit, if that plainly leaves it alone. Most change other parts of its file."""
+        if self._versions(child) in self._forms:
+            return
+        files = {path: (parent.file(path), child.file(path)) for path in self.paths}
+        changed = {path: (old, new) for path, (old, new) in files.items() if old != new}
+        if all(path not in changed or _stands_alike(text, *changed[path]) for path, text in form.pieces):
+            # Lines that were lost may have come back, and a branch's code may land in any form.
+            added = (set(new.stripped).difference(old.stripped if old else ()) for old, new in changed.values() if new)
+            sought = set(map(str.strip, self._original.lines))
+            if form.is_declared or ((form.lines or self.steps) and not any(words(each & sought) for each in added)):
+                self.note(form, child)
+
+    def _declared_form(self, checkout: Checkout) -> Form | None:
+        """Its declaration by the same name, if that has each of its lines in some form. Nothing need be searched."""
+        name = self._original.name
+        paths = [self.pinned.path] if checkout.blob(self.pinned.path) else self.paths
+        files = filter(None, map(checkout.file, paths if name not in (None, *UNNAMED) else ()))
+        found = [(file, each.extent) for file in files for each in file.declarations_of(name or "") if each.extent]
+        form = Form.of(found, self._original) if len(found) == 1 else None
+        return self.note(form, checkout) if form and form.is_declared and form.continues(self.pinned.lines) else None
 
     def _versions(self, checkout: Checkout) -> frozenset[object]:
         return frozenset((path, blob) for path in self.paths if (blob := checkout.blob(path)))
@@ -83,7 +98,7 @@ def follow(histories: Sequence[RangeHistory], checkout: Checkout) -> None:
         for path in history.paths:
             by_path[path][history] = None
 
-    for child, changes in with_progress(_changes(checkout, parents), "Reading commits", len(parents)):
+    for child, changes in with_progress(_changes(checkout, parents, by_path), "Reading commits", len(parents)):
         touched = dict.fromkeys(each for change in changes for each in by_path.get(change.path, ()))
         # The merge that brings the lines in may drop them, and so change nothing on its own side.
         brought = [each for each in histories if arrivals.get(each.since) == child] if parents[child][1:] else []
@@ -91,12 +106,12 @@ def follow(histories: Sequence[RangeHistory], checkout: Checkout) -> None:
         then, now = checkout.at(parents[child][0]), checkout.at(child)
         before = _forms(asked, then)
         for history in asked:
-            if not history.known_form(now) and history.is_spared(before[history], then, now):
-                history.note(before[history], now)
+            history.carry(before[history], then, now)
         after = _forms(asked, now)
         # Where much went missing, it may have gone to another of the files that this commit changed.
         if missing := [each for each in asked if 2 * len(after[each].lines) < len(before[each].lines)]:
-            changed = {change.path for change in changes if not checkout.is_in_a_site(change.path)}
+            [everything] = repository.changes([(child, then.commit)])
+            changed = {change.path for change in everything if not checkout.is_in_a_site(change.path)}
             after |= _forms(missing, now, changed)
             for history in missing:
                 for path in history.paths:
@@ -114,7 +129,8 @@ def follow(histories: Sequence[RangeHistory], checkout: Checkout) -> None:
                 kept = [patch.reach for patch in merged.patches_since(into)]
                 patches = [patch for patch in patches if touches(kept, _widened(patch))]
             if patches:
-                history.steps.append(Step(Commit(child, "", ""), patches, after[history]))
+                differences = after[history].differences if history.since != history.pinned.commit else ()
+                history.steps.append(Step(Commit(child, "", ""), patches, differences))
 
     hashes = {step.commit.hash for history in histories for step in history.steps}
     commits = repository.commits(hashes | {arrivals[each] for each in hashes}, before=checkout.commit)
@@ -125,12 +141,17 @@ def follow(histories: Sequence[RangeHistory], checkout: Checkout) -> None:
         history.steps = [step._replace(commit=commits[step.commit.hash]) for step in history.steps]
 
 
-def _changes(checkout: Checkout, parents: Mapping[str, Sequence[str]]) -> Iterator[tuple[str, list[FileChange]]]:
-    """Each commit from the oldest, with the files in which it differs from its first parent."""
-    commits = [commit for commit in reversed(list(parents)) if parents[commit]]
-    for start in range(0, len(commits), _COMMITS_AT_ONCE):
-        some = commits[start : start + _COMMITS_AT_ONCE]
-        yield from zip(some, checkout.repository.changes([(child, parents[child][0]) for child in some]), strict=True)
+def _changes(
+    checkout: Checkout, parents: Mapping[str, Sequence[str]], paths: Collection[str]
+) -> Iterator[tuple[str, list[FileChange]]]:
+    """Each commit from the oldest, with those of the paths in which it differs from its first parent. They may grow."""
+    pending = deque((commit, parents[commit][0]) for commit in reversed(list(parents)) if parents[commit])
+    while pending:
+        known = tuple(paths)
+        for changes in checkout.repository.changes(list(islice(pending, _COMMITS_AT_ONCE)), known):
+            yield pending.popleft()[0], changes
+            if len(paths) > len(known) <= MOST_PATHS:
+                break
 
 
 def _forms(histories: Sequence[RangeHistory], checkout: Checkout, also: Iterable[str] = ()) -> dict[RangeHistory, Form]:
@@ -161,10 +182,10 @@ def _widened(patch: Patch) -> tuple[float, float]:
     return patch.reach[0] - 1, patch.reach[1] + 1
 
 
-def _stands_alike(text: str, old: SourceFile, new: SourceFile) -> bool:
+def _stands_alike(text: str, old: SourceFile | None, new: SourceFile | None) -> bool:
     """Whether some lines stand once in both versions of a file, under the same line, in no comment or raw string."""
     surroundings = []
-    for whole in (f"\n{old.text}\n", f"\n{new.text}\n"):
+    for whole in (f"\n{file.text}\n" if file else "" for file in (old, new)):
         above, found, below = whole.partition(f"\n{text}\n")
         if not found or f"\n{text}\n" in f"\n{below}" or above.rfind("/*") > above.rfind("*/") or above.count("`") % 2:
             return False

@@ -27,13 +27,16 @@ def judge(ranges: Sequence[PinnedLines], checkout: Checkout, *, with_commits: bo
     return {each: trail for half in halves for each, trail in judge(half, checkout, with_commits=with_commits).items()}
 
 
-def touched_by(ranges: Sequence[PinnedLines], base: Checkout, paths: Collection[str]) -> list[PinnedLines]:
-    """Those ranges that a change to these files since the base can have touched. This is much quicker than `judge`."""
-    is_older = (each for each in ranges if base.repository.merge_base(each.commit, base.commit) == each.commit)
-    others = [each for each in is_older if each.path not in paths]
-    found = track(others, base, among=tuple(sorted({*paths, *(each.path for each in others)})))
-    untouched = {each for each, tracker in found if not any(path in paths for path, _ in tracker.form.pieces)}
-    return [each for each in ranges if each not in untouched]
+def touched_by(
+    ranges: Sequence[PinnedLines], base: Checkout, tip: Checkout, paths: Collection[str]
+) -> list[PinnedLines]:
+    """Those ranges that a change to these files, from the base to the tip, can have touched. It reads no history."""
+    older = [each for each in ranges if base.base_with(each.commit) == each.commit]
+    among = tuple(sorted({*paths, *(each.path for each in older)}))
+    before = {each: tracker.form for each, tracker in track(older, base, among)}
+    near = [each for each in older if each.path in paths or any(path in paths for path, _ in before[each].pieces)]
+    touched = {each for each, tracker in track(near, tip, among) if tracker.form.comparable != before[each].comparable}
+    return [each for each in ranges if each in touched or each not in before]
 
 
 def _trails(ranges: Sequence[PinnedLines], checkout: Checkout, *, with_commits: bool) -> dict[PinnedLines, Trail]:
@@ -46,7 +49,7 @@ def _trails(ranges: Sequence[PinnedLines], checkout: Checkout, *, with_commits: 
     works |= branch_work(forms, checkout)
     for each, form in forms.items():
         if (with_commits or each in works) and (since := _start_of_history(each, works.get(each), checkout)):
-            histories[each] = RangeHistory(each, since, (path for path, _ in form.pieces))
+            histories[each] = RangeHistory(each, since, form)
     if histories:
         follow(list(histories.values()), checkout)
     for each, form in forms.items():
@@ -69,8 +72,8 @@ def _doubt(pinned: PinnedLines, tracker: RangeTracker, checkout: Checkout) -> st
 
 def _start_of_history(pinned: PinnedLines, work: BranchWork | None, checkout: Checkout) -> str | None:
     """The commit after which changes count, if the clone has the way from there to the checkout's."""
-    start, repository = work.base if work else pinned.commit, checkout.repository
-    return repository.merge_base(start, checkout.commit) if repository.commit_at(start) else None
+    start = work.base if work else pinned.commit
+    return checkout.base_with(start) if checkout.repository.commit_at(start) else None
 
 
 def _with_history(

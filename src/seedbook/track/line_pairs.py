@@ -6,6 +6,7 @@ it, and stays in its block.
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -51,17 +52,20 @@ def paired_runs(old: Code, new: Code) -> list[CommonRun]:
 
 def alike_lines(old: Sequence[str], olds: range, new: Sequence[str], news: range) -> Iterator[tuple[int, int]]:
     """The indexes of old and new lines in a gap that share half their words, or that open the block below it."""
-    if not 0 < len(olds) * len(news) <= _MOST_COMPARED:
-        return
-    ours = {index: found for index in olds if (found := words_of(old[index]))}
-    theirs = {index: words_of(new[index]) for index in news}
-    scored = ((2 * len(a & b) / (len(a) + len(b)), i, j) for i, a in ours.items() for j, b in theirs.items())
-    opens_one_block = old[olds[-1]].endswith("{") and new[news[-1]].endswith("{")
-    pairs = [(olds[-1], news[-1])] if opens_one_block else []
+    if 0 < len(olds) * len(news) <= _MOST_COMPARED:
+        pairs = _alike(tuple(old[olds.start : olds.stop]), tuple(new[news.start : news.stop]))
+        yield from ((olds.start + i, news.start + j) for i, j in pairs)
+
+
+@lru_cache(maxsize=256)  # from one commit to the next, most gaps stay as they are
+def _alike(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int]]:
+    ours, theirs = list(enumerate(map(words_of, old))), list(enumerate(map(words_of, new)))
+    scored = ((2 * len(a & b) / (len(a) + len(b)), i, j) for i, a in ours for j, b in theirs if not a.isdisjoint(b))
+    pairs = [(len(old) - 1, len(new) - 1)] if old[-1].endswith("{") and new[-1].endswith("{") else []
     for _, i, j in sorted((-likeness, i, j) for likeness, i, j in scored if likeness >= _LEAST_LIKENESS):
         if all((i - other_i) * (j - other_j) > 0 for other_i, other_j in pairs):
             pairs.append((i, j))
-    yield from sorted(pairs)
+    return sorted(pairs)
 
 
 def _anchors(old: Code, new: Code) -> Iterator[tuple[int, int]]:
