@@ -92,7 +92,7 @@ class FileTracker:
         """What a declaration has become. Only its `known` lines can be looked up in the index."""
         if (found := self._by_same_name(was)) or not self.then:
             return found
-        ways = (self._by_other_receiver(was), self._by_shared_lines(was, known), self._by_same_body(was, known))
+        ways = (self._by_like_name(was), self._by_shared_lines(was, known), self._by_same_body(was, known))
         is_test = _is_test(self.old)  # a test's fake has the names of what it stands in for
         candidates = (each for way in ways for each in way if is_test >= _is_test(each.file) and self._is_new(each))
         return next((each for each in candidates if not self.is_copy(each, was, was.text[1:])), None)
@@ -183,23 +183,24 @@ class FileTracker:
         namesakes = _declared(found.name, self._earlier(found.file))
         return not is_itself and any(each.text == found.text for each in namesakes)
 
-    def _by_other_receiver(self, was: Declared) -> Iterator[Declared]:
-        """Functions of its package with its name and another receiver or none: alike ones, or its renamed type's."""
-        name, owner = was.declaration.name, was.declaration.owner
-        files = [file for file in self._package_of(self.file or self.old, self.now) if name in file.text]
-        functions = [Declared(file, each) for file in files for each in file.go.declarations]
-        methods = _methods_of(owner, self.old.go.declarations)
+    def _by_like_name(self, was: Declared) -> Iterator[Declared]:
+        """Declarations of its package whose name differs in case or receiver: alike ones, or those plainly renamed."""
+        name, owner = was.declaration.name.lower(), was.declaration.owner
+        files = self._package_of(self.file or self.old, self.now)
+        found = [Declared(file, each) for file in files if name in file.text.lower() for each in file.go.declarations]
+        methods, remaining = _methods_of(owner, self.old.go.declarations), [each.declaration for each in found]
 
-        def took_over(other: str | None) -> bool:
-            shared = methods & _methods_of(other, (each.declaration for each in functions))
-            return 2 * len(shared) > len(methods) > 1 or bool(owner and other and owner.lower() in other.lower())
+        def is_renamed(other: str | None) -> bool:
+            if not (owner and other) or owner == other:
+                return True
+            is_like = owner.lower() in other.lower() and not _methods_of(owner, remaining)
+            return is_like or 2 * len(methods & _methods_of(other, remaining)) > len(methods) > 1
 
-        namesakes = (each for each in functions if each.declaration.name == name and each.name != was.name)
-        scored = ((_likeness(was, each), each) for each in namesakes)
+        sorts = {"func", "method"} if was.declaration.keyword in ("func", "method") else {was.declaration.keyword}
+        namesakes = (each for each in found if each.declaration.name.lower() == name and each.name != was.name)
+        scored = ((_likeness(was, each), each) for each in namesakes if each.declaration.keyword in sorts)
         for likeness, each in sorted(scored, key=lambda pair: -pair[0]):
-            is_function = {was.declaration.keyword, each.declaration.keyword} <= {"func", "method"}
-            has_gained_or_lost_one = None in (owner, each.declaration.owner) and each.file == self.file
-            if is_function and (likeness >= _SAME_CODE or has_gained_or_lost_one or took_over(each.declaration.owner)):
+            if likeness >= _SAME_CODE or is_renamed(each.declaration.owner):
                 yield each
 
     def _by_shared_lines(self, was: Declared, known: LineRange) -> Iterator[Declared]:
