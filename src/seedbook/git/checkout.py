@@ -21,7 +21,7 @@ from seedbook.golang.wholefile import GoFile
 UNREADABLE = f"larger than {MAX_FILE_MEGABYTES} MB, or not fetched into this partial clone"
 _BINARY_PROBE = 8000
 """As git does, take a file with a NUL among this many bytes for binary."""
-_FILES_KEPT = 96
+_FILES_KEPT = 48
 
 
 class TooLarge(SeedbookError):
