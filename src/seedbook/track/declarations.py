@@ -25,6 +25,8 @@ UNNAMED = ("init", "_")
 """The names that a package may declare many times."""
 _SAME_CODE = 0.5
 """The share of their words that two forms of a declaration must have in common, where its name does not tie them."""
+_RELATED_CODE = 0.1
+"""The same where nearly its name does."""
 _MOST_MATCHES = 25
 """A line that stands in more places than this says nothing about where code went."""
 _VARIANT_NAME = re.compile(
@@ -200,7 +202,7 @@ class FileTracker:
         namesakes = (each for each in found if each.declaration.name.lower() == name and each.name != was.name)
         scored = ((_likeness(was, each), each) for each in namesakes if each.declaration.keyword in sorts)
         for likeness, each in sorted(scored, key=lambda pair: -pair[0]):
-            if likeness >= _SAME_CODE or is_renamed(each.declaration.owner):
+            if likeness >= _SAME_CODE or (likeness >= _RELATED_CODE and is_renamed(each.declaration.owner)):
                 yield each
 
     def _by_shared_lines(self, was: Declared, known: LineRange) -> Iterator[Declared]:

@@ -10,7 +10,8 @@ from seedbook.core.alignment import gaps_between
 from seedbook.core.origin import LineRange
 from seedbook.core.verdicts import Patch, Reach
 from seedbook.git.checkout import SourceFile
-from seedbook.track.line_pairs import Code, alike_lines, paired_runs
+from seedbook.track.blocks import Code, depths_at
+from seedbook.track.line_pairs import Pairing, alike_lines
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,7 @@ class Form:
     """Whether that is whole Go declarations, which cannot stand twice in a file."""
     lines: Sequence[str]
     comparable: Sequence[str]
+    code: Code
     original: "Form | None" = None
     """The form at the origin, unless this is that one."""
     first: int = 0
@@ -41,7 +43,8 @@ class Form:
         first = original.first if original else parts[0][1][0]
         only = None if original else parts[0][0].go.declaration_at(parts[0][1][0])
         name = only.full_name if only and only.extent == parts[0][1] else None
-        return cls(pieces, is_declared, text, comparable, original, first, name)
+        code = Code(comparable, [depth for part in parts for depth in depths_at(*part)])
+        return cls(pieces, is_declared, text, comparable, code, original, first, name)
 
     @cached_property
     def differences(self) -> list[Patch]:
@@ -64,16 +67,25 @@ class Form:
 
     def continues(self, lines: LineRange) -> bool:
         """Whether each of these lines of the original has a line here, as it was or edited."""
-        return {(number, number) for number in range(lines[0], lines[1] + 1)}.issubset(self._reaches)
+        old, wanted = (self.original or self).comparable, range(lines[0] - self.first, lines[1] - self.first + 1)
+        for removed, added in self._gaps:
+            if missing := set(removed).intersection(wanted):
+                missing.difference_update(i for i, _ in alike_lines(old, removed, self.comparable, added))
+            if any(old[index] for index in missing):
+                return False
+        return True
 
     def _gaps_since(self, earlier: "Form") -> list[tuple[range, range]]:
-        runs = paired_runs(Code(earlier.comparable, earlier.lines), Code(self.comparable, self.lines))
-        return list(gaps_between(runs, len(earlier.lines), len(self.lines)))
+        return list(gaps_between(Pairing(earlier.code, self.code).runs(), len(earlier.lines), len(self.lines)))
+
+    @cached_property
+    def _pairing(self) -> Pairing:
+        return Pairing((self.original or self).code, self.code)
 
     @cached_property
     def _gaps(self) -> list[tuple[range, range]]:
         """The indexes of the original's lines and of its own, wherever they differ."""
-        return self._gaps_since(self.original) if self.original else []
+        return list(gaps_between(self._pairing.runs(), len((self.original or self).lines), len(self.lines)))
 
     @cached_property
     def _reaches(self) -> list[Reach]:
@@ -81,14 +93,20 @@ class Form:
         if not self.original:
             return [(number, number) for number in range(self.first, self.first + len(self.lines))]
         old, reaches, done = self.original.comparable, list[Reach](), 0
+        end = self.first + len(old) - 1
         for removed, added in [*self._gaps, (range(len(old), 0), range(0))]:
             reaches += self.original._reaches[done : removed.start]
             pairs = [(removed.start - 1, added.start - 1), *alike_lines(old, removed, self.comparable, added)]
             for (above, new), (below, next_new) in pairwise([*pairs, (removed.stop, added.stop)]) if added else ():
                 above, below = above + self.first, below + self.first
+                if self.original.is_declared and above == end:  # what stands after a declaration was taken out of it
+                    above, below = above - 1, below - 1
                 reaches += [(above + 1, below - 1) if below > above + 1 else (above + 0.5,) * 2] * (next_new - new - 1)
                 reaches += [(below, below)] * (next_new < added.stop)
             done = removed.stop
+        olds, news = ([index for gap in self._gaps for index in gap[side]] for side in (0, 1))
+        for new, index in self._pairing.moved(olds, news).items():
+            reaches[new] = self.original._reaches[index]
         return reaches
 
 

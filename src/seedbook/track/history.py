@@ -65,7 +65,9 @@ class RangeHistory:
             return
         files = {path: (parent.file(path), child.file(path)) for path in self.paths}
         changed = {path: (old, new) for path, (old, new) in files.items() if old != new}
-        if all(path not in changed or _stands_alike(text, *changed[path]) for path, text in form.pieces):
+        if all(
+            path not in changed or _stands_alike(text, *changed[path], form.is_declared) for path, text in form.pieces
+        ):
             # Lines that were lost may have come back, and a branch's code may land in any form.
             added = (set(new.stripped).difference(old.stripped if old else ()) for old, new in changed.values() if new)
             sought = set(map(str.strip, self._original.lines))
@@ -182,15 +184,16 @@ def _widened(patch: Patch) -> tuple[float, float]:
     return patch.reach[0] - 1, patch.reach[1] + 1
 
 
-def _stands_alike(text: str, old: SourceFile | None, new: SourceFile | None) -> bool:
-    """Whether some lines stand once in both versions of a file, under the same line, in no comment or raw string."""
-    surroundings = []
+def _stands_alike(text: str, old: SourceFile | None, new: SourceFile | None, is_declared: bool) -> bool:
+    """Whether some lines stand once in both versions of a file, and in the same place as far as that counts."""
+    places = []
     for whole in (f"\n{file.text}\n" if file else "" for file in (old, new)):
         above, found, below = whole.partition(f"\n{text}\n")
         if not found or f"\n{text}\n" in f"\n{below}" or above.rfind("/*") > above.rfind("*/") or above.count("`") % 2:
             return False
-        surroundings.append(above.rpartition("\n")[2])
-    return surroundings[0] == surroundings[1]
+        # Only a comment can join a declaration from above, while other lines are known by all that is above them.
+        places.append(above.rpartition("\n")[2] if is_declared else above)
+    return places[0] == places[1]
 
 
 def _ancestors(commit: str, parents: Mapping[str, Sequence[str]]) -> set[str]:

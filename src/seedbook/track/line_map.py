@@ -7,7 +7,7 @@ from typing import NamedTuple
 from seedbook.core.origin import LineRange
 from seedbook.core.verdicts import Passage, Stretch, Trail
 from seedbook.git.checkout import SourceFile
-from seedbook.golang.boilerplate import words
+from seedbook.golang.boilerplate import words_of
 from seedbook.track.line_pairs import alike_lines
 
 LONGEST_GAP = 500
@@ -102,12 +102,16 @@ class LineMap:
                     self._replaced += _in_place(sides[0], file, sides[1])
 
     def spread(self) -> None:
-        """Takes lines such as `}` and `return err` for kept, where they still follow or precede a kept line."""
+        """Takes blank lines and brackets for kept, where they still follow or precede a kept line."""
         taken = set(self.kept.values())
         for step, numbers in ((-1, self.numbers), (1, reversed(self.numbers))):
             for number in filter(self.is_lost, numbers):
                 beside, text = self.kept.get(number + step), self.old.stripped[number - 1]
-                if beside and (line := beside.shifted(-step)).stripped == text and not (line in taken or words([text])):
+                if (
+                    beside
+                    and (line := beside.shifted(-step)).stripped == text
+                    and not (line in taken or words_of(text))
+                ):
                     self.keep(number, line)
 
     def trail(self) -> Trail:

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 
 from seedbook.core.origin import LineRange, Opening
 from seedbook.core.verdicts import BranchWork, Trail
@@ -17,15 +17,18 @@ from seedbook.git.checkout import Checkout, SourceFile
 from seedbook.git.command import GitError
 from seedbook.git.line_index import LineIndex
 from seedbook.golang.boilerplate import words
+from seedbook.golang.indent import TAB, indent_of
+from seedbook.track.blocks import Code, depths_at
 from seedbook.track.declarations import Declared, FileTracker
 from seedbook.track.forms import Form
 from seedbook.track.line_map import LONGEST_GAP, LineMap, NewLine, has_values
-from seedbook.track.line_pairs import Code, paired_runs
+from seedbook.track.line_pairs import Pairing
 
 MARGIN = 40
 """So many more lines of a declaration are followed on each side of a range. They show where its own went."""
 _FEWEST_LINES = 2
 """One line that turns up in another file, or in code that was there, may be chance."""
+_FEWEST_WORDS = 2
 _OPENERS = {Opening.CODE: "", Opening.COMMENT: "/*", Opening.RAW_STRING: "`"}
 
 
@@ -197,7 +200,7 @@ class RangeTracker:
         places: dict[object, dict[int, NewLine]] = defaultdict(dict)
         taken: set[int] = set()
         for run in self._runs_elsewhere():
-            if all(map(self._may_move, run)) and taken.isdisjoint(run):
+            if all(map(self._may_move, run)) and taken.isdisjoint(run) and not self._is_chance(run):
                 taken.update(run)
                 start = next(iter(run.values()))
                 places[Declared.at(*start) or start.file] |= run
@@ -211,6 +214,13 @@ class RangeTracker:
                 self.may_stand_elsewhere |= is_enough and not self._new_forms
             elif (is_new_neighbour or is_enough) and not self._is_copy(other, found):
                 self._take_in(found, other)
+
+    def _is_chance(self, run: Mapping[int, NewLine]) -> bool:
+        """Whether some lines are only part of a nested block, such as a table's row, that may have many like it."""
+        lines = {number: self._old.lines[number - 1] for number in run if self._old.stripped[number - 1]}
+        if (indent_of(lines[min(lines)]) or 0) <= TAB:
+            return False
+        return len(words(lines.values())) < _FEWEST_WORDS or not words([_key_above(self._old, min(lines)) or ""])
 
     def _is_copy(self, other: Declared | None, found: Mapping[int, NewLine]) -> bool:
         was, lines = Declared.at(self._old, max(found)), [self._old.stripped[number - 1] for number in found]
@@ -288,17 +298,21 @@ class RangeTracker:
         return bool(words([self._old.stripped[number - 1]]))
 
 
+@lru_cache(maxsize=4)  # the ranges of one file ask in turn
 def _anchors(old: SourceFile, olds: LineRange, new: SourceFile, news: LineRange) -> list[tuple[int, int]]:
     """The old and new number of each line that two ranges share, between those of the lines just outside them."""
-    blocks = paired_runs(Code(old.stripped_at(olds), old.at(olds)), Code(new.stripped_at(news), new.at(news)))
+    blocks = Pairing(_code_at(old, olds), _code_at(new, news)).runs()
     shared = ((olds[0] + block.old + at, news[0] + block.new + at) for block in blocks for at in range(block.size))
     return [(olds[0] - 1, news[0] - 1), *shared, (olds[1] + 1, news[1] + 1)]
 
 
+@lru_cache(maxsize=16)
+def _code_at(file: SourceFile, lines: LineRange) -> Code:
+    return Code(file.stripped_at(lines), depths_at(file, lines))
+
+
 def _key_above(file: SourceFile, number: int) -> str | None:
     """The nearest line above that is indented less, stripped."""
-    indent = len(file.comparable[number - 1]) - len(file.stripped[number - 1])
-    above = range(number - 2, max(-1, number - 2 - LONGEST_GAP), -1) if indent else ()
-    return next(
-        (text for at in above if (text := file.stripped[at]) and len(file.comparable[at]) - len(text) < indent), None
-    )
+    depths = depths_at(file, (max(1, number - LONGEST_GAP), number))[::-1]
+    above = (back for back, depth in enumerate(depths) if depth is not None and depth < (depths[0] or 0))
+    return next((file.stripped[number - 1 - back] for back in above), None)
