@@ -15,7 +15,7 @@ serve: .venv/.build
 
 test: lint
 	$(BIN)/seedbook build --strict --locked
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 lint: .venv/.test
 	$(BIN)/python scripts/provision.py

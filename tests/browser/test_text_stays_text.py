@@ -58,8 +58,10 @@ def test_markup_in_every_place_through_a_whole_build(site, host, page):
     url = host(site)
     page.goto(url)
     page.locator(".sb-card h2 a").click()
+    page.wait_for_url("**/book/s/**")
     assert page.locator("h1").text_content() == markup
     page.locator(".sb-heading a").click()
+    page.wait_for_url("**/book/e/**")
     assert page.title() == f"{markup} - Seedbook"
     assert page.locator(".sb-text").all_text_contents() == code
     assert page.locator(".sb-prose").text_content() == "<b>note</b>"

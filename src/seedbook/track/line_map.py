@@ -89,7 +89,7 @@ class LineMap:
             if stop[0] - start[0] == 1 or stop[0] <= self.numbers[0] or start[0] >= self.numbers[-1]:
                 continue
             alike = alike_lines(
-                self.old.stripped, range(start[0], stop[0] - 1), file.stripped, range(start[1], stop[1] - 1)
+                self.old.comparable, range(start[0], stop[0] - 1), file.comparable, range(start[1], stop[1] - 1)
             )
             pairs = [(old + 1, new + 1) for old, new in alike]
             edited = ((old, NewLine(file, new)) for old, new in pairs if self.is_lost(old))
