@@ -1,4 +1,3 @@
-import re
 import shutil
 from contextlib import ExitStack
 
@@ -60,7 +59,9 @@ def host():
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_chromium())
+        # Otherwise a page would wait for the theme's fonts.
+        offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
+        yield playwright.chromium.launch(executable_path=find_chromium(), args=[offline])
 
 
 @pytest.fixture
@@ -70,7 +71,6 @@ def page(browser):
     with browser.new_context(
         viewport={"width": 1366, "height": 900}, permissions=["clipboard-read", "clipboard-write"]
     ) as context:
-        context.route(re.compile(r"^https://"), lambda route: route.abort())  # a page would wait for the theme's fonts
         context.on("weberror", lambda event: errors.append(event.error))
         yield context.new_page()
     assert errors == []
