@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-ASSETS := src/seedbook/assets
+ASSETS := src/seedbook/site/assets
 SCRIPTS := $(shell find $(ASSETS)/js scripts -name '*.js')
 GO_MODULES := $(dir $(shell find src scripts -name go.mod))
 BUNDLE := $(BIN)/deno bundle --quiet --minify --format iife --platform browser $(ASSETS)/js/main.js $(ASSETS)/js/find-root.js

@@ -15,10 +15,10 @@ from itertools import pairwise
 from pathlib import Path
 
 from scripts.labelled import Labelled, labelled_seeds
-from seedbook import splitting
-from seedbook.splitting.evidence import EvidenceFinder
-from seedbook.splitting.paragraphs import read_paragraphs
-from seedbook.splitting.vocabulary import COMMON_WORDS, names_in, parts_in
+from seedbook.seeds import splitting
+from seedbook.seeds.splitting.evidence import EvidenceFinder
+from seedbook.seeds.splitting.paragraphs import read_paragraphs
+from seedbook.seeds.splitting.vocabulary import COMMON_WORDS, names_in, parts_in
 
 Example = tuple[dict[str, float], bool]
 """How strongly each clue holds at a gap, and whether the gap is a cut."""

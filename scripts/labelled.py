@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from scripts import make_seeds
 from scripts.make_seeds import Tree, Window
-from seedbook.reading.gofile import declaration_starts
+from seedbook.seeds.reading.gofile import declaration_starts
 
 STYLES = ("search", "pasted")
 """Those that cut code anywhere. A third, `declarations`, does not."""

@@ -7,7 +7,7 @@ from playwright.sync_api import sync_playwright
 from sites import REPOSITORY, Site, hosted, new_site
 
 from scripts.provision import find_chromium
-from seedbook.golang.names import resolve_names
+from seedbook.base.golang.names import resolve_names
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")

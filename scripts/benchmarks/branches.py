@@ -14,12 +14,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from scripts.benchmarks.checkouts import Function, functions_in, git
-from seedbook.core.origin import Origin
-from seedbook.git.checkout import Checkout
-from seedbook.git.repository import Repository
-from seedbook.track.branches import branch_work
-from seedbook.track.judge import judge
-from seedbook.track.ranges import PinnedLines
+from seedbook.base.core.origin import Origin
+from seedbook.base.git.checkout import Checkout
+from seedbook.base.git.repository import Repository
+from seedbook.history.track.branches import branch_work
+from seedbook.history.track.judge import judge
+from seedbook.history.track.ranges import PinnedLines
 
 _MOST_FUNCTIONS = 10
 

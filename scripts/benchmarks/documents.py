@@ -13,10 +13,10 @@ import cmarkgfm  # type: ignore[import-untyped]
 import nh3
 
 from scripts.benchmarks.measuring import Cost, measure
-from seedbook.citations.gfm import lines_of
-from seedbook.core.front_matter import hidden_front_matter
-from seedbook.engine.options import load_project
-from seedbook.publish.folders import text_of
+from seedbook.app.engine.options import load_project
+from seedbook.base.core.front_matter import hidden_front_matter
+from seedbook.history.citations.gfm import lines_of
+from seedbook.site.publish.folders import text_of
 
 _STRUCTURE = re.compile(r"<(/?(?:ul|ol|li|table|tr|td|th|pre|h[1-6]))[\s>]")
 _ARTICLE = re.compile(r"<article[^>]*>(.*)</article>", re.DOTALL)

@@ -17,13 +17,13 @@ from pathlib import Path
 from pygments.lexers.go import GoLexer
 
 from scripts.labelled import STYLES, Labelled, labelled_seeds
-from seedbook.core.origin import Opening
-from seedbook.core.tokens import COMMENT, STRING, SharedTokens, TokenLine, by_line
-from seedbook.golang.lexer import lex_go
-from seedbook.golang.opening import opening_of
-from seedbook.splitting.cuts import find_gaps
-from seedbook.splitting.language import language_of
-from seedbook.splitting.term import search_term
+from seedbook.base.core.origin import Opening
+from seedbook.base.core.tokens import COMMENT, STRING, SharedTokens, TokenLine, by_line
+from seedbook.base.golang.lexer import lex_go
+from seedbook.base.golang.opening import opening_of
+from seedbook.seeds.splitting.cuts import find_gaps
+from seedbook.seeds.splitting.language import language_of
+from seedbook.seeds.splitting.term import search_term
 
 Seeds = dict[str, list[Labelled]]
 Row = dict[str, str]

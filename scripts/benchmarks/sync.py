@@ -13,7 +13,7 @@ from unittest.mock import patch
 
 from scripts.benchmarks.checkouts import Function, functions_in, git, go_files, site_of, years_before
 from scripts.benchmarks.measuring import Cost, measure
-from seedbook.store.upstream import read_upstream
+from seedbook.seeds.store.upstream import read_upstream
 
 
 def synced(repository: Path, site: Path, revision: str, *, with_go: bool) -> Cost:

@@ -6,7 +6,7 @@ from importlib import import_module
 
 import click
 
-from seedbook.core.problems import SeedbookError, describe_os_error
+from seedbook.base.core.problems import SeedbookError, describe_os_error
 
 COMMANDS = ("init", "serve", "build", "generate", "split", "add", "sync", "check", "locate", "drift")
 
@@ -20,7 +20,7 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = getattr(import_module(f"seedbook.commands.{cmd_name}"), cmd_name)
+        command: click.Command = getattr(import_module(f"seedbook.app.commands.{cmd_name}"), cmd_name)
         return command
 
     def invoke(self, ctx: click.Context) -> object:

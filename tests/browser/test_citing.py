@@ -6,7 +6,7 @@ from histories import as_markdown, function
 from playwright.sync_api import expect
 from sites import hosted, new_site
 
-from seedbook.core.identity import excerpt_id
+from seedbook.base.core.identity import excerpt_id
 
 CODE = ["\t\tif ok {", "\t\t\trun() // ``` ", "", "\t\t\tstop()", "\t\t}"]
 LONG = function("long", 120)

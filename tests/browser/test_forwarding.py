@@ -6,7 +6,7 @@ from histories import as_markdown, edited, function
 from playwright.sync_api import expect
 from sites import hosted, new_site
 
-from seedbook.core.identity import excerpt_id
+from seedbook.base.core.identity import excerpt_id
 
 OLD, DELETED, ORPHAN, FIRST, SECOND = function("old", 90), *map(function, ["deleted", "orphan", "first", "second"])
 NEW = ["// Documented.", *edited(OLD, 80)]

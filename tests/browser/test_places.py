@@ -6,9 +6,9 @@ from playwright.sync_api import expect
 from repositories import as_grep
 from sites import hosted, new_site
 
-from seedbook.core.identity import excerpt_id
-from seedbook.core.origin import Origin
-from seedbook.core.urls import place_mark
+from seedbook.base.core.identity import excerpt_id
+from seedbook.base.core.origin import Origin
+from seedbook.base.core.urls import place_mark
 
 COPIED = function("copied", 5)
 ID, EDITED = excerpt_id(COPIED), edited(COPIED, 6)

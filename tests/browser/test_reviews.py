@@ -13,7 +13,7 @@ from reviewed import DELETED, KEPT, LONG, NEW, NOTES, OLD, REMOTE, link, reviewe
 from sites import BIN, Site, hosted, run
 
 from scripts.serving import wait_for
-from seedbook.core.identity import excerpt_id
+from seedbook.base.core.identity import excerpt_id
 
 FORMS = "reviews/2026/forms/"
 SHOWN = [(KEPT, 2, 3), (KEPT, 1, 1), (KEPT, 5, 6), (KEPT, 1, 1), (KEPT, 1, 1), (KEPT, 2, 3), (LONG, 1, 123)]

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from searching import BOX, FINISHED, ask, fenced, open_search
 from sites import Site, hosted, new_site, run
 
-from seedbook.core.identity import excerpt_id
+from seedbook.base.core.identity import excerpt_id
 
 DRAIN = "// Spends it.\n\nfunc drainRetryBudget() {}"
 TAG = 'type row struct {\n\tID string `yaml:"shardKey"`\n}'

@@ -14,11 +14,11 @@ from search_oracle import Oracle
 from searching import BOX, FINISHED, ask, ask_exact, fenced, open_search, without_reading_ahead, write_index_with_table
 from sites import REPOSITORY, hosted, new_site
 
-from seedbook.book.book import with_reviews
-from seedbook.book.pages import RenderedPage
-from seedbook.build.pipeline import make_book
-from seedbook.build.seeds import SeedCache
-from seedbook.engine.options import load_project
+from seedbook.app.engine.options import load_project
+from seedbook.site.book.book import with_reviews
+from seedbook.site.book.pages import RenderedPage
+from seedbook.site.build.pipeline import make_book
+from seedbook.site.build.seeds import SeedCache
 
 UTF8 = {"LC_ALL": "C.UTF-8"}
 REALISTIC = [

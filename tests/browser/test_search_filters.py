@@ -10,11 +10,11 @@ from playwright.sync_api import expect
 from searching import ask
 from sites import hosted
 
-from seedbook.core.model import FileFacts
-from seedbook.core.upstream import Context
-from seedbook.core.verdicts import Commit, Edit, Patch, Verdict
-from seedbook.render.plan import SCRIPT, plan_book
-from seedbook.render.search.index import plan_index
+from seedbook.base.core.model import FileFacts
+from seedbook.base.core.upstream import Context
+from seedbook.base.core.verdicts import Commit, Edit, Patch, Verdict
+from seedbook.site.render.plan import SCRIPT, plan_book
+from seedbook.site.render.search.index import plan_index
 
 FACTS = FileFacts(imports=(("http", "net/http"),))
 STATUSES = ("same", "moved", "changed", "gone", "unmerged", None)

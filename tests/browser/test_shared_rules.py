@@ -7,15 +7,15 @@ import pytest
 from histories import RandomHistory, after, edited, function
 from sites import REPOSITORY, run
 
-from seedbook.core.forges import FORGE_KINDS, permalink
-from seedbook.core.identity import excerpt_id
-from seedbook.core.origin import Origin
-from seedbook.core.phrases import line_span
-from seedbook.core.urls import book_links, line_fragment
-from seedbook.forward.fates import Fate, fates_of, forwarded
-from seedbook.reading.notes.quotes import Quotable, Quote, comparable
-from seedbook.render.forwarding import fate_as_json
-from seedbook.store.lock import Entry
+from seedbook.base.core.forges import FORGE_KINDS, permalink
+from seedbook.base.core.identity import excerpt_id
+from seedbook.base.core.origin import Origin
+from seedbook.base.core.phrases import line_span
+from seedbook.base.core.urls import book_links, line_fragment
+from seedbook.seeds.forward.fates import Fate, fates_of, forwarded
+from seedbook.seeds.reading.notes.quotes import Quotable, Quote, comparable
+from seedbook.seeds.store.lock import Entry
+from seedbook.site.render.forwarding import fate_as_json
 
 CALLS = """
 globalThis.document = { currentScript: { src: "https://example.test/book/assets/seedbook.js" } };
@@ -43,7 +43,7 @@ def in_script(tmp_path):
 
     def call(module, name, cases):
         (tmp_path / "cases.json").write_text(json.dumps(cases))
-        url = (REPOSITORY / "src/seedbook/assets/js" / module).as_uri()
+        url = (REPOSITORY / "src/seedbook/site/assets/js" / module).as_uri()
         program = CALLS.replace("MODULE", json.dumps(url)).replace("NAME", json.dumps(name))
         return json.loads(run("deno", "eval", program, cwd=tmp_path).stdout)
 

@@ -5,18 +5,18 @@ from crawling import Document, dead_links, read_page
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seedbook.annotate.seeds import annotate_seed
-from seedbook.book.book import bind_book
-from seedbook.core.identity import excerpt_id
-from seedbook.core.model import Excerpt, Note, Seed
-from seedbook.core.origin import Origin
-from seedbook.core.project import Project
-from seedbook.core.urls import Urls
-from seedbook.forward.lock_update import updated_lock
-from seedbook.render.markdown import note_html
-from seedbook.render.page import parts_of
-from seedbook.render.plan import plan_book
-from seedbook.store.lock import Lock
+from seedbook.base.core.identity import excerpt_id
+from seedbook.base.core.model import Excerpt, Note, Seed
+from seedbook.base.core.origin import Origin
+from seedbook.base.core.project import Project
+from seedbook.base.core.urls import Urls
+from seedbook.seeds.annotate.seeds import annotate_seed
+from seedbook.seeds.forward.lock_update import updated_lock
+from seedbook.seeds.store.lock import Lock
+from seedbook.site.book.book import bind_book
+from seedbook.site.render.markdown import note_html
+from seedbook.site.render.page import parts_of
+from seedbook.site.render.plan import plan_book
 
 PIECES = [
     *("<blink>", "</code>", '" onblink="x', "' onblink='x", "&amp;", "&#9;", "{{ x }}", "{% if %}", "```", "\\", "-->"),

@@ -8,12 +8,12 @@ from playwright.sync_api import expect
 from repositories import Book, Repo
 from sites import hosted
 
-from seedbook.citations.checked import Checked, SignOff
-from seedbook.core.origin import Origin
-from seedbook.core.upstream import Context, Synced
-from seedbook.core.urls import Urls
-from seedbook.core.verdicts import Commit, Edit, Patch, Stretch, Trail
-from seedbook.render.listing import View, excerpt_html
+from seedbook.base.core.origin import Origin
+from seedbook.base.core.upstream import Context, Synced
+from seedbook.base.core.urls import Urls
+from seedbook.base.core.verdicts import Commit, Edit, Patch, Stretch, Trail
+from seedbook.history.citations.checked import Checked, SignOff
+from seedbook.site.render.listing import View, excerpt_html
 
 REMOTE = "https://github.com/acme/oven"
 BAKE = function("bake", 12)

@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from seedbook.annotate.glossary import load_glossary
-from seedbook.annotate.seeds import annotate_seed
-from seedbook.book.book import bind_book
-from seedbook.core.identity import excerpt_id
-from seedbook.core.model import Excerpt, Seed
-from seedbook.core.project import Project
-from seedbook.forward.lock_update import updated_lock
-from seedbook.store.lock import Lock
+from seedbook.base.core.identity import excerpt_id
+from seedbook.base.core.model import Excerpt, Seed
+from seedbook.base.core.project import Project
+from seedbook.seeds.annotate.glossary import load_glossary
+from seedbook.seeds.annotate.seeds import annotate_seed
+from seedbook.seeds.forward.lock_update import updated_lock
+from seedbook.seeds.store.lock import Lock
+from seedbook.site.book.book import bind_book
 
 GLOSSARY = load_glossary()
 

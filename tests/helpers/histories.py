@@ -4,11 +4,11 @@ import itertools
 import random
 from dataclasses import dataclass
 
-from seedbook.core.identity import excerpt_id
-from seedbook.core.model import Excerpt, Seed
-from seedbook.forward.fates import fates_of, forwarded
-from seedbook.forward.lock_update import updated_lock
-from seedbook.store.lock import Lock
+from seedbook.base.core.identity import excerpt_id
+from seedbook.base.core.model import Excerpt, Seed
+from seedbook.seeds.forward.fates import fates_of, forwarded
+from seedbook.seeds.forward.lock_update import updated_lock
+from seedbook.seeds.store.lock import Lock
 
 
 def function(name, statements=4):

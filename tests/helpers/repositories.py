@@ -7,12 +7,12 @@ import subprocess
 from click.testing import CliRunner
 from sites import Site
 
-from seedbook.build.seeds import read_seeds
+from seedbook.app.engine.options import load_project
+from seedbook.base.core.problems import Problems
 from seedbook.cli import main
-from seedbook.core.problems import Problems
-from seedbook.engine.options import load_project
-from seedbook.store.lock import read_lock
-from seedbook.store.upstream import read_upstream
+from seedbook.seeds.store.lock import read_lock
+from seedbook.seeds.store.upstream import read_upstream
+from seedbook.site.build.seeds import read_seeds
 
 HEADER = """\
 // Copyright 2024 The Budget Authors. All rights reserved.

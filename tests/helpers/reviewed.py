@@ -4,7 +4,7 @@ from histories import as_markdown, edited, function
 from repositories import Repo
 from sites import new_site
 
-from seedbook.core.identity import excerpt_id
+from seedbook.base.core.identity import excerpt_id
 
 REMOTE = "https://github.com/acme/retry"
 KEPT = ["func kept() {", '\tsend([]T{{Name: "*a* -- {++b++} <i>"}})', "\tsend(nil)", "\tsend(nil)", "\tstop()", "}"]

@@ -7,10 +7,10 @@ from collections import defaultdict
 
 from markdown_it import MarkdownIt
 
-from seedbook.build.seeds import SeedCache
-from seedbook.core.problems import Problems
-from seedbook.engine.options import load_project
-from seedbook.store.lock import read_lock
+from seedbook.app.engine.options import load_project
+from seedbook.base.core.problems import Problems
+from seedbook.seeds.store.lock import read_lock
+from seedbook.site.build.seeds import SeedCache
 
 SETTINGS = ("case:yes", "case:no", "in:code", "in:notes")
 PLACES = ("code", "notes", "labels")

@@ -3,8 +3,8 @@
 from unittest.mock import patch
 from urllib.parse import quote
 
-from seedbook.build.folder import write_file
-from seedbook.render.search import index
+from seedbook.site.build.folder import write_file
+from seedbook.site.render.search import index
 
 BOX = ".sb-search input"
 FINISHED = "[data-total], .sb-search-error"

@@ -2,9 +2,9 @@
 
 from sites import Site
 
-from seedbook.core.problems import Problems
-from seedbook.reading.assemble import assemble
-from seedbook.reading.sources import read_sources
+from seedbook.base.core.problems import Problems
+from seedbook.seeds.reading.assemble import assemble
+from seedbook.seeds.reading.sources import read_sources
 
 
 def read_folder(folder, files):

@@ -7,8 +7,8 @@ import yaml
 from crawling import read_page
 from sites import REPOSITORY
 
+from seedbook.app.engine.options import Options
 from seedbook.cli import COMMANDS, main
-from seedbook.engine.options import Options
 
 MANUAL = REPOSITORY / "docs/manual"
 

@@ -6,9 +6,9 @@ from markdown_it import MarkdownIt
 from seed_files import read_folder, read_seed
 from sites import REPOSITORY
 
-from seedbook.core.model import Note
-from seedbook.core.origin import Origin
-from seedbook.core.problems import Problems
+from seedbook.base.core.model import Note
+from seedbook.base.core.origin import Origin
+from seedbook.base.core.problems import Problems
 
 
 def fences(page):

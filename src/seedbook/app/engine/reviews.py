@@ -1,0 +1,104 @@
+"""Hands the site's rendered pages to the book, which learns its reviews from them."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import yaml
+from mergedeep import Strategy, merge  # type: ignore[import-untyped]
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import Files, InclusionLevel
+from mkdocs.utils import get_relative_url
+
+from seedbook.app.engine.markdown import page_html, without_metadata
+from seedbook.app.engine.pages import PUBLISHED, PageFile
+from seedbook.base.core.files import is_markdown
+from seedbook.base.core.problems import SeedbookError, describe
+from seedbook.base.core.project import BOOK, REVIEWS_FOLDER, Project
+from seedbook.base.core.urls import Urls
+from seedbook.site.book.book import Book, with_reviews
+from seedbook.site.book.pages import RenderedPage, with_additions
+from seedbook.site.book.reviews import Review, Reviews
+from seedbook.site.build.workers import parallel_map
+from seedbook.site.publish.folders import text_of
+from seedbook.site.render.embeds import additions_to
+
+_RELATIVE_BOOK_LINK = re.compile(rf'href="(?:\.\.?/)*{BOOK}/e/(\w+)/?(?:index\.(?:md|html))?')
+
+
+def refuse_unreadable_pages(project: Project) -> None:
+    """Raises SeedbookError for a page that is not UTF-8, on which MkDocs would end in a traceback."""
+    for page in (page for page in project.pages if not page.is_gfm):
+        try:
+            page.path.read_text("utf-8")
+        except UnicodeDecodeError:
+            raise SeedbookError(describe(page.path, "is not UTF-8, which MkDocs needs; save it as that")) from None
+
+
+def list_reviews(files: Files, config: MkDocsConfig) -> None:
+    """Makes a page of each review in reviews/, even `a.MD`. None needs a place in `nav`: the Reviews page has all."""
+    for file in [file for file in files if file.src_uri.startswith(REVIEWS_FOLDER) and is_markdown(file.src_uri)]:
+        if not file.is_documentation_page():
+            files.remove(file)
+            file = PageFile(
+                file.src_uri, file.src_dir, file.dest_dir, file.use_directory_urls, inclusion=file.inclusion
+            )
+            files.append(file)
+        if config.nav and file.inclusion is InclusionLevel.INCLUDED:
+            file.inclusion = InclusionLevel.NOT_IN_NAV
+
+
+def with_book_links_mended(html: str, page_url: str, directory_urls: bool) -> str:
+    """A blog's list of posts, with the relative links to excerpts that were written for the posts' own addresses."""
+    urls = Urls(directory_urls, get_relative_url(f"{BOOK}/", page_url))
+    return _RELATIVE_BOOK_LINK.sub(lambda link: f'href="{urls.excerpt(link[1])}', html)
+
+
+def embed_citations(book: Book, files: Files, earlier: Reviews, documents: Mapping[str, RenderedPage]) -> Book:
+    """Puts the embeds into the pages that MkDocs has rendered, and returns the book with its reviews.
+
+    A preview with `--dirty` renders only the pages that changed; `earlier` has the others.
+    """
+    pages = {file.src_uri: file.page for file in files if file.page and not file.src_uri.startswith(f"{BOOK}/")}
+    rendered = [
+        replace(documents[source], html=page.content)
+        if source in documents
+        else RenderedPage(source, page.url, page.content, str(page.title), page.meta, page.file.inclusion in PUBLISHED)
+        for source, page in pages.items()
+        if page.content is not None
+    ]
+    unrendered = {source for source, page in pages.items() if page.content is None}
+    book = with_reviews(book, rendered + [each.page for each in earlier.pages if each.page.source in unrendered])
+
+    def content(review: Review) -> str:
+        return with_additions(review.page.html, additions_to(review, book, review.page.url))
+
+    for review, html in zip(book.reviews.pages, parallel_map(content, book.reviews.pages, batch=8), strict=True):
+        pages[review.page.source].content = html
+    return book
+
+
+def rendered_pages(project: Project, config: MkDocsConfig) -> list[RenderedPage]:
+    """The site's own pages, rendered with its extensions, for `generate`."""
+    rendered = []
+    for page in (page for page in project.pages if not page.is_gfm):
+        source = Path(page.source)
+        markdown, meta = without_metadata(text_of(page.path))
+        try:
+            html = page_html(markdown, config)
+        except SeedbookError as error:
+            raise SeedbookError(describe(page.path, str(error))) from error
+        folders = [_folder_meta(project.docs_dir / folder / ".meta.yml") for folder in reversed(source.parents)]
+        meta = merge({}, *folders, meta, strategy=Strategy.ADDITIVE)
+        rendered.append(RenderedPage(source.as_posix(), page.url, html, source.stem, meta))
+    return rendered
+
+
+def _folder_meta(path: Path) -> dict[str, object]:
+    """The front matter that Material's `meta` plugin gives every page in a folder."""
+    try:
+        values = yaml.safe_load(text_of(path)) if path.is_file() else None
+    except yaml.YAMLError as error:
+        raise SeedbookError(describe(path, f"not valid YAML: {' '.join(str(error).split())}")) from error
+    return values if isinstance(values, dict) else {}

@@ -1,0 +1,211 @@
+"""Parses a notes file. What its quotes pick is decided later, when the seed has been split."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+
+import yaml
+from markdown_it.rules_block import StateBlock
+
+from seedbook.base.core.front_matter import BrokenFrontMatter, FrontMatter, strict_front_matter
+from seedbook.base.core.problems import Problems
+from seedbook.seeds.reading.lines import encodable
+from seedbook.seeds.reading.markdown.document import Element, MarkdownFile
+from seedbook.seeds.reading.markdown.html import without_hidden
+from seedbook.seeds.reading.markdown.syntax import block_parser, line_of, prose_parser
+from seedbook.seeds.reading.notes.quotes import Quote
+
+CUT_KEYS = {"cut_before": True, "no_cut_before": False}
+
+_PASTED_HEADING = re.compile(r"^(#+)\xa0")
+"""With a no-break space, Markdown would not take it for one."""
+_UNSPACED_HEADING = re.compile(r" {0,3}##[^#\s]")
+_ORIGIN = re.compile(r" {0,3}Origin:\s*(\S.*)")
+
+
+@dataclass(frozen=True, slots=True)
+class CutRule:
+    """A cut that is forced or forbidden before a quote."""
+
+    quote: Quote
+    cut: bool
+    occurrence: int | None = None
+    """Which of the quote's matches is meant, from 1, where no quote can tell them apart."""
+
+
+@dataclass(frozen=True, slots=True)
+class LineNote:
+    """A quote, and what is written under it."""
+
+    quote: Quote
+    markdown: str
+
+
+@dataclass(frozen=True, slots=True)
+class ExcerptNotes:
+    """All that stands under one `##` heading."""
+
+    line: int
+    title: str
+    quote: Quote
+    """Picks the excerpt."""
+    markdown: str
+    remarks: tuple[LineNote, ...]
+    origin: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Notes:
+    """A notes file."""
+
+    path: Path
+    by: str | None
+    rules: tuple[CutRule, ...]
+    title: str | None
+    introduction: str
+    sections: tuple[ExcerptNotes, ...]
+    unheaded_quotes: tuple[Quote, ...]
+    """The introduction's quotes that stand as if they were to pick an excerpt."""
+    links: tuple[tuple[str, int], ...]
+    """The address of each link and image, with its line."""
+
+
+def _literal_quote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Replaces Markdown's block quote, which would parse the code in it and swallow a note right under it."""
+    stop = start
+    while stop < end and line_of(state, stop).startswith(">"):
+        stop += 1
+    if stop == start or state.is_code_block(start):
+        return False
+    if not silent:
+        state.push("quote", "", 0).map = [start, stop]
+        state.line = stop
+    return True
+
+
+_PARSER = block_parser(html=False).disable("lheading")
+_PARSER.block.ruler.at("blockquote", _literal_quote, {"alt": ["paragraph", "reference", "list"]})
+_INLINE_PARSER = prose_parser()
+
+
+def parse_notes(path: Path, lines: Sequence[str], problems: Problems) -> Notes | None:
+    """The notes in these lines; None if they are broken, which is then among the problems."""
+    try:
+        front = strict_front_matter(lines)
+        by, rules = _settings(path, front, problems)
+    except BrokenFrontMatter as error:
+        problems.error(path, *error.args)
+        return None
+    document = MarkdownFile(_PARSER, [_PASTED_HEADING.sub(r"\1 ", line) for line in lines], front.length, html=False)
+    groups: list[list[Element]] = [[]]
+    for block in document.elements:
+        if block.token.level == 0:
+            if block.is_open_fence:
+                problems.warn(path, "this fence is never closed, so it takes the rest of the notes", block.start + 1)
+            for index in range(block.start, block.stop) if block.token.type == "paragraph_open" else ():
+                if _UNSPACED_HEADING.match(lines[index]):
+                    problems.warn(path, "this is no heading until a space follows its `##`", index + 1)
+            if block.token.tag == "h2":
+                groups.append([])
+            groups[-1].append(block)
+    stops = [group[0].start for group in groups[1:]] + [len(lines)]
+    title = next((block for block in groups[0] if block.token.tag == "h1"), None)
+    introduction = document.prose(0, stops[0], without=[title.start] if title else [])
+    sections = [_section(path, document, *group, problems) for group in zip(groups[1:], stops[1:], strict=True)]
+    # Where excerpts have headings, a quote in the introduction's prose is meant to stand there.
+    unheaded_quotes = [
+        _quote(document, block)
+        for above, block in pairwise([None, *groups[0]])
+        if block and block.token.type == "quote"
+        if not sections or (above and above.token.type == "heading_open" and above is not title)
+    ]
+    return Notes(
+        path=path,
+        by=by,
+        rules=rules,
+        title=(title and document.words(title)) or None,
+        introduction=introduction,
+        sections=tuple(filter(None, sections)),
+        unheaded_quotes=tuple(unheaded_quotes),
+        links=tuple(dict.fromkeys(_links(document))),
+    )
+
+
+def _quote(document: MarkdownFile, block: Element) -> Quote:
+    return Quote.of((line.partition(">")[2] for line in document.lines[block.start : block.stop]), block.start + 1)
+
+
+def _links(document: MarkdownFile) -> Iterator[tuple[str, int]]:
+    for block in document.elements:
+        if block.token.type == "paragraph_open" and "[" in block.text:
+            (inline,) = _INLINE_PARSER.parseInline(without_hidden(block.text, html=False), document.found)
+            for token in inline.children or ():
+                if address := str(token.attrs.get("href") or token.attrs.get("src") or ""):
+                    written = (at for at in range(block.start, block.stop) if address in document.lines[at])
+                    yield address, next(written, block.start) + 1
+
+
+def _section(
+    path: Path, document: MarkdownFile, blocks: list[Element], stop: int, problems: Problems
+) -> ExcerptNotes | None:
+    heading, lines = blocks[0], document.lines
+    quotes = [block for block in blocks if block.token.type == "quote"]
+    if not quotes:
+        problems.warn(path, "no quote under this heading says which excerpt it is about", heading.start + 1)
+        return None
+    origins = {
+        index: match[1].rstrip()
+        for block in blocks
+        if block.token.type == "paragraph_open"
+        for index in range(block.start, block.stop)
+        if (match := _ORIGIN.fullmatch(lines[index]))
+    }
+    for index in list(origins)[1:]:
+        problems.warn(path, "an excerpt has one origin, and this is its second", index + 1)
+
+    prose = partial(document.prose, without=origins)
+    ends = [block.start for block in quotes[1:]] + [stop]
+    first, *later = (
+        LineNote(_quote(document, block), prose(block.stop, end)) for block, end in zip(quotes, ends, strict=True)
+    )
+    markdown = "\n\n".join(filter(None, [prose(heading.stop, quotes[0].start), first.markdown]))
+    origin = next(iter(origins.values()), None)
+    return ExcerptNotes(heading.start + 1, document.words(heading), first.quote, markdown, tuple(later), origin)
+
+
+def _settings(path: Path, front: FrontMatter, problems: Problems) -> tuple[str | None, tuple[CutRule, ...]]:
+    by = None
+    rules: list[CutRule] = []
+    for key, value in front.nodes():
+        name = _text(key, "a setting's name must be text")
+        if name == "by":
+            by = _text(value, "by must be one piece of text").strip() or None
+        elif name in CUT_KEYS:
+            items = value.value if isinstance(value, yaml.SequenceNode) else [value] if value.value else []
+            rules += (_rule(item, name) for item in items)
+        else:
+            problems.warn(path, f"{name} is not a setting; there are by, {' and '.join(CUT_KEYS)}", _line(key))
+    return by, tuple(rules)
+
+
+def _rule(item: yaml.Node, name: str) -> CutRule:
+    usage = f'{name} takes a list of quotes, each "TEXT" or {{text: "TEXT", occurrence: NUMBER}}'
+    if not isinstance(item, yaml.MappingNode):
+        return CutRule(Quote.of(_text(item, usage).split("\n"), _line(item)), CUT_KEYS[name])
+    fields = {_text(key, usage): _text(value, usage) for key, value in item.value}
+    if fields.keys() != {"text", "occurrence"} or not re.fullmatch(r"[1-9][0-9]{0,8}", fields["occurrence"]):
+        raise BrokenFrontMatter(usage, _line(item))
+    return CutRule(Quote.of(fields["text"].split("\n"), _line(item)), CUT_KEYS[name], int(fields["occurrence"]))
+
+
+def _text(node: yaml.Node, otherwise: str) -> str:
+    if not isinstance(node, yaml.ScalarNode):
+        raise BrokenFrontMatter(otherwise, _line(node))
+    return encodable(node.value)
+
+
+def _line(node: yaml.Node) -> int:
+    return int(node.start_mark.line) + 1

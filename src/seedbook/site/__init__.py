@@ -1,0 +1,1 @@
+"""From excerpts and reviews to pages."""

@@ -1,0 +1,44 @@
+"""Tells which reviews are drafts, and which files only drafts refer to."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from urllib.parse import unquote
+
+from seedbook.base.core.front_matter import front_matter, hidden_front_matter
+from seedbook.base.core.project import DocPage
+from seedbook.history.citations.gfm import lines_of
+from seedbook.site.publish.folders import text_of
+
+# For front matter that is not valid YAML, so that a slip elsewhere in it does not publish the draft.
+_DRAFT = re.compile(r"""(?:^|\{.*?|^\s+(?="))["']?\bdraft["']?\s*[:=]\s*["']?(?:true|yes|on)\b""", re.IGNORECASE)
+
+
+def is_draft(markdown: str) -> bool:
+    """Whether a document's front matter says `draft: true`."""
+    lines = lines_of(markdown)
+    return front_matter(lines).values().get("draft") is True or any(
+        map(_DRAFT.match, lines[: hidden_front_matter(lines)])
+    )
+
+
+def files_of_drafts(pages: Sequence[DocPage], files: Iterable[str]) -> Iterator[str]:
+    """Those of these paths under docs/ that a draft refers to, and no other page."""
+    if not any(page.is_draft for page in pages):
+        return
+    texts = {page: unquote(text_of(page.path)) for page in pages}
+    drafts = [page for page in pages if page.is_draft]
+    for file in files:
+        if any(_refers(page, texts[page], file) for page in drafts) and not any(
+            _refers(page, text, file) for page, text in texts.items() if not page.is_draft
+        ):
+            yield file
+
+
+def _refers(page: DocPage, text: str, file: str) -> bool:
+    """Whether the text has the file's path: from the page's folder, from its URL as raw HTML needs, or from the top."""
+    if posixpath.basename(file) not in text:
+        return False
+    paths = (posixpath.relpath(file, posixpath.dirname(start) or ".") for start in (page.source, unquote(page.url)))
+    spellings = "|".join([*(rf"(?:\./)?{re.escape(path)}" for path in paths), rf"[\w./-]*/{re.escape(file)}"])
+    return bool(re.search(rf"(?<![\w./:-])(?:{spellings})(?![\w-])", text))

@@ -1,0 +1,180 @@
+"""Any lines of an excerpt as HTML, for any page: with notes, linked names, context and what upstream did."""
+
+import re
+from collections import defaultdict
+from collections.abc import Container, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from html import escape
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from seedbook.base.core.forges import permalink
+from seedbook.base.core.origin import LineRange, Origin
+from seedbook.base.core.urls import Urls
+from seedbook.base.golang.indent import indent_of
+from seedbook.history.citations.checked import Checked
+from seedbook.site.book.book import Book, Occurrence
+from seedbook.site.book.names import ExcerptLine, NameLink
+from seedbook.site.render.code import SIGN_CLASSES, Span, code_html, label_html
+from seedbook.site.render.context import folds_around
+from seedbook.site.render.difference import changed_words, changes_to, patch_html
+from seedbook.site.render.margin import Remark, remarks_on, rows_of
+from seedbook.site.render.templating import render_template
+from seedbook.site.render.verdicts import commits_of, verdicts_by_range
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """Which lines of an excerpt a page shows, and how."""
+
+    lines: LineRange | None = None
+    """None for all."""
+    prefix: str = ""
+    """Starts every element's id. Only the excerpt's own page has none."""
+    cited: Container[int] = ()
+    """The lines that an embed is for."""
+    marked: Container[int] = ()
+    """The lines that reviews cite."""
+    explained: Container[str] = ()
+    """The idioms that the page has explained already."""
+    in_chapter: bool = False
+    """On a seed's page, the lines stand for the whole excerpt, and have no context."""
+    checked: Checked = field(default_factory=Checked)
+    """The commits that the review around an embed has signed off."""
+
+
+class ColouredLines(NamedTuple):
+    """Lines of an excerpt in colour and with their links, which is the same in every view of them."""
+
+    lines: Mapping[int, str]
+    indents: Mapping[int, int | None]
+    tips: Sequence[tuple[str, str]]
+
+
+def coloured_lines(book: Book, here: Occurrence, urls: Urls, shown: LineRange, term: str | None) -> ColouredLines:
+    """Colours these lines of an excerpt, links their names, and marks the search term in them."""
+    excerpt, tokens = here.excerpt, here.annotated.tokens
+    links = [link for link in book.names.links(here.annotated) if shown[0] <= link.line <= shown[1]]
+    tips = list(dict.fromkeys((link.signature, link.doc) for link in links if link.signature))
+    spans, marks, signed = _link_spans(book, urls, links, tips), _marks(here, term), excerpt.is_diff
+    lines = {
+        n: code_html(
+            excerpt.lines[n - 1], tokens[n - 1], signed=signed, links=spans.get(n, ()), marks=marks.get(n - 1, ())
+        )
+        for n in range(shown[0], shown[1] + 1)
+    }
+    return ColouredLines(lines, _indents(here, shown), tips)
+
+
+def excerpt_html(book: Book, here: Occurrence, urls: Urls, view: View, code: ColouredLines | None = None) -> Markup:
+    """An occurrence's code with all that stands beside it, for the page that `urls` start from.
+
+    `code` saves colouring the view's lines again.
+    """
+    annotated, excerpt = here.annotated, here.excerpt
+    whole = 1, len(excerpt.lines)
+    first, last = shown = view.lines or whole
+    remarks = remarks_on(annotated, shown, view.explained, in_embed=bool(view.cited))
+    term = None if view.cited else here.seed.term  # a review is not about the search for its code
+    _, indents, tips = code = code or coloured_lines(book, here, urls, shown, term)
+    lines = list(_lines(here, urls, view, code, remarks))
+    judged = whole if view.in_chapter else shown
+    verdict = excerpt.verdict(judged)
+    has_news = verdict and (verdict.status not in ("same", "moved") or verdict.has_changed_nearby)
+    above, below = (None, None) if view.in_chapter else folds_around(book, here, urls, shown)
+    highest = excerpt.origin.lines[1] if excerpt.origin and excerpt.origin.lines else last
+    return render_template(
+        "listing.html",
+        book=book,
+        here=here,
+        urls=urls,
+        view=view,
+        rows=rows_of(lines, first, remarks),
+        has_basics=any(remark.basic for remark in remarks),
+        tips=tips,
+        shared=min((indent for indent in indents.values() if indent is not None), default=0),
+        digits=len(str(max(highest + (below.length if below else 0), 10))),
+        above=above,
+        below=below,
+        verdict=verdict,
+        has_news=has_news,
+        commits=verdict and commits_of(verdict, view.checked),
+        answers=list(verdicts_by_range(excerpt, shown, book.project.forges)) if has_news else (),
+        patch_html=patch_html,
+        changes=changes_to(annotated, judged, verdict) if verdict and verdict.status == "changed" else None,
+        omitted=len(excerpt.lines) - len(lines),
+    )
+
+
+def _indents(here: Occurrence, shown: LineRange) -> dict[int, int | None]:
+    """The columns that each shown line is indented by for the eye, which restores what a dump's first line lost."""
+    lines, signed = here.excerpt.lines, here.excerpt.is_diff
+    indents = {n: indent_of(lines[n - 1][signed:]) for n in range(shown[0], shown[1] + 1)}
+    if here.annotated.lost_indent and 1 in indents:
+        indents[1] = here.annotated.lost_indent
+    return indents
+
+
+def _link_spans(
+    book: Book, urls: Urls, links: Sequence[NameLink], tips: Sequence[tuple[str, str]]
+) -> Mapping[int, Sequence[Span]]:
+    places = {tip: place for place, tip in enumerate(tips)}
+    spans = defaultdict(list)
+    for link in links:
+        match link.to:
+            case ExcerptLine(id_, line, copy):
+                url: str | None = urls.excerpt(id_, (line, line), copy)
+            case Origin():
+                url = permalink(link.to, book.project.forges)
+            case _:
+                url = link.to
+        attributes = f' href="{escape(url)}"' if url else ' tabindex="0"'
+        attributes += f' data-declared="{escape(link.declared)}"' if link.declared else ""
+        attributes += f' data-tip="{places[link.signature, link.doc]}"' if link.signature else ""
+        spans[link.line].append(Span(link.start, link.end, f"<a{attributes}>", "</a>"))
+    return spans
+
+
+def _lines(here: Occurrence, urls: Urls, view: View, code: ColouredLines, remarks: Sequence[Remark]) -> Iterator[str]:
+    excerpt = here.excerpt
+    signed = excerpt.is_diff
+    page_url = urls.excerpt(excerpt.id) + (f"?at={here.mark}" if here.mark else "") if view.prefix else ""
+    numbers, sides = excerpt.numbers(), excerpt.old_and_new() if signed else None
+    notes = [remark.lines for remark in remarks if not remark.idiom]
+    classes = dict.fromkeys(excerpt.matched if len(excerpt.matched) < len(excerpt.lines) else (), " sb-matched")
+    for n in {n for first, last in notes for n in range(first, last + 1)}:
+        classes[n] = classes.get(n, "") + " sb-noted"
+    for n in {first for first, _ in notes}:
+        classes[n] += " sb-first"
+
+    for n, columns in code.indents.items():
+        text = excerpt.lines[n - 1]
+        kind = classes.get(n, "") + (" sb-reviewed" if n in view.marked else "")
+        kind += f" {SIGN_CLASSES[text[0]]}" if signed and text[:1] in SIGN_CLASSES else ""
+        old, number = "", ""
+        if sides:
+            old, number = label_html(sides[n - 1][0]), f' data-number="{sides[n - 1][1] or ""}"'
+        elif numbers and not signed:
+            number = f' data-number="{numbers[n - 1]}"'
+        attributes = f' id="{view.prefix}L{n}" class="sb-text"{" data-cited" if n in view.cited else ""}'
+        attributes += f" style=--indent:{columns}" if columns else ""
+        yield (
+            f'<div class="sb-line{kind}">{old}'
+            f'<a class="sb-number" href="{page_url}#L{n}" data-line="{n}"{number}'
+            f' aria-label="Line {(numbers and numbers[n - 1]) or n}"></a><code{attributes}>{code.lines[n]}</code></div>'
+        )
+
+
+def _marks(here: Occurrence, term: str | None) -> Mapping[int, Sequence[Span]]:
+    """By a line's index, a diff's changed words or else the term."""
+    if here.excerpt.is_diff:
+        return changed_words(here.excerpt.lines)
+    if not term:
+        return {}
+    pattern = re.compile(re.escape(term), re.IGNORECASE)
+    return {
+        index: [Span(*match.span(), "<mark class=sb-term>", "</mark>") for match in pattern.finditer(line)]
+        for index, line in enumerate(here.excerpt.lines)
+        if pattern.search(line)
+    }
