@@ -5,25 +5,18 @@ import shutil
 
 import pytest
 from crawling import dead_links, read_page
-from sites import REPOSITORY, Site
+from releases import Release, fields
+from sites import Site
 
-RELEASED = REPOSITORY / "tests/released/66a2845"
-LOCK = (RELEASED / "project/seedbook.lock").read_bytes()
+RELEASE = Release("66a2845")
+LOCK = (RELEASE.project / "seedbook.lock").read_bytes()
 FIXED = ("id", "seed", "seed_lines", "language", "text")
 """Titles and kinds may get better."""
 
 
-def output(name):
-    return json.loads((RELEASED / f"outputs/{name}.json").read_bytes())
-
-
-def fields(items, names):
-    return [{name: item[name] for name in names} for item in items]
-
-
 @pytest.fixture(scope="module")
 def upgraded(tmp_path_factory):
-    return Site(shutil.copytree(RELEASED / "project", tmp_path_factory.mktemp("released") / "project")).build(
+    return Site(shutil.copytree(RELEASE.project, tmp_path_factory.mktemp("released") / "project")).build(
         "--strict", "--locked"
     )
 
@@ -36,26 +29,25 @@ def test_no_way_of_building_rewrites_the_lock(upgraded, tmp_path):
 
 
 def test_the_excerpts_are_the_same_and_their_origins_lose_nothing(upgraded):
-    assert fields(upgraded.excerpts(), FIXED) == fields(output("excerpts"), FIXED)
-    for now, then in zip(upgraded.excerpts(), output("excerpts"), strict=True):
+    assert fields(upgraded.excerpts(), FIXED) == fields(RELEASE.output("excerpts"), FIXED)
+    for now, then in zip(upgraded.excerpts(), RELEASE.output("excerpts"), strict=True):
         assert now.keys() >= then.keys()
         assert (now["origin"] or {}).items() >= (then["origin"] or {}).items()
 
 
 def test_the_seeds_alone_are_cut_as_they_were(tmp_path):
-    shutil.copytree(RELEASED / "project/seeds", tmp_path / "seeds")
+    shutil.copytree(RELEASE.project / "seeds", tmp_path / "seeds")
     printed = json.loads(Site(tmp_path).seedbook("split", "seeds", "--json").stdout)
-    assert fields(printed, FIXED) == fields(output("split"), FIXED)
+    assert fields(printed, FIXED) == fields(RELEASE.output("split"), FIXED)
 
 
 def test_links_have_the_statuses_that_they_had(upgraded):
     printed = json.loads(upgraded.seedbook("check", "reviews", "docs/reviews", "--json", status=1).stdout)
-    assert fields(printed, output("check")[0]) == output("check")
+    assert fields(printed, RELEASE.output("check")[0]) == RELEASE.output("check")
 
 
 def test_every_page_is_where_it_was(upgraded):
-    pages = (RELEASED / "outputs/pages.txt").read_text().split()
-    assert [page for page in pages if not (upgraded.root / "site" / page).is_file()] == []
+    assert RELEASE.missing_pages(upgraded) == []
     assert dead_links(upgraded.root / "site", "/lantern/") == []
 
 
