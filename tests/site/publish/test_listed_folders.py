@@ -13,6 +13,9 @@ from sites import BIN, Site, run
 
 from scripts.serving import wait_for
 from seedbook.base.core.identity import excerpt_id
+from seedbook.base.core.problems import Problems
+from seedbook.base.core.project import Project
+from seedbook.site.publish.forge import find_forge
 
 FORGE = "https://github.com/acme/bakery"
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9">{}</svg>'
@@ -137,7 +140,7 @@ def test_each_fault_is_named_with_its_line_and_stops_no_other_document(tmp_path)
     (repo.root / "design/key.png").symlink_to(tmp_path / "outside.png")
     (repo.root / "design/d.md").symlink_to(tmp_path / "outside.md")
     said = [line.replace("../design/", "") for line in site.seedbook("build").stderr.splitlines() if "design/" in line]
-    assert said.pop(2).startswith("warning: c.md:2: the front matter is not valid YAML")
+    assert any(line.startswith("note: c.md:2: the front matter is not valid YAML") for line in said)
     assert said[:7] == [
         "warning: b.md: it is not text, so it is not published",
         "warning: d.md: this link leads out of the repository, so it is not published",
@@ -240,3 +243,52 @@ def test_material_draws_a_diagram_once_mermaid_has_loaded(built, page, host):
     page.route("https://unpkg.com/**", lambda route: route.fulfill(body=mermaid, content_type="text/javascript"))
     page.goto(f"{host(built)}reviews/design/cooling/")
     expect(page.locator("div.mermaid")).to_be_visible()
+
+
+PNG = b"\x89PNG\r\n"
+IMAGES = f"""\
+![](a.png#gh-dark-mode-only) <img src="a.png" height="20"> ![](large.png)
+
+![]({FORGE}/blob/main/art/b.png) ![]({FORGE}/blob/v1/art/b.png) ![](https://example.com/a/b/src/c/d.png)
+"""
+
+
+def images_in(page):
+    return [values for tag, values in page.tags if tag == "img"]
+
+
+def test_images_and_symbolic_links_work_as_on_the_forge(tmp_path):
+    pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n"
+    files = {"design/a.md": IMAGES + "\n[Linked](linked.md)", "design/a.png": PNG, "design/large.png": pointer}
+    repo, site = listing(tmp_path, files | {"art/b.png": PNG, "art/README.md": "![](b.png) [Up](../design/a.md)"})
+    (repo.root / "design/linked.md").symlink_to("../art/README.md")
+    warnings = [line for line in site.seedbook("build").stderr.splitlines() if line.startswith("warning")]
+    assert warnings == [
+        "warning: ../design/a.md:1: the link to large.png leads to a Git LFS pointer, not an image; run `git lfs pull`"
+    ]
+    page, linked = read_page(site, "reviews/design/a"), read_page(site, "reviews/design/linked")
+    dark, sized, large, own, tagged, foreign = images_in(page)
+    assert (dark["src"], large.get("src")) == ("../a.png#gh-dark-mode-only", None)
+    assert sized["style"].startswith("height:20px")
+    assert (site.root / "site/reviews/design/a" / own["src"]).read_bytes() == PNG
+    assert (tagged["src"], foreign["src"]) == (f"{FORGE}/raw/v1/art/b.png", "https://example.com/a/b/src/c/d.png")
+    assert images_in(linked)[0]["src"] == own["src"]
+    assert "../a/" in linked.links
+
+
+def test_what_a_sparse_checkout_lacks_is_on_the_forge(tmp_path):
+    files = {"design/a.md": "[Code](../pkg/a.go) [all](../pkg) ![](../pkg/a.png)", "pkg/a.go": "", "pkg/a.png": PNG}
+    repo, site = listing(tmp_path, files)
+    repo.git("sparse-checkout", "set", "--cone", "design", "website")
+    assert not (repo.root / "pkg").exists()
+    links = read_page(site.build("--strict"), "reviews/design/a").links
+    assert {f"{FORGE}/blob/main/pkg/a.go", f"{FORGE}/blob/main/pkg", f"{FORGE}/raw/main/pkg/a.png"} <= set(links)
+
+
+def test_git_says_why_it_cannot_name_the_forge(tmp_path, monkeypatch):
+    repo = Repo(tmp_path / "repo", {"a.md": ""}, FORGE)
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    problems = Problems()
+    forge = find_forge(repo.root, Project(repo.root, repo.root, repo.root), None, problems)
+    assert forge.address is None
+    assert "dubious ownership" in problems.notices[0]

@@ -3,6 +3,7 @@
 import pytest
 from crawling import Document
 
+from seedbook.base.core.front_matter import front_matter
 from seedbook.history.citations.gfm import gfm_html
 from seedbook.site.book.pages import RenderedPage
 from seedbook.site.publish.drafts import is_draft
@@ -98,3 +99,60 @@ def test_a_draft_is_known_even_in_broken_front_matter(front, expected):
 def test_the_first_sentence_is_of_the_prose(start):
     html = render_body(f"# A\n\n{start}\n\nFans, e.g. `Fan.Run`,\ncool it. Then more.").html
     assert first_sentence(RenderedPage("a.md", "a/", html, "a", {})) == "Fans, e.g. Fan.Run, cool it."
+
+
+@pytest.mark.parametrize(
+    "math",
+    [
+        "$a*b + c*d$",
+        r"So $\{1\}$.",
+        r"($a_1 \$ b_1$)",
+        "$$ a*b*c $$ so",
+        "$$\na\n=\nb\n$$",
+        "As:\n$$\na\n=\n- b\n$$",
+    ],
+)
+def test_math_stays_as_it_was_typed(math):
+    assert Document(render_body(math).html).text.strip() == math
+
+
+@pytest.mark.parametrize(
+    ("markdown", "tags"),
+    [
+        ("From $5 *or* $6", "p em"),
+        ("$HOME/*a*/$USER", "p em"),
+        ("$A and `b$` too", "p code"),
+        ("$[a](b.go#L1)$", "p a"),
+        ("$$\n\n# Not math", "p h1 a"),
+    ],
+)
+def test_other_dollars_hide_no_markup(markdown, tags):
+    assert tags_of(markdown) == tags
+
+
+def test_the_case_of_a_footnotes_label_does_not_matter():
+    page = Document(render_body("Hot[^Note], cold[^NOTE].\n\n[^note]: Very.").html)
+    assert "[^" not in page.text
+    assert page.text.count("Very.") == 1
+
+
+def test_the_title_may_follow_a_lesser_heading():
+    html = render_body("## Contents\n\n# The `Oven`\n\n# Appendix").html
+    assert RenderedPage("a.md", "a/", html, "a", {}).title == "The Oven"
+
+
+@pytest.mark.parametrize(
+    ("broken", "fields"),
+    [
+        ("authors:\n  - @ana\n  - Bo", {"authors": "@ana, Bo"}),
+        ("authors:\n- @ana", {"authors": "@ana"}),
+        ("title: Fans: a plan", {"title": "Fans: a plan"}),
+        ("checked:\n  abc123: `Heat` only", {"checked": "abc123: `Heat` only"}),
+        ("see:\n\t- a\n  b: [", {}),
+        ("a stray line", {}),
+    ],
+)
+def test_the_plain_fields_of_broken_front_matter_count(broken, fields):
+    block = front_matter(f"---\nstatus: Open\n{broken}\ndate: 2026-01-02\n---".split("\n")).mended()
+    assert block.texts() == {"status": "Open", **fields, "date": "2026-01-02"}
+    assert block.nodes()[-1][0].start_mark.line == 3 + broken.count("\n")

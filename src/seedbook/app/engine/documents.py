@@ -63,6 +63,7 @@ class Documents:
         for source, path in linker.files.items():
             if source not in files.src_uris:
                 files.append(File.generated(config, source, abs_src_path=str(path), inclusion=InclusionLevel.INCLUDED))
+        problems.extend(linker.problems)
         _report(linker.dead_links, config.validation.links.not_found, problems)
         _report(linker.dead_anchors, config.validation.links.anchors, problems)
         return problems
@@ -79,12 +80,19 @@ class Documents:
         return rendered.html
 
 
-def _rendered(page: DocPage, text: str, linker: Linker, problems: Problems) -> RenderedPage:
+def _fields(page: DocPage, text: str, problems: Problems) -> dict[str, str]:
+    """The settings in a document's front matter. If that is not YAML, a note says so, and the plain ones count."""
+    block = front_matter(lines_of(text))
     try:
-        fields = front_matter(lines_of(text)).texts()
+        return block.texts()
     except BrokenFrontMatter as error:
-        fields = {}
-        problems.warn(os.path.relpath(page.path), *error.args)
+        cause, *line = error.args
+        problems.notice(os.path.relpath(page.path), f"{cause}; its plain fields still count", *line)
+        return block.mended().texts()
+
+
+def _rendered(page: DocPage, text: str, linker: Linker, problems: Problems) -> RenderedPage:
+    fields = _fields(page, text, problems)
     name = page.path.parent.name if is_readme(page.path.name) else page.path.stem
     html = byline_html(fields, with_the_rest=True) + linker.linked_html(page)
     return RenderedPage(page.source, page.url.removeprefix("./"), html, name, fields, not page.is_draft, is_gfm=True)

@@ -1,5 +1,6 @@
 """The block of settings at the top of a Markdown file: of notes, of a seed, or of one of the site's pages."""
 
+import json
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -12,6 +13,8 @@ _OTHER_KINDS = re.compile(
       | \s*+ \{ \s*+ "[\w-]+" \s*: (?: .* \} | (?:.*\n)+? \} ) [ \t]*$""",
     re.VERBOSE | re.MULTILINE,
 )
+_START_OF_A_SETTING = re.compile(r"^(?=[^\s#-])", re.MULTILINE)
+_LINE_WITH_A_VALUE = re.compile(r"(?P<name> *(?:- +)?[\w-]+: +| *- +)(?P<value>\S.*)")
 _LONGEST = 1000
 _MOST_ITEMS = 50
 
@@ -41,6 +44,16 @@ class FrontMatter(NamedTuple):
             raise BrokenFrontMatter("the front matter must be lines of `name: value`", root.start_mark.line + 1)
         return root.value if root else []
 
+    def mended(self) -> "FrontMatter":
+        """Front matter that `nodes` can always read, with each line in its place.
+
+        A value that YAML refuses, such as `@ana`, is taken as text. A setting that is broken otherwise is left out.
+        """
+        if _is_readable(self.source):
+            return self
+        source = "".join(map(_mended_setting, _START_OF_A_SETTING.split(self.source)))
+        return self._replace(source=source if _is_readable(source) else "")
+
     def texts(self) -> dict[str, str]:
         """Each setting as a line of text, spelt as typed. Raises BrokenFrontMatter."""
         return {_as_text(name): _as_text(value) for name, value in self.nodes()}
@@ -52,6 +65,30 @@ class FrontMatter(NamedTuple):
         except (yaml.YAMLError, ValueError, RecursionError):
             return {}
         return values if isinstance(values, dict) else {}
+
+
+def _is_readable(source: str) -> bool:
+    try:
+        FrontMatter(source=source).nodes()
+    except BrokenFrontMatter:
+        return False
+    return True
+
+
+def _mended_setting(setting: str) -> str:
+    """The lines of one top-level setting as valid YAML, or else as blank lines."""
+    if _is_readable(setting):
+        return setting
+    quoted = "\n".join(map(_with_value_quoted, setting.split("\n")))
+    return quoted if _is_readable(quoted) else "\n" * setting.count("\n")
+
+
+def _with_value_quoted(line: str) -> str:
+    """The line with its value in quotes, if YAML cannot read that value as it stands."""
+    parts = _LINE_WITH_A_VALUE.fullmatch(line.rstrip())
+    if not parts or _is_readable(f"name: {parts['value']}"):
+        return line
+    return parts["name"] + json.dumps(parts["value"], ensure_ascii=False)
 
 
 def _as_text(node: yaml.Node, depth: int = 2) -> str:
@@ -82,8 +119,9 @@ def front_matter(lines: Sequence[str]) -> FrontMatter:
         block = strict_front_matter(lines)
     except BrokenFrontMatter:
         return FrontMatter()
-    # Slightly broken YAML is still not meant to be read.
-    return block if (_SETTING.match(block.source) and "\n```" not in block.source) or block.values() else FrontMatter()
+    # Slightly broken YAML is still not meant to be shown as the document's text.
+    looks_like_settings = _SETTING.match(block.source) and "\n```" not in block.source
+    return block if looks_like_settings or block.values() else FrontMatter()
 
 
 def hidden_front_matter(lines: Sequence[str]) -> int:

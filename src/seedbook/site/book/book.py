@@ -1,7 +1,7 @@
 """The Book: the annotated seeds, and what only all of them together tell."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from seedbook.seeds.forward.occurrences import mark_of
 from seedbook.seeds.reading.sources import NOTES_SUFFIX
 from seedbook.seeds.store.lock import Lock
 from seedbook.site.book.citations import Citations
+from seedbook.site.book.collected import documents_by_seed, with_titles_of_documents
 from seedbook.site.book.names import Names
 from seedbook.site.book.note_links import NoteLinks
 from seedbook.site.book.pages import RenderedPage
@@ -66,6 +67,8 @@ class Book:
     citations: Citations
     reviews: Reviews = field(default_factory=Reviews)
     """Empty until the site's own pages have been rendered."""
+    is_preview: bool = False
+    """Whether its pages are for their author alone, who can run commands."""
     unpublished: Sequence[str] = ()
     """The IDs that only a preview has shown."""
     warnings: Sequence[str] = ()
@@ -78,6 +81,18 @@ class Book:
     def fates(self) -> Mapping[str, Fate]:
         """By its key, what became of each occurrence that was ever published."""
         return self.citations.fates
+
+    @cached_property
+    def own_seeds(self) -> list[AnnotatedSeed]:
+        """The seeds that were not collected for a document of a listed folder."""
+        documents = documents_by_seed(self.project)
+        collected = {name for name, page in documents.items() if page.is_gfm}
+        return [each for each in self.seeds if each.seed.name not in collected]
+
+    @property
+    def seeds_heading(self) -> str:
+        """What pages call the list of seeds. A site of documents has no use for that word."""
+        return "Code" if self.project.review_folders and not self.own_seeds else "Seeds"
 
     def warnings_on(self, seed: str) -> list[str]:
         """The warnings about a seed or its notes."""
@@ -92,43 +107,64 @@ class Book:
 
 def bind_book(seeds: Sequence[AnnotatedSeed], lock: Lock, project: Project) -> Book:
     """Makes the Book. The lock must be up to date with the seeds."""
+    seeds = with_titles_of_documents(seeds, project)
+    citations = Citations((each.seed for each in seeds), lock, project)
+    in_order = _numbered_occurrences(seeds, citations)
+
     occurrences: dict[str, list[Occurrence]] = defaultdict(list)
     contents: dict[str, list[Occurrence]] = {seed.seed.name: [] for seed in seeds}
     in_file: dict[str, list[Occurrence]] = defaultdict(list)
-    citations = Citations((each.seed for each in seeds), lock, project)
-    keyed = [
-        Occurrence(seed, place, citations.keys.of_excerpt(each.excerpt))
-        for seed in seeds
-        for place, each in enumerate(seed.excerpts)
-    ]
-    counts: Counter[str] = Counter()
-    for here in keyed:
-        id_ = here.excerpt.id
-        is_first = here.key == id_ and not any(each.copy == 1 for each in occurrences[id_][:1])
-        counts[id_] += not is_first
-        mark = here.key.partition("-")[2] or ("" if citations.keys.of_link(id_, None) else mark_of(here.excerpt))
-        here = here._replace(copy=1 if is_first else counts[id_] + 1, mark=mark)
-        occurrences[id_].insert(0 if is_first else len(occurrences[id_]), here)
+    for here in in_order:
+        occurrences[here.excerpt.id].append(here)
         contents[here.excerpt.seed].append(here)
         if here.excerpt.origin:
             in_file[here.excerpt.origin.path].append(here)
-    first = {id_: _the_one_text(found) for id_, found in occurrences.items()}
-    alike = near_duplicates({id_: each.fingerprint for id_, each in first.items()})
+    for copies in occurrences.values():
+        copies.sort(key=lambda here: here.copy)
+
     return Book(
         project=project,
         seeds=tuple(seeds),
         occurrences=dict(occurrences),
-        names=Names([(here.annotated, here.copy) for some in contents.values() for here in some]),
-        alike={
-            id_: found
-            for id_, others in alike.items()
-            if (found := _differing(first[id_], map(first.__getitem__, others)))
-        },
+        names=Names([(here.annotated, here.copy) for here in in_order]),
+        alike=_near_duplicates(occurrences),
         contents=contents,
         in_file=dict(in_file),
-        by_key={here.key: here for some in occurrences.values() for here in reversed(some)},
+        by_key={here.key: here for copies in occurrences.values() for here in reversed(copies)},
         citations=citations,
     )
+
+
+def _numbered_occurrences(seeds: Sequence[AnnotatedSeed], citations: Citations) -> list[Occurrence]:
+    """Every occurrence in the book's order, with its key, the number of its page, and its mark."""
+    found = []
+    with_main_page: set[str] = set()
+    repeats: Counter[str] = Counter()
+    for seed in seeds:
+        for place, each in enumerate(seed.excerpts):
+            id_, key = each.excerpt.id, citations.keys.of_excerpt(each.excerpt)
+            if key == id_ and id_ not in with_main_page:
+                with_main_page.add(id_)
+                copy = 1
+            else:
+                repeats[id_] += 1
+                copy = repeats[id_] + 1
+            mark = key.partition("-")[2]
+            if not mark and not citations.keys.of_link(id_, None):
+                mark = mark_of(each.excerpt)
+            found.append(Occurrence(seed, place, key, copy, mark))
+    return found
+
+
+def _near_duplicates(occurrences: Mapping[str, Sequence[Occurrence]]) -> dict[str, list[AnnotatedExcerpt]]:
+    """By ID, the excerpts that are nearly the same as that one, and do not merely overlap it."""
+    texts = {id_: _the_one_text(copies) for id_, copies in occurrences.items()}
+    alike = {}
+    for id_, others in near_duplicates({id_: each.fingerprint for id_, each in texts.items()}).items():
+        lines = texts[id_].excerpt.lines
+        if differing := [texts[other] for other in others if not merely_overlap(lines, texts[other].excerpt.lines)]:
+            alike[id_] = differing
+    return alike
 
 
 def with_reviews(book: Book, pages: Sequence[RenderedPage]) -> Book:
@@ -136,10 +172,6 @@ def with_reviews(book: Book, pages: Sequence[RenderedPage]) -> Book:
     problems, paths = Problems(), {page.source: page.path for page in book.project.pages}
     reviews = [read_review(page, paths.get(page.source), book.citations, problems) for page in pages]
     return replace(book, reviews=Reviews(reviews, problems))
-
-
-def _differing(annotated: AnnotatedExcerpt, others: Iterable[AnnotatedExcerpt]) -> list[AnnotatedExcerpt]:
-    return [other for other in others if not merely_overlap(annotated.excerpt.lines, other.excerpt.lines)]
 
 
 def _the_one_text(occurrences: Sequence[Occurrence]) -> AnnotatedExcerpt:

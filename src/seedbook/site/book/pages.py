@@ -103,13 +103,19 @@ class RenderedPage:
 
     @property
     def title(self) -> str:
-        """From its front matter, else its top heading, else its name."""
-        top = _top_heading(self.html)
-        return str(self.meta.get("title") or (top and _text(top["heading"])) or self.name)
+        """From its front matter, else its first heading of level 1, else its name."""
+        return str(self.meta.get("title") or title_in(self.html) or self.name)
 
     def links(self) -> list[PageLink]:
         """Its links that may be citations, in order."""
         return [link for link, *_ in _links(self.html)]
+
+
+def title_in(html: str) -> str:
+    """The text of a page's first heading of level 1. Empty if it has none."""
+    if "<h1" not in html:
+        return ""
+    return next((_text(match["heading"]) for match in _PARTS.finditer(html) if match["level"] == "1"), "")
 
 
 def with_additions(html: str, additions: Additions) -> str:

@@ -24,6 +24,7 @@ _VALUE = re.compile(r'"[^"]*"')
 _TAG = re.compile(r"<[^>]*>")
 _HEADING = re.compile(r"<h([1-6])([^>]*)>(.*?)</h\1>", re.DOTALL)
 _CODE_BLOCK = re.compile(r'<pre(?: lang="([^"]*)")?>(?:<code>([^<]*)</code>|([^<]*))</pre>')
+_IMAGE_WITH_A_HEIGHT = re.compile(r'<img\b[^>]*? height="(?P<pixels>\d+)(?:px)?"[^>]*')
 _ANCHOR = re.compile(r' (?:id|name)="([^"]*)"')
 _ALERTS = {f"markdown-alert{kind}" for kind in ("", "-note", "-tip", "-important", "-warning", "-caution")}
 
@@ -79,7 +80,9 @@ class Body(NamedTuple):
 
 def render_body(markdown: str) -> Body:
     """Renders and cleans a whole document."""
-    html, headings = _with_heading_ids(_TAG.sub(_unambiguous, _CLEANER.clean(gfm_html(markdown))))
+    html = _TAG.sub(_unambiguous, _CLEANER.clean(gfm_html(markdown)))
+    html, headings = _with_heading_ids(html)
+    html = _IMAGE_WITH_A_HEIGHT.sub(_with_height_kept, html)
     html = html.replace("<input", '<input type="checkbox" disabled aria-label="Done"')
     anchors = set(map(unescape, _ANCHOR.findall("".join(_TAG.findall(html)))))
     return Body(_CODE_BLOCK.sub(_code_block, html), headings, anchors)
@@ -87,10 +90,22 @@ def render_body(markdown: str) -> Body:
 
 def _unambiguous(tag: re.Match[str]) -> str:
     """The tag with no value that a pattern could take for another attribute, as it would `title="a href="`."""
-    return _VALUE.sub(lambda value: value[0].replace("=", "&#61;") if value[0].split()[1:] else value[0], tag[0])
+
+    def escaped(value: re.Match[str]) -> str:
+        has_a_space = len(value[0].split()) > 1
+        return value[0].replace("=", "&#61;") if has_a_space else value[0]
+
+    return _VALUE.sub(escaped, tag[0])
+
+
+def _with_height_kept(image: re.Match[str]) -> str:
+    """The start of an `<img>` with its height as a style, since the theme overrules the attribute."""
+    name = "max-height" if ' width="' in image[0] else "height"
+    return f'{image[0]} style="{name}:{image["pixels"]}px;object-fit:contain"'
 
 
 def _with_heading_ids(html: str) -> tuple[str, list[Heading]]:
+    """The HTML with GitHub's anchor and a permalink in each heading, and those headings."""
     headings: list[Heading] = []
     taken = Counter[str]()
 
@@ -105,7 +120,10 @@ def _with_heading_ids(html: str) -> tuple[str, list[Heading]]:
         headings.append(Heading(int(level), id_, Markup(content).striptags()))
         own_anchor = "".join(f'<span id="{own}"></span>' for own in _ANCHOR.findall(attributes) if own != id_)
         permalink = f'<a class="headerlink" href="#{id_}" title="Permanent link">&para;</a>'
-        return f'<h{level} id="{id_}"{_ANCHOR.sub("", attributes)}>{own_anchor}{content}{permalink}</h{level}>'
+        attributes = _ANCHOR.sub("", attributes)
+        if level == "5":
+            attributes += ' class="sb-own-case"'  # Material would set it in capitals
+        return f'<h{level} id="{id_}"{attributes}>{own_anchor}{content}{permalink}</h{level}>'
 
     return _HEADING.sub(with_id, html), headings
 
