@@ -17,7 +17,7 @@ from seedbook.tasks.check.reports import annotations, closing_line, step_summary
 from seedbook.tasks.check.repositories import RepositoryCheck, check_repositories
 
 if TYPE_CHECKING:
-    from seedbook.tasks.check.site import SiteFinding
+    from seedbook.tasks.check.against_book import SiteFinding
 
 _LINK_STATUSES = ("ok", "moved", "changed", "gone", "unknown")
 
@@ -101,7 +101,7 @@ def _by_site(
     # Imported late, since --repo needs neither a book nor MkDocs.
     from seedbook.app.engine.markdown import site_renderer
     from seedbook.app.engine.options import load_project
-    from seedbook.tasks.check.site import check_site
+    from seedbook.tasks.check.against_book import check_site
 
     survey = check_site(
         load_project(config_file), paths, site_renderer(config_file), problems, fix=fix, upstream=upstream

@@ -13,8 +13,8 @@ from seedbook.app.engine.options import load_project
 from seedbook.base.core.phrases import changed_upstream, counted, not_collected
 from seedbook.base.core.problems import Problems, describe
 from seedbook.base.core.verdicts import Commit
+from seedbook.tasks.check.against_book import SiteFinding, Survey, survey
 from seedbook.tasks.check.findings import commit_line
-from seedbook.tasks.check.site import SiteFinding, Survey, survey
 from seedbook.tasks.sync.results import tally
 from seedbook.tasks.sync.site import SyncReport, sync_site
 

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 from urllib.parse import SplitResult, quote, unquote
 
 from seedbook.base.core.file_links import line_range, lines_in, parse_file_link, split_url
 from seedbook.base.core.origin import Origin
+from seedbook.base.core.verdicts import Commit
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,17 @@ class Forge:
     lines: str
     commit: str = "/commit/{}"
     pull_request: str = "/pull/{}"
+    pull_request_sign: str = "#"
+    """What it writes before a pull request's number."""
+    not_a_pull_request: str = "(!{})"
+    """How a subject ends whose number means something else on this forge, such as an issue."""
+
+
+class PullRequestLink(NamedTuple):
+    """A pull request as its forge names it, such as `#12` or `!12`, and its page."""
+
+    name: str
+    url: str
 
 
 _GITEA = Forge(
@@ -39,6 +52,8 @@ _FORGES = {
         "#L{}-{}",
         "/-/commit/{}",
         "/-/merge_requests/{}",
+        pull_request_sign="!",
+        not_a_pull_request="(#{})",
     ),
     "gitea": _GITEA,
     "forgejo": _GITEA,
@@ -49,10 +64,17 @@ _FORGES = {
         "#lines-{}:{}",
         "/commits/{}",
         "/pull-requests/{}",
+        not_a_pull_request="(#{})",
     ),
 }
 _BITBUCKET_SERVER = Forge(
-    "/browse/{path}?at={commit}", "/browse/{path}?at={commit}", "#{}", "#{}-{}", "/commits/{}", "/pull-requests/{}"
+    "/browse/{path}?at={commit}",
+    "/browse/{path}?at={commit}",
+    "#{}",
+    "#{}-{}",
+    "/commits/{}",
+    "/pull-requests/{}",
+    not_a_pull_request="(#{})",
 )
 FORGE_KINDS = tuple(_FORGES)
 
@@ -73,6 +95,10 @@ _RENDERED = (".md", ".markdown", ".mdx", ".rst", ".adoc", ".org")
 _PATH_AND_LINES = re.compile(r"(.+?)(?::|#L)(\d{1,9})(?:[-–]L?(\d{1,9}))?")
 COMMIT = re.compile(r"[0-9a-f]{7,64}")
 _SCP_LIKE = re.compile(r"(?:[^/]*@)?([^/:@]{2,}):(?!//|:)/?(.+)")
+_MERGE_REQUEST_LINE = re.compile(r"^See merge request [\w./-]*!(\d{1,9})\s*$", re.MULTILINE)
+_PULL_REQUEST_IN_SUBJECT = re.compile(
+    r"^(?:Merge pull|Pull) request #(\d{1,9})\b|\((?:pull request )?[#!](\d{1,9})\)(?:$| from )"
+)
 _ESCAPED_BYTE = re.compile(r"%5Cx([89a-f][0-9a-f])")
 
 
@@ -136,10 +162,21 @@ def pull_request_url(origin: Origin, number: int, forges: Mapping[str, str]) -> 
     return url + forge.pull_request.format(number) if forge else None
 
 
-def pull_request_of(subject: str) -> int | None:
-    """The number of the pull request that a forge has named in the subject of a merge or a squash."""
-    match = re.search(r"^Merge pull request #(\d{1,9})\b|\((?:pull request )?[#!](\d{1,9})\)(?:$| from )", subject)
-    return int(match[1] or match[2]) if match else None
+def pull_request_link(origin: Origin, commit: Commit, forges: Mapping[str, str]) -> PullRequestLink | None:
+    """The name and page of the pull request that brought a commit in, if it has one and the forge is known."""
+    url, forge = _web_repository(origin, forges)
+    number = commit.pull_request
+    if not (forge and number) or commit.subject.endswith(forge.not_a_pull_request.format(number)):
+        return None
+    return PullRequestLink(f"{forge.pull_request_sign}{number}", url + forge.pull_request.format(number))
+
+
+def pull_request_of(message: str) -> int | None:
+    """The number of the pull request that a forge has named in the message of a merge or a squash."""
+    subject = message.strip().partition("\n")[0].strip()
+    # On GitLab a number in the subject is an issue's, so its own line goes first.
+    found = _MERGE_REQUEST_LINE.search(message) or _PULL_REQUEST_IN_SUBJECT.search(subject)
+    return int(found[found.lastindex or 0]) if found else None
 
 
 def web_address(remote: str) -> str | None:
