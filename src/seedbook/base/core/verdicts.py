@@ -51,6 +51,11 @@ class Edit:
 
     commit: Commit
     patches: tuple[Patch, ...]
+    step: str = ""
+    """The commit of the main line that brought it in."""
+    sign_off: str | None = None
+    """The key of the lines as its step left them."""
+    comments_only: bool = False
 
     def within(self, lines: Reach) -> "Edit | None":
         """The commit with only its patches to these lines, if it has any."""
@@ -79,6 +84,17 @@ class Verdict:
     lead: tuple[str, ...] = ()
     opening: Opening = Opening.CODE
     """For colouring `text`: the stored lines above it, and what the first of those starts in."""
+    comments_only: bool = False
+    """Whether they changed, but only in their comments."""
+    is_harmless: bool = False
+    """Whether only comments changed, and more than comments were cited. That fails no check."""
+    sign_off: str | None = None
+    """The key that says that they were read as they are now."""
+
+    @property
+    def history(self) -> list[Edit]:
+        """The commits of `edits` and `nearby` together, oldest first."""
+        return sorted((*self.edits, *self.nearby), key=lambda edit: edit.commit.age)
 
     @property
     def is_stale(self) -> bool:
