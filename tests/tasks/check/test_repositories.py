@@ -48,12 +48,14 @@ def test_each_link_is_judged_and_nothing_is_written(repo):
         "changed_in": repo.head,
         "commits": [repo.head],
         "nearby": [],
+        "comments_only": False,
         "checked": False,
+        "sign_off": changed["sign_off"],
     }
     assert [(each["upstream"], each["nearby"]) for each in (nearby, same)] == [("same", [repo.head]), ("same", [])]
     assert (foreign["upstream"], "another repository" in foreign["reason"]) == (None, True)
     report = check(repo).stdout
-    assert "  design/retry.md:3: changed: a.go:20" in report
+    assert "design/retry.md:3: changed: a.go:20" in report
     assert report.splitlines()[-1].startswith("3 links: 1 same, 1 changed nearby, 1 changed; 1 into other repositories")
     assert repo.git("status", "--porcelain", "--ignored") == ""
     check(repo, "--rev", "HEAD~", status=0)

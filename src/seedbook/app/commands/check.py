@@ -1,10 +1,8 @@
 """`seedbook check`: what became of the links in review documents."""
 
 import os
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -12,14 +10,9 @@ from seedbook.app.commands.terminal import config_option, json_option, print_jso
 from seedbook.base.core.phrases import not_collected
 from seedbook.base.core.problems import Problems
 from seedbook.history.citations.documents import STANDARD_INPUT
-from seedbook.tasks.check.findings import sign_off_lines, tally
-from seedbook.tasks.check.reports import annotations, closing_line, step_summary, text_report
-from seedbook.tasks.check.repositories import RepositoryCheck, check_repositories
-
-if TYPE_CHECKING:
-    from seedbook.tasks.check.against_book import SiteFinding
-
-_LINK_STATUSES = ("ok", "moved", "changed", "gone", "unknown")
+from seedbook.tasks.check.against_repositories import RepositoryCheck, check_repositories
+from seedbook.tasks.check.github_report import annotations, step_summary
+from seedbook.tasks.check.text_report import closing_line, text_report
 
 
 @click.command()
@@ -35,7 +28,7 @@ _LINK_STATUSES = ("ok", "moved", "changed", "gone", "unknown")
     help="Judge links to lines by this checkout, with no site; may be repeated.",
 )
 @click.option("--rev", metavar="REV", help="With --repo: the commit, branch or tag to judge by.  [default: HEAD]")
-@click.option("--since", metavar="REV", help="With --repo: list only what has changed after this revision.")
+@click.option("--since", metavar="REV", help="With --repo: fail only for what was done after this revision.")
 @click.option("--uncommitted", is_flag=True, help="With --repo: judge only the links that HEAD lacks.")
 @click.option("--pin", is_flag=True, help="With --repo: rewrite links to branches as permalinks.")
 @click.option(
@@ -81,6 +74,7 @@ def check(
 
 
 def _by_repositories(request: RepositoryCheck, style: str | None, problems: Problems) -> bool:
+    """Prints what `check --repo` finds, and returns whether that fails the check."""
     report = check_repositories(request, problems)
     if style == "json":
         print_json(each.as_json() for each in report.findings)
@@ -98,51 +92,20 @@ def _by_repositories(request: RepositoryCheck, style: str | None, problems: Prob
 def _by_site(
     paths: Sequence[Path], config_file: Path, problems: Problems, *, fix: bool, upstream: bool, as_json: bool
 ) -> bool:
+    """Prints how links stand in a site's book, and returns whether that fails the check."""
     # Imported late, since --repo needs neither a book nor MkDocs.
     from seedbook.app.engine.markdown import site_renderer
     from seedbook.app.engine.options import load_project
     from seedbook.tasks.check.against_book import check_site
+    from seedbook.tasks.check.book_report import book_report, upstream_report
 
-    survey = check_site(
-        load_project(config_file), paths, site_renderer(config_file), problems, fix=fix, upstream=upstream
-    )
+    project = load_project(config_file)
+    survey = check_site(project, paths, site_renderer(config_file), problems, fix=fix, upstream=upstream)
     findings = [each for each in survey.findings if upstream or each.citation.link]
     if as_json:
-        print_json(
-            each.place_json()
-            | {"status": each.citation.status, "new_url": each.new_url}
-            | (each.verdict_json() if upstream else {})
-            for each in findings
-        )
+        print_json(each.as_json(upstream=upstream) for each in findings)
+        if upstream and survey.uncollected:
+            click.echo(not_collected(survey.uncollected), err=True)
     elif findings or not problems.errors:
-        print_lines(_site_report(findings, fix=fix, upstream=upstream))
-    if upstream and survey.uncollected:
-        click.echo(not_collected(survey.uncollected), err=as_json)
-    is_broken = (each.citation.is_broken and not (fix and each.new_url) for each in findings)
-    return any(is_broken) or any(each.needs_reading for each in findings)
-
-
-def _site_report(findings: Sequence["SiteFinding"], *, fix: bool, upstream: bool) -> Iterator[str]:
-    for each in findings:
-        urls = " -> ".join(filter(None, (each.link.written, each.new_url)))
-        line = f"{each.file}:{each.link.line}: {each.citation.status} {urls}"
-        is_judged = upstream and not each.citation.is_broken
-        yield (
-            line
-            + (f" upstream: {each.state}" + (f": {each.verdict.reason}" if each.verdict.reason else "")) * is_judged
-        )
-        yield from (f"    {line}" for line in each.commit_lines())
-    yield from sign_off_lines(findings)
-    yield from [""] * any(sign_off_lines(findings))
-    counts = Counter[str](each.citation.status for each in findings)
-    summary = ", ".join(f"{counts[status]} {status}" for status in _LINK_STATUSES if counts[status])
-    if any(each.new_url for each in findings):
-        kind = (
-            "moved links"
-            if all(each.citation.status == "moved" for each in findings if each.new_url)
-            else "links with an arrow"
-        )
-        summary += f". The {kind} were rewritten" if fix else f". --fix rewrites the {kind}"
-    yield f"{summary}." if findings else "No links to the book were found."
-    if upstream and findings:
-        yield f"Upstream: {tally(findings)}."
+        print_lines(upstream_report(survey, fix=fix) if upstream else book_report(findings, fix=fix))
+    return any(each.fails(after_fix=fix) for each in findings)

@@ -1,8 +1,7 @@
 """`seedbook sync`: brings what the site knows of upstream up to date."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from pathlib import Path
 
 import click
@@ -14,12 +13,13 @@ from seedbook.base.core.phrases import changed_upstream, counted, not_collected
 from seedbook.base.core.problems import Problems, describe
 from seedbook.base.core.verdicts import Commit
 from seedbook.tasks.check.against_book import SiteFinding, Survey, survey
-from seedbook.tasks.check.findings import commit_line
+from seedbook.tasks.check.findings import commit_line, grouped
 from seedbook.tasks.sync.results import tally
 from seedbook.tasks.sync.site import SyncReport, sync_site
 
 _MOST_REVIEWS = 20
 _MOST_COMMITS = 12
+_SEE_CHECK = "`seedbook check --upstream` lists each citation."
 
 
 @click.command()
@@ -69,47 +69,57 @@ def _totals(report: SyncReport) -> Iterator[str]:
 def _affected(reviews: Survey) -> Iterator[str]:
     """Each review whose cited code has changed, or has changes nearby, with the commits that nobody has read."""
     # A copied citation holds the same lines twice: in the book, and on the forge.
-    findings = list(
-        {
-            (each.file, each.link.line, each.citation.key, each.citation.lines): each for each in reviews.findings
-        }.values()
-    )
-    by_review = [list(some) for _, some in groupby(findings, lambda each: each.file)]
-    affected = [
-        some for some in by_review if any(each.needs_reading or each.state == "changed nearby" for each in some)
-    ]
-    for some in affected[:_MOST_REVIEWS]:
-        yield from _review(some)
-    if affected:
-        more = f"{counted(len(affected) - _MOST_REVIEWS, 'more review')}; " if affected[_MOST_REVIEWS:] else ""
-        yield f"{more}`seedbook check --upstream` lists each citation."
-    open_ = [state for state in ("unmerged", "not judged") if any(each.state == state for each in findings)]
-    for state in open_:
-        count = sum(each.state == state for each in findings)
-        yield f"{count} of {counted(len(findings), 'citation')} {'is' if count == 1 else 'are'} {state}."
-    if findings and not (affected or open_ or reviews.uncollected):
-        is_checked = any(each.state == "checked" for each in findings)
-        yield (
-            "Every change to cited code is checked."
-            if is_checked
-            else "No review cites code that has changed upstream."
-        )
+    alike = grouped(reviews.findings, lambda each: (each.file, each.link.line, each.citation.key, each.citation.lines))
+    findings = [some[0] for some in alike]
+    affected = [own for own in grouped(findings, lambda each: each.file) if any(map(_is_affected, own))]
+    for own in affected[:_MOST_REVIEWS]:
+        yield _review_line(own)
+        yield from _unread_commits(own)
+    if len(affected) > _MOST_REVIEWS:
+        yield f"{counted(len(affected) - _MOST_REVIEWS, 'more review')}; {_SEE_CHECK}"
+    elif affected:
+        yield _SEE_CHECK
+
+    states = Counter(each.state for each in findings)
+    undecided = [state for state in ("unmerged", "not judged") if states[state]]
+    for state in undecided:
+        verb = "is" if states[state] == 1 else "are"
+        yield f"{states[state]} of {counted(len(findings), 'citation')} {verb} {state}."
+    if findings and not (affected or undecided or reviews.uncollected):
+        yield _all_is_well(states)
 
 
-def _review(findings: Sequence[SiteFinding]) -> Iterator[str]:
-    changed, nearby = (
-        sum(each.needs_reading for each in findings),
-        sum(each.state == "changed nearby" for each in findings),
-    )
-    parts = [changed_upstream(changed, len(findings))] if changed else []
-    parts += [f"{counted(nearby, 'citation')} {'has' if nearby == 1 else 'have'} a change nearby"] if nearby else []
-    yield describe(findings[0].file, "; ".join(parts))
-    lines: dict[Commit, list[int]] = defaultdict(list)
+def _is_affected(finding: SiteFinding) -> bool:
+    return finding.needs_reading or finding.state == "changed nearby"
+
+
+def _all_is_well(states: Counter[str]) -> str:
+    """The closing line when no review needs reading."""
+    if states["comments only"]:
+        return f"Only comments have changed in {counted(states['comments only'], 'citation')}, which fails no check."
+    if states["checked"]:
+        return "Every change to cited code is checked."
+    return "No review cites code that has changed upstream."
+
+
+def _review_line(findings: Sequence[SiteFinding]) -> str:
+    """How many of one review's citations have changed, and how many have a change nearby."""
+    parts = []
+    if changed := sum(each.needs_reading for each in findings):
+        parts.append(changed_upstream(changed, len(findings)))
+    if nearby := sum(each.state == "changed nearby" for each in findings):
+        parts.append(f"{counted(nearby, 'citation')} {'has' if nearby == 1 else 'have'} a change nearby")
+    return describe(findings[0].file, "; ".join(parts))
+
+
+def _unread_commits(findings: Sequence[SiteFinding]) -> Iterator[str]:
+    """The oldest commits that one review has not signed off, each with the review's lines that it concerns."""
+    lines: dict[Commit, set[int]] = defaultdict(set)
     for finding in findings:
-        for commit in finding.unread():
-            lines[commit].append(finding.link.line)
+        for edit in finding.unread(finding.verdict.history):
+            lines[edit.commit].add(finding.link.line)
     for commit in sorted(lines, key=lambda commit: commit.age)[:_MOST_COMMITS]:
-        numbers = list(dict.fromkeys(lines[commit]))
-        yield f"  {commit_line(commit)} (line{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers))})"
+        noun = "line" if len(lines[commit]) == 1 else "lines"
+        yield f"  {commit_line(commit)} ({noun} {', '.join(map(str, sorted(lines[commit])))})"
     if len(lines) > _MOST_COMMITS:
         yield f"  and {counted(len(lines) - _MOST_COMMITS, 'later commit')}"

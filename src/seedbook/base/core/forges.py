@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 from urllib.parse import SplitResult, quote, unquote
 
-from seedbook.base.core.file_links import line_range, lines_in, parse_file_link, split_url
+from seedbook.base.core.file_links import line_range, lines_in, link_on_a_forge, split_url
 from seedbook.base.core.origin import Origin
 from seedbook.base.core.verdicts import Commit
 
@@ -111,7 +111,7 @@ def parse_origin(text: str, forges: Mapping[str, str]) -> Origin:
         place = _PATH_AND_LINES.fullmatch(text)
         return Origin(place[1], line_range(place[2], place[3])) if place else Origin(text)
 
-    if link := parse_file_link(text):
+    if link := link_on_a_forge(url):
         commit = link.hash if COMMIT.fullmatch(link.hash or "") else None
         if commit or _forge_at(url, forges):
             return Origin(link.tail.partition("/")[2], link.lines, commit, link.repo, url.geturl())

@@ -1,85 +1,183 @@
-"""Finds the commit that first put a link in its document. A link is known by its path and lines alone."""
+"""Finds the commit that first wrote a link. A link is known by its path and lines, whatever revision it names.
+
+A link keeps its age when it moves to another document with its text, and when its path is corrected after a rename.
+"""
 
 import posixpath
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from seedbook.base.core.file_links import FileLink, parse_file_link
 from seedbook.base.core.origin import LineRange
 from seedbook.base.git.checkout import as_text
-from seedbook.base.git.repository import FileVersion, Repository
+from seedbook.base.git.paths import edited_paths
+from seedbook.base.git.repository import FileChange, FileVersion, Repository
 from seedbook.history.citations.documents import SUFFIXES
-from seedbook.history.citations.reader import addresses_in
+from seedbook.history.citations.passages import likeness
+from seedbook.history.citations.reader import Link, addresses_in
 
-_Links = dict[LineRange | None, list[FileLink]]
+_LEAST_LIKENESS = 0.6
+"""The least share of words in common, for a link to have come from another document."""
+
+
+class Sought(NamedTuple):
+    """The lines that a link names, and what only their repository can tell of other links."""
+
+    path: str
+    lines: LineRange
+    path_in: Callable[[FileLink], str]
+    """The path that another link names. Only a repository knows where a branch's name ends."""
+    later_names: Callable[[str], list[str]]
+    """Each path that a file was renamed to."""
+
+
+class Writing(NamedTuple):
+    """The version of a document that first linked to some lines, and the path by which it did."""
+
+    version: FileVersion
+    path: str
+
+
+@dataclass(frozen=True)
+class DocumentText:
+    """A document as it stands at some moment. The text is empty if there is no such document then."""
+
+    path: str
+    text: str
+
+    @cached_property
+    def links(self) -> dict[FileLink, int]:
+        """The offset of each link to lines. A relative link's path is given from the repository's root."""
+        links: dict[FileLink, int] = {}
+        for offset, written in addresses_in(self.text):
+            if link := parse_file_link(Link(offset, 0, written).address):
+                links.setdefault(from_root(link, self.path), offset)
+        return links
+
+    def paths_with(self, sought: Sought) -> dict[str, int]:
+        """The offset of each link with the sought line numbers, by the path that it names."""
+        return {sought.path_in(link): offset for link, offset in self.links.items() if link.lines == sought.lines}
+
+
+class DocumentChange(NamedTuple):
+    """A document before and after a commit, or at HEAD and in the work tree."""
+
+    before: DocumentText
+    after: DocumentText
 
 
 class DocumentHistory:
-    """The committed versions of one document, through its renames."""
+    """The committed versions of one document, and of those that its links came from."""
 
     def __init__(self, repository: Repository, path: Path) -> None:
         assert repository.work_tree
-        self.repository, self._file = repository, path
-        self.path = path.relative_to(repository.work_tree).as_posix()
+        self.repository = repository
+        self._top = repository.work_tree
+        self.path = path.relative_to(self._top).as_posix()
         self._versions = cache(repository.versions_of)
-        self._replaced_by = cache(self._find_replaced)
-        self._links = cache(self._read_links)
+        self._text = cache(self._read_text)
+        self._changes_by = cache(self._read_changes_by)
 
-    def first_version(self, path: str, lines: LineRange, is_revision: Callable[[str], bool]) -> FileVersion | None:
-        """The oldest version that links to these lines of a file. None if the link was never committed."""
-
-        def leads_there(link: FileLink) -> bool:
-            revision = link.tail.removesuffix(f"/{path}")
-            # In `main/cmd/a.go`, the branch is not `main/cmd`.
-            is_whole = revision != link.tail and not ("/" in revision and is_revision(revision.partition("/")[0]))
-            return is_whole if link.repo else link.tail == path
-
-        def has_link(document: str, blob: str) -> bool:
-            return any(map(leads_there, self._links(document, blob).get(lines, ())))
-
-        document, tip, first = self.path, self.repository.commit_at("HEAD"), None
-        is_new = tip and not self._versions(document, tip)
-        if is_new and (earlier := [each for each in self._removed if has_link(*each)]):
-            document = self._most_alike(earlier, self._file.read_bytes())
-        while tip and (found := [each for each in self._versions(document, tip) if has_link(each.path, each.blob)]):
-            first = found[-1]
-            earlier = [each for each in self._replaced_by(first) if has_link(*each)]
-            if not earlier:
-                break
-            document = self._most_alike(earlier, self.repository.content(first.blob) or b"")
-            tip = self.repository.commit_at(f"{first.commit}^")
-        return first
-
-    def _find_replaced(self, version: FileVersion) -> list[tuple[str, str]]:
-        """The path and blob of each document that was removed as this one was created. Git misses rewrapped renames."""
-        parent = self.repository.commit_at(f"{version.commit}^")
-        folder, name = posixpath.split(version.path)
-        if not parent or name in self.repository.folder_at(parent, folder).files:
+    def writings(self, sought: Sought) -> list[Writing]:
+        """Where a link was first written, under each path that it has had, oldest first. None if it is uncommitted."""
+        tip = self.repository.commit_at("HEAD")
+        if tip is None:
             return []
-        [changes] = self.repository.changes([(version.commit, parent)])
-        return [(path, old) for path, old, new in changes if old and not new and path.lower().endswith(SUFFIXES)]
+        source: tuple[str, Sought] | None = self.path, sought
+        if not self._oldest_version(self.path, tip, sought):
+            source = _source_of(sought, self._on_disk(self.path), self._uncommitted_changes)
+        by_path: dict[str, Writing] = {}
+        while source and tip:
+            document, sought = source
+            version = self._oldest_version(document, tip, sought)
+            if version is None:
+                break
+            by_path[sought.path] = Writing(version, sought.path)
+            tip = self.repository.commit_at(f"{version.commit}^")
+            changes = self._changes_by(version.commit, tip) if tip else []
+            source = _source_of(sought, self._text(document, version.blob), changes)
+        return list(reversed(by_path.values()))
+
+    def is_written_by(self, link: FileLink, changes: Iterable[FileChange]) -> bool:
+        """Whether these changes wrote a link of this document: it lacked the link, and no other document lost it."""
+        link = from_root(link, self.path)
+        changes = list(changes)
+        if not any(each.path == self.path for each in changes):
+            return False
+        for before, after in self._document_changes(changes):
+            if link in before.links and (before.path == self.path or link not in after.links):
+                return False
+        return True
+
+    def committed_text(self) -> str:
+        """The document as HEAD has it."""
+        return self._at_head(self.path).text
+
+    def _oldest_version(self, document: str, tip: str, sought: Sought) -> FileVersion | None:
+        for version in reversed(self._versions(document, tip)):
+            if sought.path in self._text(document, version.blob).paths_with(sought):
+                return version
+        return None
+
+    def _read_changes_by(self, commit: str, parent: str) -> list[DocumentChange]:
+        [changes] = self.repository.changes([(commit, parent)])
+        return list(self._document_changes(changes))
+
+    def _document_changes(self, changes: Iterable[FileChange]) -> Iterator[DocumentChange]:
+        """Those of the changes that edit or remove a document with links to lines."""
+        for path, old, new in changes:
+            if old and self._is_document(path) and self._text(path, old).links:
+                yield DocumentChange(self._text(path, old), self._text(path, new))
 
     @cached_property
-    def _removed(self) -> list[tuple[str, str]]:
-        """The same for the work tree, where a rename may not be committed yet."""
-        files = self.repository.files("HEAD").items()
-        top = Path(self.repository.work_tree or "")
-        return [(path, blob) for path, blob in files if path.lower().endswith(SUFFIXES) and not (top / path).exists()]
+    def _uncommitted_changes(self) -> list[DocumentChange]:
+        paths = filter(self._is_document, edited_paths(self.repository))
+        return [DocumentChange(self._at_head(path), self._on_disk(path)) for path in paths]
 
-    def _most_alike(self, documents: Sequence[tuple[str, str]], content: bytes) -> str:
-        words = set(content.split())
-        return min(documents, key=lambda each: len(words ^ set((self.repository.content(each[1]) or b"").split())))[0]
+    def _is_document(self, path: str) -> bool:
+        return path == self.path or path.lower().endswith(SUFFIXES)
 
-    def _read_links(self, document: str, blob: str) -> _Links:
-        links: _Links = {}
-        for _, url in addresses_in(as_text(self.repository.content(blob))):
-            if link := parse_file_link(url.replace("\\", "")):
-                link = link if link.repo else link._replace(tail=path_from(document, link.tail))
-                links.setdefault(link.lines, []).append(link)
-        return links
+    def _at_head(self, path: str) -> DocumentText:
+        head = self.repository.commit_at("HEAD")
+        folder, name = posixpath.split(path)
+        return self._text(path, self.repository.folder_at(head, folder).files.get(name) if head else None)
+
+    def _on_disk(self, path: str) -> DocumentText:
+        file = self._top / path
+        return DocumentText(path, as_text(file.read_bytes()) if file.is_file() else "")
+
+    def _read_text(self, path: str, blob: str | None) -> DocumentText:
+        return DocumentText(path, as_text(self.repository.content(blob)) if blob else "")
+
+
+def from_root(link: FileLink, document: str) -> FileLink:
+    """A document's link, with its path from the repository's root if it is relative."""
+    return link if link.repo else link._replace(tail=path_from(document, link.tail))
 
 
 def path_from(document: str, relative: str) -> str:
     """The path from the repository's root that a relative link in this document leads to."""
     return posixpath.normpath(posixpath.join(posixpath.dirname(document), relative)).lstrip("/")
+
+
+def _source_of(sought: Sought, document: DocumentText, changes: Iterable[DocumentChange]) -> tuple[str, Sought] | None:
+    """The document that gave a link up as this one gained it, and the link as it read there. None if it is new."""
+    offset = document.paths_with(sought).get(sought.path)
+    if offset is None:
+        return None
+    candidates = []
+    for before, after in changes:
+        kept = after.paths_with(sought)
+        for path, old_offset in before.paths_with(sought).items():
+            if path in kept or (path != sought.path and sought.path not in sought.later_names(path)):
+                continue
+            share = 1 if before.path == document.path else likeness(before.text, old_offset, document.text, offset)
+            if share >= _LEAST_LIKENESS:
+                candidates.append((share, before.path, path))
+    if not candidates:
+        return None
+    _, source, path = max(candidates)
+    return source, sought._replace(path=path)

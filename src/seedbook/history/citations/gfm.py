@@ -14,6 +14,7 @@ from mdit_py_plugins.dollarmath.index import math_block_dollar
 from mdit_py_plugins.gfm import gfm_plugin
 
 from seedbook.base.core.front_matter import hidden_front_matter
+from seedbook.base.core.problems import SeedbookError
 
 # GitHub shows these tags as text, since each changes how the HTML after it is read.
 _FILTERED_TAG = re.compile(
@@ -26,6 +27,8 @@ _INLINE_MATH = re.compile(
                      | \$ (?!\s) (?: \\. | (?!\]\(|://) [^\\$`] )++ (?<!\s) \$ ) (?![\w${(])""",
     re.VERBOSE,
 )
+_MOST_LEVELS = 100
+"""Of blocks within each other. A list takes two, one for itself and one for its item."""
 _DOLLAR_BLOCK = math_block_dollar(allow_labels=False)
 
 
@@ -106,7 +109,7 @@ def _fence(_renderer: object, tokens: Sequence[Token], index: int, *_: object) -
     return f'<pre lang="{escape(language)}"><code>{escape(tokens[index].content, quote=False)}</code></pre>\n'
 
 
-_PARSER = MarkdownIt("commonmark", {"maxNesting": 100}).use(gfm_plugin)
+_PARSER = MarkdownIt("commonmark", {"maxNesting": _MOST_LEVELS}).use(gfm_plugin)
 _PARSER.block.ruler.before("fence", "math_block", _math_block, {"alt": ["paragraph"]})
 _PARSER.inline.ruler.before("escape", "math_inline", _inline_math)
 _PARSER.core.ruler.before("footnote_tail", "footnote_labels", _fold_footnote_labels)
@@ -123,11 +126,19 @@ _PARSER.add_render_rule("footnote_block_close", lambda *_: "</ol>\n</div>\n")
 
 
 def gfm_html(markdown: str) -> str:
-    """A document as HTML, without its front matter. Its raw HTML passes GitHub's tag filter, but is not cleaned."""
+    """A document as HTML, without its front matter. Its raw HTML passes GitHub's tag filter, but is not cleaned.
+
+    Raises SeedbookError if it is nested so deeply that the parser would drop the rest.
+    """
     lines = lines_of(markdown)
     body = "\n".join(lines[hidden_front_matter(lines) :])
-    html = _PARSER.render(body, {"footnotes": {"refs": _ByFoldedLabel()}})
-    return _FILTERED_TAG.sub("&lt;", html)
+    environment = {"footnotes": {"refs": _ByFoldedLabel()}}
+    tokens = _PARSER.parse(body, environment)
+    if any(token.nesting == 1 and token.level + 1 >= _MOST_LEVELS for token in tokens):
+        raise SeedbookError(
+            f"is nested too deeply to read; the limit is {_MOST_LEVELS // 2 - 1} lists within each other"
+        )
+    return _FILTERED_TAG.sub("&lt;", _PARSER.renderer.render(tokens, _PARSER.options, environment))
 
 
 def lines_of(markdown: str) -> list[str]:

@@ -1,8 +1,7 @@
 """The one resolver: turns a link to lines of a file into a repository, a commit, a path and those lines."""
 
 from collections.abc import Sequence
-from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -12,11 +11,14 @@ from seedbook.base.core.forges import same_address, web_address
 from seedbook.base.core.origin import LineRange
 from seedbook.base.core.problems import SeedbookError
 from seedbook.base.git.checkout import Checkout
-from seedbook.base.git.command import GitError
+from seedbook.base.git.command import GitError, is_git_directory
+from seedbook.base.git.paths import InSubmodule, later_names, real_path_at
 from seedbook.base.git.repository import FileVersion, Repository
-from seedbook.history.citations.ages import DocumentHistory, path_from
+from seedbook.history.citations.ages import DocumentHistory, Sought, Writing, path_from
 
 _SHORTEST_HASH = 6
+"""A shorter one may be another repository's by chance."""
+_FULL_HASH_LENGTHS = (40, 64)
 _TOO_SHALLOW = "this shallow clone cannot tell {}; run `git fetch --unshallow`"
 
 
@@ -32,6 +34,12 @@ class Target(NamedTuple):
     """How the commit was found. `date` is a branch as it stood when the link was written."""
     revision: str = ""
     """As the link names it."""
+    named_path: str = ""
+    """The path that the link names. It is not `path` behind a symbolic link, or if it was corrected after a rename."""
+    branch_tip: str | None = None
+    """For a link to a branch, that branch's commit today."""
+    written_in: str | None = None
+    """For a link by path or branch, the commit of the document's repository that first held it."""
 
 
 class Unresolved(NamedTuple):
@@ -40,6 +48,8 @@ class Unresolved(NamedTuple):
     reason: str
     is_foreign: bool = False
     """Whether it leads into none of the repositories."""
+    missing: Target | None = None
+    """What it names, if the commit is at hand and has no such lines."""
 
 
 class Resolver:
@@ -47,79 +57,191 @@ class Resolver:
 
     def __init__(self, checkouts: Sequence[Checkout]) -> None:
         self._checkouts = checkouts
-        self._repository_in = cache(_repository_in)
+        self._repository_in = cache(self._find_repository)
+        self._later_names = cache(later_names)
         self.history_of = cache(self._history_of)
         """A document's history, if it lies in a work tree."""
 
     def resolve(self, link: FileLink, document: Path | None = None) -> Target | Unresolved:
         """The lines that a link means in this document, which their file is sure to have."""
         try:
-            target = self._resolve_url(link, document) if link.repo else self._resolve_path(link, document)
-            return (isinstance(target, Target) and _missing(target)) or target
+            today = self._resolve_url(link) if link.repo else self._resolve_path(link, document)
+            if isinstance(today, Unresolved):
+                return today
+            # A link that was corrected after a rename means its earlier path, unless that was wrong from the start.
+            *earlier, latest = map(self._with_its_lines, self._as_written(today, document))
+            return next((each for each in earlier if isinstance(each, Target)), latest)
         except SeedbookError as error:
             return Unresolved(str(error))
 
     def _history_of(self, document: Path) -> DocumentHistory | None:
-        repository = self._repository_in((path := real_path(document)).parent)
+        path = real_path(document)
+        repository = self._repository_in(path.parent)
         return DocumentHistory(repository, path) if repository else None
 
-    def _resolve_url(self, link: FileLink, document: Path | None) -> Target | Unresolved:
-        remotes = [(each, name) for each in self._checkouts for name in _remotes_at(link.repo or "", each.repository)]
-        for checkout, remote in remotes if link.kind != "commit" else ():
-            for revision, path in link.readings():
-                if link.kind != "tag" and (tip := _branch(revision, remote, checkout.repository)):
-                    return self._as_written(Target(checkout, tip, path, link.lines, "branch", revision), document)
-                if link.kind != "branch" and (tag := checkout.repository.refs.get(f"refs/tags/{revision}")):
-                    commit = checkout.repository.commit_at(tag) or tag
-                    return Target(checkout, commit, path, link.lines, "tag", revision)
-        revision, path = next(link.readings())
-        # A commit is its repository's under any address, but a very short hash may be another's by chance.
-        own = [checkout for checkout, _ in remotes]
-        for checkout in (*own, *(self._checkouts if len(revision) >= _SHORTEST_HASH else ())) if link.hash else ():
-            if (found := checkout.repository.commit_at(revision)) and found.startswith(revision.lower()):
-                return Target(checkout, found, path, link.lines, "commit", revision)
-        if not own:
-            return Unresolved(f"it leads into another repository, {link.repo}", is_foreign=True)
-        if link.hash:
-            return Unresolved(own[0].repository.lacking(link.hash))
-        remedy = (
-            "run `git fetch --unshallow --tags`" if own[0].repository.is_shallow else "fetch it, if it still exists"
-        )
-        return Unresolved(f"the clone has no branch or tag {revision}; {remedy}")
+    def _find_repository(self, folder: Path) -> Repository | None:
+        """The repository whose work tree holds a folder. One that was given is used again, with its caches."""
+        top = next((each for each in (folder, *folder.parents) if (each / ".git").exists()), None)
+        if top is None or is_git_directory(top):
+            return None
+        for checkout in self._checkouts:
+            if checkout.repository.work_tree == top:
+                return checkout.repository
+        try:
+            repository = Repository(top)
+        except GitError:
+            return None
+        return repository if repository.work_tree else None
 
-    def _as_written(self, target: Target, document: Path | None) -> Target | Unresolved:
-        """Takes a link to a branch back to the day when it was committed."""
-        history, repository = document and self.history_of(document), target.checkout.repository
-        if not (history and (version := _first_version(history, target))):
-            return target
-        if history.repository.is_cut_off_at(version.commit):
-            return Unresolved(_TOO_SHALLOW.format("when the link was written"))
-        if commit := repository.commit_as_of(target.commit, version.authored):
-            return target._replace(commit=commit, by="date")
-        if repository.is_shallow:
-            return Unresolved(_TOO_SHALLOW.format(f"what {target.revision} was when the link was written"))
-        return Unresolved(f"{target.revision} had no commit yet when the link was written")
+    def _resolve_url(self, link: FileLink) -> Target | Unresolved:
+        """What a forge's link names today."""
+        remotes = [(each, name) for each in self._checkouts for name in _remotes_at(link.repo or "", each.repository)]
+        for checkout, remote in remotes:
+            if target := _by_branch_or_tag(link, checkout, remote):
+                return target
+        revision, path = next(link.readings())
+        if link.hash:
+            # A commit is its repository's under any address, such as a fork's.
+            others = self._checkouts if len(revision) >= _SHORTEST_HASH else ()
+            for checkout in (*(checkout for checkout, _ in remotes), *others):
+                commit = checkout.repository.commit_at(revision)
+                if commit and commit.startswith(link.hash):
+                    return Target(checkout, commit, path, link.lines, "commit", revision, path)
+        if not remotes:
+            return Unresolved(f"it leads into another repository, {link.repo}", is_foreign=True)
+        checkout, remote = remotes[0]
+        return Unresolved(_lacking_revision(link, checkout.repository, remote))
 
     def _resolve_path(self, link: FileLink, document: Path | None) -> Target | Unresolved:
+        """What a relative link names today."""
+        elsewhere = Unresolved("it is relative to a document in none of the repositories", is_foreign=True)
         history = self.history_of(document or Path("-"))
-        head = history and history.repository.commit_at("HEAD")
-        same = (each for each in self._checkouts if history and _is_same(each.repository, history.repository))
-        if not (history and head and (checkout := next(same, None))):
-            return Unresolved("it is relative to a document in none of the repositories", is_foreign=True)
-        target = Target(checkout, head, path_from(history.path, link.tail), link.lines, "path")
-        if target.path.startswith("../"):
+        if history is None:
+            return elsewhere
+        head = history.repository.commit_at("HEAD")
+        checkout = next((each for each in self._checkouts if _is_same(each.repository, history.repository)), None)
+        if not (head and checkout):
+            return elsewhere
+        path = path_from(history.path, link.tail)
+        return Target(checkout, head, path, link.lines, "path", named_path=path)
+
+    def _as_written(self, today: Target, document: Path | None) -> Sequence[Target | Unresolved]:
+        """What a link named when it was first committed, under each path that it has had, oldest first."""
+        if today.by not in ("branch", "path") or today.path.startswith("../") or not (document and today.lines):
+            return [today]
+        history = self.history_of(document)
+        if history is None:
+            return [today]
+        repository = today.checkout.repository
+        renames = partial(self._later_names, repository, tip=today.commit)
+        writings = history.writings(Sought(today.path, today.lines, partial(_path_in, repository, today.path), renames))
+        if writings and history.repository.is_cut_off_at(writings[0].version.commit):
+            return [Unresolved(_TOO_SHALLOW.format("when the link was written"))]
+        return [_at_writing(today, each) for each in writings] or [today]
+
+    def _with_its_lines(self, target: Target | Unresolved) -> Target | Unresolved:
+        """The target at the real path of its file, or why no file has its lines."""
+        if isinstance(target, Unresolved):
+            return target
+        repository = target.checkout.repository
+        if target.by == "path" and not repository.commit_at(target.commit):
+            return Unresolved(repository.lacking(target.commit))
+        path = real_path_at(repository, target.commit, target.path)
+        if isinstance(path, InSubmodule):
+            return self._in_submodule(target, path)
+        if path.startswith(("../", "/")):
             return Unresolved("it leads out of the repository", is_foreign=True)
-        if document and (version := _first_version(history, target)):
-            if history.repository.is_cut_off_at(version.commit):
-                return Unresolved(_TOO_SHALLOW.format("when the link was written"))
-            target = target._replace(commit=version.commit)
-        is_at_hand = checkout.repository.commit_at(target.commit)
-        return target if is_at_hand else Unresolved(checkout.repository.lacking(target.commit))
+        target = target._replace(path=path)
+        reason = _why_missing(target)
+        return Unresolved(reason, missing=target) if reason else target
+
+    def _in_submodule(self, target: Target, place: InSubmodule) -> Target | Unresolved:
+        """The target in the submodule's own repository, if that was given."""
+        for checkout in self._checkouts:
+            if checkout.repository.commit_at(place.commit):
+                inner = Target(checkout, place.commit, place.path, target.lines, "path", named_path=place.path)
+                return self._with_its_lines(inner)
+        return Unresolved(f"it leads into another repository, the submodule {place.folder}", is_foreign=True)
 
 
-def _repository_in(folder: Path) -> Repository | None:
-    with suppress(GitError):
-        return repository if (repository := Repository(folder)).work_tree else None
+def _by_branch_or_tag(link: FileLink, checkout: Checkout, remote: str) -> Target | None:
+    """What a link names, if its revision is a branch or a tag of this checkout."""
+    if link.kind == "commit":
+        return None
+    repository = checkout.repository
+    for revision, path in link.readings():
+        if link.kind != "tag" and (tip := _branch_tip(revision, remote, repository)):
+            return Target(checkout, tip, path, link.lines, "branch", revision, path, tip)
+        if link.kind != "branch" and (tag := repository.refs.get(f"refs/tags/{revision}")):
+            return Target(checkout, repository.commit_at(tag) or tag, path, link.lines, "tag", revision, path)
+    return None
+
+
+def _branch_tip(name: str, remote: str, repository: Repository) -> str | None:
+    """A branch's commit: the remote's, or else the local one. A `master` that is gone is the default branch."""
+    found = repository.refs.get(f"refs/remotes/{remote}/{name}") or repository.refs.get(f"refs/heads/{name}")
+    if not found and name in ("master", "HEAD"):
+        return repository.default_branch(remote) or repository.commit_at("HEAD")
+    return found
+
+
+def _lacking_revision(link: FileLink, repository: Repository, remote: str) -> str:
+    """Says that the clone lacks a link's revision, and how to get it."""
+    if not link.hash:
+        options = "--unshallow --tags" if repository.is_shallow else f"--tags {remote}"
+        return f"the clone has no branch or tag {link.tail.partition('/')[0]}; run `git fetch {options}`"
+    if repository.is_shallow:
+        return repository.lacking(link.hash)
+    # Git fetches a commit only by its full hash.
+    wanted = link.hash if len(link.hash) in _FULL_HASH_LENGTHS else '"+refs/*:refs/fetched/*"'
+    return f"the clone lacks the commit {link.hash[:12]}; run `git fetch {remote} {wanted}`"
+
+
+def _path_in(repository: Repository, likely_path: str, link: FileLink) -> str:
+    """The path that a link names. After a branch that no longer exists, that is `likely_path` if it ends so."""
+    if not link.repo:
+        return link.tail
+    for revision, path in link.readings():
+        refs = [f"refs/{home}/{revision}" for home in ("heads", "tags", *(f"remotes/{r}" for r in repository.remotes))]
+        if path == likely_path or revision in ("master", "HEAD", link.hash) or any(map(repository.refs.get, refs)):
+            return path
+    return link.tail.partition("/")[2]
+
+
+def _at_writing(today: Target, writing: Writing) -> Target | Unresolved:
+    """Takes a link by path or branch back to the moment when it was committed."""
+    target = today._replace(path=writing.path, written_in=writing.version.commit)
+    if today.by == "path":
+        return target._replace(commit=writing.version.commit)
+    repository = today.checkout.repository
+    if commit := _branch_as_of(repository, today.commit, writing.version):
+        return target._replace(commit=commit, by="date")
+    if repository.is_shallow:
+        return Unresolved(_TOO_SHALLOW.format(f"what {today.revision} was when the link was written"))
+    return Unresolved(f"{today.revision} had no commit yet when the link was written")
+
+
+def _branch_as_of(repository: Repository, tip: str, version: FileVersion) -> str | None:
+    """What a branch was when a document's version was written. Within that second, descent tells what came first."""
+    commit = repository.commit_as_of(tip, version.authored)
+    surely_earlier = repository.commit_as_of(tip, version.authored - 1)
+    if commit == surely_earlier or not repository.commit_at(version.commit):
+        return commit
+    while commit and commit != surely_earlier and repository.merge_base(commit, version.commit) != commit:
+        commit = repository.commit_at(f"{commit}^")
+    return commit
+
+
+def _why_missing(target: Target) -> str | None:
+    """Why a target's file does not have its lines, if it does not."""
+    file = target.checkout.at(target.commit).file(target.path)
+    where = target.commit[:12]
+    if target.by == "date":
+        where += f", where {target.revision} stood when the link was written"
+    if not file:
+        return f"there is no file {target.path} at {where}"
+    if target.lines and target.lines[1] > len(file.lines):
+        return f"{target.path} has no line {target.lines[1]} at {where}: it ends at {len(file.lines)}"
     return None
 
 
@@ -131,33 +253,6 @@ def _is_same(one: Repository, other: Repository) -> bool:
 
 
 def _remotes_at(address: str, repository: Repository) -> list[str]:
+    """The names of the remotes that have this web address."""
     remotes = repository.remotes.items()
     return [name for name, urls in remotes if any(same_address(web_address(url) or "", address) for url in urls)]
-
-
-def _branch(name: str, remote: str, repository: Repository) -> str | None:
-    """A branch's commit: the remote's, or else the local one. A `master` that is gone is the default branch."""
-    found = repository.refs.get(f"refs/remotes/{remote}/{name}") or repository.refs.get(f"refs/heads/{name}")
-    if not found and name in ("master", "HEAD"):
-        return repository.default_branch(remote) or repository.commit_at("HEAD")
-    return found
-
-
-def _first_version(history: DocumentHistory, target: Target) -> FileVersion | None:
-    def is_revision(name: str) -> bool:
-        repository = target.checkout.repository
-        refs = (f"refs/remotes/{remote}/{name}" for remote in repository.remotes)
-        return name == "master" or any(ref in repository.refs for ref in refs) or bool(repository.commit_at(name))
-
-    return history.first_version(target.path, target.lines, is_revision) if target.lines else None
-
-
-def _missing(target: Target) -> Unresolved | None:
-    """Why a target's file does not have its lines, if it does not."""
-    file, at = target.checkout.at(target.commit).file(target.path), target.commit[:12]
-    at += f", where {target.revision} stood when the link was written" if target.by == "date" else ""
-    if not file:
-        return Unresolved(f"there is no file {target.path} at {at}")
-    if target.lines and target.lines[1] > len(file.lines):
-        return Unresolved(f"{target.path} has no line {target.lines[1]} at {at}: it ends at {len(file.lines)}")
-    return None

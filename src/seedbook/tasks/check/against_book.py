@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from seedbook.base.core.files import real_path
+from seedbook.base.core.origin import Origin
 from seedbook.base.core.phrases import line_span
 from seedbook.base.core.problems import Problems
-from seedbook.base.core.project import DocPage, Project
+from seedbook.base.core.project import Project
 from seedbook.history.citations.checked import read_checked, warn_of_unmatched
 from seedbook.history.citations.documents import Document, documents, read_document
-from seedbook.history.citations.reader import Renderer, read_links
+from seedbook.history.citations.reader import Link, Renderer, read_links
 from seedbook.seeds.forward.lock_update import updated_lock
 from seedbook.seeds.store.lock import is_outdated_lock, read_lock
 from seedbook.seeds.store.upstream import read_upstream
@@ -20,6 +21,7 @@ from seedbook.site.book.citations import Citation, Citations, read_page
 from seedbook.site.build.seeds import read_seeds
 from seedbook.tasks.check.findings import Finding
 
+_NUMBER = re.compile(r"[0-9]+")
 _LINES_IN_WORDS = re.compile(r"\), (lines? [0-9]+(?:[^\s,:0-9]{1,7}[0-9]+)?)[,:]")
 """As a copied citation has them after its link. The dash may be in any encoding."""
 
@@ -31,6 +33,24 @@ class SiteFinding(Finding):
     citation: Citation
     new_url: str | None
     """What `--fix` writes in its place."""
+
+    @property
+    def cited(self) -> Origin | None:
+        """The lines that it means upstream, if its excerpt has an origin."""
+        excerpt, lines = self.citation.excerpt, self.citation.lines
+        if excerpt is None:
+            return None
+        return excerpt.origin_of(lines) if lines else excerpt.origin
+
+    def fails(self, *, after_fix: bool) -> bool:
+        """Whether it makes the check fail."""
+        is_mended = after_fix and self.new_url is not None
+        return self.needs_reading or (self.citation.is_broken and not is_mended)
+
+    def as_json(self, *, upstream: bool) -> dict[str, object]:
+        """Its item under `--json`."""
+        item = self.place_json() | {"status": self.citation.status, "new_url": self.new_url}
+        return item | self.verdict_json() if upstream else item
 
 
 @dataclass
@@ -67,47 +87,49 @@ def survey(
     fix: bool = False,
 ) -> Survey:
     """Looks each link up. One of the site's pages is read as it is rendered, and any other file as plain text."""
-    pages, found = {real_path(page.path): page for page in project.pages}, Survey()
+    pages = {real_path(page.path): page for page in project.pages}
+    found = Survey()
     for path in documents(paths) if paths else [Path(os.path.relpath(page.path)) for page in project.pages]:
         with problems.collecting(path):
-            document, findings, uncollected = _read(
-                path, pages.get(real_path(path)), citations, render, project, problems
-            )
-            if fix and (changes := [change for each in findings for change in _fixes(document, each)]):
-                document.rewrite(changes)
+            page = pages.get(real_path(path))
+            document, links = read_page(page, render) if page else _read_as_plain_text(path)
+            checked = read_checked(document, problems)
+            findings = []
+            for link in links:
+                if citation := citations.of(link.address, page.source if page else None):
+                    new_url = _new_url(citation, link, path, project, problems)
+                    findings.append(SiteFinding(path, link, citation.verdict, checked, citation, new_url))
+            warn_of_unmatched(document, checked, (each.verdict for each in findings), problems)
+            if fix and (rewrites := [rewrite for each in findings for rewrite in _rewrites(document, each)]):
+                document.rewrite(rewrites)
             found.findings += findings
-            found.uncollected += uncollected
+            found.uncollected += len(links) - len(findings)
     return found
 
 
-def _read(
-    path: Path, page: DocPage | None, citations: Citations, render: Renderer, project: Project, problems: Problems
-) -> tuple[Document, list[SiteFinding], int]:
-    document, links = read_page(page, render) if page else (text := read_document(path), read_links(text, None))
-    checked, findings = read_checked(document, problems), []
-    for link in links:
-        if citation := citations.of(link.address, page.source if page else None):
-            new_url = citation.better_url
-            if new_url and citation.link and citation.link.is_on_another_site(project.site_url):
-                problems.notice(path, f"{link.written} is left alone, since it is not under site_url", link.line)
-                new_url = None
-            findings.append(SiteFinding(path, link, citation.verdict, checked, citation, new_url))
-    warn_of_unmatched(document, checked, (each.verdict for each in findings), problems)
-    return document, findings, len(links) - len(findings)
+def _read_as_plain_text(path: Path) -> tuple[Document, list[Link]]:
+    document = read_document(path)
+    return document, read_links(document, None)
 
 
-def _fixes(document: Document, finding: SiteFinding) -> Iterator[tuple[int, str, str]]:
-    """The changes that a link needs. A copied citation names its lines in words as well."""
-    (start, _, written), link, lines = finding.link, finding.citation.link, finding.citation.lines
-    if finding.new_url:
-        yield start, written, finding.new_url
-        words = _LINES_IN_WORDS.match(document.text, start + len(written))
-        if (
-            words
-            and link
-            and link.lines
-            and lines
-            and re.findall(r"\d+", words[1]) == re.findall(r"\d+", line_span(link.lines))
-        ):
-            numbers = iter(lines)
-            yield words.start(1), words[1], re.sub(r"\d+", lambda _: str(next(numbers)), words[1])
+def _new_url(citation: Citation, link: Link, path: Path, project: Project, problems: Problems) -> str | None:
+    """What `--fix` writes in a link's place, if anything."""
+    if citation.better_url and citation.link and citation.link.is_on_another_site(project.site_url):
+        problems.notice(path, f"{link.written} is left alone, since it is not under site_url", link.line)
+        return None
+    return citation.better_url
+
+
+def _rewrites(document: Document, finding: SiteFinding) -> Iterator[tuple[int, str, str]]:
+    """What `--fix` changes for one link: each offset, the text there, and the text to put there."""
+    if not finding.new_url:
+        return
+    start, _, written = finding.link
+    yield start, written, finding.new_url
+    # A copied citation names its lines in words as well.
+    words = _LINES_IN_WORDS.match(document.text, start + len(written))
+    old_lines = finding.citation.link.lines if finding.citation.link else None
+    new_lines = finding.citation.lines
+    if words and old_lines and new_lines and _NUMBER.findall(words[1]) == _NUMBER.findall(line_span(old_lines)):
+        numbers = iter(new_lines)
+        yield words.start(1), words[1], _NUMBER.sub(lambda _: str(next(numbers)), words[1])

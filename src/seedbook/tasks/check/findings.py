@@ -1,17 +1,22 @@
 """A link with the verdict on its lines, and the words and JSON that reports give it."""
 
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
+from typing import TypeVar
 
+from seedbook.base.core.forges import pull_request_link
+from seedbook.base.core.origin import Origin
 from seedbook.base.core.phrases import counted
-from seedbook.base.core.verdicts import Commit, Verdict
+from seedbook.base.core.verdicts import Commit, Edit, Verdict
 from seedbook.history.citations.checked import Checked
 from seedbook.history.citations.reader import Link
 
-_MOST_NEARBY = 5
-_STATES = ("same", "moved", "changed nearby", "changed", "gone", "checked", "unmerged", "not judged")
+_MOST_STEPS = 3
+_MOST_HASHES = 5
+_STATES = ("same", "moved", "changed nearby", "comments only", "changed", "gone", "checked", "unmerged", "not judged")
 
 
 @dataclass(frozen=True)
@@ -25,19 +30,23 @@ class Finding:
     """Its document's sign-offs."""
 
     @property
+    def cited(self) -> Origin | None:
+        """The lines that it means, if that is known."""
+        raise NotImplementedError
+
+    @property
     def needs_reading(self) -> bool:
         """Whether its lines have changed or are gone, and nobody has signed that off."""
         return self.checked.needs_reading(self.verdict)
 
     @property
     def state(self) -> str:
-        """Its status, or what a reader would rather know."""
+        """Its status, or what a reader would rather know, such as `checked`."""
         return self.checked.state_of(self.verdict)
 
-    def unread(self) -> list[Commit]:
-        """The commits that changed its lines or lines nearby, and that nobody has signed off."""
-        edits = (*self.verdict.edits, *self.verdict.nearby)
-        return [edit.commit for edit in edits if not self.checked.entry_for(edit.commit)]
+    def unread(self, edits: Iterable[Edit]) -> list[Edit]:
+        """Those of its verdict's edits that a report lists: the ones that nobody has signed off."""
+        return self.checked.unread(edits, self.verdict)
 
     def place_json(self) -> dict[str, object]:
         """Where it stands, under `--json`."""
@@ -49,26 +58,55 @@ class Finding:
         return {
             "upstream": self.verdict.status,
             "reason": self.verdict.reason,
-            "changed_in": next(iter(commits), None),
+            "changed_in": commits[0] if commits else None,
             "commits": commits,
             "nearby": [edit.commit.hash for edit in self.verdict.nearby],
+            "comments_only": self.verdict.comments_only,
             "checked": self.checked.covers(self.verdict),
+            "sign_off": self.verdict.sign_off,
         }
 
-    def commit_lines(self, among: Container[str] | None = None) -> Iterator[str]:
-        """A line for each commit that changed its lines, or each of those `among`, and for the last few nearby."""
-        verdict = self.verdict
-        direct, nearby = (
-            [edit.commit for edit in edits if among is None or edit.commit.hash in among]
-            for edits in (verdict.edits, verdict.nearby)
-        )
-        for commit in sorted((*direct, *nearby[-_MOST_NEARBY:]), key=lambda commit: commit.age):
-            notes = ["nearby"] * (commit not in direct) + ["checked"] * bool(self.checked.entry_for(commit))
-            yield commit_line(commit) + (f" [{', '.join(notes)}]" if notes else "")
-        if earlier := len(nearby[:-_MOST_NEARBY]):
-            yield f"and {counted(earlier, 'earlier commit')} nearby, which --json lists"
-        if not verdict.has_all_commits and (verdict.is_stale or verdict.has_changed_nearby):
+    def commit_lines(self) -> Iterator[str]:
+        """A line for each of the last few pull requests or commits that changed its lines, and that are unread."""
+        steps = _by_step(self.unread(self.verdict.edits))
+        if len(steps) > _MOST_STEPS + 1:
+            earlier = sum(map(len, steps[:-_MOST_STEPS]))
+            yield f"{counted(earlier, 'earlier commit')}, which --json lists"
+            steps = steps[-_MOST_STEPS:]
+        yield from map(self._step_line, steps)
+        if not self.verdict.has_all_commits:
             yield "(not all of its commits are known)"
+
+    def latest_commit(self) -> str:
+        """`, by` and the last unread commit to its lines or to lines nearby. Empty if there is none."""
+        edits = self.unread(self.verdict.edits if self.state == "comments only" else self.verdict.nearby)
+        if not edits:
+            return ""
+        lead = "by" if len(edits) == 1 else f"by {len(edits)} commits, last"
+        return f", {lead} {self._step_line([edits[-1].commit])}"
+
+    def _step_line(self, commits: Sequence[Commit]) -> str:
+        """The hashes of one step's commits, with the first one's date, subject and pull request."""
+        first = commits[0]
+        hashes = [each.hash[:10] for each in commits[:_MOST_HASHES]]
+        if len(commits) > _MOST_HASHES:
+            hashes.append("…")
+        line = f"{' '.join(hashes)} {first.date} {first.subject}"
+        pull_request = pull_request_link(self.cited, first, {}) if self.cited else None
+        if pull_request and pull_request.name not in first.subject:
+            line += f" ({pull_request.name})"
+        return line
+
+
+SomeFinding = TypeVar("SomeFinding", bound=Finding)
+
+
+def grouped(findings: Iterable[SomeFinding], key: Callable[[SomeFinding], Hashable]) -> list[list[SomeFinding]]:
+    """The findings that share a key, in the order in which each key first occurs."""
+    groups: dict[Hashable, list[SomeFinding]] = {}
+    for each in findings:
+        groups.setdefault(key(each), []).append(each)
+    return list(groups.values())
 
 
 def commit_line(commit: Commit) -> str:
@@ -77,17 +115,12 @@ def commit_line(commit: Commit) -> str:
 
 
 def tally(findings: Iterable[Finding]) -> str:
-    """How many are in each state."""
+    """How many findings are in each state, as `2 same, 1 gone`."""
     counts = Counter(each.state for each in findings)
     return ", ".join(f"{counts[state]} {state}" for state in _STATES if counts[state])
 
 
-def sign_off_lines(findings: Sequence[Finding]) -> Iterator[str]:
-    """For each document that cites changed code, the front matter that says its commits were read."""
-    for file in dict.fromkeys(each.file for each in findings if each.needs_reading and each.unread()):
-        own = [each for each in findings if each.file == file]
-        commits = sorted({commit for each in own for commit in each.unread()}, key=lambda commit: commit.age)
-        where = "under `checked:` in" if own[0].checked.entries else "into the front matter of"
-        yield from ("", f"Once you have read these commits, paste this {where} {file}:")
-        yield from () if own[0].checked.entries else ["checked:"]
-        yield from (f"  {commit.hash[:10]}:  # {commit.date} {commit.subject}" for commit in commits)
+def _by_step(edits: Iterable[Edit]) -> list[list[Commit]]:
+    """The commits of some edits, in one list for each pull request or direct commit."""
+    steps = groupby(edits, lambda edit: edit.step or edit.commit.hash)
+    return [[edit.commit for edit in some] for _, some in steps]
