@@ -190,6 +190,13 @@ def test_the_nearest_query_that_finds_more_is_offered_with_its_count(page, url):
         expect(page.locator("[data-total]")).not_to_contain_text("Try")
 
 
+def test_an_offer_may_lead_to_another_page_and_never_asks_for_the_opposite(page, url):
+    open_search(page, url, "crossnig")
+    expect(page.locator("[data-total]")).to_contain_text("Try cross, which finds 1 other page.")
+    ask(page, ['lease "-race"'])
+    expect(page.locator(".sb-search-nearest")).to_have_text("lease")
+
+
 def test_a_negation_is_said_in_words(page, url):
     open_search(page, url, "-lease")
     expect(page.locator("[data-total]")).to_have_text(re.compile(r"^\d+ excerpts without “lease” found\.$"))
@@ -296,18 +303,31 @@ def test_escape_gives_the_focus_back(page, url):
     expect(link).to_be_focused()
 
 
-@pytest.mark.parametrize("way", ["back", "close"])
+@pytest.mark.parametrize("way", ["back", "close", "open, back, close"])
 def test_on_a_phone_back_closes_the_results_and_then_leaves(page, url, way):
     page.set_viewport_size({"width": 375, "height": 700})
     page.goto(url)
     page.goto(f"{url}guide/")
     type_in(page, "lease")
+    if way == "open, back, close":
+        page.locator(".sb-hit-head").first.click()
+        page.wait_for_url("**/e/**")
+        page.go_back()
     page.go_back() if way == "back" else page.click(".sb-search-close")
     expect(page.locator(".sb-search-dropdown")).to_be_hidden()
     expect(page).to_have_url(f"{url}guide/")
     page.wait_for_function("navigation.canGoForward")
     page.go_back()
     expect(page).to_have_url(url)
+
+
+def test_a_phone_has_room_for_the_word_in_the_box(page, url):
+    page.set_viewport_size({"width": 375, "height": 700})
+    page.goto(url)
+    box = page.locator(BOX)
+    narrow = box.screenshot()
+    box.evaluate("(it) => it.style.paddingRight = 0")
+    assert box.screenshot() == narrow
 
 
 def test_tab_passes_the_examples_by_and_arrows_reach_them(page, url):

@@ -292,6 +292,39 @@ def test_drawing_one_result_restyles_no_other(browser, page, large):
     assert 0 < sum(each["args"]["elementCount"] for each in events if each["name"] == "UpdateLayoutTree") < 100
 
 
+def test_results_stay_when_more_cannot_be_loaded(page, large):
+    open_search(page, large[1], "shared")
+    page.route("**/search/**/*.js*", lambda route: route.abort())
+    page.get_by_role("button", name="Show 50 more").click()
+    expect(page.locator(".sb-search-error")).to_contain_text("More results could not be loaded")
+    expect(page.locator("[aria-busy]")).to_have_count(0)
+    assert page.locator("[data-excerpt]").count() >= 20
+    page.unroute_all()
+    assert len(ask(page, [None])[0]) == 121
+    expect(page.locator(".sb-search-error")).to_have_count(0)
+
+
+def test_a_slow_search_says_how_far_it_has_come(page, large):
+    held = hold_back_shard(page, large[0], "func shared")
+    page.goto(f"{large[1]}book/search/?q=/shared/", wait_until="commit")
+    expect(page.locator(".sb-search-status")).to_have_text(re.compile(r"Searching… [1-9]\d%"))
+    held.pop().continue_()
+    expect(page.locator(".sb-search-status")).to_contain_text("121 excerpts")
+
+
+def test_back_returns_to_the_dropdown_as_it_was_scrolled(page, large):
+    page.goto(f"{large[1]}?q=shared")
+    ask(page, [None])
+    dropdown, far_down = page.locator(".sb-search-dropdown"), page.locator(".sb-hit-head").nth(60)
+    far_down.evaluate("(it) => it.scrollIntoView({block: 'start'})")
+    dropdown.evaluate("(it) => it.scrollTop -= 100")
+    scrolled = dropdown.evaluate("(it) => it.scrollTop")
+    far_down.click()
+    page.wait_for_url("**/e/**")
+    page.go_back()
+    expect(dropdown).to_have_js_property("scrollTop", scrolled)
+
+
 def test_back_returns_to_the_result_that_was_opened(page, large):
     open_search(page, large[1], "shared")
     ask(page, [None])

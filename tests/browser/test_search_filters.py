@@ -11,6 +11,7 @@ from searching import ask
 from sites import hosted
 
 from seedbook.base.core.model import FileFacts
+from seedbook.base.core.origin import Origin
 from seedbook.base.core.upstream import Context
 from seedbook.base.core.verdicts import Commit, Edit, Patch, Verdict
 from seedbook.site.render.plan import SCRIPT, plan_book
@@ -66,3 +67,20 @@ def test_and_4_more_in_packages_leads_to_those_four(page, tmp_path):
     listing = plan_book(book)["packages/index.md"]().decode()
     query = parse_qs(unescape(re.search(r'\?([^"]+)">and 4 more', listing)[1]))["q"][0]
     assert answers(page, tmp_path, book, [query]) == [[each.id for each in users]]
+
+
+def test_import_knows_standard_packages_and_the_imports_of_the_same_file_and_says_what_it_may_miss(page, tmp_path):
+    imports = excerpt('import (\n\t"example.com/fast/json"\n\t"example.com/kiln"\n)', Origin("a.go", (3, 6)))
+    same_file = excerpt("\tkiln.Fire(fmt.Sprint(json.Indent))", Origin("a.go", (20, 20)))
+    other_file = excerpt("\tkiln.Cool(json.Valid(b), http.StatusOK)", Origin("b.go", (9, 9)))
+    other_seed = excerpt("\treturn json.Marshal(fmt.Errorf(s))", seed="b.txt")
+    shadowed = excerpt('func f(fmt Format) {\n\tfmt.Apply("http.Get")\n}', seed="b.txt")
+    expected = {
+        "import:fmt": [same_file, other_seed],
+        "import:net/http": [other_file],
+        "import:example.com/kiln": [imports, same_file],
+        "import:encoding/json": [other_seed],
+    }
+    found = answers(page, tmp_path, book_of(imports, same_file, other_file, other_seed, shadowed), expected)
+    assert found == [[each.id for each in excerpts] for excerpts in expected.values()]
+    expect(page.locator("[data-total]")).to_contain_text("The imports of 1 excerpt are not all known")

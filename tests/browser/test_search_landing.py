@@ -46,6 +46,14 @@ of many.
 
 <details><summary>More</summary>Sourdough</details>
 
+## Rising
+
+{FILLER}Buy yeast.
+
+{FILLER}Feed the yeast.
+
+{FILLER}Feed the yeast.
+
 {FILLER}[^1]: Rye flour.
 """
 
@@ -55,7 +63,7 @@ def site(tmp_path_factory):
     root = tmp_path_factory.mktemp("landing")
     files = {"go.mod": "module example.com/oven\n", "oven.go": OVEN, "rack/rack.go": f"package rack\n\n{SHARED}"}
     repo = Repo(root / "oven", files, "https://github.com/acme/oven")
-    book = Book(root / "site", {})
+    book = Book(root / "site", dict.fromkeys(["c.txt", "d.txt"], "func knead() {}\n"))
     book.write({"mkdocs.yml": None, "docs/guide.md": GUIDE})
     new_site(book.root)
     book.add(repo, "oven.go:8-9", "oven.go:12-14", to="a.txt")
@@ -97,10 +105,27 @@ def test_a_result_is_labelled_and_opens_where_its_text_shows(page, url, query, l
     assert marked.replace(" ", "") in "".join("".join(page.locator(MARK).all_text_contents()).split())
 
 
-def test_the_tip_on_a_name_leads_to_the_line_that_uses_it(page, url):
+def test_the_tip_on_a_name_shows_on_the_line_that_uses_it(page, url):
     open_search(page, url, "absolute zero")
     open_first_result(page)
     expect(page.locator("[data-selected]")).to_contain_text("Kelvin(450)")
+    page.mouse.move(900, 700)
+    page.wait_for_timeout(400)  # by when a tip that nothing holds open has gone
+    expect(page.locator(".sb-tip")).to_contain_text("absolute zero")
+
+
+@pytest.mark.parametrize("row", range(3))
+def test_each_match_in_a_section_opens_at_its_own_line(page, url, row):
+    open_search(page, url, "yeast")
+    page.locator(".sb-hit-line").nth(row).click()
+    expect(page.locator("p", has_text="yeast").nth(row).locator(MARK)).to_be_in_viewport()
+
+
+def test_a_result_opens_in_the_seed_that_was_asked_for_though_no_mark_tells_it(page, url):
+    open_search(page, url, "seed:d.txt knead")
+    open_first_result(page)
+    expect(page.locator(".sb-excerpt")).to_have_attribute("data-seed", "d.txt")
+    expect(page.locator("[data-selected]")).to_contain_text("knead")
 
 
 @pytest.mark.parametrize(("query", "target"), [("proofing", "#proofing"), ("rye", "[id='fn:1']")])
@@ -130,5 +155,9 @@ def test_materials_search_highlight_marks_every_match(page, site, tmp_path, host
     assert ask(page, [None]) == [[]]
     open_first_result(page)
     expect(page.locator(MARK)).to_have_text(["crumb", "crumb"])
+    open_search(page, url, "tray")
+    open_first_result(page)
+    expect(page.locator(f".sb-text {MARK}")).to_have_text(["tray", "tray"])
+    expect(page.locator("[data-selected]")).to_have_text("func isEmpty(tray []int) bool {")
     page.goto(f"{url}guide/?h=flour+remark")
     expect(page.locator(MARK)).to_have_text(["remark", "flour"])

@@ -26,6 +26,8 @@ EXTENSION = "seedbook"
 """Its name in `markdown_extensions`."""
 
 _IN_WORD = rf"[^\s<>()\[\]{STX}{ETX}]"
+_TITLE_READERS = ("mkdocs_extract_title", "properdocs_extract_title")
+"""The step that MkDocs, or its fork ProperDocs, adds only when it renders a whole page."""
 
 
 class Embeds(Extension):
@@ -78,7 +80,7 @@ class _Finder(Treeprocessor):
     def run(self, root: Element) -> None:
         self.hidden, self.has_run = {}, True
         # A blog's summary of a post gets no additions, so there MkDocs must still resolve a link.
-        is_whole_page = "mkdocs_extract_title" in self.md.treeprocessors
+        is_whole_page = any(name in self.md.treeprocessors for name in _TITLE_READERS)
         for link in root.iter("a") if is_whole_page else ():
             if any(book_links(link.get("href", ""))):
                 self.hidden[link], link.attrib["href"] = link.attrib["href"], ""

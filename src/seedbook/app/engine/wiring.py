@@ -23,7 +23,7 @@ FRONT_PAGES = {
 }
 
 _REVIEWS = f"{BOOK}/{REVIEWS_PAGE}index.md"
-_SEARCH_PLUGINS = ("material/search", "search")
+_SEARCH_PLUGINS = ("material/search", "materialx/search", "search")
 _INCOMPATIBLE = {"i18n": "which takes no generated pages", "encryptcontent": "whose pages its search would give away"}
 
 

@@ -18,6 +18,7 @@ from seedbook.base.golang.packages import documentation_url
 from seedbook.base.golang.scope import Reference
 from seedbook.seeds.annotate.model import AnnotatedExcerpt
 from seedbook.seeds.annotate.prose_titles import is_compound
+from seedbook.site.book.packages import PackageUses
 
 _MOST_DECLARERS = 50
 """A name that more excerpts declare than this gets no link: it is ambiguous, and comparing them takes too long."""
@@ -73,8 +74,11 @@ class Names:
         first = list({each.excerpt.id: each for each in reversed(excerpts)}.values())[::-1]
         self.declared = _declared(first)
         """By name, each excerpt that declares it."""
-        self.packages = _packages(first)
+        uses = PackageUses(excerpts)
+        self.packages = _packages(first, uses)
         """By import path, the excerpts that import or use it, each at its first such line."""
+        self.with_unknown_imports = sum(map(uses.may_use_others, first))
+        """The number of excerpts that may use more packages than `packages` has them under."""
         self._users: dict[str, dict[tuple[int, str, str | None], NameUse]] = defaultdict(dict)
         for each in excerpts:
             for line, used, path in sorted(self._used_by(each)):
@@ -211,10 +215,9 @@ def _declared(excerpts: Sequence[AnnotatedExcerpt]) -> Mapping[str, Sequence[tup
     return dict(declared)
 
 
-def _packages(excerpts: Sequence[AnnotatedExcerpt]) -> Mapping[str, Sequence[NameUse]]:
+def _packages(excerpts: Sequence[AnnotatedExcerpt], uses: PackageUses) -> Mapping[str, Sequence[NameUse]]:
     packages = defaultdict(list)
     for each in excerpts:
-        lines = {name.package: name.line for name in reversed(each.references) if name.package}
-        for path, line in (lines | {spec.path: spec.line for spec in each.outline.imports}).items():
+        for path, line in uses.first_lines(each).items():
             packages[path].append(NameUse(each, line))
     return dict(packages)

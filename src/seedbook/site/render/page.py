@@ -8,6 +8,7 @@ from html import escape
 PAGE_FILE = "index.md"
 
 _PRINTED = bytes(range(0x20, 0x100))
+_LINK_TO_RANGE = re.compile(r'href="#([\w-]*L\d+-L\d+)"')
 _FRONT_MATTER = re.compile(rb"---\ntitle: \"(.*)\"\ndescription: \"(.*)\"\n.*\n.*\n.*\n---\n")
 
 
@@ -30,7 +31,7 @@ PlannedPage = tuple[str, Callable[[], Page]]
 
 def page_file(page: Page) -> bytes:
     """The page as a Markdown file."""
-    body = page.body.encode()
+    body = page.body.encode() + _range_anchors(page.body).encode()
     # Markdown expands tabs, reads blank lines as the end of a block, and drops some control characters.
     for code in set(body.translate(None, _PRINTED)):
         body = body.replace(bytes([code]), b"&#%d;" % code)
@@ -46,6 +47,14 @@ def parts_of(content: bytes) -> tuple[bytes, bytes, bytes]:
     front = _FRONT_MATTER.match(content)
     assert front, "page_file wrote this"
     return front[1], front[2], content[front.end() :].replace(b"&#9;", b"\t")
+
+
+def _range_anchors(body: str) -> str:
+    """A hidden element for each range of lines that a page links to within itself.
+
+    The script selects a range with no such element, but a checker of links, such as Zensical's, wants one.
+    """
+    return "".join(f'<span id="{anchor}" hidden></span>' for anchor in dict.fromkeys(_LINK_TO_RANGE.findall(body)))
 
 
 def _field(text: str) -> str:

@@ -9,7 +9,7 @@ from seedbook.base.core.model import Excerpt, Note
 from seedbook.base.core.origin import Origin
 from seedbook.base.core.project import BOOK
 from seedbook.base.core.tokens import COLOURED, TokenLine
-from seedbook.base.core.urls import Urls, line_fragment
+from seedbook.base.core.urls import Urls, excerpt_folder, line_fragment
 from seedbook.seeds.annotate.model import AnnotatedExcerpt
 from seedbook.site.book.book import Book, Occurrence
 from seedbook.site.book.pages import RenderedPage
@@ -28,6 +28,8 @@ class Copy(TypedDict):
     texts: Texts
     mark: str
     """What follows `?at=` in a link to it. The first needs none."""
+    page: NotRequired[str]
+    """The folder of its page under book/, where a mark would lead to another occurrence."""
     seedTitle: str
     numbers: list[int]
 
@@ -119,13 +121,20 @@ def _excerpt_entry(occurrences: Sequence[Occurrence], imports: Iterable[str]) ->
         "symbols": [(normal(each.full_name), each.line) for each in declarations],
     }
     if len(occurrences) > 1:
-        entry["copies"] = list(map(_copy, occurrences))
+        entry["copies"] = list(_copies(occurrences))
     return entry
 
 
-def _copy(here: Occurrence) -> Copy:
-    texts = _occurrence_texts([here]) | _texts(prose=(text for text, _ in _prose([here.excerpt])))
-    return {"texts": texts, "mark": here.mark, "seedTitle": here.seed.title, "numbers": _numbers(here.excerpt)}
+def _copies(occurrences: Sequence[Occurrence]) -> Iterator[Copy]:
+    """What tells each occurrence of one text from the others, and how to link to it."""
+    keys: set[str] = set()
+    for here in occurrences:
+        texts = _occurrence_texts([here]) | _texts(prose=(text for text, _ in _prose([here.excerpt])))
+        copy = Copy(texts=texts, mark=here.mark, seedTitle=here.seed.title, numbers=_numbers(here.excerpt))
+        if here.key in keys:
+            copy["page"] = excerpt_folder(here.excerpt.id, here.copy)
+        keys.add(here.key)
+        yield copy
 
 
 def _occurrence_texts(occurrences: Sequence[Occurrence]) -> Texts:

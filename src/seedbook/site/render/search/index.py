@@ -31,13 +31,18 @@ Files = dict[str, Callable[[], bytes]]
 
 def plan_index(book: Book) -> Files:
     """Each path under book/ of the indexes, and how to make its content."""
-    manifest: dict[str, object] = {"format": FORMAT}
+    entries = {
+        "excerpts": excerpt_entries(book),
+        "explanations": explanation_entries(book),
+        "pages": page_entries(book),
+    }
+    manifests: dict[str, dict[str, object]] = {}
     files: Files = {}
-    indexes = {"excerpts": excerpt_entries, "explanations": explanation_entries, "pages": page_entries}
-    for name, entries_of in indexes.items():
-        manifest[name], parts = _index(list(entries_of(book)), with_lines=name != "pages")
+    for name, of_index in entries.items():
+        manifests[name], parts = _index(list(of_index), with_lines=name != "pages")
         files |= {f"{_FOLDER}parts/{part}.js": content for part, content in parts.items()}
-    return files | {f"{_FOLDER}manifest.js": partial(_script, _json(manifest))}
+    manifests["excerpts"]["unknownImports"] = book.names.with_unknown_imports
+    return files | {f"{_FOLDER}manifest.js": partial(_script, _json({"format": FORMAT, **manifests}))}
 
 
 def is_index(name: str) -> bool:

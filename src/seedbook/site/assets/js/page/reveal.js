@@ -1,5 +1,5 @@
 // Shows the place that a link leads to, where a closed tab, a fold or another view of an excerpt hides it.
-import { markMatches } from "../search/highlight.js";
+import { markMatches, nameWithSoughtTip } from "../search/highlight.js";
 import { onEveryPage } from "../site.js";
 
 /**
@@ -41,15 +41,25 @@ function reveal(target) {
   if (target && uncover(target)) target.scrollIntoView();
 }
 
+/**
+ * Runs a task once the page has loaded, and the browser has moved the view and the focus to the anchor.
+ * @param {() => void} task
+ */
+function afterLanding(task) {
+  if (document.readyState === "complete") setTimeout(task);
+  else addEventListener("load", () => setTimeout(task), { once: true });
+}
+
 onEveryPage(() => {
   const target = targetOf(location.hash);
+  const name = nameWithSoughtTip(target);
+  if (name) return afterLanding(() => name.focus()); // a name shows its tip while it has the focus
   const match = markMatches(target);
   if (!match) return reveal(target);
   uncover(match);
   const scroll = () => match.scrollIntoView({ block: "center", behavior: "instant" });
   scroll();
-  // The browser goes back to the anchor when the page has loaded.
-  addEventListener("load", () => setTimeout(scroll));
+  afterLanding(scroll);
 });
 addEventListener("hashchange", () => reveal(targetOf(location.hash)));
 // That event never comes for a link to the present address, nor with Material's instant navigation.

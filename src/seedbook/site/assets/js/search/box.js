@@ -1,6 +1,7 @@
 // The box in the header. Its panel drops down from it, except on book/search/, where it is the page.
 import { element } from "../site.js";
 import { searchUrl } from "../urls.js";
+import { recall, remember } from "./memory.js";
 import { Panel } from "./panel.js";
 
 const STOPS = "section:not([hidden]) .sb-hit-head, :not([hidden]) > button:not([hidden])";
@@ -32,8 +33,6 @@ export class SearchBox {
   });
   #onSearchPage = false;
   #urlTimer = 0;
-  /** Whether opening the results made an entry in the history, for Back to close them by. */
-  #hasOwnEntry = false;
   /** @type {HTMLElement | null} what had the focus before the box */
   #cameFrom = null;
   element = element("div", { class: "sb-search", role: "search" }, this.#form, this.#dropdown);
@@ -54,8 +53,8 @@ export class SearchBox {
     this.#panel.element.onclick = (event) => {
       this.#updateUrl();
       const link = /** @type {Element} */ (event.target).closest("a");
-      const opened = link?.closest("li")?.dataset.key;
-      if (opened !== undefined) history.replaceState({ ...history.state, opened: [this.#input.value, opened] }, "");
+      const key = link?.closest("li")?.dataset.key;
+      if (key) remember({ opened: { query: this.#input.value, key, scrolled: this.#scroller().scrollTop } });
       // When a result is a line of this very page, the dropdown would hide it. The URL stays, for Back.
       if (link?.pathname === location.pathname) setTimeout(() => this.#setOpen(false));
     };
@@ -64,7 +63,8 @@ export class SearchBox {
       addEventListener(type, (event) => this.#owns(event.target) || this.#close());
     }
     addEventListener("popstate", () => {
-      if (this.#hasOwnEntry || queryInUrl() !== this.#shownQuery()) this.followUrl();
+      const isLeftOpen = this.#isShowing() && matchMedia(PHONE).matches;
+      if (isLeftOpen || recall().isOwnEntry || queryInUrl() !== this.#shownQuery()) this.followUrl();
     });
   }
 
@@ -75,20 +75,31 @@ export class SearchBox {
     this.element.classList.toggle("sb-search-wide", this.#onSearchPage);
     (page ?? this.#dropdown).append(this.#panel.element);
     this.#input.value = queryInUrl();
-    this.#setOpen(Boolean(this.#input.value));
+    this.#setOpen(Boolean(this.#input.value || recall().isOwnEntry));
     if (!this.#isShowing()) return this.#clear();
-    const [query, opened] = history.state?.opened ?? [];
-    this.#panel.show(this.#input.value, query === this.#input.value ? opened : undefined);
+    this.#panel.show(this.#input.value, this.#wayBack());
     if (!this.#input.value) this.#input.focus({ preventScroll: true });
   }
 
+  /** Where the reader left these results, if Back has led to them again. */
+  #wayBack() {
+    const { opened } = recall();
+    if (opened?.query !== this.#input.value) return undefined;
+    return { key: opened.key, onShown: () => this.#scroller().scrollTo({ top: opened.scrolled, behavior: "instant" }) };
+  }
+
+  /** The element that scrolls the results. */
+  #scroller() {
+    return this.#onSearchPage ? document.documentElement : this.#dropdown;
+  }
+
   #search() {
-    if (!this.#isShowing() && matchMedia(PHONE).matches) {
+    if (!this.#isShowing() && matchMedia(PHONE).matches && !recall().isOwnEntry) {
       history.pushState(history.state, "");
-      this.#hasOwnEntry = true;
+      remember({ isOwnEntry: true });
     }
     this.#setOpen(true);
-    (this.#onSearchPage ? globalThis : this.#dropdown).scrollTo(0, 0);
+    this.#scroller().scrollTo(0, 0);
     this.#panel.show(this.#input.value);
     // Changing the URL wakes the browser's own process, which would compete with the search.
     clearTimeout(this.#urlTimer);
@@ -110,10 +121,10 @@ export class SearchBox {
 
   /** Closes the results at the reader's word, and gives the focus back. */
   #leave() {
-    const [cameFrom, hasOwnEntry] = [this.#cameFrom, this.#hasOwnEntry];
+    const [cameFrom, { isOwnEntry }] = [this.#cameFrom, recall()];
     this.#input.blur();
     this.#close();
-    if (hasOwnEntry) history.back();
+    if (isOwnEntry) history.back();
     cameFrom?.focus({ preventScroll: true });
   }
 
@@ -125,7 +136,6 @@ export class SearchBox {
 
   /** @param {boolean} open */
   #setOpen(open) {
-    this.#hasOwnEntry &&= open;
     this.element.classList.toggle("sb-search-open", open && !this.#onSearchPage);
   }
 

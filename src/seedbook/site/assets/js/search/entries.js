@@ -6,7 +6,7 @@ import { fold } from "./text.js";
  * @typedef {Beside | "code" | "respaced" | "prose" | "titles" | "origins"} Shown those whose lines a result may show
  * @typedef {"seed" | "path" | "kind" | "lang" | "upstream" | "imports" | "declared" | "fields" | "qualified"} Filtered
  * @typedef {Partial<Record<Shown | Filtered, string>>} Texts
- * @typedef {{ texts: Texts, mark?: string, seedTitle?: string, numbers?: number[] }} Copy one occurrence
+ * @typedef {{ texts: Texts, mark?: string, page?: string, seedTitle?: string, numbers?: number[] }} Copy an occurrence
  * @typedef {Copy & { key: string, anchors: string[], caption?: string, colours?: string,
  *   symbols?: [fullName: string, line: number][], copies?: Copy[] }} Stored
  * @typedef {Stored & { folded: Texts }} Entry

@@ -1,4 +1,5 @@
 // Marks on a page the text that a result was opened for. A link names it by `?h=`, as Material's own results do.
+// `line=` gives the start of the line that is meant, and `skip=` how many like lines its section has before that one.
 import { element } from "../site.js";
 
 const UNMARKED = "script, style, svg, textarea, [data-search-exclude]";
@@ -13,7 +14,7 @@ export function marksEveryMatch() {
  * @param {Element | null} anchor
  */
 export function markMatches(anchor) {
-  const phrases = new URLSearchParams(location.search).getAll("h").filter((phrase) => phrase.trim());
+  const phrases = soughtPhrases();
   if (!phrases.length || document.querySelector("[data-md-highlight]")) return null;
   const nodes = textNodes(document.querySelector("article") ?? document.querySelector("[role=main]") ?? document.body);
   const text = nodes.map(({ node }) => node.data).join("");
@@ -22,7 +23,7 @@ export function markMatches(anchor) {
     marksEveryMatch() && !patternOf([phrase]).test(text) ? phrase.trim().split(/\s+/) : phrase
   );
   const matches = [...text.matchAll(patternOf(sought))];
-  const from = nodes.find(({ node }) => anchor && isAtOrAfter(node, anchor))?.start ?? 0;
+  const from = startOfLine(text, nodes.find(({ node }) => anchor && isAtOrAfter(node, anchor))?.start ?? 0);
   const first = matches.find((match) => match.index >= from) ?? matches[0];
   let landing = null;
   // From the end, so that marking does not move what is still to be marked.
@@ -31,6 +32,37 @@ export function markMatches(anchor) {
     if (match === first) landing = marks[0];
   }
   return landing;
+}
+
+/**
+ * The name whose tip holds the text that the address asks for, on the line that it leads to.
+ * @param {Element | null} anchor
+ * @returns {HTMLElement | undefined}
+ */
+export function nameWithSoughtTip(anchor) {
+  const phrases = soughtPhrases();
+  const holder = anchor?.closest("[data-tips]");
+  if (!anchor || !holder || !phrases.length) return undefined;
+  /** @type {[signature: string, doc: string][]} */
+  const tips = JSON.parse(holder.getAttribute("data-tips") ?? "");
+  const names = /** @type {HTMLElement[]} */ ([...anchor.querySelectorAll("a[data-tip]")]);
+  return names.find((name) => patternOf(phrases).test(tips[Number(name.dataset.tip)].join("\n")));
+}
+
+function soughtPhrases() {
+  return new URLSearchParams(location.search).getAll("h").filter((phrase) => phrase.trim());
+}
+
+/**
+ * The offset in a page's text of the line that the address names, or else that of its section.
+ * @param {string} text @param {number} section
+ */
+function startOfLine(text, section) {
+  const query = new URLSearchParams(location.search);
+  const start = query.get("line");
+  if (!start?.trim()) return section;
+  const lines = [...text.matchAll(patternOf([start]))].filter((line) => line.index >= section);
+  return (lines[Number(query.get("skip"))] ?? lines.at(-1))?.index ?? section;
 }
 
 /** @param {Node} node @param {Element} anchor */
@@ -42,7 +74,7 @@ function isAtOrAfter(node, anchor) {
  * Matches any of the phrases, in any case and however the page's source spaces it.
  * @param {string[]} phrases
  */
-function patternOf(phrases) {
+export function patternOf(phrases) {
   const escaped = phrases.map((phrase) => phrase.trim().replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\s+/g, "\\s*"));
   return new RegExp(escaped.join("|"), "giu");
 }

@@ -1,6 +1,9 @@
 // What to tell someone whose search found nothing, or little.
 import { readQuery, wordsOf } from "./query.js";
 import { search } from "./search.js";
+import { counted } from "./text.js";
+
+/** @typedef {import("./query.js").Reading} Reading */
 
 /**
  * Habits from other tools, which are plain text here.
@@ -37,22 +40,55 @@ export function hintsFor(typed, manifest) {
 }
 
 /**
- * The query nearest to this one that finds more excerpts, and how many.
- * @param {string} typed @param {number} found
- * @param {boolean} isEmpty whether it found nothing on other pages either; if it did, only a singular will do
- * @param {import("./index.js").Index} index @param {AbortSignal} signal
+ * What `import:` cannot know, if a query has that filter.
+ * @param {Reading[]} readings @param {number} unknownImports the number of excerpts that it may miss
  */
-export async function nearestQuery(typed, found, isEmpty, index, signal) {
+export function importCaveat(readings, unknownImports) {
+  const asksForImports = readings.some(({ terms }) => terms.some(({ fields }) => fields.includes("imports")));
+  if (!asksForImports || !unknownImports) return [];
+  return [
+    `The imports of ${counted(unknownImports, "excerpt")} are not all known, so import: may miss some.`,
+    "To be sure, search for the package's name and a dot.",
+  ];
+}
+
+/**
+ * The query nearest to this one that finds more, with how many results and in which index.
+ * @param {string} typed @param {number} found the number of excerpts that it found
+ * @param {boolean} isEmpty whether it found nothing elsewhere either; if it did, only a singular in excerpts will do
+ * @param {import("./index.js").Indexes} indexes @param {AbortSignal} signal
+ */
+export async function nearestQuery(typed, found, isEmpty, indexes, signal) {
   if (found >= PLENTY) return null;
   const singulars = PLURALS.map(([plural, singular]) => typed.replace(plural, singular));
   const queries = new Set([typed, ...singulars, ...isEmpty ? looserThan(typed) : []]);
+  const searched = isEmpty ? [indexes.excerpts, indexes.pages, indexes.explanations] : [indexes.excerpts];
+  const negated = negatedIn(readQuery(typed).readings);
   for (const query of [...queries].slice(1, MOST_TRIES)) {
     const { readings, error } = readQuery(query);
-    const asksForText = readings.at(-1)?.terms.some((term) => !term.negated) || readings.at(-1)?.patterns.length;
-    const count = asksForText && !error ? (await search(index, readings, signal)).length : 0;
-    if (count > found) return { query, count };
+    // Without its quotes, a phrase such as "-race" would ask for the opposite.
+    const negatesMore = negatedIn(readings).some((needle) => !negated.includes(needle));
+    if (error || negatesMore || !asksForText(readings.at(-1))) continue;
+    for (const index of searched) {
+      const { length: count } = await search(index, readings, signal);
+      if (count > found) return { query, count, index };
+    }
   }
   return null;
+}
+
+/** @param {Reading[]} readings */
+function negatedIn(readings) {
+  return readings.flatMap(({ terms }) => terms).filter((term) => term.negated).map((term) => term.needle);
+}
+
+/**
+ * Whether a reading asks for something, and does not only rule things out.
+ * @param {Reading | undefined} reading
+ */
+function asksForText(reading) {
+  if (!reading) return false;
+  return reading.patterns.length > 0 || reading.terms.some((term) => !term.negated);
 }
 
 /**

@@ -15,6 +15,7 @@ import { bucketFor, readBucket, sketchesOf } from "./table.js";
  * @property {[name: string, entries: number][]} shards
  * @property {Record<string, string[]>} values that some filters can take
  * @property {Table} [table] only a large index has one
+ * @property {number} [unknownImports] how many excerpts may use packages that `import:` does not know of
  */
 
 const FORMAT = 3;

@@ -11,6 +11,7 @@ const BATCH = 25;
 export class HitList {
   #list = element("ol", { role: "list" });
   #more = element("button", { type: "button", class: "sb-button sb-search-more", hidden: "" });
+  #failure = element("p", { class: "sb-search-error", role: "alert" });
   /** @type {Map<Hit, HTMLElement>} */
   #items = new Map();
   /** @type {Hit[]} */
@@ -21,16 +22,18 @@ export class HitList {
    * @param {number} limit how many results show at first
    * @param {import("./index.js").Index} index
    * @param {AbortSignal} signal
-   * @param {(error: unknown) => void} onError is told if further results cannot be shown
+   * @param {() => void} onError is told if further results cannot be shown
    */
   constructor(heading, limit, index, signal, onError) {
     this.limit = limit;
     this.index = index;
     this.signal = signal;
+    this.onError = onError;
     const title = element("h2", { class: "sb-search-heading" }, heading);
     this.element = element("section", { hidden: "" }, title, this.#list, this.#more);
-    this.#more.onclick = () => this.#goTo(this.limit).catch(onError);
-    this.#list.onclick = this.#list.onauxclick = (event) => this.#openWhenFilled(event).catch(onError);
+    this.#more.onclick = () => this.#goTo(this.limit);
+    // If a result's text cannot be loaded, the drawing that waits for it too says so.
+    this.#list.onclick = this.#list.onauxclick = (event) => this.#openWhenFilled(event).catch(() => {});
   }
 
   /** @param {Hit[]} hits */
@@ -61,12 +64,34 @@ export class HitList {
     if (!this.signal.aborted) link.dispatchEvent(new MouseEvent("click", event));
   }
 
-  /** @param {number} position */
-  #goTo(position) {
+  /**
+   * Shows results as far as this position at least, and gives that one the focus.
+   * @param {number} position
+   */
+  async #goTo(position) {
     while (this.limit <= position) this.limit += this.#step();
+    this.#failure.remove();
     const shown = this.#arrange();
     this.#list.children[position].querySelector("a")?.focus();
-    return this.#fill([...shown.slice(position), ...shown.slice(0, position).reverse()]);
+    try {
+      await this.#fill([...shown.slice(position), ...shown.slice(0, position).reverse()]);
+    } catch {
+      if (!this.signal.aborted) this.#retreat();
+    }
+  }
+
+  /** Takes back the results whose text could not be loaded, and says so above the button that tries again. */
+  #retreat() {
+    const firstEmpty = [...this.#items.values()].findIndex((item) => item.hasAttribute("aria-busy"));
+    if (firstEmpty < 0) return;
+    this.limit = firstEmpty;
+    this.#more.hidden = false;
+    this.#more.focus({ preventScroll: true }); // or the empty result that has the focus would stay
+    this.#arrange();
+    this.#failure.textContent = "More results could not be loaded. Try again.";
+    this.#more.before(this.#failure);
+    this.#more.scrollIntoView({ block: "nearest" });
+    this.onError();
   }
 
   /** The list at least doubles, so that the last of thousands is a few presses away. */

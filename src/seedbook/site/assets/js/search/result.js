@@ -1,8 +1,8 @@
 // The markup of one result.
 import { element } from "../site.js";
-import { excerptUrl, sitePageUrl } from "../urls.js";
+import { bookPage, excerptUrl, sitePageUrl } from "../urls.js";
 import { foldTexts, searchedTexts } from "./entries.js";
-import { marksEveryMatch } from "./highlight.js";
+import { marksEveryMatch, patternOf } from "./highlight.js";
 import { chooseLines } from "./lines.js";
 import { passes } from "./match.js";
 import { BESIDE_FIELDS } from "./query.js";
@@ -16,6 +16,8 @@ import { BESIDE_FIELDS } from "./query.js";
 
 /** A long line is cut to this many characters, and starts at most this far before its first match. */
 const [WIDTH, LEAD] = [220, 70];
+/** A link tells a line from the others in its section by so many of its first characters. */
+const LINE_START = 60;
 const [PLAIN, MARKED] = ["x", "*"];
 const LABELS = {
   respaced: "copy",
@@ -112,13 +114,19 @@ function copyFor({ reading }, entry, line) {
   return entry.copies?.reduce((best, copy) => merit(copy) > merit(best) ? copy : best) ?? entry;
 }
 
-/** @param {Entry} entry @param {Copy} copy @param {Line | undefined} line */
-function excerptLink(entry, { mark }, line) {
-  const url = excerptUrl(entry.key);
-  if (mark) url.searchParams.set("at", mark);
-  if (line?.field === "code") url.hash = `L${line.at + 1}`;
-  else if (line?.field === "prose" && entry.anchors[line.at]) url.hash = entry.anchors[line.at];
-  else if (line && ["prose", ...BESIDE_FIELDS].includes(line.field)) url.searchParams.set("h", startOf(line));
+/**
+ * The address of a line of an excerpt's page.
+ * @param {Entry} entry @param {Copy} copy @param {Line | undefined} line
+ */
+function excerptLink(entry, { mark, page }, line) {
+  const url = page ? bookPage(page) : excerptUrl(entry.key);
+  if (mark && !page) url.searchParams.set("at", mark);
+  if (!line) return url;
+  if (line.field === "code") url.hash = `L${line.at + 1}`;
+  if (line.field === "prose") url.hash = entry.anchors[line.at];
+  const needsMark = !url.hash && ["prose", ...BESIDE_FIELDS].includes(line.field);
+  if (needsMark) url.searchParams.set("h", startOf(line.text, WIDTH));
+  else if (marksEveryMatch()) nameMatches(url, line);
   return url;
 }
 
@@ -126,21 +134,45 @@ function excerptLink(entry, { mark }, line) {
  * The address of a line of a page or an explanation. It names the text to show, unless an anchor does.
  * @param {Entry} entry @param {Line | undefined} line
  */
-function pageLink({ key, anchors, caption }, line) {
+function pageLink({ key, anchors, caption, texts }, line) {
   const url = sitePageUrl(key);
-  if (line && caption) url.searchParams.set("h", startOf(line));
+  if (line && caption) url.searchParams.set("h", startOf(line.text, WIDTH));
   if (line?.field !== "prose" || caption) return url;
   const anchor = anchors[line.at];
   url.hash = encodeURIComponent(anchor).replaceAll("%3A", ":");
   const isAtAnchor = anchors[line.at - 2] !== anchor && (line.marks[0]?.[0] ?? 0) < WIDTH;
-  const matches = new Set(line.marks.map(([start, end]) => line.text.slice(start, end).slice(0, WIDTH)));
-  if (marksEveryMatch() || !isAtAnchor) matches.forEach((match) => url.searchParams.append("h", match));
+  if (isAtAnchor && !marksEveryMatch()) return url;
+  nameMatches(url, line);
+  const earlierInSection = (texts.prose ?? "").split("\n").slice(anchors.indexOf(anchor), line.at).join("\n");
+  nameLine(url, line, earlierInSection);
   return url;
 }
 
-/** @param {Line} line */
-function startOf({ text }) {
-  return text.slice(0, characterStart(text, WIDTH));
+/**
+ * Adds to an address the text that matched in a line, for the page to mark.
+ * @param {URL} url @param {Line} line
+ */
+function nameMatches(url, { text, marks }) {
+  const matches = new Set(marks.map(([start, end]) => startOf(text.slice(start, end), WIDTH)));
+  for (const match of matches) if (match.trim()) url.searchParams.append("h", match);
+}
+
+/**
+ * Adds to an address which line it means, if its matches also stand earlier in the section.
+ * @param {URL} url @param {Line} line @param {string} earlier the section's text above the line
+ */
+function nameLine(url, line, earlier) {
+  const matches = url.searchParams.getAll("h");
+  if (!matches.length || !patternOf(matches).test(earlier)) return;
+  const start = startOf(line.text.trim(), LINE_START);
+  url.searchParams.set("line", start);
+  const twins = earlier.match(patternOf([start]))?.length;
+  if (twins) url.searchParams.set("skip", String(twins));
+}
+
+/** @param {string} text @param {number} length */
+function startOf(text, length) {
+  return text.slice(0, characterStart(text, length));
 }
 
 /** @param {Entry} entry @param {Copy} copy */

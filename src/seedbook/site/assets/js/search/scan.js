@@ -17,6 +17,11 @@ import { fold } from "./text.js";
  * @property {boolean} isBeside whether it takes text that a sync added to answer the query
  * @property {number} score
  * @property {Span[][]} spans where each pattern matched
+ * @typedef {{ planned: number, read: number }} Progress counts the shards that a search must read, and has
+ * @typedef {object} Task
+ * @property {AbortSignal} signal
+ * @property {Progress} progress
+ * @property {(hits: Hit[]) => void} onFound is given the hits, some at a time
  */
 
 /** So few shards cost less than asking the table about them. */
@@ -29,26 +34,25 @@ const SHARDS_IN_FLIGHT = 24;
 /**
  * @param {Index} index
  * @param {Reading} reading
- * @param {AbortSignal} signal
- * @param {(hits: Hit[]) => void} onFound is given the hits, some at a time
+ * @param {Task} task
  */
-export async function scan(index, reading, signal, onFound) {
+export async function scan(index, reading, task) {
   const all = [...index.entries.keys()];
   const { table } = index.manifest;
-  if (!table || index.shardsNotAskedFor <= FEW_SHARDS) return read(index, all, reading, signal, onFound);
+  if (!table || index.shardsNotAskedFor <= FEW_SHARDS) return read(index, all, reading, task);
   const unindexed = new Set(table.unindexed);
   await Promise.all([
-    lookUp(index, table, all.filter((number) => !unindexed.has(number)), reading, signal, onFound),
-    read(index, [...unindexed], reading, signal, onFound),
+    lookUp(index, table, all.filter((number) => !unindexed.has(number)), reading, task),
+    read(index, [...unindexed], reading, task),
   ]);
 }
 
 /**
  * Judges entries by the table, and reads those that it cannot settle.
  * @param {Index} index @param {import("./index.js").Table} table @param {number[]} numbers @param {Reading} reading
- * @param {AbortSignal} signal @param {(hits: Hit[]) => void} onFound
+ * @param {Task} task
  */
-async function lookUp(index, table, numbers, reading, signal, onFound) {
+async function lookUp(index, table, numbers, reading, task) {
   /** @type {Map<string, Map<number, import("./table.js").Sketch>>} */
   const sketches = new Map();
   /** @param {number} number @returns {import("./match.js").TextsFor} */
@@ -58,14 +62,14 @@ async function lookUp(index, table, numbers, reading, signal, onFound) {
   while (waiting.length && (!sketches.size || numbers.length > FEW_HITS)) {
     const terms = waiting.splice(0, LOOKUPS_AT_ONCE);
     const found = await Promise.all(terms.map(({ needle }) => index.sketches(table, needle, reading.exactCase)));
-    signal.throwIfAborted();
+    task.signal.throwIfAborted();
     terms.forEach(({ needle }, at) => sketches.set(needle, found[at]));
     numbers = numbers.filter((number) => passes(terms, sketched(number)));
   }
   const isSettled = !reading.patterns.length && !waiting.length &&
     reading.terms.every((term) => sketches.has(term.needle));
-  if (!isSettled || numbers.length <= FEW_HITS) return read(index, numbers, reading, signal, onFound);
-  onFound(numbers.map((number) => hitOf(number, reading, sketched(number))));
+  if (!isSettled || numbers.length <= FEW_HITS) return read(index, numbers, reading, task);
+  task.onFound(numbers.map((number) => hitOf(number, reading, sketched(number))));
 }
 
 /**
@@ -86,15 +90,15 @@ function toLookUp({ terms }, hasLines) {
 
 /**
  * Judges entries by their whole text.
- * @param {Index} index @param {number[]} numbers @param {Reading} reading @param {AbortSignal} signal
- * @param {(hits: Hit[]) => void} onFound
+ * @param {Index} index @param {number[]} numbers @param {Reading} reading @param {Task} task
  */
-async function read(index, numbers, reading, signal, onFound) {
+async function read(index, numbers, reading, { signal, progress, onFound }) {
   if (!numbers.length) return;
   const { terms, patterns, fields } = reading;
   const { entries } = index;
   const groups = index.byShard(numbers);
   const required = terms.filter((term) => !term.negated).map((term) => fold(term.needle));
+  progress.planned += groups.length;
   let asked = 0;
   const runner = patterns.length ? new PatternRunner() : null;
   try {
@@ -102,6 +106,7 @@ async function read(index, numbers, reading, signal, onFound) {
       while (asked < Math.min(position + SHARDS_IN_FLIGHT, groups.length)) index.load(groups[asked++][0]);
       const text = await index.load(group[0]);
       signal.throwIfAborted();
+      progress.read++;
       if (!required.every((needle) => text.includes(needle))) continue;
       const passing = group.filter((number) => passes(terms, () => searchedTexts(entries[number], reading)));
       const found = runner && await runner.run({

@@ -65,3 +65,8 @@ export function stretchesOf(line, needle, exactCase) {
   const source = line.split("").flatMap((unit, at) => Array(fold(unit).length).fill(at));
   return found.map(([start, end]) => [source[start], source[end - 1] + 1]);
 }
+
+/** @param {number} count @param {string} noun */
+export function counted(count, noun) {
+  return `${count || "No"} ${noun}${count === 1 ? "" : "s"}`;
+}
