@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -13,7 +13,7 @@ from seedbook.app.engine.options import load_project
 from seedbook.base.core.phrases import counted
 from seedbook.base.core.problems import Problems, describe, printable
 from seedbook.base.core.project import LOCK, UPSTREAM
-from seedbook.tasks.collect.site import Added, AddRequest, add_to_site
+from seedbook.tasks.collect.adding import Added, AddRequest, add_to_site
 
 
 @click.command()
@@ -25,7 +25,7 @@ from seedbook.tasks.collect.site import Added, AddRequest, add_to_site
 @rev_option("take the code from")
 @click.option("--grep", "texts", multiple=True, metavar="TEXT", help="Add each declaration that holds this text.")
 @click.option("--cited", is_flag=True, help="Add the lines of REPO that the site's pages link to.")
-@click.option("--permalink", "as_permalinks", is_flag=True, help="Print links to the forge, in place of the book's.")
+@click.option("--permalink", "as_permalinks", is_flag=True, help="Print links to the forge, as on a site of documents.")
 @click.option(
     "--diff", "revisions", metavar="REV[..REV]", help="Add the hunks of a commit or range, in the paths WHAT."
 )
@@ -52,7 +52,10 @@ def add(
     if revisions is not None and (texts or cited):
         raise click.UsageError("a diff needs a seed of its own, so --diff cannot go with --grep or --cited")
     request, problems = AddRequest(asked, texts, cited, revisions, rev, name), Problems()
-    added = add_to_site(load_project(config_file), repo, request, site_renderer(config_file), problems)
+    project = load_project(config_file)
+    added = add_to_site(project, repo, request, site_renderer(config_file), problems)
+    # A document is also read on the forge, where a link into the book leads nowhere.
+    as_permalinks = as_permalinks or bool(project.review_folders)
     if as_permalinks and not all(each.permalink for each in added):
         problems.warn(repo, "has no remote on a known forge, so these links lead to the book")
     print_warnings(problems.warnings, dict.fromkeys(problems.notices))
@@ -62,21 +65,24 @@ def add(
         )
     else:
         for each in added:
-            click.echo(f"[{_as_markdown(each.label)}]({(as_permalinks and each.permalink) or each.url})\n")
+            url = each.permalink if as_permalinks and each.permalink else each.url
+            click.echo(f"[{_as_markdown(each.label)}]({url})\n")
     click.echo("\n".join(_summary(added)), err=True)
 
 
 def _as_markdown(label: str) -> str:
+    """A link's text, with an entity for each character that Markdown would act on."""
     return re.sub(r"[][\\`*<>&$]|(?<![^\W_])_|_(?![^\W_])", lambda match: f"&#{ord(match[0])};", printable(label))
 
 
-def _summary(added: Sequence[Added]) -> Iterator[str]:
+def _summary(added: Sequence[Added]) -> list[str]:
+    """The lines that say how much each seed has gained, and what to commit."""
     counts = Counter(each.seed for each in added if each.seed)
-    stored = f"with {LOCK} and {UPSTREAM}/, which holds upstream code too."
-    for seed, count in counts.items():
-        yield describe(seed, f"added {counted(count, 'excerpt')}." + f" Commit it {stored}" * (len(counts) == 1))
-    if len(counts) > 1:
-        yield f"Commit these {stored}"
-    elif not counts:
+    if not counts:
         held = "all of this" if added else "every link that this repository can answer"
-        yield f"Nothing was added: the book has {held} already."
+        return [f"Nothing was added: the book has {held} already."]
+    lines = [describe(seed, f"added {counted(count, 'excerpt')}.") for seed, count in counts.items()]
+    stored = f"with {LOCK} and {UPSTREAM}/, which holds upstream code too."
+    if len(lines) == 1:
+        return [f"{lines[0]} Commit it {stored}"]
+    return [*lines, f"Commit these {stored}"]

@@ -9,8 +9,8 @@ from seedbook.app.commands.terminal import config_option, json_option, print_jso
 from seedbook.app.engine.options import load_project
 from seedbook.base.core.phrases import counted, place_name
 from seedbook.base.core.problems import describe, printable
+from seedbook.tasks.sync.drift import drift_of_site
 from seedbook.tasks.sync.results import Result, tally
-from seedbook.tasks.sync.site import drift_of_site
 
 _NOTHING_LOCATED = "no excerpt was located in this repository; run `seedbook locate --write` on it first"
 _DIFF_COLOURS = {"-": "red", "+": "green"}

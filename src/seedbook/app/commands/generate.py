@@ -5,13 +5,16 @@ from pathlib import Path
 import click
 
 from seedbook.app.commands.terminal import config_option, locked_option, print_warnings, strict_option
+from seedbook.app.engine.markdown import site_renderer
 from seedbook.app.engine.options import project_of, read_config
+from seedbook.app.engine.private_files import refuse_private_files
 from seedbook.app.engine.reviews import rendered_pages
 from seedbook.base.core.problems import describe
 from seedbook.site.book.book import with_reviews
 from seedbook.site.build.pipeline import make_book, write_book
 from seedbook.site.build.seeds import SeedCache
 from seedbook.site.render.plan import plan_book, plan_embeds
+from seedbook.tasks.repos.reader import RepositoryReader
 
 
 @click.command()
@@ -22,8 +25,10 @@ def generate(strict: bool, locked: bool, config_file: Path) -> None:
     """Write docs/book/ and the lock, for another engine to build."""
     config = read_config(config_file, with_markdown=True)
     project = project_of(config, config.site_url)
+    refuse_private_files(project, config)
     pages = rendered_pages(project, config)
-    made = make_book(project, SeedCache(), strict=strict, locked=locked)
+    repositories = RepositoryReader(site_renderer(config_file))
+    made = make_book(project, SeedCache(), repositories.read, strict=strict, locked=locked)
     book = with_reviews(made.book, pages)
     book.reviews.problems.stop_on_errors(strict=strict)
     made.report(book.reviews.problems)
@@ -31,7 +36,5 @@ def generate(strict: bool, locked: bool, config_file: Path) -> None:
     if project.review_folders:
         cause = "only the plugin publishes the folders under `reviews`; build with `seedbook build` to have them"
         made.notices.append(describe(config_file, cause))
-    drafts = (page.path for page in project.pages if page.is_draft and not page.is_gfm)
-    made.notices.extend(describe(path, "only the plugin keeps this draft out of the site") for path in drafts)
     print_warnings(made.warnings, made.notices)
     click.echo(describe(project.book_dir, made.summary))

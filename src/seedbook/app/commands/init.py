@@ -6,19 +6,24 @@ import shlex
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib.metadata import distribution
-from importlib.resources import files
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 import click
 
-from seedbook.base.core.files import real_path, remove_temporary_files, repository_around, write_atomically
+from seedbook.app.engine.starter import (
+    config_for_documents,
+    option_lines,
+    repositories_holding,
+    site_name_for,
+    starter_file,
+)
+from seedbook.base.core.files import real_path, remove_temporary_files, write_atomically
 from seedbook.base.core.problems import SeedbookError, describe, printable
 from seedbook.base.core.project import config_in
 from seedbook.base.git.repository import Repository
 
-_STARTER = files("seedbook.app") / "starter"
 _UNKNOWN_SOURCE = "git+https://HOST/seedbook@COMMIT"
 
 
@@ -34,57 +39,49 @@ _UNKNOWN_SOURCE = "git+https://HOST/seedbook@COMMIT"
 def init(folder: Path, reviews: Sequence[Path]) -> None:
     """Start a site in DIR, overwriting nothing."""
     if missing := [path for path in reviews if not path.is_dir()]:
-        raise SeedbookError(
-            *(describe(path, "is not a folder; give --reviews one that holds Markdown") for path in missing)
-        )
+        cause = "is not a folder; give --reviews one that holds Markdown"
+        raise SeedbookError(*(describe(path, cause) for path in missing))
     config = config_in(folder)
-    listed = [Path(os.path.relpath(path, real_path(folder))).as_posix() for path in reviews]
-    option = f"reviews: {json.dumps(listed, ensure_ascii=False)}"
-    source = _installed_from()
     is_new = not config.exists()
-    contents = {
-        folder / "docs/index.md": _starter("index.md"),
-        folder / ".gitignore": _starter("gitignore"),
-        folder / ".gitattributes": _starter("gitattributes"),
-        folder / "requirements.txt": f"seedbook @ {source or _UNKNOWN_SOURCE}\n",
-        # Last, since a rerun takes a site that has it for one with a home page.
-        config: _config_with(option) if listed else _starter("mkdocs.yml"),
-    }
-    if not is_new or (folder / "docs/README.md").exists():
-        del contents[folder / "docs/index.md"]
-    (folder / "seeds").mkdir(parents=True, exist_ok=True)
+    options = {"reviews": _from_site(reviews, folder), "repos": _from_site(repositories_holding(reviews), folder)}
+    source = _installed_from()
+
+    if not reviews:
+        (folder / "seeds").mkdir(parents=True, exist_ok=True)
     if is_new:
-        (folder / ("docs" if listed else "docs/reviews")).mkdir(parents=True, exist_ok=True)
-    for path, content in contents.items():
-        _write_unless_there(path, content)
+        (folder / ("docs" if reviews else "docs/reviews")).mkdir(parents=True, exist_ok=True)
+    if is_new and not (folder / "docs/README.md").exists():
+        _write_unless_there(folder / "docs/index.md", starter_file("documents.md" if reviews else "index.md"))
+    _write_unless_there(folder / ".gitignore", starter_file("gitignore"))
+    _write_unless_there(folder / ".gitattributes", starter_file("gitattributes"))
+    _write_unless_there(folder / "requirements.txt", f"seedbook @ {source or _UNKNOWN_SOURCE}\n")
+    # Last, since a rerun takes a site that has a configuration for one that has a home page.
+    if reviews:
+        _write_unless_there(config, config_for_documents(site_name_for(reviews[0]), options))
+    else:
+        _write_unless_there(config, starter_file("mkdocs.yml"))
+
     if b"seedbook" not in config.read_bytes():
         click.echo(f"Add `- seedbook` under `plugins:` in {config.name}.")
-    if listed and not is_new:
-        click.echo(
-            printable(f"To publish the reviews, give the seedbook plugin in {config.name} the option `{option}`.")
-        )
+    if reviews and not is_new:
+        wanted = " and ".join(f"`{line}`" for line in option_lines(options))
+        click.echo(printable(f"To publish the reviews, give the seedbook plugin in {config.name} {wanted}."))
     if not (source or "").startswith(("git+http", "http")):
         click.echo("Before CI builds the site, see that requirements.txt names a copy of seedbook that it can reach.")
-    go_there = "" if folder == Path() else f"cd {shlex.quote(str(folder))} && "
-    if listed:
-        repository = shlex.quote(os.path.relpath(repository_around(reviews[0]) or Path.cwd(), real_path(folder)))
-        click.echo(printable(f"Next, run: {go_there}seedbook add {repository} --cited && seedbook serve"))
-    else:
-        click.echo(
-            printable(
-                f"Next, save Go code in {folder / 'seeds'}/ or use `seedbook add`, and run: {go_there}seedbook serve"
-            )
-        )
+    click.echo(printable(_next_step(folder, has_reviews=bool(reviews))))
 
 
-def _starter(name: str) -> str:
-    return (_STARTER / name).read_text("utf-8")
+def _from_site(paths: Sequence[Path], site: Path) -> list[str]:
+    """The paths as the plugin's options take them: relative to the site's folder."""
+    return [Path(os.path.relpath(path, real_path(site))).as_posix() for path in paths]
 
 
-def _config_with(option: str) -> str:
-    """The starter's configuration for listed folders. Unpruned, every page would carry a link to every document."""
-    config = _starter("mkdocs.yml").replace("[navigation.tabs]", "[navigation.tabs, navigation.prune]")
-    return config.replace("plugins:\n  - seedbook\n", f"plugins:\n  - seedbook:\n      {option}\n")
+def _next_step(folder: Path, *, has_reviews: bool) -> str:
+    """The sentence that says how to see the new site."""
+    command = "seedbook serve" if folder == Path() else f"cd {shlex.quote(str(folder))} && seedbook serve"
+    if has_reviews:
+        return f"Next, run: {command}"
+    return f"Next, save Go code in {folder / 'seeds'}/ or use `seedbook add`, and run: {command}"
 
 
 def _write_unless_there(path: Path, content: str) -> None:
@@ -96,16 +93,22 @@ def _write_unless_there(path: Path, content: str) -> None:
         click.echo(printable(f"Wrote {path}"))
 
 
+def _without_credentials(address: str) -> str:
+    """A URL without its password, token and query. SSH keeps the user `git`, which is no secret."""
+    url = urlsplit(address)
+    if url.scheme == "file":
+        return address
+    user = "git@" if url.scheme == "ssh" and url.username == "git" else ""
+    return f"{url.scheme}://{user}{url.netloc.rpartition('@')[2]}{url.path}"
+
+
 def _installed_from() -> str | None:
     """Where pip can get this very seedbook, without credentials. It is not on PyPI, so a bare name would not do."""
     record = json.loads(distribution("seedbook").read_text("direct_url.json") or "{}")
     if "url" not in record:
         return None
     url = urlsplit(record["url"])
-    user = "git@" if url.scheme == "ssh" and url.username == "git" else ""
-    address: str = (
-        record["url"] if url.scheme == "file" else f"{url.scheme}://{user}{url.netloc.rpartition('@')[2]}{url.path}"
-    )
+    address = _without_credentials(record["url"])
     folder = f"#subdirectory={record['subdirectory']}" if "subdirectory" in record else ""
     if vcs := record.get("vcs_info"):
         return f"{vcs['vcs']}+{address}@{vcs['commit_id']}{folder}"

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from seedbook.app.commands.terminal import config_option, json_option, print_warnings, rev_option
+from seedbook.app.commands.terminal import config_option, json_option, print_warnings
 from seedbook.app.engine.markdown import site_renderer
 from seedbook.app.engine.options import load_project
 from seedbook.base.core.model import Excerpt, Seed
@@ -20,8 +20,8 @@ from seedbook.base.core.verdicts import Commit
 from seedbook.base.git.checkout import Checkout
 from seedbook.seeds.reading.stored import record_of
 from seedbook.tasks.locate.clones import link_advice
+from seedbook.tasks.locate.locating import LocateRequest, locate_in_site
 from seedbook.tasks.locate.locator import Locations
-from seedbook.tasks.locate.site import LocateRequest, locate_in_site
 
 _MOST_PLACES = 30
 """The end of a licence stands in every file, and would bury the rest of the report."""
@@ -30,14 +30,18 @@ _MOST_MISSING = 8
 
 @click.command()
 @click.argument("repo", type=click.Path(path_type=Path))
-@rev_option("look in")
+@click.option(
+    "--rev",
+    metavar="REV",
+    help="The commit, branch or tag to look in.  [default: HEAD; with --write, as far as it was pushed]",
+)
 @click.option("--history", is_flag=True, help="Also look in earlier commits.")
 @click.option("--seed", "names", multiple=True, metavar="NAME", help="Only this seed; may be repeated.")
 @click.option("--write", is_flag=True, help="Store the origins and corrected cuts in seedbook.lock.")
 @json_option
 @config_option
 def locate(
-    repo: Path, rev: str, history: bool, names: tuple[str, ...], write: bool, as_json: bool, config_file: Path
+    repo: Path, rev: str | None, history: bool, names: tuple[str, ...], write: bool, as_json: bool, config_file: Path
 ) -> None:
     """Find the excerpts in a git checkout, which is only read."""
     project, problems = load_project(config_file), Problems()

@@ -16,16 +16,35 @@ from mkdocs.utils.yaml import get_yaml_loader, yaml_load
 
 from seedbook.app.engine.messages import collected_errors
 from seedbook.app.engine.pages import find_pages
+from seedbook.base.core.files import real_path
 from seedbook.base.core.forges import FORGE_KINDS
 from seedbook.base.core.problems import Problems, SeedbookError, describe
-from seedbook.base.core.project import BOOK, DEFAULT_SEEDS, Project
-from seedbook.site.publish.folders import review_folders
+from seedbook.base.core.project import BOOK, DEFAULT_SEEDS, ListedRepository, Project
+from seedbook.site.publish.folders import folders_of_documents, review_folders
 
 PLUGIN = "seedbook"
+PREVIEWED = "seedbook_previewed"
+"""The key under `extra` by which `serve PATH…` passes on its files, as lists of `documents` and `seeds`."""
 
 _NEEDED = ("site_name", "site_url", "docs_dir", "site_dir", "use_directory_urls", "exclude_docs", "draft_docs")
 _NO_PLUGIN = "seedbook is not among its plugins; add `- seedbook` to `plugins:`"
 _GROUP_IS_OFF = "seedbook is in a group of plugins that is not enabled"
+
+
+class _Repos(config_options.BaseConfigOption[list[dict[str, str]]]):  # type: ignore[no-untyped-call]
+    """A list of checkouts, each a path or `{path: PATH, rev: REV}`. It yields the second form."""
+
+    def run_validation(self, value: object) -> list[dict[str, str]]:
+        if not isinstance(value, list | None):
+            raise base.ValidationError("expected a list of checkouts, as in [..]")
+        entries = [{"path": each} if isinstance(each, str) else each for each in value or ()]
+        for entry in entries:
+            if not isinstance(entry, dict) or entry.keys() - {"rev"} != {"path"}:
+                raise base.ValidationError(f"expected a path or {{path: PATH, rev: REV}}, and not {entry}")
+            if not all(isinstance(each, str) and each for each in entry.values()):
+                # YAML reads the tag 1.10 as 1.1, and the hash 0123456 as 42798.
+                raise base.ValidationError(f"`path` and `rev` must be text, so put a number in quotes: {entry}")
+        return entries
 
 
 class Options(base.Config):  # type: ignore[no-untyped-call]
@@ -33,6 +52,7 @@ class Options(base.Config):  # type: ignore[no-untyped-call]
     glossary = config_options.Optional(config_options.Type(str))
     forges = config_options.DictOfItems(config_options.Choice(tuple(FORGE_KINDS)), default={})
     reviews = config_options.ListOfItems(config_options.Type(str), default=[])
+    repos = _Repos()
 
     def validate(self) -> tuple[base.ConfigErrors, base.ConfigWarnings]:
         """MkDocs only warns of an unknown option, but a mistyped one would silently build another book."""
@@ -81,7 +101,7 @@ def load_project(config_file: Path) -> Project:
 def _explained(config_file: Path) -> Iterator[None]:
     """Turns a failure to load the configuration into lines that name its file."""
     if not config_file.is_file():
-        cause = "not found; go to the site's folder, pass -f, or run `seedbook init`"
+        cause = "not found; go to the site's folder, pass -f, run `seedbook init`, or try `seedbook serve FOLDER`"
         raise SeedbookError(describe(config_file, cause))
     # Material prints a long notice about its own future whenever it is loaded.
     os.environ.setdefault("NO_MKDOCS_2_WARNING", "1")
@@ -126,20 +146,36 @@ def project_of(config: MkDocsConfig, site_url: str | None, problems: Problems | 
     options: Options = config.plugins[PLUGIN].config
     config_file = Path(config.config_file_path)
     root, docs_dir = config_file.parent, Path(config.docs_dir)
-    seeds_dir = root / options.seeds
-    for output in (docs_dir / BOOK, Path(config.site_dir)):
-        if seeds_dir.resolve().is_relative_to(output.resolve()) or output.resolve().is_relative_to(seeds_dir.resolve()):
-            raise SeedbookError(describe(config_file, f"the seeds' folder overlaps {output.name}/, which builds write"))
+    _refuse_overlap(root / options.seeds, [docs_dir / BOOK, Path(config.site_dir)], config_file)
     if options.glossary and not (root / options.glossary).is_file():
         raise SeedbookError(describe(config_file, f"the `glossary` option names {options.glossary}, which is no file"))
+    previewed = config.extra.get(PREVIEWED, {})
+    if "documents" in previewed:
+        folders = folders_of_documents(list(map(Path, previewed["documents"])))
+    else:
+        folders = review_folders(options.reviews, config_file, docs_dir)
     project = Project(
         root=root,
-        seeds_dir=seeds_dir,
+        seeds_dir=root / options.seeds,
         docs_dir=docs_dir,
         site_url=f"{site_url.rstrip('/')}/" if site_url else None,
         directory_urls=config.use_directory_urls,
         glossary=root / options.glossary if options.glossary else None,
         forges=dict(options.forges),
-        review_folders=review_folders(options.reviews, config_file, docs_dir),
+        review_folders=folders,
+        repos=tuple(dict.fromkeys(_listed_repository(entry, root) for entry in options.repos)),
+        loose_seeds=tuple(map(Path, previewed.get("seeds", ()))),
     )
     return replace(project, pages=find_pages(project, config, problems or Problems()))
+
+
+def _refuse_overlap(seeds_dir: Path, outputs: list[Path], config_file: Path) -> None:
+    """Raises SeedbookError if the seeds' folder holds a folder that builds write, or lies in one."""
+    for output in outputs:
+        if seeds_dir.resolve().is_relative_to(output.resolve()) or output.resolve().is_relative_to(seeds_dir.resolve()):
+            raise SeedbookError(describe(config_file, f"the seeds' folder overlaps {output.name}/, which builds write"))
+
+
+def _listed_repository(entry: dict[str, str], root: Path) -> ListedRepository:
+    """An entry of `repos`, with its path from the working folder, as messages show it."""
+    return ListedRepository(Path(os.path.relpath(real_path(root / entry["path"]))), entry.get("rev"))

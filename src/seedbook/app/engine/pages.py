@@ -32,7 +32,7 @@ def find_pages(project: Project, config: MkDocsConfig, problems: Problems) -> tu
     skipped = {*map(real_path, own_folders), *(folder.path for folder in project.review_folders)}
     for folder in project.review_folders:
         for path in documents_in(folder, skipped, problems):
-            file = _file(folder.source_of(path), config, PageFile)
+            file = site_file(folder.source_of(path), config, PageFile)
             if file.src_uri in sources:
                 problems.warn(
                     os.path.relpath(path), f"the site has its own {file.src_uri}, so this one is not published"
@@ -56,14 +56,14 @@ def _pages_in_docs(project: Project, config: MkDocsConfig) -> Iterator[DocPage]:
             if project.folder_in_docs(source) or (name == "README.md" and "index.md" in names):
                 continue
             is_review = source.startswith(REVIEWS_FOLDER)
-            file = _file(source, config, PageFile if is_review else File)
+            file = site_file(source, config, PageFile if is_review else File)
             if file.is_documentation_page() and file.inclusion in PUBLISHED and not file.url.startswith(f"{BOOK}/"):
                 if not path.exists():
                     raise SeedbookError(describe(path, "is a link that leads nowhere"))
                 yield DocPage(file.url, path, source, is_draft=is_review and is_draft(text_of(path)))
 
 
-def _file(source: str, config: MkDocsConfig, kind: type[File]) -> File:
+def site_file(source: str, config: MkDocsConfig, kind: type[File] = File) -> File:
     """The file as MkDocs would see it, with `exclude_docs` and `draft_docs` applied."""
     file = kind(source, config.docs_dir, config.site_dir, config.use_directory_urls)
     set_exclusions([file], config)

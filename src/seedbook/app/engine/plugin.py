@@ -28,11 +28,12 @@ from seedbook.app.engine.frame import (
     fits_a_frame,
     with_open_graph,
 )
-from seedbook.app.engine.markdown import without_metadata
+from seedbook.app.engine.markdown import site_renderer, without_metadata
 from seedbook.app.engine.notfound import helpful_not_found
 from seedbook.app.engine.options import Options, project_of
 from seedbook.app.engine.preview import CompiledTemplates, LivePages, is_served, published_url, watch_all_but_the_book
 from seedbook.app.engine.reviews import embed_citations, list_reviews, refuse_unreadable_pages, with_book_links_mended
+from seedbook.app.engine.tabs import leave_out_empty_tabs
 from seedbook.app.engine.wiring import is_kept_from_search, is_material, pages_needed_whole, place_in_nav, wire_in
 from seedbook.base.core.problems import Problems, SeedbookError, describe, describe_os_error
 from seedbook.base.core.project import BOOK, REVIEWS_FOLDER, Project
@@ -47,6 +48,7 @@ from seedbook.site.render.page import PAGE_FILE, parts_of
 from seedbook.site.render.plan import Plan, plan_book
 from seedbook.site.render.reviews import byline_html, first_sentence
 from seedbook.site.render.search.index import is_index, plan_index
+from seedbook.tasks.repos.reader import RepositoryReader
 
 log = logging.getLogger("mkdocs.plugins.seedbook")
 
@@ -90,6 +92,7 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
 
     def __init__(self) -> None:
         self._seed_cache = SeedCache()
+        self._repositories: RepositoryReader | None = None
         self._documents = Documents()
         self._problems = Problems()
         self._listed: dict[str, Review] = {}
@@ -121,10 +124,18 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         """Makes the book. This runs before MkDocs empties site/, so bad input leaves the last site standing."""
         locked = config.get(LOCKED, False)
+        if self._repositories is None:
+            render = site_renderer(Path(config.config_file_path))
+            self._repositories = RepositoryReader(render, is_preview=self._previewing, announce=log.info)
         with _reported():
             refuse_unreadable_pages(self._project)
             self.made = make_book(
-                self._project, self._seed_cache, strict=config.strict, locked=locked, preview=self._previewing
+                self._project,
+                self._seed_cache,
+                self._repositories.read,
+                strict=config.strict,
+                locked=locked,
+                preview=self._previewing,
             )
         self._plan = plan_book(self.made.book)
         if not is_material(config):
@@ -132,6 +143,7 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
 
     @event_priority(50)
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
+        leave_out_empty_tabs(config, self.made.book)
         whole = pages_needed_whole(config)
         ours = {f"{BOOK}/{name}" for name in written_files(self._project.book_dir).union(self._plan)}
         files = Files(file for file in files if file.src_uri not in ours)
@@ -257,7 +269,6 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
             write_file(f"{site_dir}/{BOOK}/{name}", content)
 
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: object) -> LiveReloadServer:
-        self._project.seeds_dir.mkdir(exist_ok=True)
         gc.freeze()  # most of what the first build made lasts, and need not be walked during each later one
         watch_all_but_the_book(server, self._project)
         self._live = LivePages(server)

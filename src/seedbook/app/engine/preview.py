@@ -5,6 +5,7 @@ import os
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import cache, partial
 from html import escape
 from pathlib import Path
@@ -19,7 +20,10 @@ from watchdog.observers.polling import PollingObserverVFS
 
 from seedbook.app.engine.frame import Frames
 from seedbook.base.core.files import real_path
+from seedbook.base.core.problems import SeedbookError
 from seedbook.base.core.project import BOOK, Project
+from seedbook.base.git.repository import Repository
+from seedbook.seeds.reading.sources import NOTES_SUFFIX
 from seedbook.site.render.page import PAGE_FILE
 from seedbook.site.render.plan import Plan
 from seedbook.site.render.search.index import is_index
@@ -58,6 +62,17 @@ def watch_all_but_the_book(server: LiveReloadServer, project: Project) -> None:
         server.watch(path)
 
 
+def _sources_of(project: Project) -> Iterator[Path]:
+    """The files and folders outside docs/ that a build reads. Some may not exist yet."""
+    yield from (project.seeds_dir, project.lock_path, project.upstream_dir)
+    if project.glossary:
+        yield project.glossary
+    for seed in project.loose_seeds:
+        yield from (seed, seed.with_name(seed.name + NOTES_SUFFIX))
+    for folder in project.review_folders:
+        yield from folder.only or [folder.path]
+
+
 def _stat(path: str) -> os.stat_result:
     """Takes what is missing for an empty file, since a watch ends for good when its path is not found."""
     try:
@@ -90,14 +105,20 @@ class LivePages:
         self._shown: tuple[Frames | None, Plan, Callable[[], Plan]] = None, {}, dict
         self._indexing = threading.Lock()
         self._failure = ""
+        self._tips: dict[Path, list[Path]] = {}
+        """For each listed repository, git's files that show a new commit."""
         server.builder = partial(self._rebuild, server.builder)
         server.set_app(self._answer)
 
     def watch(self, project: Project) -> None:
-        folders = (folder.path for folder in project.review_folders)
-        for path in (project.seeds_dir, project.glossary, project.lock_path, project.upstream_dir, *folders):
-            if path:
-                self._server.watch(str(path))
+        """Has the server build again whenever something changes that the project's book is made from."""
+        for listed in project.repos:
+            if listed.path not in self._tips:
+                with suppress(SeedbookError):  # the build says what is wrong with it
+                    self._tips[listed.path] = Repository(listed.path).files_of_tips()
+        tips = [path for paths in self._tips.values() for path in paths]
+        for path in (*_sources_of(project), *tips):
+            self._server.watch(str(path))
 
     def show(self, frames: Frames, pages: Plan, index: Callable[[], Plan]) -> None:
         """Serves these from now on. The search index is made when someone first searches."""

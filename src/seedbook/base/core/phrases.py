@@ -41,7 +41,8 @@ def place_name(place: Origin) -> str:
 def not_collected(links: int) -> str:
     """Says that some links to lines have no verdict, and what to run."""
     lacking = f"{counted(links, 'link')} to lines of code {'is' if links == 1 else 'are'}"
-    return f"{lacking} not in the book, so not judged: `seedbook add REPO --cited` adds each, or says why not."
+    remedy = "list the repository under `repos`, or run `seedbook add REPO --cited`"
+    return f"{lacking} not in the book, so not judged: {remedy}."
 
 
 def without_addresses(text: str) -> str:

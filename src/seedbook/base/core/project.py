@@ -1,6 +1,6 @@
 """A site's settings, as every stage sees them."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -56,10 +56,23 @@ class ReviewFolder:
     """What its documents' sources start with, such as `reviews/design/`."""
     repository: Path
     """The top of its work tree. No file outside it is published."""
+    ignored: Container[Path] = field(default=(), compare=False)
+    """The files and folders of that work tree that git ignores. None of them is published either."""
+    only: frozenset[Path] | None = None
+    """The documents to show, where a preview was given some and not their whole folder."""
 
     def source_of(self, file: Path) -> str:
         """The path that MkDocs knows a file of this folder by."""
         return self.prefix + file.relative_to(self.path).as_posix()
+
+
+@dataclass(frozen=True)
+class ListedRepository:
+    """A checkout that the `repos` option lists."""
+
+    path: Path
+    revision: str | None = None
+    """What to judge by, in place of the default branch."""
 
 
 @dataclass(frozen=True)
@@ -78,6 +91,9 @@ class Project:
     """The kind of forge at each self-hosted address."""
     pages: tuple[DocPage, ...] = ()
     review_folders: tuple[ReviewFolder, ...] = ()
+    repos: tuple[ListedRepository, ...] = ()
+    loose_seeds: tuple[Path, ...] = ()
+    """Files that a preview shows as seeds, wherever they are kept."""
 
     @property
     def lock_path(self) -> Path:

@@ -1,5 +1,6 @@
 """A git repository, read through plumbing commands: committed objects only, offline, and nothing is changed."""
 
+import os
 import re
 import subprocess
 import threading
@@ -11,7 +12,7 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from seedbook.base.core.forges import web_address
+from seedbook.base.core.forges import pull_request_of, web_address
 from seedbook.base.core.phrases import subject_of
 from seedbook.base.core.problems import describe
 from seedbook.base.core.verdicts import Commit
@@ -25,6 +26,8 @@ _OWN_GO = [":(top)*.go", ":(top,exclude,glob)**/vendor/**"]
 _REGULAR_FILE = b"100"
 _FOLDER = b"40000"
 _CHANGE = re.compile(rb":(\d+) (\d+) (\w+) (\w+) \w+\0([^\0]+)\0|(\w+)\0")
+_TEST_MERGES = "refs/remotes/pull/"
+_DAMAGE = re.compile(r"corrupt|could not read|unable to (?:read|unpack)|bad tree|missing \w+ object", re.IGNORECASE)
 _PARTIAL = "is a partial clone that lacks objects which this needs, and nothing is fetched; clone it without --filter"
 
 
@@ -58,6 +61,8 @@ class Repository:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.damage: str | None = None
+        """The message for the first object that git could not read, also if the caller went on without it."""
         if not folder.is_dir():
             raise GitError(describe(folder, "is not a folder; give the folder of a git checkout"))
         refuse_old_git()
@@ -108,32 +113,69 @@ class Repository:
         rows = self._ask("for-each-ref", "--format=%(refname) %(objectname)", "refs/heads", "refs/remotes", "refs/tags")
         return dict(row.split(" ") for row in rows)
 
-    def default_branch(self, remote: str | None = None) -> str | None:
-        """The commit that the default branch points at: on this remote, or else here. A fork's may lag behind."""
+    @property
+    def has_tracking_branches(self) -> bool:
+        """Whether it has any remote-tracking branch. The test merge that CI fetches for a pull request is none."""
+        return any(name.startswith("refs/remotes/") and not name.startswith(_TEST_MERGES) for name in self.refs)
+
+    def default_branch(self, *remotes: str) -> str | None:
+        """The tip of the default branch on these remotes, or on any; or else of the local one.
+
+        A fork's may lag behind, so one that continues the first remote's counts in its place.
+        """
         if self.work_tree is None and (own := self.commit_at("HEAD")):
             return own
-        tip = self.refs.get(self._default_ref(remote))
-        for ref in () if remote else map(self._default_ref, self.remotes):
+        tip = self.refs.get(self._default_ref(remotes))
+        for remote in remotes or self.remotes:
+            ref = self._default_ref([remote])
             if tip and ref.startswith("refs/remotes/") and self.merge_base(tip, self.refs[ref]) == tip:
                 tip = self.refs[ref]
         return tip
 
     def default_branch_name(self) -> str:
-        """Its name, or else `HEAD`."""
-        ref = self._default_ref(None)
+        """The default branch's name, or else `HEAD`."""
+        ref = self._default_ref(())
         target = self._ask("symbolic-ref", "-q", ref) if ref.endswith("/HEAD") else ()
         return re.sub(r"^refs/(?:heads|remotes/[^/]+)/", "", next(iter(target), ref)) or "HEAD"
+
+    def has_head(self) -> bool:
+        """Whether HEAD names a commit, even one that cannot be read. In a new repository it does not."""
+        return self._object_named("HEAD") is not None
+
+    def read_tips(self) -> list[str]:
+        """Where HEAD, every branch and every tag point at this moment. It is never cached, and so shows a change."""
+        return self._ask("show-ref", "--head")
+
+    def files_of_tips(self) -> list[Path]:
+        """The files and folders of git's own that change when HEAD, a branch or a tag does."""
+        own, common = (self.folder / path for path in self._ask("rev-parse", "--git-dir", "--git-common-dir"))
+        return [own / "HEAD", *(common / name for name in ("refs", "packed-refs", "reftable", "shallow"))]
+
+    def ignored_paths(self, under: str) -> list[str]:
+        """The files and whole folders at or under a path from the root that git ignores, and does not track."""
+        options = ("-z", "--full-name", "--others", "--ignored", "--exclude-standard", "--directory")
+        return [
+            os.fsdecode(path) for path in self._run("ls-files", *options, "--", *_only([under])).split(b"\0") if path
+        ]
+
+    def has_rule_to_ignore(self, path: str) -> bool:
+        """Whether a rule ignores this very file or folder, given from `folder`, and git tracks nothing there."""
+        return bool(self._ask("check-ignore", "--", f"./{path}"))
 
     def branches_with(self, commit: str) -> list[str]:
         """The tips of the branches that contain a commit."""
         tips = self._ask("for-each-ref", "--format=%(objectname)", f"--contains={commit}", "refs/heads", "refs/remotes")
         return list(dict.fromkeys(tips))
 
-    def unpushed(self, commit: str) -> dict[str, list[str]]:
-        """The parents of each commit up to this one that no remote-tracking branch has, if there is such a branch."""
-        if not any(name.startswith("refs/remotes/") for name in self.refs):
+    def unpushed(self, commit: str, *remotes: str) -> dict[str, list[str]]:
+        """The parents of each commit up to this one that no branch of these remotes has, or of any remote.
+
+        It is empty in a clone with no remote-tracking branch, which cannot tell.
+        """
+        if not self.has_tracking_branches:
             return {}
-        rows = self._run("rev-list", "--date-order", "--parents", commit, "--not", "--remotes", "--").decode()
+        pushed = [f"--remotes={remote}/*" for remote in remotes] or ["--remotes"]
+        rows = self._run("rev-list", "--date-order", "--parents", commit, "--not", *pushed, "--").decode()
         return {child: parents for child, *parents in map(str.split, rows.splitlines())}
 
     def files(self, commit: str) -> dict[str, str]:
@@ -153,7 +195,7 @@ class Repository:
             requests.write(f"{name}\n".encode())
             requests.flush()
         try:
-            return self._answer(answers)
+            return self._answer(answers, name)
         except GitError:
             del self._reader  # git has given up, so the next question starts it again
             raise
@@ -166,7 +208,7 @@ class Repository:
             asking = threading.Thread(target=_ask_for, args=(blobs, process.stdin))
             asking.start()
             try:
-                yield from (self._answer(process.stdout) for _ in blobs)
+                yield from (self._answer(process.stdout, blob) for blob in blobs)
             finally:
                 process.kill()
                 asking.join()
@@ -214,7 +256,9 @@ class Repository:
         generations = self.generations(before) if before and given else {}
         rows = (fields[at : at + 4] for at in range(1, len(fields), 5))
         return {
-            name: Commit(name, date, subject_of(message), int(time or 0), generations.get(name, 0))
+            name: Commit(
+                name, date, subject_of(message), int(time or 0), generations.get(name, 0), pull_request_of(message)
+            )
             for name, date, time, message in rows
         }
 
@@ -272,10 +316,11 @@ class Repository:
                         return source.root_commit(commit)
         return None
 
-    def _default_ref(self, remote: str | None) -> str:
-        remotes = [f"remotes/{each}" for each in ([remote] if remote else self.remotes)]
-        names = (f"refs/{home}/{name}" for home in (*remotes, "heads") for name in ("HEAD", "main", "master", "trunk"))
-        return next(filter(self.refs.__contains__, names), "")
+    def _default_ref(self, remotes: Sequence[str]) -> str:
+        """The default branch's full name: on the first of these remotes, or of all, that has one; or else here."""
+        homes = [*(f"remotes/{each}" for each in remotes or self.remotes), "heads"]
+        names = (f"refs/{home}/{name}" for home in homes for name in ("HEAD", "main", "master", "trunk"))
+        return next((name for name in names if name in self.refs), "")
 
     def _merge_base(self, one: str, other: str) -> str | None:
         return one if one == other else next(iter(self._ask("merge-base", one, other)), None)
@@ -294,11 +339,14 @@ class Repository:
         return generations
 
     def _commit_at(self, revision: str) -> str | None:
-        # In two steps, because a suffix would become part of a revision such as `:/fix the parser`.
+        # A suffix would become part of a revision such as `:/fix the parser`, so that is resolved first.
+        name = self._object_named(revision) if ":" in revision else revision
+        # With the suffix, git prefers the commit where a blob has the same short hash.
+        return self._object_named(f"{name}^{{commit}}") if name else None
+
+    def _object_named(self, revision: str) -> str | None:
         found = self._ask("rev-parse", "--verify", "--quiet", "--end-of-options", revision)
-        if len(found) != 1 or not found[0].isalnum():
-            return None
-        return next(iter(self._ask("rev-parse", "--verify", "--quiet", f"{found[0]}^{{commit}}")), None)
+        return found[0] if len(found) == 1 and found[0].isalnum() else None
 
     def _folder_at(self, commit: str, path: str) -> Tree:
         above, _, name = path.rpartition("/")
@@ -327,16 +375,23 @@ class Repository:
         assert process.stdin and process.stdout
         return process.stdin, process.stdout
 
-    def _answer(self, stream: IO[bytes]) -> bytes | None:
+    def _answer(self, stream: IO[bytes], name: str) -> bytes | None:
+        """Reads what `git cat-file --batch` prints for the object with this name. None if that is past the limit."""
         header = stream.readline().split()
-        size = int(header[2]) if len(header) == 3 else None
-        limit = MAX_FILE_MEGABYTES * 2**20
+        if len(header) != 3:
+            raise self._unreadable(name)
+        size, limit = int(header[2]), MAX_FILE_MEGABYTES * 2**20
         content = b""
-        for start in range(0, size or 0, limit):
-            content = stream.read(min((size or 0) - start, limit))
-        if size is None or not stream.read(1):
-            raise self._failure("git cannot read one of its objects; try `git fsck`")
+        for start in range(0, size, limit):
+            content = stream.read(min(size - start, limit))
+        if not stream.read(1):
+            raise self._unreadable(name)
         return content if size < limit else None
+
+    def _unreadable(self, name: str) -> GitError:
+        return self._failure(
+            f"git cannot read its object {name.removesuffix('^{tree}')}; try `git fsck`", is_damage=True
+        )
 
     def _ask(self, *arguments: str) -> list[str]:
         """The lines of git's answer, or none if it has no answer."""
@@ -355,11 +410,16 @@ class Repository:
             cause += f"; if you trust it, run: {remedy[0]}"
         if cause.startswith("not a git repository"):
             raise GitError(describe(self.folder, "is not a git repository"))
-        raise self._failure(f"git says: {cause}")
+        raise self._failure(f"git says: {cause}", is_damage=bool(_DAMAGE.search(said)))
 
-    def _failure(self, cause: str) -> GitError:
-        is_partial = self._ask("config", "--get-regexp", r"^(remote\..*\.promisor|extensions\.partialclone)$")
-        return GitError(describe(self.folder, _PARTIAL if is_partial else cause))
+    def _failure(self, cause: str, *, is_damage: bool) -> GitError:
+        """The error to raise. A partial clone lacks objects by design, so it is never taken for damaged."""
+        if self._ask("config", "--get-regexp", r"^(remote\..*\.promisor|extensions\.partialclone)$"):
+            return GitError(describe(self.folder, _PARTIAL))
+        message = describe(self.folder, cause)
+        if is_damage and not self.damage:
+            self.damage = message
+        return GitError(message)
 
 
 def main_line(tip: str, parents: Mapping[str, Sequence[str]]) -> list[str]:

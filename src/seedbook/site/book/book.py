@@ -71,6 +71,8 @@ class Book:
     """Whether its pages are for their author alone, who can run commands."""
     unpublished: Sequence[str] = ()
     """The IDs that only a preview has shown."""
+    transient: Sequence[str] = ()
+    """The keys of the occurrences that only `repos` collected. No lock knows them, so their addresses may not last."""
     warnings: Sequence[str] = ()
     """What the build warned of. Only a preview has them, to show on its pages."""
     unique_lines: UniqueLines = field(default_factory=UniqueLines, compare=False)

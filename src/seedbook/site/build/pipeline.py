@@ -11,13 +11,17 @@ from seedbook.base.core.problems import Problems, SeedbookError, describe
 from seedbook.base.core.progress import with_progress
 from seedbook.base.core.project import Project
 from seedbook.seeds.forward.lock_update import updated_lock
-from seedbook.seeds.store.lock import is_outdated_lock, read_lock, should_write, write_lock
+from seedbook.seeds.store.lock import Lock, is_outdated_lock, read_lock, should_write, write_lock
+from seedbook.seeds.store.upstream import read_upstream
 from seedbook.site.book.book import Book, bind_book
 from seedbook.site.build.folder import refuse_foreign, write_folder
-from seedbook.site.build.seeds import SeedCache
+from seedbook.site.build.seeds import Holdings, SeedCache
 from seedbook.site.build.workers import parallel_map
 from seedbook.site.render.plan import Plan
 from seedbook.site.render.search.index import plan_index
+
+ReadRepos = Callable[[Project, Holdings, Problems], Holdings]
+"""Adds to what a site stores all that its listed repositories tell."""
 
 
 @dataclass(frozen=True)
@@ -47,30 +51,65 @@ class BuildResult:
 
 
 def make_book(
-    project: Project, cache: SeedCache, *, strict: bool = False, locked: bool = False, preview: bool = False
+    project: Project,
+    cache: SeedCache,
+    read_repos: ReadRepos,
+    *,
+    strict: bool = False,
+    locked: bool = False,
+    preview: bool = False,
 ) -> BuildResult:
-    """Reads the seeds, and then writes the lock: no page may be published that it does not know. A preview does not."""
-    with sole_writer_of(project.lock_path), _without_cycle_collection():
-        problems = Problems()
-        refuse_foreign(project.book_dir)
-        stored = read_lock(project.lock_path)
-        seeds = cache.read(project, stored, problems)
-        problems.stop_on_errors(strict=strict)
-        lock = updated_lock(stored, [seed.seed for seed in seeds])
-        book = bind_book(seeds, lock, project)
-        if preview:
-            published = {entry.id for entry in stored.entries if not entry.former}
-            book = replace(book, unpublished=sorted(book.occurrences.keys() - published), warnings=problems.warnings)
-            return BuildResult(book, problems.warnings, problems.notices, lock_changed=False)
+    """Reads the seeds and the listed repositories, and writes the lock. A preview leaves the lock alone.
 
-        if locked and is_outdated_lock(project.lock_path, stored, lock):
-            cause = "out of date, and --locked forbids changing it; build without --locked, then commit it"
-            raise SeedbookError(describe(project.lock_path, cause))
-        if lock_changed := not locked and should_write(project.lock_path, stored, lock):
-            write_lock(project.lock_path, lock)
+    The lock comes before any page, since no lasting address may be published that it does not know.
+    """
+    problems = Problems()
+    with sole_writer_of(project.lock_path), _cycle_collection(is_on=False):
+        refuse_foreign(project.book_dir)
+        published, upstream = read_lock(project.lock_path), read_upstream(project.upstream_dir)
+        stored = cache.read(project, published, upstream, problems)
+        problems.stop_on_errors(strict=strict)
+        lock = updated_lock(published, [seed.annotated.seed for seed in stored])
+        if project.repos:
+            with _cycle_collection(is_on=True):
+                holdings = read_repos(project, Holdings([seed.cut for seed in stored], lock, upstream), problems)
+            problems.stop_on_errors(strict=strict)
+            book = bind_book(cache.annotated(holdings.completed(project), project), holdings.lock, project)
+            book = replace(book, transient=sorted(book.by_key.keys() - _standing_keys(lock)))
+        else:
+            book = bind_book([seed.annotated for seed in stored], lock, project)
+        if preview:
+            return BuildResult(_as_preview(book, published, problems), problems.warnings, problems.notices, False)
+        lock_changed = _update_lock_file(project, published, lock, locked=locked)
         # The process ends with this build, so the collector never needs to walk what it has made.
         gc.freeze()
-        return BuildResult(book, problems.warnings, problems.notices, lock_changed)
+    return BuildResult(book, problems.warnings, problems.notices, lock_changed)
+
+
+def _standing_keys(lock: Lock) -> set[str]:
+    """The keys of the occurrences that stand in the stored seeds."""
+    return {entry.key for entry in lock.entries if not entry.former}
+
+
+def _as_preview(book: Book, published: Lock, problems: Problems) -> Book:
+    """The book with what only its author is shown: the build's warnings, and which links do not work for others yet."""
+    published_ids = {entry.id for entry in published.entries if not entry.former}
+    unpublished = sorted(book.occurrences.keys() - published_ids)
+    return replace(book, is_preview=True, unpublished=unpublished, warnings=problems.warnings)
+
+
+def _update_lock_file(project: Project, published: Lock, lock: Lock, *, locked: bool) -> bool:
+    """Writes the lock if it has changed, and returns whether it did. With `locked`, a change is an error."""
+    path = project.lock_path
+    if not lock.entries and not path.exists():
+        return False
+    if locked and is_outdated_lock(path, published, lock):
+        cause = "out of date, and --locked forbids changing it; build without --locked, then commit it"
+        raise SeedbookError(describe(path, cause))
+    if locked or not should_write(path, published, lock):
+        return False
+    write_lock(path, lock)
+    return True
 
 
 def write_book(book: Book, plan: Plan, publish: Callable[[str, bytes], None] = lambda _name, _content: None) -> None:
@@ -87,16 +126,21 @@ def write_book(book: Book, plan: Plan, publish: Callable[[str, bytes], None] = l
         yield from ((name, content(name, index)) for name in index)
         yield from pages
 
-    with sole_writer_of(book.project.lock_path), _without_cycle_collection():
+    with sole_writer_of(book.project.lock_path), _cycle_collection(is_on=False):
         write_folder(book.project.book_dir, contents())
         gc.freeze()
 
 
 @contextmanager
-def _without_cycle_collection() -> Iterator[None]:
-    """A book is millions of small tuples with no cycles, which the collector would walk again and again."""
-    gc.disable()
+def _cycle_collection(*, is_on: bool) -> Iterator[None]:
+    """Turns Python's collector of cycles on or off for a while.
+
+    A book is millions of small tuples with no cycles, which the collector would walk again and again.
+    """
+    switch = {True: gc.enable, False: gc.disable}
+    was_on = gc.isenabled()
+    switch[is_on]()
     try:
         yield
     finally:
-        gc.enable()
+        switch[was_on]()

@@ -7,6 +7,7 @@ from pathlib import Path
 from seedbook.base.core.files import decode, is_inside, is_markdown, real_path, repository_around
 from seedbook.base.core.problems import Problems, SeedbookError, describe
 from seedbook.base.core.project import REVIEWS_FOLDER, ReviewFolder
+from seedbook.base.git.ignored import IgnoredFiles
 
 
 def review_folders(listed: Sequence[str], config_file: Path, docs_dir: Path) -> tuple[ReviewFolder, ...]:
@@ -20,12 +21,36 @@ def review_folders(listed: Sequence[str], config_file: Path, docs_dir: Path) -> 
         if written.is_relative_to(docs_dir):
             prefix = "".join(f"{part}/" for part in written.relative_to(docs_dir).parts)
         else:
-            prefix = f"{REVIEWS_FOLDER}{written.name.lstrip('.')}/"
-        folder = ReviewFolder(path, prefix, repository_around(path) or _top_without_git(path, real_path(root)))
+            prefix = _prefix_for(written)
+        top = repository_around(path) or _top_without_git(path, real_path(root))
+        folder = ReviewFolder(path, prefix, top, IgnoredFiles(path, top))
         if folders.setdefault(prefix, folder) != folder:
             cause = f"the `reviews` option names two folders that would both be published as {prefix}"
             raise SeedbookError(describe(config_file, f"{cause}; list the parent of one instead"))
     return tuple(folders.values())
+
+
+def folders_of_documents(paths: Sequence[Path]) -> tuple[ReviewFolder, ...]:
+    """The folders for a preview of these folders and documents, at the places that listing them would give.
+
+    The paths are absolute. Raises SeedbookError if two folders share a place.
+    """
+    whole = [path for path in paths if path.is_dir()]
+    alone = [path for path in paths if not any(path.is_relative_to(folder) for folder in whole)]
+    folders: dict[str, ReviewFolder] = {}
+    for written in dict.fromkeys([*whole, *(document.parent for document in alone)]):
+        path, prefix = real_path(written), _prefix_for(written)
+        if prefix in folders:
+            raise SeedbookError(describe(written, f"has the name of {folders[prefix].path}; give the parent of one"))
+        top = repository_around(path) or _top_without_git(path, Path.cwd())
+        only = None if written in whole else frozenset(path / each.name for each in alone if each.parent == written)
+        folders[prefix] = ReviewFolder(path, prefix, top, IgnoredFiles(path, top), only)
+    return tuple(folders.values())
+
+
+def _prefix_for(folder: Path) -> str:
+    """Where a folder outside docs/ is published."""
+    return f"{REVIEWS_FOLDER}{folder.name.lstrip('.')}/"
 
 
 def _top_without_git(folder: Path, site: Path) -> Path:
@@ -34,16 +59,25 @@ def _top_without_git(folder: Path, site: Path) -> Path:
 
 
 def documents_in(folder: ReviewFolder, skipped: Collection[Path], problems: Problems) -> Iterator[Path]:
-    """The folder's documents at any depth, but for those in `skipped` folders. Each unfit one gets a warning."""
+    """The documents that a listed folder publishes, outside the `skipped` folders. Each unfit one gets a warning."""
+    for path in _markdown_files(folder, skipped) if folder.only is None else sorted(folder.only):
+        if cause := _why_unfit(path, folder):
+            problems.warn(os.path.relpath(path), f"{cause}, so it is not published")
+        else:
+            yield path
+
+
+def _markdown_files(folder: ReviewFolder, skipped: Collection[Path]) -> Iterator[Path]:
+    """The Markdown files in a folder at any depth, less those that are hidden, ignored by git or `skipped`."""
+
+    def is_shown(path: Path) -> bool:
+        return not path.name.startswith(".") and path not in skipped and path not in folder.ignored
+
     for parent, folders, names in os.walk(folder.path):
-        folders[:] = sorted(name for name in folders if name[0] != "." and Path(parent, name) not in skipped)
+        folders[:] = sorted(name for name in folders if is_shown(Path(parent, name)))
         # As in MkDocs, index.md and not a README gets the folder's URL.
         names.sort(key=lambda name: (name != "index.md", name))
-        for path in (Path(parent, name) for name in names if name[0] != "." and is_markdown(name)):
-            if cause := _why_unfit(path, folder):
-                problems.warn(os.path.relpath(path), f"{cause}, so it is not published")
-            else:
-                yield path
+        yield from filter(is_shown, (Path(parent, name) for name in names if is_markdown(name)))
 
 
 def _why_unfit(path: Path, folder: ReviewFolder) -> str | None:

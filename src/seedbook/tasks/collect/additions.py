@@ -1,4 +1,4 @@
-"""Works out what `add` has to append, given what the book already holds."""
+"""Works out what has to be appended to seeds, given what the book already holds."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from seedbook.base.core.identity import excerpt_id
-from seedbook.base.core.model import Excerpt
+from seedbook.base.core.model import Excerpt, Seed
 from seedbook.base.core.origin import LineRange, Origin
 from seedbook.base.core.phrases import place_name
 from seedbook.base.core.problems import Problems
+from seedbook.base.core.project import Project
 from seedbook.seeds.reading.assemble import assemble
 from seedbook.seeds.reading.lines import split_lines
 from seedbook.seeds.reading.sources import Source
@@ -17,7 +18,7 @@ from seedbook.seeds.reading.stored import is_removal
 from seedbook.seeds.store.located import ResolvedLink
 from seedbook.tasks.collect.diffs import without_hunks
 from seedbook.tasks.collect.requests import Pick
-from seedbook.tasks.collect.seed_file import SeedFile
+from seedbook.tasks.collect.seed_file import SeedFile, seed_file_for
 
 
 class PickLocation(NamedTuple):
@@ -32,7 +33,7 @@ class PickLocation(NamedTuple):
 
 
 class Addition(NamedTuple):
-    """An answer for each piece, and what must be written for them to hold."""
+    """An answer for each piece, and what one seed must hold for them to be true."""
 
     answers: Sequence[PickLocation]
     seed: SeedFile
@@ -40,12 +41,26 @@ class Addition(NamedTuple):
     """The seed's new content, if it changes."""
 
 
-class HeldLines:
+def plan_additions(
+    picks: Sequence[Pick], book: Iterable[Seed], project: Project, given_seed: str | None = None
+) -> list[Addition]:
+    """An addition for each seed that the picks are meant for, or one for the given seed. Nothing is written."""
+    files: dict[str, SeedFile] = {}
+    picks_by_path = defaultdict(list)
+    for pick in picks:
+        if pick.seed not in files:
+            files[pick.seed] = seed_file_for(given_seed, pick.seed, "grep", project)
+        picks_by_path[files[pick.seed].path].append(pick)
+    held = _HeldLines(book)
+    return [held.plan_addition(some, files[some[0].seed]) for some in picks_by_path.values()]
+
+
+class _HeldLines:
     """The lines of files that the book holds, or is about to."""
 
-    def __init__(self, book: Iterable[Excerpt]) -> None:
+    def __init__(self, book: Iterable[Seed]) -> None:
         self._by_path: dict[str, list[Excerpt]] = defaultdict(list)
-        for excerpt in book:
+        for excerpt in (each for seed in book for each in seed.excerpts):
             if excerpt.origin and not excerpt.is_diff:
                 self._by_path[excerpt.origin.path].append(excerpt)
 
@@ -54,30 +69,32 @@ class HeldLines:
         answers, fresh = [], []
         for pick in picks:
             holders = self._by_path[pick.place.path]
-            holder = next((each for each in holders if _lines_of(pick, each)), None)
-            excerpt = holder or Excerpt(
-                excerpt_id(pick.text), seed.name, (0, 0), tuple(pick.text), "", pick.place, "seed"
-            )
-            if not holder:
-                fresh.append(pick)
+            excerpt = next((each for each in holders if _lines_of(pick, each)), None)
+            is_new = excerpt is None
+            if excerpt is None:
+                excerpt = Excerpt(excerpt_id(pick.text), seed.name, (0, 0), tuple(pick.text), "", pick.place, "seed")
                 holders.append(excerpt)
+                fresh.append(pick)
             lines = _lines_of(pick, excerpt)
-            whole = lines == (1, len(excerpt.lines))
-            answers.append(PickLocation(pick.label, excerpt, None if whole else lines, not holder, pick.resolved))
+            is_whole = lines == (1, len(excerpt.lines))
+            answers.append(PickLocation(pick.label, excerpt, None if is_whole else lines, is_new, pick.resolved))
         return Addition(answers, seed, seed.with_picks(fresh) if fresh else b"")
 
 
-def plan_diff_addition(header: str, diff: str, seed: SeedFile, book: Iterable[Excerpt]) -> Addition:
-    """Adds each hunk that the book does not hold from the same commit."""
-    hunks = assemble(Source("", Path(), split_lines(header + diff)), Problems(), {}).excerpts
-    held = {_identity(each): each for each in book if each.is_diff}
-    skipped = header.count("\n")
-    unwanted = {each.seed_lines[0] - 1 - skipped for each in hunks if _identity(each) in held}
-    data = seed.extended(header + without_hunks(diff, unwanted))[0] if len(unwanted) < len(hunks) else b""
-    answers = (
-        PickLocation(place_name(each.origin or Origin("")), each, None, _identity(each) not in held) for each in hunks
-    )
-    return Addition(list(answers), seed, data)
+def plan_diff_addition(header: str, diff: str, seed: SeedFile, book: Iterable[Seed]) -> Addition:
+    """Each hunk's place, and the seed's new content: it gains the hunks that the book lacks from the same commit."""
+    hunks = assemble(Source(seed.name, Path(), split_lines(header + diff)), Problems(), {}).excerpts
+    held = {_identity(each) for some in book for each in some.excerpts if each.is_diff}
+    answers = [
+        PickLocation(place_name(each.origin or Origin("")), each, None, added=_identity(each) not in held)
+        for each in hunks
+    ]
+    if not any(each.added for each in answers):
+        return Addition(answers, seed)
+    # `without_hunks` knows a hunk by the number of its `@@` line in the diff alone.
+    unwanted = {each.excerpt.seed_lines[0] - 1 - header.count("\n") for each in answers if not each.added}
+    data, _ = seed.extended(header + without_hunks(diff, unwanted))
+    return Addition(answers, seed, data)
 
 
 def _identity(hunk: Excerpt) -> object:
@@ -88,5 +105,7 @@ def _identity(hunk: Excerpt) -> object:
 
 def _lines_of(pick: Pick, excerpt: Excerpt) -> LineRange | None:
     """The excerpt's own numbers for the pick's lines, if it holds them from the same commit."""
-    commit = excerpt.origin and excerpt.origin.commit
-    return excerpt.lines_at(pick.wanted) if commit and (pick.place.commit or "").startswith(commit) else None
+    commit = excerpt.origin.commit if excerpt.origin else None
+    if not commit or not (pick.place.commit or "").startswith(commit):
+        return None
+    return excerpt.lines_at(pick.wanted)

@@ -1,80 +1,164 @@
-"""`add --cited`: the lines that a site's pages link to, and its book lacks."""
+"""Picks the lines that a site's pages link to, and its book lacks."""
 
-from collections.abc import Iterator
-from pathlib import PurePosixPath
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from seedbook.base.core.file_links import FileLink, parse_file_link
 from seedbook.base.core.problems import Problems, SeedbookError
 from seedbook.base.core.progress import with_progress
 from seedbook.base.core.project import DocPage, Project
-from seedbook.history.citations.reader import Renderer
+from seedbook.base.git.checkout import Checkout
+from seedbook.history.citations.reader import Link, Renderer
 from seedbook.history.citations.resolver import Resolver, Target
 from seedbook.seeds.store.located import ResolvedLink
 from seedbook.site.book.citations import Citations, context_digest, link_name, read_page
+from seedbook.site.book.collected import seed_name_for
+from seedbook.site.publish.drafts import is_draft
+from seedbook.site.publish.folders import text_of
 from seedbook.tasks.collect.requests import Pick, Picker
 from seedbook.tasks.collect.seed_file import refuse_misread
+from seedbook.tasks.locate.revisions import PublicHistory
 
 
-def cited_picks(
-    project: Project, citations: Citations, picker: Picker, render: Renderer, problems: Problems
-) -> Iterator[Pick]:
-    """One for each link that the checkout can answer. Every other link gets a warning, and stops nothing."""
-    resolver = Resolver([picker.checkout])
-    for page in with_progress(project.pages, "Reading reviews"):
-        unreadable = Problems()
-        with unreadable.collecting(page.path):
-            _, links = read_page(page, render)
-            seed = None if page.is_draft else _seed_for(page)  # a seed's name is published
-            for link in links:
-                file = parse_file_link(link.address)
-                if not file or link.is_to_the_book or _is_collected(link.address, file, page, citations):
-                    continue
-                try:
-                    target = _target(file, page, citations, resolver)
-                    refuse_misread(pick := picker.for_link(target, file))
-                    yield pick._replace(resolved=_resolution(file, page, target, pick), seed=seed)
-                    if page.is_draft:
-                        problems.notice(page.path, "is a draft, but the code that it cites will be published")
-                except SeedbookError as error:
-                    problems.warn(page.path, f"left out {link.written}: {error}", link.line)
+class CitingLink(NamedTuple):
+    """A link to lines of a file, on one page. It stays equal to itself while the text around it is edited."""
+
+    page: DocPage
+    address: str
+    file: FileLink
+
+
+class LeftOut(NamedTuple):
+    """Why a repository gives no lines for a link."""
+
+    reason: str
+    is_foreign: bool = False
+    """Whether the link leads into another repository."""
+    is_unpushed: bool = False
+
+
+class PageLinks:
+    """Reads pages for their links to lines. A page is rendered again only after its text has changed."""
+
+    def __init__(self, render: Renderer) -> None:
+        self._render = render
+        self._known: dict[DocPage, tuple[str, list[tuple[CitingLink, Link]]]] = {}
+
+    def of(self, pages: Iterable[DocPage], problems: Problems) -> list[tuple[CitingLink, Link]]:
+        """Each link with its place in its page's source. A page that cannot be read gets a warning."""
+        found, unreadable = [], Problems()
+        for page in pages:
+            with unreadable.collecting(page.path):
+                found += self._links_in(page)
         problems.warnings += unreadable.errors
+        return found
+
+    def _links_in(self, page: DocPage) -> list[tuple[CitingLink, Link]]:
+        text = text_of(page.path)
+        if page not in self._known or self._known[page][0] != text:
+            _, links = read_page(page, self._render)
+            files = ((link, parse_file_link(link.address)) for link in links if not link.is_to_the_book)
+            self._known[page] = text, [(CitingLink(page, link.address, file), link) for link, file in files if file]
+        return self._known[page][1]
 
 
-def _is_collected(address: str, link: FileLink, page: DocPage, citations: Citations) -> bool:
-    """Whether the book has the file's own lines, and for this very link: `main` and `master` may be two branches."""
-    known, stored = citations.of(address, page.source), citations.resolution_of(link, page.source)
-    is_this_link = not stored or stored.link == link_name(link, page.source)
-    return bool(known and known.excerpt and not known.excerpt.is_diff and is_this_link)
+def published_pages(project: Project) -> list[DocPage]:
+    """The site's pages less its drafts. Outside reviews, as in a blog, another plugin keeps a draft from the site."""
+    pages = (page for page in project.pages if not page.is_draft)
+    return [page for page in pages if page.is_review or not is_draft(text_of(page.path))]
 
 
-def _target(link: FileLink, page: DocPage, citations: Citations, resolver: Resolver) -> Target:
-    """What was worked out for a link before stays, even if its excerpt has left the book."""
-    if (stored := citations.resolution_of(link, page.source)) and stored.link == link_name(link, page.source):
-        pinned = resolver.resolve(FileLink(link.repo or "-", f"{stored.commit}/{stored.path}", stored.lines, "commit"))
-        if isinstance(pinned, Target):
-            return pinned._replace(by="date" if stored.inferred else "branch")
-    target = resolver.resolve(link, page.path)
-    if not isinstance(target, Target):
-        raise SeedbookError(target.reason)
-    return target
+def uncollected(links: Iterable[CitingLink], citations: Citations) -> list[CitingLink]:
+    """Those links for which the book lacks the file's own lines."""
+    lacking = []
+    for link in links:
+        citation = citations.of(link.address, link.page.source)
+        has_lines = citation and citation.excerpt and not citation.excerpt.is_diff
+        # What was stored for a link to `master` also serves one to `main`, but those may be two branches.
+        stored = citations.resolution_of(link.file, link.page.source)
+        is_another_links = stored and stored.link != link_name(link.file, link.page.source)
+        if not has_lines or is_another_links:
+            lacking.append(link)
+    return lacking
 
 
-def _resolution(link: FileLink, page: DocPage, target: Target, pick: Pick) -> ResolvedLink | None:
-    if target.by == "commit" and pick.wanted == link.lines:
+class CitedPicker:
+    """Picks from one repository the lines that links cite, and remembers its answers."""
+
+    def __init__(self, checkout: Checkout, project: Project, *, with_unpushed: bool = False) -> None:
+        """`with_unpushed` is for a preview, which publishes nothing."""
+        self._picker = Picker(checkout, project.forges)
+        self._resolver = Resolver([checkout])
+        self._public = PublicHistory(checkout.repository, project.forges)
+        self._with_unpushed = with_unpushed
+        self._answers: dict[tuple[CitingLink, ResolvedLink | None], Pick | LeftOut] = {}
+
+    def picks(self, links: Iterable[CitingLink], citations: Citations) -> Iterator[tuple[CitingLink, Pick | LeftOut]]:
+        """Each link with its lines, or with the reason why this repository gives none."""
+        for link in with_progress(list(links), "Reading cited lines"):
+            stored = citations.resolution_of(link.file, link.page.source)
+            if (link, stored) not in self._answers:
+                try:
+                    self._answers[link, stored] = self._pick(link, stored)
+                except SeedbookError as error:
+                    self._answers[link, stored] = LeftOut(str(error))
+            yield link, self._answers[link, stored]
+
+    def _pick(self, link: CitingLink, stored: ResolvedLink | None) -> Pick | LeftOut:
+        meant = self._stored_target(link, stored) or self._resolver.resolve(link.file, link.page.path)
+        if not isinstance(meant, Target):
+            return LeftOut(meant.reason, meant.is_foreign)
+        target = self._as_pushed(meant)
+        if target is None and not self._with_unpushed:
+            return LeftOut(f"it means lines of {meant.commit[:12]}, which is not pushed yet", is_unpushed=True)
+        target = target or meant
+        pick = self._picker.for_link(target, link.file)
+        refuse_misread(pick)
+        return pick._replace(resolved=_resolution(link, target, pick), seed=seed_name_for(link.page))
+
+    def _stored_target(self, link: CitingLink, stored: ResolvedLink | None) -> Target | None:
+        """What was worked out for a link before. That stays, even if its excerpt has left the book."""
+        if not stored or stored.link != link_name(link.file, link.page.source):
+            return None
+        permalink = FileLink(link.file.repo or "-", f"{stored.commit}/{stored.path}", stored.lines, "commit")
+        target = self._resolver.resolve(permalink)
+        if not isinstance(target, Target):
+            return None
+        return self._as_pushed(target._replace(by="date" if stored.inferred else "branch"))
+
+    def _as_pushed(self, target: Target) -> Target | None:
+        """The target at a commit that may be published. None if its lines were not pushed.
+
+        An author who names a commit or a tag has chosen to publish it.
+        """
+        if target.by in ("commit", "tag"):
+            return target
+        pushed = self._public.last_pushed(target.commit)
+        if pushed and (pushed == target.commit or _has_same_lines(pushed, target)):
+            return target._replace(commit=pushed)
+        return None
+
+
+def _has_same_lines(commit: str, target: Target) -> bool:
+    """Whether a commit has the target's file unchanged, from its top to the end of the cited declaration."""
+    meant = target.checkout.at(target.commit).file(target.path)
+    other = target.checkout.at(commit).file(target.path)
+    if not (meant and other and target.lines):
+        return False
+    _, end = meant.go.extent_at(target.lines[1]) or target.lines
+    return meant.lines[:end] == other.lines[:end]
+
+
+def _resolution(link: CitingLink, target: Target, pick: Pick) -> ResolvedLink | None:
+    """What a build needs in order to find a link's lines in the book. None if the link itself tells."""
+    if target.by == "commit" and pick.wanted == link.file.lines and link.file.tail.partition("/")[2] == target.path:
         return None
     return ResolvedLink(
-        link_name(link, page.source),
-        page.source,
-        context_digest(link, page),
-        target.commit,
-        target.path,
-        pick.wanted,
-        target.by == "date",
+        link=link_name(link.file, link.page.source),
+        page=link.page.source,
+        context=context_digest(link.file, link.page),
+        commit=target.commit,
+        path=target.path,
+        lines=pick.wanted,
+        inferred=target.by == "date",
     )
-
-
-def _seed_for(page: DocPage) -> str:
-    source = PurePosixPath(page.source)
-    return source.with_name(
-        "index.txt" if source.stem.lower().startswith("readme") else f"{source.stem}.txt"
-    ).as_posix()

@@ -42,8 +42,8 @@ class Pick(NamedTuple):
     """The text that was searched for."""
     resolved: ResolvedLink | None = None
     """For a link on a page, what a build needs in order to find these lines, unless the link itself tells."""
-    seed: str | None = None
-    """The name of that page's own seed."""
+    seed: str = ""
+    """The name of the seed that it goes to, unless the user names one."""
 
 
 class Picker:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
@@ -21,6 +21,8 @@ from seedbook.tasks.collect.requests import Pick
 MISREAD = "would not read back as it is; it may hold a lone carriage return"
 
 _SHAPES = {"grep": "`git grep -n` output with commits", "diff": "diffs"}
+_SEPARATORS = {"grep": "--\n", "diff": "\n"}
+_MOST_NAMESAKES = 20
 _PLAIN_PATH = re.compile(r"[\w@+][\w@+./-]*")
 
 
@@ -41,6 +43,7 @@ class SeedFile:
         problems = Problems()
         source = read_source(self.path, problems) if self.path.exists() else None
         problems.stop_on_errors()
+        self._notes = source.notes if source else None
         self._data = self.path.read_bytes() if self.path.exists() else b""
         seed = self._read(self._data) if source else None
         self._held = seed.excerpts if seed else ()
@@ -50,8 +53,9 @@ class SeedFile:
     def extended(self, text: str) -> tuple[bytes, Sequence[Excerpt]]:
         """The seed's content with the text after it, and the excerpts that this adds. Nothing is written."""
         ending = "\r\n" if b"\r\n" in self._data else "\n"
-        gap = "" if self._data[-1:] in (b"", b"\n") else "\n"
-        gap += ("--\n" if self._shape == "grep" else "\n") if self._data.strip() else ""
+        gap = "\n" if self._data and not self._data.endswith(b"\n") else ""
+        if self._data.strip():
+            gap += _SEPARATORS[self._shape]
         data = self._data + (gap + text).replace("\n", ending).encode()
         if len(data) > MAX_FILE_BYTES:
             raise SeedbookError(
@@ -72,6 +76,10 @@ class SeedFile:
             raise SeedbookError(describe(place_name(wrong.place), MISREAD))
         return data
 
+    def source_with(self, data: bytes) -> Source:
+        """The seed as a build would read it, with its notes, if this content were saved."""
+        return Source(self.name, self.path, split_lines(data.decode("utf-8-sig")), self._notes)
+
     @contextmanager
     def written(self, data: bytes) -> Iterator[None]:
         """Saves the new content, and takes that back if the block fails."""
@@ -90,16 +98,29 @@ class SeedFile:
 
     def _read(self, data: bytes) -> Seed:
         try:
-            lines = split_lines(data.decode("utf-8-sig"))
+            source = replace(self.source_with(data), notes=None)
         except UnicodeDecodeError:
             raise SeedbookError(
                 describe(self.path, "is not UTF-8, so `add` cannot append to it; give a new name")
             ) from None
-        seed = assemble(Source(self.name, self.path, lines), Problems(), self._forges)
+        seed = assemble(source, Problems(), self._forges)
         return replace(seed, excerpts=tuple(replace(each, notes=(), matched=()) for each in seed.excerpts))
 
     def _other_shape(self) -> SeedbookError:
         return SeedbookError(describe(self.path, f"holds something else than {_SHAPES[self._shape]}; give a new name"))
+
+
+def seed_file_for(given: str | None, usual: str, shape: Shape, project: Project) -> SeedFile:
+    """The seed that the user named. Or else the usual one, with a number if that holds something else."""
+    if given is not None:
+        return SeedFile(given, shape, project)
+    stem, _, suffix = usual.rpartition(".")
+    if not is_seed_name(usual):  # as for a document in a folder `old.bak/`
+        stem = "code"
+    for number in range(1, _MOST_NAMESAKES):
+        with suppress(SeedbookError):
+            return SeedFile(f"{stem}-{number}.{suffix}" if number > 1 else f"{stem}.{suffix}", shape, project)
+    return SeedFile(usual, shape, project)
 
 
 def refuse_misread(pick: Pick) -> None:
@@ -110,6 +131,7 @@ def refuse_misread(pick: Pick) -> None:
 
 
 def _misread(picks: Sequence[Pick], read: Sequence[Excerpt]) -> Pick | None:
+    """The first pick that was not read back with its own text and place."""
     for pick, got in zip_longest(picks, read[: len(picks)]):
         if not got or (got.id, got.origin) != (excerpt_id(pick.text), replace(pick.place, repo=None)):
             return pick

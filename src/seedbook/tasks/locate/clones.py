@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from seedbook.base.core.forges import is_on_a_forge, same_address
+from seedbook.base.core.forges import is_on_a_forge, same_address, web_address
 from seedbook.base.core.project import Project
 from seedbook.base.git.checkout import Checkout, SiteFolders, open_checkout
 from seedbook.base.git.repository import Repository
@@ -19,7 +19,7 @@ def checkout_for(project: Project, repository: Repository, revision: str) -> Che
 
 
 def address_of(repository: Repository, forges: Mapping[str, str]) -> str | None:
-    """Its place on the web: the first remote on a known forge, or else the first that is no alias."""
+    """A repository's address on the web: that of the first remote on a known forge, or else the first that is no alias."""
 
     def rank(address: str) -> tuple[bool, bool]:
         return is_on_a_forge(address, forges), "." in address.split("/")[2]
@@ -27,8 +27,22 @@ def address_of(repository: Repository, forges: Mapping[str, str]) -> str | None:
     return max(repository.addresses, key=rank, default=None)
 
 
+def name_of(repository: Repository, forges: Mapping[str, str]) -> str:
+    """What a repository is called: the last part of its address on the web, or else of its folder. It may be empty."""
+    top = repository.work_tree or repository.folder.absolute()
+    address = address_of(repository, forges) or top.name
+    return address.rpartition("/")[2].removesuffix(".git").strip(".")
+
+
+def permalink_remote(repository: Repository, forges: Mapping[str, str]) -> str | None:
+    """The name of the remote that has the repository's address on the web, or else of its first remote."""
+    address = address_of(repository, forges)
+    named = (name for name, urls in repository.remotes.items() if address is None or address in map(web_address, urls))
+    return next(named, None)
+
+
 def link_advice(repository: Repository, forges: Mapping[str, str]) -> list[str]:
-    """Why its origins get no permalink, if they do not."""
+    """Lines that say why a repository's origins get no permalink. There are none if they get one."""
     address = address_of(repository, forges)
     if address is None:
         return ["The checkout has no remote on the web, so its origins get no link."]

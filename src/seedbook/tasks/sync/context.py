@@ -12,15 +12,22 @@ from seedbook.tasks.locate.clones import address_of
 
 MOST_CONTEXT_LINES = 150
 """Each way."""
+LINES_AROUND_A_CITATION = 3
+"""The context that a preview gets each way, in a file that has no declarations."""
 
 
 def context_of(file: SourceFile, lines: LineRange, margin: int = 0) -> Context:
     """The rest of the declarations that these lines cut or, in a file that is not Go, `margin` lines each way."""
     first, last = lines
     top, bottom = file.go.extent_at(first), file.go.extent_at(last)
-    top, bottom = top if top and top[0] < first else None, bottom if bottom and bottom[1] > last else None
-    above, below = first - (top or lines)[0], (bottom or lines)[1] - last
-    if not file.path.endswith(".go"):
+    if top and top[0] >= first:
+        top = None
+    if bottom and bottom[1] <= last:
+        bottom = None
+    if file.path.endswith(".go"):
+        above = first - top[0] if top else 0
+        below = bottom[1] - last if bottom else 0
+    else:
         above, below = min(margin, first - 1), min(margin, len(file.lines) - last)
     start, end = first - min(above, MOST_CONTEXT_LINES), last + min(below, MOST_CONTEXT_LINES)
     return Context(

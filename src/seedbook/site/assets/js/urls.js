@@ -5,7 +5,7 @@
 /** The URL of `book/`, found from this script's own, so that any sub-path and file:// work. */
 const bookUrl = new URL("..", /** @type {HTMLScriptElement} */ (document.currentScript).src);
 
-/** @type {{ siteUrl: string | null, directoryUrls: boolean, unpublished: string[] }} */
+/** @type {{ siteUrl: string | null, directoryUrls: boolean, unpublished: string[], transient: string[] }} */
 const settings = Reflect.get(globalThis, "seedbookSettings");
 
 /**
@@ -57,6 +57,14 @@ export function setAddress(url) {
  */
 export function isUnpublished(id) {
   return settings.unpublished.includes(id);
+}
+
+/**
+ * Whether only the `repos` option collected this occurrence, so that its address in the book may not last.
+ * @param {string} key
+ */
+export function isTransient(key) {
+  return settings.transient.includes(key);
 }
 
 export function searchUrl() {

@@ -1,7 +1,7 @@
 // The buttons that copy an excerpt, a link, a citation or the start of a note.
 import { element } from "../site.js";
-import { addressHere, excerptUrl, isUnpublished, published } from "../urls.js";
-import { asHtml, asMarkdown, citation, note } from "./citation.js";
+import { addressHere, excerptUrl, isTransient, isUnpublished, published } from "../urls.js";
+import { asHtml, asMarkdown, citation, linksToTheForge, linkTo, note } from "./citation.js";
 import { copy } from "./clipboard.js";
 import { asRanges, inWords, linesOf, shownLines, textOf, upstreamLines } from "./excerpt.js";
 import { shownView, textOfView, viewCitation } from "./views.js";
@@ -43,12 +43,18 @@ export function selectionBar(excerpt, parts, clear) {
   const close = button("×", "Select no lines", clear);
   close.ariaLabel = "Clear the selection";
   const upstream = parts.map((lines) => upstreamLines(excerpt, lines)).filter((lines) => !!lines);
+  const noteButton = button(
+    "Copy as note",
+    "Copy a heading and quotes for the notes file",
+    () => copyNote(excerpt, parts),
+  );
   return element(
     "div",
     { class: "sb-selection", role: "group", "aria-label": "Selected lines" },
     element("span", { class: "sb-selection-lines" }, inWords(...(upstream.length ? upstream : parts))),
     ...citeButtons(excerpt, parts),
-    button("Copy as note", "Copy a heading and quotes for the notes file", () => copyNote(excerpt, parts)),
+    // Code that only `repos` collected is in no file that notes could stand beside.
+    ...(isTransient(excerpt.dataset.key ?? "") ? [] : [noteButton]),
     close,
   );
 }
@@ -58,17 +64,19 @@ export function selectionBar(excerpt, parts, clear) {
  * @param {(Lines | null)[]} parts each gets a link of its own, since a link has no gaps
  */
 function citeButtons(excerpt, parts) {
-  const { id = "", key = "" } = excerpt.dataset;
+  const warning = () => linksToTheForge(excerpt) ? "" : warningFor(excerpt);
   const copyLink = () => {
     const view = shownView(excerpt);
-    const urls = view ? [addressHere(view.id)] : parts.map((lines) => excerptUrl(key, lines));
-    copyAndTell({ "text/plain": urls.map(published).join("\n") }, "Link copied.", warningFor(id));
+    // The forge has no address for a view of what became of the lines.
+    const isOfView = view && !linksToTheForge(excerpt);
+    const urls = isOfView ? [published(addressHere(view.id))] : parts.map((lines) => linkTo(excerpt, lines));
+    copyAndTell({ "text/plain": urls.join("\n") }, "Link copied.", warning());
   };
   const copyCitation = () => {
     const view = shownView(excerpt);
     const all = view ? [viewCitation(excerpt, view.value)] : parts.map((lines) => citation(excerpt, lines));
     const content = { "text/plain": all.map(asMarkdown).join("\n"), "text/html": all.map(asHtml).join("") };
-    copyAndTell(content, "Citation copied.", view ? "" : warningFor(id));
+    copyAndTell(content, "Citation copied.", view ? "" : warning());
   };
   return [
     button("Copy link", "Copy a link to what is shown", copyLink),
@@ -78,13 +86,14 @@ function citeButtons(excerpt, parts) {
 
 /**
  * Why a link to this excerpt may not work for others yet.
- * @param {string} id
+ * @param {HTMLElement} excerpt
  */
-function warningFor(id) {
+function warningFor({ dataset: { id = "", key = "" } }) {
   const { protocol, hostname } = published(excerptUrl(id));
   if (protocol === "file:" || /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(hostname)) {
     return "The link works only on this computer. To share it, publish the site.";
   }
+  if (isTransient(key)) return "The link lasts only while a document cites this code.";
   return isUnpublished(id)
     ? "This excerpt is not yet published: build and publish the site before you share the link."
     : "";

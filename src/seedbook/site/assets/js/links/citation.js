@@ -1,6 +1,6 @@
 // What cites an excerpt's lines in a review, or quotes them in a notes file.
 import { element } from "../site.js";
-import { excerptUrl, published } from "../urls.js";
+import { excerptUrl, isTransient, published } from "../urls.js";
 import { inWords, shownLines, textOf, upstreamLines } from "./excerpt.js";
 
 /** @typedef {import("../urls.js").Lines} Lines */
@@ -9,20 +9,42 @@ import { inWords, shownLines, textOf, upstreamLines } from "./excerpt.js";
 const ODD_SPACE = /[\u00a0\u2002-\u200a\u202f]/g;
 
 /**
+ * Whether an excerpt is cited by its permalink, since its address in the book may not last.
+ * @param {HTMLElement} excerpt
+ */
+export function linksToTheForge({ dataset }) {
+  return Boolean(dataset.originUrl) && isTransient(dataset.key ?? "");
+}
+
+/**
+ * The address to cite some lines of an excerpt by.
+ * @param {HTMLElement} excerpt
+ * @param {Lines | null} lines null for all
+ */
+export function linkTo(excerpt, lines) {
+  const { key = "", originUrl = "" } = excerpt.dataset;
+  if (!linksToTheForge(excerpt)) return published(excerptUrl(key, lines)).href;
+  const upstream = lines && upstreamLines(excerpt, lines);
+  return upstream ? narrowed(originUrl, upstream) : originUrl;
+}
+
+/**
  * The link, the origin and the code. `check --fix` knows the words that follow the link.
  * @param {HTMLElement} excerpt
  * @param {Lines | null} lines
  * @returns {Citation}
  */
 export function citation(excerpt, lines) {
-  const { key = "", title = "", language = "", origin, originUrl } = excerpt.dataset;
+  const { title = "", language = "", origin, originUrl } = excerpt.dataset;
   const code = textOf(excerpt, lines);
   const upstream = upstreamLines(excerpt, lines);
   /** @type {Citation["heading"]} */
-  const heading = [[title, published(excerptUrl(key, lines)).href]];
+  const heading = [[title, linkTo(excerpt, lines)]];
   if (origin && upstream) {
     const place = `${origin}:${[...new Set(upstream)].join("-")}`;
-    heading.push([", from "], [place, originUrl && narrowed(originUrl, upstream)]);
+    const permalink = originUrl && narrowed(originUrl, upstream);
+    // Two links to the forge would be two citations of the same lines.
+    heading.push([", from "], [place, linksToTheForge(excerpt) ? undefined : permalink]);
   } else {
     // A diff's removed lines have neither the numbers nor the link of its new side.
     const isRemoved = language === "diff" && origin && code.split("\n").every((line) => line.startsWith("-"));

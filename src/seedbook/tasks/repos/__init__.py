@@ -1,0 +1,1 @@
+"""The `repos` option: does for each build, in memory, what `add --cited` and `sync` would store."""

@@ -1,0 +1,186 @@
+"""Adds to what a site stores the code that its pages cite in the listed repositories, and the verdicts on all."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from seedbook.base.core.model import Seed
+from seedbook.base.core.problems import Problems, SeedbookError
+from seedbook.base.core.project import ListedRepository, Project
+from seedbook.base.core.upstream import Name, OriginKey
+from seedbook.base.git.repository import Repository
+from seedbook.history.citations.reader import Link, Renderer
+from seedbook.seeds.forward.lock_update import updated_lock
+from seedbook.seeds.reading.stored import SeedLoader
+from seedbook.seeds.store.lock import read_lock
+from seedbook.seeds.store.upstream import read_upstream
+from seedbook.site.book.citations import Citations
+from seedbook.site.build.seeds import Holdings, seed_files
+from seedbook.tasks.collect.additions import Addition, plan_additions
+from seedbook.tasks.collect.cited import CitingLink, LeftOut, PageLinks, published_pages, uncollected
+from seedbook.tasks.collect.requests import Pick
+from seedbook.tasks.repos.listed import ListedCheckout
+from seedbook.tasks.sync.session import SyncSession
+
+_IN_CI = "in GitHub Actions, check out with `fetch-depth: 0`"
+
+
+class _Unanswered(NamedTuple):
+    """Why a link into a listed repository has no lines."""
+
+    reason: str
+    is_warning: bool
+
+
+class _Question(NamedTuple):
+    """All that a reading depends on."""
+
+    stored: Holdings
+    links: Sequence[CitingLink]
+    checkouts: Sequence[ListedCheckout]
+
+
+class _Reading(NamedTuple):
+    """The answer to a question."""
+
+    holdings: Holdings
+    unanswered: Mapping[CitingLink, _Unanswered]
+    notices: Sequence[str]
+
+
+class RepositoryReader:
+    """Reads a site's listed repositories. It outlives a preview's builds, and works again only on what has changed."""
+
+    def __init__(
+        self, render: Renderer, *, is_preview: bool = False, announce: Callable[[str], None] = lambda _: None
+    ) -> None:
+        """A preview also gets what drafts cite, and what was not pushed. `announce` is told when slow work starts."""
+        self._is_preview, self._announce = is_preview, announce
+        self._page_links = PageLinks(render)
+        self._opened: dict[object, ListedCheckout] = {}
+        self._names: dict[OriginKey, tuple[Name, ...] | None] = {}
+        self._last: tuple[_Question, _Reading] | None = None
+
+    def read(self, project: Project, stored: Holdings, problems: Problems) -> Holdings:
+        """What the site would hold after `add --cited` and `sync`. Raises SeedbookError for an unusable checkout."""
+        checkouts = self._open(project, problems)
+        links = self._page_links.of(project.pages if self._is_preview else published_pages(project), problems)
+        question = _Question(stored, list(dict(links)), checkouts)
+        if self._last is None or self._last[0] != question:
+            try:
+                self._last = question, self._answer(question, project)
+            except SeedbookError:
+                self._opened = {}  # so that a checkout which has been mended is read anew
+                raise
+        _, reading = self._last
+        problems.notices += reading.notices
+        _report(links, reading.unanswered, problems)
+        return reading.holdings
+
+    def _open(self, project: Project, problems: Problems) -> list[ListedCheckout]:
+        """The listed repositories as they stand now. One that has not changed keeps its earlier answers."""
+        opened = {}
+        for listed in project.repos:
+            settings = listed, tuple(project.forges.items()), project.seeds_dir, project.docs_dir
+            checkout = self._opened.get(settings)
+            if checkout is None or checkout.has_changed():
+                checkout = self._open_anew(listed, project, problems)
+            if checkout:
+                opened[settings] = checkout
+        self._opened = opened
+        return list(opened.values())
+
+    def _open_anew(self, listed: ListedRepository, project: Project, problems: Problems) -> ListedCheckout | None:
+        repository = Repository(listed.path)
+        if listed.revision is None and not repository.has_head():
+            problems.notice(listed.path, "has no commits yet, so no link into it is judged")
+            return None
+        self._announce(f"Reading the history of {os.path.abspath(listed.path)}")  # noqa: PTH100
+        return ListedCheckout(listed, repository, project, is_preview=self._is_preview)
+
+    def _answer(self, question: _Question, project: Project) -> _Reading:
+        """Collects and judges, as `add --cited` and then `sync` do."""
+        stored, links, checkouts = question
+        problems = Problems()
+        session = SyncSession(project, stored.lock, stored.upstream, problems)
+        session.names = self._names
+
+        book = session.completed(stored.seeds)
+        picks, unanswered = _pick_lines(links, checkouts, Citations(book, stored.lock, project))
+        additions = plan_additions(picks, book, project)
+        answers = [answer for addition in additions for answer in addition.answers]
+        session.keep_resolved((each.excerpt.id, each.resolved) for each in answers if each.resolved)
+        seeds = _with_additions(stored.seeds, additions, SeedLoader(stored.lock, project.forges))
+
+        # Only the excerpts of the picks know which address their links gave the repository, so they go first.
+        picked = [each.excerpt for each in answers]
+        excerpts = [excerpt for seed in seeds for excerpt in seed.excerpts]
+        opened = [each.checkout for each in checkouts]
+        for some in (picked, excerpts):
+            for checkout in opened:
+                session.locate(some, checkout, with_search=False)
+        cited = {key for share in session.shares(picked, opened) for key in share}
+        for listed, share in zip(checkouts, session.shares(excerpts, opened), strict=True):
+            listed.judge(share, session, cited)
+            problems.extend(listed.problems)
+
+        if damage := [each.repository.damage for each in checkouts if each.repository.damage]:
+            raise SeedbookError(*damage)
+        lock = updated_lock(session.lock, session.completed(seeds))
+        return _Reading(Holdings(seeds, lock, session.upstream), unanswered, list(dict.fromkeys(problems.notices)))
+
+
+def citations_with_repos(project: Project, render: Renderer, problems: Problems) -> Citations:
+    """What the links of a site cite and how that stands upstream, as a build would find. Nothing is written."""
+    lock, upstream = read_lock(project.lock_path), read_upstream(project.upstream_dir)
+    unread = Problems()
+    loader = SeedLoader(lock, project.forges)
+    seeds = [loader.cut(each, unread) for each in seed_files(project, lock, unread)]
+    unread.stop_on_errors()
+    stored = Holdings(seeds, updated_lock(lock, list(map(loader.completed, seeds))), upstream)
+    holdings = RepositoryReader(render).read(project, stored, problems)
+    return Citations(holdings.completed(project), holdings.lock, project)
+
+
+def _pick_lines(
+    links: Sequence[CitingLink], checkouts: Sequence[ListedCheckout], citations: Citations
+) -> tuple[list[Pick], dict[CitingLink, _Unanswered]]:
+    """The lines that the links cite and the book lacks, each from the first repository that has them.
+
+    Also why there are none for the other links into those repositories.
+    """
+    picks: dict[CitingLink, Pick] = {}
+    unanswered: dict[CitingLink, _Unanswered] = {}
+    lacking = uncollected(links, citations)
+    for listed in checkouts:
+        for link, answer in listed.picker.picks([each for each in lacking if each not in picks], citations):
+            if not isinstance(answer, LeftOut):
+                picks[link] = answer
+            elif not answer.is_foreign:
+                is_warning = listed.repository.is_shallow and not answer.is_unpushed
+                unanswered.setdefault(link, _Unanswered(answer.reason, is_warning))
+    # A hunk of a stored diff, or what was stored for another name of the branch, answers a link too.
+    answered = {*picks, *(link for link in unanswered if citations.of(link.address, link.page.source))}
+    return list(picks.values()), {link: why for link, why in unanswered.items() if link not in answered}
+
+
+def _with_additions(seeds: Sequence[Seed], additions: Sequence[Addition], loader: SeedLoader) -> list[Seed]:
+    """The seeds as they would be read once the additions were saved, in the order of their names."""
+    by_name = {seed.name: seed for seed in seeds}
+    for addition in additions:
+        if addition.data:
+            by_name[addition.seed.name] = loader.cut(addition.seed.source_with(addition.data), Problems())
+    return [by_name[name] for name in sorted(by_name)]
+
+
+def _report(
+    links: Sequence[tuple[CitingLink, Link]], unanswered: Mapping[CitingLink, _Unanswered], problems: Problems
+) -> None:
+    """Names each unanswered link, at the line where it stands now."""
+    for link, in_source in links:
+        if why := unanswered.get(link):
+            file, cause = os.path.relpath(link.page.path), f"{in_source.written} is not judged: {why.reason}"
+            if why.is_warning:
+                problems.warn(file, f"{cause} ({_IN_CI})", in_source.line)
+            else:
+                problems.notice(file, cause, in_source.line)
