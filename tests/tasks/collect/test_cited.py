@@ -135,7 +135,7 @@ def test_a_renamed_review_keeps_what_its_links_meant(repo):
     assert item["upstream"] == "gone"
 
 
-def test_a_listed_folder_in_docs_is_read_once_and_a_draft_names_no_seed(repo):
+def test_a_listed_folder_in_docs_is_read_once_and_a_draft_gives_no_code(repo):
     link = f"{REMOTE}/blob/{repo.head}/pkg/a.go#L"
     book = Book(repo.root / "site", {"plans/a.txt": "var other int\n"}).write(
         {
@@ -145,5 +145,5 @@ def test_a_listed_folder_in_docs_is_read_once_and_a_draft_names_no_seed(repo):
             "docs/plans/a-2.md": f"{link}8",
         }
     )
-    assert "merger.md: is a draft, but" in book.seedbook("add", "..", "--cited").stderr
-    assert sorted(each.seed for each in book.read()) == [*["plans/a-2.txt"] * 2, "plans/a.txt", "retry.txt"]
+    assert "merger.md: is a draft, so the code that it cites is not collected" in book.seedbook("add", "..", "--cited").stderr
+    assert sorted(each.seed for each in book.read()) == [*["plans/a-2.txt"] * 2, "plans/a.txt"]

@@ -31,7 +31,7 @@ _NO_PLUGIN = "seedbook is not among its plugins; add `- seedbook` to `plugins:`"
 _GROUP_IS_OFF = "seedbook is in a group of plugins that is not enabled"
 
 
-class _Repos(config_options.BaseConfigOption[list[dict[str, str]]]):  # type: ignore[no-untyped-call]
+class _Repos(base.BaseConfigOption[list[dict[str, str]]]):
     """A list of checkouts, each a path or `{path: PATH, rev: REV}`. It yields the second form."""
 
     def run_validation(self, value: object) -> list[dict[str, str]]:

@@ -25,7 +25,7 @@ def refuse_private_files(project: Project, config: MkDocsConfig) -> None:
             cause, option = "is a draft", "draft_docs"
         elif source in attachments:
             cause, option = "is used only by drafts", "draft_docs"
-        elif folder and path in folder.ignored:
+        elif folder and folder.ignores(path):
             cause, option = "is ignored by git", "exclude_docs"
         else:
             continue

@@ -1,6 +1,6 @@
 """A site's settings, as every stage sees them."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -56,8 +56,8 @@ class ReviewFolder:
     """What its documents' sources start with, such as `reviews/design/`."""
     repository: Path
     """The top of its work tree. No file outside it is published."""
-    ignored: Container[Path] = field(default=(), compare=False)
-    """The files and folders of that work tree that git ignores. None of them is published either."""
+    ignores: Callable[[Path], bool] = field(compare=False)
+    """Whether git ignores a file or folder of that work tree. No such file is published either."""
     only: frozenset[Path] | None = None
     """The documents to show, where a preview was given some and not their whole folder."""
 

@@ -21,7 +21,7 @@ class IgnoredFiles:
         self._rules_in = cache(_rules_in)
         self._is_folder_ignored = cache(self._ask_about_folder)
 
-    def __contains__(self, path: Path) -> bool:
+    def include(self, path: Path) -> bool:
         """Whether git ignores this file or folder, or what it is a symbolic link to."""
         return any(map(self._is_ignored, {real_path(path.parent) / path.name, real_path(path)}))
 

@@ -26,9 +26,17 @@ _OWN_GO = [":(top)*.go", ":(top,exclude,glob)**/vendor/**"]
 _REGULAR_FILE = b"100"
 _FOLDER = b"40000"
 _CHANGE = re.compile(rb":(\d+) (\d+) (\w+) (\w+) \w+\0([^\0]+)\0|(\w+)\0")
+_HASH_OR_PARENT = re.compile(r"[0-9a-fA-F]{4,64}(?:\^[0-9]?)?")
 _TEST_MERGES = "refs/remotes/pull/"
 _DAMAGE = re.compile(r"corrupt|could not read|unable to (?:read|unpack)|bad tree|missing \w+ object", re.IGNORECASE)
 _PARTIAL = "is a partial clone that lacks objects which this needs, and nothing is fetched; clone it without --filter"
+
+
+class _Pipes(NamedTuple):
+    """The two ends of a git process that answers one question after another."""
+
+    requests: IO[bytes]
+    answers: IO[bytes]
 
 
 class FileChange(NamedTuple):
@@ -154,9 +162,8 @@ class Repository:
     def ignored_paths(self, under: str) -> list[str]:
         """The files and whole folders at or under a path from the root that git ignores, and does not track."""
         options = ("-z", "--full-name", "--others", "--ignored", "--exclude-standard", "--directory")
-        return [
-            os.fsdecode(path) for path in self._run("ls-files", *options, "--", *_only([under])).split(b"\0") if path
-        ]
+        listing = self._run("ls-files", *options, "--", *_only([under]))
+        return [os.fsdecode(path) for path in listing.split(b"\0") if path]
 
     def has_rule_to_ignore(self, path: str) -> bool:
         """Whether a rule ignores this very file or folder, given from `folder`, and git tracks nothing there."""
@@ -190,12 +197,8 @@ class Repository:
 
     def content(self, name: str) -> bytes | None:
         """An object's content, or None if it is past the limit."""
-        requests, answers = self._reader
-        with suppress(BrokenPipeError):  # the answer will tell
-            requests.write(f"{name}\n".encode())
-            requests.flush()
         try:
-            return self._answer(answers, name)
+            return self._answer(_request(name, self._reader), name)
         except GitError:
             del self._reader  # git has given up, so the next question starts it again
             raise
@@ -339,10 +342,15 @@ class Repository:
         return generations
 
     def _commit_at(self, revision: str) -> str | None:
-        # A suffix would become part of a revision such as `:/fix the parser`, so that is resolved first.
-        name = self._object_named(revision) if ":" in revision else revision
+        # A suffix would become part of a revision such as `:/fix the parser`, so only a hash gets one at once.
+        name = revision if _HASH_OR_PARENT.fullmatch(revision) else self._object_named(revision)
+        if name is None:
+            return None
         # With the suffix, git prefers the commit where a blob has the same short hash.
-        return self._object_named(f"{name}^{{commit}}") if name else None
+        header = _request(f"{name}^{{commit}}", self._checker).readline().split()
+        if not header:
+            del self._checker  # git has given up, so the next question starts it again
+        return header[0].decode() if len(header) == 3 else None
 
     def _object_named(self, revision: str) -> str | None:
         found = self._ask("rev-parse", "--verify", "--quiet", "--end-of-options", revision)
@@ -369,11 +377,19 @@ class Repository:
         return dict(zip(names[1::3], names[2::3], strict=True))
 
     @cached_property
-    def _reader(self) -> tuple[IO[bytes], IO[bytes]]:
-        process = start_git(self.folder, ("cat-file", "--batch"), stderr=subprocess.DEVNULL)
+    def _reader(self) -> _Pipes:
+        return self._start_cat_file("--batch")
+
+    @cached_property
+    def _checker(self) -> _Pipes:
+        return self._start_cat_file("--batch-check")
+
+    def _start_cat_file(self, mode: str) -> _Pipes:
+        """Starts a `git cat-file` that lives as long as this object."""
+        process = start_git(self.folder, ("cat-file", mode), stderr=subprocess.DEVNULL)
         weakref.finalize(self, _end, process)
         assert process.stdin and process.stdout
-        return process.stdin, process.stdout
+        return _Pipes(process.stdin, process.stdout)
 
     def _answer(self, stream: IO[bytes], name: str) -> bytes | None:
         """Reads what `git cat-file --batch` prints for the object with this name. None if that is past the limit."""
@@ -389,9 +405,8 @@ class Repository:
         return content if size < limit else None
 
     def _unreadable(self, name: str) -> GitError:
-        return self._failure(
-            f"git cannot read its object {name.removesuffix('^{tree}')}; try `git fsck`", is_damage=True
-        )
+        name = name.removesuffix("^{tree}")
+        return self._failure(f"git cannot read its object {name}; try `git fsck`", is_damage=True)
 
     def _ask(self, *arguments: str) -> list[str]:
         """The lines of git's answer, or none if it has no answer."""
@@ -428,6 +443,14 @@ def main_line(tip: str, parents: Mapping[str, Sequence[str]]) -> list[str]:
     while parents.get(commits[-1]):
         commits.append(parents[commits[-1]][0])
     return commits
+
+
+def _request(name: str, pipes: _Pipes) -> IO[bytes]:
+    """Asks a `git cat-file` about an object, and returns the stream that its answer comes on."""
+    with suppress(BrokenPipeError):  # the answer will tell
+        pipes.requests.write(f"{name}\n".encode())
+        pipes.requests.flush()
+    return pipes.answers
 
 
 def _ask_for(blobs: Iterable[str], requests: IO[bytes]) -> None:

@@ -20,6 +20,7 @@ from seedbook.history.citations.gfm import gfm_html
 from seedbook.history.citations.reader import Link, Renderer, addresses_in, read_links
 from seedbook.seeds.forward.fates import Fate, LinkStatus, fates_of, forwarded
 from seedbook.seeds.forward.occurrences import OccurrenceKeys
+from seedbook.seeds.reading.stored import is_removal
 from seedbook.seeds.store.located import ResolvedLink
 from seedbook.seeds.store.lock import Lock
 
@@ -61,16 +62,15 @@ class Citation:
             return Verdict(None, "the book no longer holds the cited lines")
         if verdict := self.excerpt.verdict(self.lines):
             return verdict
-        if self.lines and not any(self.lines[0] <= line <= self.lines[1] for line, _ in self.excerpt.in_file()):
+        first, last = self.lines or (1, len(self.excerpt.lines))
+        if is_removal(self.excerpt) or not any(first <= line <= last for line, _ in self.excerpt.in_file()):
             return Verdict(None, "the cited lines are those that a diff removes")
         return Verdict(None, "not yet synced with upstream")
 
     @property
     def history(self) -> list[Edit]:
         """The commits that changed the cited lines or lines nearby, each after its ancestors."""
-        edits = {edit.commit: edit for edit in (*self.verdict.edits, *self.verdict.nearby)}
-        synced = self.excerpt and self.excerpt.synced
-        return [edits[each.commit] for each in synced.trail.edits if each.commit in edits] if synced else []
+        return list(self.verdict.history)
 
     @property
     def is_broken(self) -> bool:

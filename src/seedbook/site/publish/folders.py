@@ -23,7 +23,7 @@ def review_folders(listed: Sequence[str], config_file: Path, docs_dir: Path) -> 
         else:
             prefix = _prefix_for(written)
         top = repository_around(path) or _top_without_git(path, real_path(root))
-        folder = ReviewFolder(path, prefix, top, IgnoredFiles(path, top))
+        folder = ReviewFolder(path, prefix, top, IgnoredFiles(path, top).include)
         if folders.setdefault(prefix, folder) != folder:
             cause = f"the `reviews` option names two folders that would both be published as {prefix}"
             raise SeedbookError(describe(config_file, f"{cause}; list the parent of one instead"))
@@ -44,7 +44,7 @@ def folders_of_documents(paths: Sequence[Path]) -> tuple[ReviewFolder, ...]:
             raise SeedbookError(describe(written, f"has the name of {folders[prefix].path}; give the parent of one"))
         top = repository_around(path) or _top_without_git(path, Path.cwd())
         only = None if written in whole else frozenset(path / each.name for each in alone if each.parent == written)
-        folders[prefix] = ReviewFolder(path, prefix, top, IgnoredFiles(path, top), only)
+        folders[prefix] = ReviewFolder(path, prefix, top, IgnoredFiles(path, top).include, only)
     return tuple(folders.values())
 
 
@@ -71,7 +71,7 @@ def _markdown_files(folder: ReviewFolder, skipped: Collection[Path]) -> Iterator
     """The Markdown files in a folder at any depth, less those that are hidden, ignored by git or `skipped`."""
 
     def is_shown(path: Path) -> bool:
-        return not path.name.startswith(".") and path not in skipped and path not in folder.ignored
+        return not path.name.startswith(".") and path not in skipped and not folder.ignores(path)
 
     for parent, folders, names in os.walk(folder.path):
         folders[:] = sorted(name for name in folders if is_shown(Path(parent, name)))

@@ -138,9 +138,8 @@ def _cited_picks(
     for link, in_source in links:
         answer = answers.get(link)
         if isinstance(answer, LeftOut):
-            problems.warn(
-                os.path.relpath(link.page.path), f"left out {in_source.written}: {answer.reason}", in_source.line
-            )
+            cause = f"left out {in_source.written}: {answer.reason}"
+            problems.warn(os.path.relpath(link.page.path), cause, in_source.line)
         elif answer:
             picks.append(answer)
     drafts = [page for page in project.pages if page not in pages]

@@ -19,7 +19,7 @@ def checkout_for(project: Project, repository: Repository, revision: str) -> Che
 
 
 def address_of(repository: Repository, forges: Mapping[str, str]) -> str | None:
-    """A repository's address on the web: that of the first remote on a known forge, or else the first that is no alias."""
+    """A repository's web address: its first remote's on a known forge, or else the first that is no alias."""
 
     def rank(address: str) -> tuple[bool, bool]:
         return is_on_a_forge(address, forges), "." in address.split("/")[2]

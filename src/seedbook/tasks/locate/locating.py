@@ -40,7 +40,7 @@ def locate_in_site(
     project: Project, folder: Path, request: LocateRequest, render: Renderer, problems: Problems
 ) -> Locations:
     """Finds the excerpts of the requested seeds, or of all, and stores their origins if the request says so."""
-    checkout = checkout_for(project, Repository(folder), request.revision or "HEAD")
+    checkout = checkout_for(project, Repository(folder), "HEAD" if request.revision is None else request.revision)
     if request.write and request.revision is None:
         # Stored origins are published as permalinks, which lead nowhere until their commit is pushed.
         checkout = PublicHistory(checkout.repository, project.forges).pushed_part(checkout, problems)
@@ -83,7 +83,7 @@ def _in_use(lock: Lock, checkout: Checkout, project: Project, render: Renderer) 
     """This repository's origins that must not move: a sync has built on them, or a link may mean them."""
     pinned = _pinned_files(project, render)
     occurrences = Counter(entry.id for entry in lock.entries)
-    in_use = set()
+    in_use: set[Located] = set()
     for id_, records in lock.located.items():
         # A link tells the places of a repeated text apart by their origins.
         is_repeated = occurrences[id_] > 1

@@ -48,13 +48,10 @@ class ListedCheckout:
         checkout, stamp = self._upstream
         stored = {key: session.upstream.get(key) for key in share}
         due = [key for key in share if not self._is_answered(key, stored[key], stamp)]
-        for margin, keys in (
-            (LINES_AROUND_A_CITATION, [key for key in due if key in cited]),
-            (0, [key for key in due if key not in cited]),
-        ):
-            session.update(
-                {key: share[key] for key in keys}, checkout, stamp, may_go_back=self._is_given, margin=margin
-            )
+        due_cited = {key: share[key] for key in due if key in cited}
+        due_others = {key: share[key] for key in due if key not in cited}
+        session.update(due_cited, checkout, stamp, may_go_back=self._is_given, margin=LINES_AROUND_A_CITATION)
+        session.update(due_others, checkout, stamp, may_go_back=self._is_given)
         for key in due:
             self._judged[key] = stored[key], _better(session.upstream[key], stored[key])
         for key in share:

@@ -79,7 +79,7 @@ class RepositoryReader:
 
     def _open(self, project: Project, problems: Problems) -> list[ListedCheckout]:
         """The listed repositories as they stand now. One that has not changed keeps its earlier answers."""
-        opened = {}
+        opened: dict[object, ListedCheckout] = {}
         for listed in project.repos:
             settings = listed, tuple(project.forges.items()), project.seeds_dir, project.docs_dir
             checkout = self._opened.get(settings)
