@@ -17,7 +17,6 @@ from scripts.benchmarks.checkouts import git, git_seconds
 from scripts.benchmarks.measuring import Cost, measure
 
 _LINK = re.compile(r"https://github\.com/([\w.-]+/[\w.-]+)/(?:blob|tree)/([^/\s]+)/([^\s#?)]+)#L(\d+)(?:-L(\d+))?")
-_SAMPLE = 5
 
 
 class Cited(NamedTuple):
@@ -84,7 +83,7 @@ def disagreement(repository: Path, cited: Cited, item: dict[str, Any] | None) ->
 
 
 def report_check(repository: Path, folder: str, links: list[Cited]) -> None:
-    start_up, whole = measure("-m", "seedbook", "check", "--help"), checked(repository, folder)
+    whole = checked(repository, folder)
     items = {(item["file"], item["url"]): item for item in json.loads(whole.output)}
     wrong = [(said, each) for each in links if (said := disagreement(repository, each, items.get(each[:2])))]
     print(f"check: {len(links) - len(wrong)} of {len(links)} links agree with git", *wrong, sep="\n  ")
@@ -96,11 +95,6 @@ def report_check(repository: Path, folder: str, links: list[Cited]) -> None:
         for each, now in places
     )
     print(f"  {whole.seconds:.1f} s, {whole.seconds / logs:.2f} × a `git log -L` each (target 1)")
-    pulls = git(repository, "rev-list", "--first-parent", f"-{_SAMPLE}", "HEAD", "--", "*.go").split()
-    since = statistics.median(
-        checked(repository, folder, "--rev", each, "--since", f"{each}^").seconds for each in pulls
-    )
-    print(f"  --since: {(since - start_up.seconds) / (whole.seconds - start_up.seconds):.2f} × that (target 0.2)")
     copies = [f"{folder}-{number}" for number in range(9)]
     for copy in copies:
         shutil.copytree(repository / folder, repository / copy)

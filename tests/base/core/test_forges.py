@@ -1,7 +1,8 @@
 import pytest
 
-from seedbook.base.core.forges import parse_origin, permalink, web_address
+from seedbook.base.core.forges import parse_origin, permalink, pull_request_link, pull_request_of, web_address
 from seedbook.base.core.origin import Origin
+from seedbook.base.core.verdicts import Commit
 
 SHA = "0123456789abcdef0123456789abcdef01234567"
 FORGES = {"Git.Example.com": "gitlab", "code.example.com:3000": "gitea"}
@@ -98,3 +99,22 @@ def test_a_written_link_is_kept_without_its_credentials():
 )
 def test_a_remote_gives_a_web_address_and_nothing_private(remote, address):
     assert web_address(remote) == address
+
+
+@pytest.mark.parametrize(
+    ("repo", "message", "page"),
+    [
+        ("https://github.com/o/r", "Count in ticks (#12)", "/pull/12"),
+        ("https://github.com/o/r", "Count in ticks (!12)", None),
+        ("https://gitlab.com/o/r", "Count in ticks (#12)", None),
+        ("https://gitlab.com/o/r", "Count in ticks (#7)\n\nSee merge request o/r!12\n", "/-/merge_requests/12"),
+        ("https://gitlab.com/o/r", "Merge branch 'a' into 'main'\n\nSee merge request !12", "/-/merge_requests/12"),
+        ("https://bitbucket.org/o/r", "Pull request #12: Count in ticks", "/pull-requests/12"),
+        ("https://bitbucket.org/o/r", "Merged in ticks (pull request #12)", "/pull-requests/12"),
+        ("https://bitbucket.org/o/r", "Count in ticks (#12)", None),
+    ],
+)
+def test_a_commit_leads_to_its_pull_request_or_to_none(repo, message, page):
+    commit = Commit("c0ffee1", "2026-01-31", message.partition("\n")[0], pull_request=pull_request_of(message))
+    link = pull_request_link(Origin("a.go", repo=repo), commit, {})
+    assert (link and link.url.removeprefix(repo)) == page

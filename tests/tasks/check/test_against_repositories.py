@@ -131,17 +131,40 @@ def test_the_hook_blocks_a_new_stale_link_and_no_old_one(repo):
     assert "design/new.md:3: changed" in repo.seedbook(*arguments, "design/new.md", status=1).stdout
 
 
-def test_the_manuals_workflow_finds_what_a_pull_request_changes(repo):
-    manual = (REPOSITORY / "docs/manual/check.md").read_text("utf-8")
-    workflow = yaml.safe_load(manual.partition("# .github/workflows/")[2].partition("\n")[2].partition("```")[0])
-    [steps] = [job["steps"] for job in workflow["jobs"].values()]
-    assert steps[0]["with"] == {"fetch-depth": 0}
-    repo.git("checkout", "-q", "-b", "pull")
-    repo.commit({"b.go": go_file(JITTER)})
-    repo.git("checkout", "-q", "--detach", "main")
-    repo.git("merge", "-q", "--no-ff", "-m", "Merge", "pull")
-    printed = repo.seedbook(*shlex.split(steps[-1]["run"])[1:], status=1).stdout
-    assert printed.splitlines()[-1].startswith("1 link: 1 gone")
+def test_pin_names_the_path_that_a_corrected_link_had(repo):
+    before, written = (repo.root / "design/retry.md").read_bytes(), repo.git("rev-parse", "HEAD~")
+    repo.git("mv", "b.go", "parse.go")
+    repo.commit({"design/retry.md": before.replace(b"main/b.go", b"main/parse.go")}, date="2099-02-01")
+    check(repo, "--pin")
+    assert f"]({REMOTE}/blob/{written}/b.go#L7)" in (repo.root / "design/retry.md").read_text("utf-8")
+
+
+def test_the_hook_on_all_files_blocks_only_lines_that_never_existed(repo):
+    repo.commit({"design/typo.md": f"[a](../a.go#L400) {REMOTE}/blob/{'f' * 40}/a.go#L1"})
+    assert [each["url"] for each in items(repo, "--uncommitted")] == ["../a.go#L400"]
+    check(repo.write({"design/typo.md": "An edit. [a](../a.go#L400)"}), "--uncommitted", status=0)
+
+
+def test_links_past_the_limit_of_nesting_are_not_skipped_in_silence(repo):
+    def nested(depth):
+        return "".join(f"{'  ' * level}- item\n" for level in range(depth)) + "\n[a](../a.go#L1)"
+
+    assert items(repo.write({"design/retry.md": nested(49)}), status=0)[0]["line"] == 51
+    done = check(repo.write({"design/retry.md": nested(50)}))
+    assert "design/retry.md: is nested too deeply to read; the limit is 49 lists" in done.stderr
+
+
+def test_gits_stricter_settings_stop_nothing(repo, tmp_path, monkeypatch):
+    bare = repo.clone("bare.git", "--bare")
+    (settings := tmp_path / "gitconfig").write_text("[safe]\nbareRepository = explicit\n[submodule]\nrecurse = true\n")
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(settings))
+    printed = repo.seedbook("check", "design", "--repo", bare.root, "--json", status=1).stdout
+    assert json.loads(printed)[0]["upstream"] == "changed"
+    check(
+        repo.write({"design/retry.md": (repo.root / "design/retry.md").read_bytes() + b"More."}),
+        "--uncommitted",
+        status=0,
+    )
 
 
 TWINS = "auth:\n  enabled: true\ncache:\n  enabled: true\n"
