@@ -115,10 +115,13 @@ def report(clone: Path, folder: str, replayed: Sequence[Replayed]) -> None:
     print(f"Changes that the whole check finds and --since overlooked: {count_overlooked(clone, wholes[0], replayed)}")
 
     cited = {place["path"] for item in wholes[0].items for place in (item["cited"], item["now"]) if place}
-    unrelated = [each.run.cpu_seconds for each in replayed if not each.paths & cited]
-    since, whole = statistics.median(unrelated), statistics.median(each.cpu_seconds for each in wholes)
-    print(f"--since, median of {len(unrelated)} merges that touch no cited file: {since:.2f} s")
-    print(f"  {since / whole:.2f} × the whole check's {whole:.1f} s (target 0.1)")
+    whole = statistics.median(each.cpu_seconds for each in wholes)
+    unrelated = [each for each in replayed if not each.paths & cited]
+    with_go = [each for each in unrelated if any(path.endswith(".go") for path in each.paths)]
+    for kind, some in (("merges that touch no cited file", unrelated), ("of those, which touch Go", with_go)):
+        if some:
+            since = statistics.median(each.run.cpu_seconds for each in some)
+            print(f"--since, median of {len(some)} {kind}: {since / whole:.2f} × {whole:.1f} s (target 0.1)")
     print(f"The whole report has {len(check(folder).output.splitlines())} lines")
 
 

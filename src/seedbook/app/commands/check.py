@@ -18,7 +18,7 @@ from seedbook.tasks.check.text_report import closing_line, text_report
 @click.command()
 @click.argument("paths", nargs=-1, type=click.Path(path_type=Path, allow_dash=True), metavar="[FILE...]")
 @click.option("--fix", is_flag=True, help="Rewrite the links to the book that have moved.")
-@click.option("--upstream", is_flag=True, help="Also judge the cited lines by the last sync.")
+@click.option("--upstream", is_flag=True, help="Also judge the cited lines by the last sync, or by `repos`.")
 @click.option(
     "--repo",
     "repos",

@@ -15,7 +15,7 @@ from seedbook.base.core.verdicts import Commit
 from seedbook.tasks.check.against_book import SiteFinding, Survey, survey
 from seedbook.tasks.check.findings import commit_line, grouped
 from seedbook.tasks.sync.results import tally
-from seedbook.tasks.sync.site import SyncReport, sync_site
+from seedbook.tasks.sync.syncing import SyncReport, sync_site
 
 _MOST_REVIEWS = 20
 _MOST_COMMITS = 12

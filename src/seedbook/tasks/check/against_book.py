@@ -1,4 +1,4 @@
-"""Checks documents against a site's book, and against its last sync."""
+"""Checks documents against a site's book, and against its last sync or the repositories that it lists."""
 
 import os
 import re
@@ -20,6 +20,7 @@ from seedbook.seeds.store.upstream import read_upstream
 from seedbook.site.book.citations import Citation, Citations, read_page
 from seedbook.site.build.seeds import read_seeds
 from seedbook.tasks.check.findings import Finding
+from seedbook.tasks.repos.reader import citations_with_repos
 
 _NUMBER = re.compile(r"[0-9]+")
 _LINES_IN_WORDS = re.compile(r"\), (lines? [0-9]+(?:[^\s,:0-9]{1,7}[0-9]+)?)[,:]")
@@ -69,7 +70,11 @@ def check_site(
     published = read_lock(project.lock_path)
     seeds = read_seeds(project, published, Problems(), read_upstream(project.upstream_dir) if upstream else None)
     lock = updated_lock(published, seeds)
-    found = survey(project, Citations(seeds, lock, project), render, problems, paths, fix=fix)
+    if upstream and project.repos:
+        citations = citations_with_repos(project, render, problems)
+    else:
+        citations = Citations(seeds, lock, project)
+    found = survey(project, citations, render, problems, paths, fix=fix)
     if any(each.citation.status == "unknown" for each in found.findings) and not project.lock_path.exists():
         problems.warn(project.lock_path, "is missing, so links to earlier excerpts cannot be followed")
     elif fix and any(each.new_url for each in found.findings) and is_outdated_lock(project.lock_path, published, lock):
