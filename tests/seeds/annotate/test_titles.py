@@ -59,11 +59,10 @@ def test_a_hunk(heading, text, expected):
     ("text", "language", "line", "expected"),
     [
         ("func old() {\n}\n\n// Deprecated: use bake.", "go", 4, "Deprecated: use bake."),
-        ("\tLow int\n\n\t// Deprecated: unused.\n\tHigh int\n\tMid int\n}", "go", 3, "Declares High"),
-        ("\tpreheatTheOven()\n\tbake()\n}\n\nfunc next() {", "go", 2, "Calls bake"),
+        ("\tpreheatTheOven()\n\tbake(loaf) // now\n}\n\nfunc next() {", "go", 2, "bake(loaf)"),
         ("Let it rise.\n\n## Baking\n\nBake it.", "markdown", 1, "Let it rise."),
-        ("## Rising\n\n## Baking\n\nBake it.\n\n## Cooling", "markdown", 5, "Baking"),
-        ("# warm it first\nwarm\n```\nBake it.", "markdown", 4, "Bake it."),
+        ("## Rising\n\n## Baking\n\nBake it.\n\n## Cooling", "markdown", 5, "Mentions Bake under “Baking”"),
+        ("# warm it first\nwarm\n```\nBake it.", "markdown", 4, "Mentions Bake"),
     ],
 )
 def test_a_match(text, language, line, expected):

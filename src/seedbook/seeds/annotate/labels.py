@@ -8,6 +8,7 @@ from seedbook.base.core.origin import Opening
 from seedbook.base.golang.blocks import Block
 from seedbook.base.golang.boilerplate import is_licence
 from seedbook.base.golang.declarations import Declaration
+from seedbook.base.golang.holders import Holders
 from seedbook.base.golang.masking import openings
 from seedbook.base.golang.outline import Outline
 
@@ -20,6 +21,9 @@ _CHANGELOG_FILE = re.compile(r"change(?:log|s)|release.?notes", re.IGNORECASE)
 _TEST_CASE = re.compile(r'^[ \t]*\{?(?:name|desc|description|title|test[nN]ame): +"([^"\n]+)",', re.MULTILINE)
 _TEST_SIGNS = re.compile(r"^[ \t]*(?:want|expect|err)\w*: |testing\.T\b|\b(?:test|cases)|Test|Cases", re.MULTILINE)
 _TEST_FUNCTION = re.compile(r"(?:Test|Benchmark|Fuzz|Example)(?![a-z])")
+_TEST_FILE = re.compile(r"_test\.go$|(?:^|/)(?:tests?|testdata|e2e)/")
+_TEST_HOLDER = re.compile(rf"func {_TEST_FUNCTION.pattern}|[\w.]+ “")
+_TEST_CALL = re.compile(r"\tt\.(?:Errorf?|Fatalf?|Run|Helper)\(|\t(?:assert|require)\.\w+\(t, ")
 _TABLE = re.compile(r"(?:[Tt]ests|[Cc]ases) :?= (?:\[\]|map\[string\])struct")
 _BY_BLOCK = {
     Block.FUNCTION: "statements",
@@ -67,6 +71,15 @@ def kind_of(excerpt: Excerpt, outline: Outline) -> str:
     enclosing = (excerpt.facts and excerpt.facts.enclosing) or ""
     unknown = "statements" if enclosing.startswith("func ") or "." in enclosing else "code"
     return _BY_BLOCK.get(outline.starts_in, unknown) if outline.starts_in else "declaration"
+
+
+def is_test(excerpt: Excerpt, kind: str, holders: Holders) -> bool:
+    """Whether a line with these holders is part of a test: by its file's path, or without one by its code."""
+    if excerpt.origin:
+        return _TEST_FILE.search(excerpt.origin.path) is not None
+    if holders:
+        return _TEST_HOLDER.match(holders[0].label) is not None
+    return kind in ("test", "test table") or _TEST_CALL.search(excerpt.text) is not None
 
 
 def case_names(text: str) -> list[str]:

@@ -1,7 +1,6 @@
 """Titles from the words of a comment or a text, which never name a person."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from textwrap import shorten
@@ -20,8 +19,6 @@ _MARKUP = re.compile(
 """Only marks that come in pairs, so that `x[1:2]` and `*Pool` keep theirs."""
 _URL = re.compile(r"https?://\S+")
 _LEADER = re.compile(r"^(?:\s*(?:/[/*]+|[#>|=]+|[-+*]+(?:/|\s|$)|\d+\.\s))*")
-_COMPOUND = re.compile(r"[a-z0-9][A-Z_]")
-_SHORTEST_COMPOUND = 7
 _SENTENCE_END = re.compile(r"(?<=\w\w|\.\d)\. ")
 _PERSONAL = re.compile(
     r"copyright(?! [a-z]{3})|©|\(c\) |thanks|\w@\w|(?:author|contact|maintainer|owner)s?:|the \w+ authors"
@@ -39,10 +36,6 @@ def title_of_prose(excerpt: Excerpt, kind: str) -> str:
         return "Licence text"
     heads = (line[:_COLUMNS_READ] for line in excerpt.lines[:_LINES_READ])
     lines = [line for line in heads if not _PERSONAL.search(_unmarked(line))]
-    if kind == "comment":
-        names = Counter(word for line in lines for word in re.findall(r"\w+", _words(line)) if is_compound(word))
-        if names:
-            return listed("Comment on", (name for name, _ in names.most_common(2)))
     headings = [line for line in lines if excerpt.language == "markdown" and line.startswith("#")]
     # What stands above a changelog's first entry is the tail of another.
     entries = [line for line in lines if kind == "changelog" and line.startswith(("-", "*", "+"))]
@@ -69,11 +62,6 @@ def _unmarked(line: str) -> str:
     return _URL.sub("", _MARKUP.sub(lambda match: match[match.lastindex] if match.lastindex else "", line))
 
 
-def is_compound(name: str) -> bool:
-    """Whether a name is made of several words. Excerpts that share `podLister` are likely related."""
-    return len(name) >= _SHORTEST_COMPOUND and _COMPOUND.search(name) is not None
-
-
 def listed(lead: str, items: Iterable[str]) -> str:
     """The lead and as many of the first items as fit in a title."""
     first, *rest = list(dict.fromkeys(items))[:_MOST_ITEMS]
@@ -90,3 +78,8 @@ def clipped(text: str) -> str:
         return " ".join(text.split())
     by_word = shorten(text[:_COLUMNS_READ], _WIDTH, placeholder="…”" if text.endswith("”") else "…")
     return by_word if len(by_word) > _WIDTH // 2 else f"{text[: _WIDTH // 2]}…{text[1 - _WIDTH // 2 :]}"
+
+
+def is_compound(name: str) -> bool:
+    """Whether a name is made of several words. Excerpts that share `podLister` are likely related."""
+    return len(name) >= 7 and re.search(r"[a-z0-9][A-Z_]", name) is not None

@@ -32,7 +32,7 @@ def search_term(excerpts: Sequence[Sequence[str]]) -> str | None:
     ranked = []
     for term in (term for term, count in counts.most_common(_MOST_CANDIDATES) if count > 1):
         hits = sum(term in text for text in folded)
-        if hits >= _LEAST_SHARE * len(texts) and (chance := _chance(term, hits, len(texts))) < _COINCIDENCE:
+        if hits >= _LEAST_SHARE * len(texts) and (chance := chance_of_sharing(term, hits, len(texts))) < _COINCIDENCE:
             ranked.append((chance, term not in whole, -len(term), term))
     if not ranked:
         return None
@@ -50,7 +50,12 @@ def _terms_in(word: str) -> list[str]:
     return [run for run in runs if len(run) in _LENGTHS]
 
 
-def _chance(term: str, hits: int, excerpts: int) -> float:
-    """How often so many unrelated excerpts would hold the term."""
-    share = min(0.95, _LEAST_CHANCE + 3 * COMMON_WORDS.get(term, 0))
-    return sum(math.comb(excerpts, n) * share**n * (1 - share) ** (excerpts - n) for n in range(hits, excerpts + 1))
+def chance_of_sharing(term: str, hits: int, excerpts: int) -> float:
+    """How often at least `hits` of so many unrelated excerpts would hold a term, which is given in lower case."""
+    return chance_of_at_least(hits, excerpts, min(0.95, _LEAST_CHANCE + 3 * COMMON_WORDS.get(term, 0)))
+
+
+@lru_cache(maxsize=4_096)
+def chance_of_at_least(hits: int, trials: int, share: float) -> float:
+    """The chance of so many hits or more, if each trial has the chance `share`."""
+    return sum(math.comb(trials, n) * share**n * (1 - share) ** (trials - n) for n in range(hits, trials + 1))

@@ -18,6 +18,7 @@ from seedbook.site.render.difference import difference
 from seedbook.site.render.forwarding import mark_table_html
 from seedbook.site.render.listing import ColouredLines, View, coloured_lines, excerpt_html
 from seedbook.site.render.markdown import note_text
+from seedbook.site.render.overview import overview_html, what_it_holds
 from seedbook.site.render.page import Page, PlannedPage
 from seedbook.site.render.reviews import cited_by_html
 from seedbook.site.render.templating import render_template
@@ -36,6 +37,7 @@ class Chapters:
         self._book = book
         self._urls = Urls(book.project.directory_urls)
         self._parts = {seed.seed.name: _parts(seed) for seed in book.seeds}
+        self._own_seeds = {seed.seed.name for seed in book.own_seeds}
         self._recent: deque[tuple[Occurrence, ColouredLines]] = deque(maxlen=_MOST_EXCERPTS_IN_A_PART)
         """A seed's page comes right after those of its excerpts, and shows the same lines."""
 
@@ -55,10 +57,18 @@ class Chapters:
         )
         return before, after
 
+    def _part_of(self, here: Occurrence) -> int:
+        """Which of its seed's pages shows an excerpt, from 1."""
+        return bisect_right(self._parts[here.seed.seed.name], here.place, key=lambda places: places.start)
+
     def _url_in_seed(self, here: Occurrence) -> str:
-        name = here.seed.seed.name
-        part = bisect_right(self._parts[name], here.place, key=lambda places: places.start)
-        return f"{self._urls.seed(name, part)}#{_anchor(here)}"
+        return f"{self._urls.seed(here.seed.seed.name, self._part_of(here))}#{_anchor(here)}"
+
+    def _url_of_line(self, here: Occurrence, line: int) -> str:
+        """The link from a seed's first page to a line: on that page if it is there, else on its excerpt's."""
+        if self._part_of(here) == 1 and line <= _MOST_LINES_ON_A_SEED_PAGE:
+            return f"#{_anchor(here)}-L{line}"
+        return self._urls.excerpt(here.excerpt.id, (line, line), here.copy)
 
     def _sections(self, occurrences: Sequence[Occurrence]) -> Iterator[tuple[Occurrence, str, Markup]]:
         """Each excerpt of a seed's page, with its anchor and its code. The page explains an idiom once."""
@@ -73,11 +83,16 @@ class Chapters:
     def _seed_page(self, number: int, part: int) -> Page:
         seed, (before, after) = self._book.seeds[number], self._neighbours(number)
         name, parts = seed.seed.name, self._parts[seed.seed.name]
+        contents = self._book.contents[name]
         body = render_template(
             "seed.html",
             book=self._book,
             seed=seed,
-            sections=list(self._sections([self._book.contents[name][place] for place in parts[part - 1]])),
+            is_own=name in self._own_seeds,
+            holds=what_it_holds(seed),
+            overview=overview_html(seed, contents, self._url_of_line) if part == 1 else None,
+            sections=list(self._sections([contents[place] for place in parts[part - 1]])),
+            most_lines=_MOST_LINES_ON_A_SEED_PAGE,
             part=part,
             parts=len(parts),
             before=before[0].seed if before else None,

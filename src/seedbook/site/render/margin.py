@@ -37,14 +37,23 @@ class Row:
 def remarks_on(
     annotated: AnnotatedExcerpt, lines: LineRange, explained: Container[str], *, in_embed: bool
 ) -> list[Remark]:
-    """The notes that touch these lines, then the idioms in them that are not yet explained. An embed hides those."""
-    notes = (Remark(note.lines, note.markdown) for note in annotated.excerpt.notes if note.lines)
-    idioms = (
-        Remark((idiom.lines[0], idiom.lines[0]), idiom.markdown, idiom.name, idiom.basic or in_embed)
-        for idiom in annotated.idioms
-        if idiom.name not in explained
-    )
-    return [each for each in (*notes, *idioms) if each.lines[0] <= lines[1] and each.lines[1] >= lines[0]]
+    """The notes that touch these lines, then the idioms in them that are not yet explained.
+
+    An idiom shows only on demand in an embed, and above a written note, which it could push away from its lines.
+    """
+    first, last = lines
+    remarks = [
+        Remark(note.lines, note.markdown)
+        for note in annotated.excerpt.notes
+        if note.lines and note.lines[0] <= last and note.lines[1] >= first
+    ]
+    last_noted = max((note.lines[0] for note in remarks), default=0)
+    for idiom in annotated.idioms:
+        line = idiom.lines[0]
+        if first <= line <= last and idiom.name not in explained:
+            on_demand = idiom.basic or in_embed or line < last_noted
+            remarks.append(Remark((line, line), idiom.markdown, idiom.name, on_demand))
+    return remarks
 
 
 def label_of(lines: LineRange, excerpt: Excerpt) -> str:
