@@ -64,6 +64,13 @@ def test_a_path_that_is_corrected_after_a_rename_keeps_its_age(repo, link, path,
     assert (target.commit, target.path) == ((written, "a.go") if keeps_its_age else (latest, path))
 
 
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-8-sig", "cp1252"])
+def test_a_link_has_its_age_in_any_encoding(repo, encoding):
+    written = repo.commit({"a.go": go_file(TAKE), "design/a.md": f"Café\r\n[a]({KINDS[0]})".encode(encoding)})
+    repo.commit({"a.go": go_file(REFILL, TAKE)})
+    assert resolve(repo, KINDS[0]).commit == written
+
+
 def test_an_edit_in_the_same_second_comes_after_the_link(repo):
     written = repo.commit({"a.go": go_file(TAKE), "design/a.md": KINDS[1]}, date="2099-01-01")
     repo.commit({"a.go": go_file(REFILL, TAKE)}, date="2099-01-01")

@@ -78,6 +78,10 @@ def _by_repositories(request: RepositoryCheck, style: str | None, problems: Prob
     report = check_repositories(request, problems)
     if style == "json":
         print_json(each.as_json() for each in report.findings)
+        for each in report.findings:
+            if each.rewrite:  # no field of its item says why it fails
+                cause = f"a squash would make this new link mean other lines. {each.rewrite}"
+                problems.warn(each.file, cause, each.link.line)
         click.echo(closing_line(report), err=True)
     elif style == "github":
         print_lines([*annotations(report), closing_line(report)])

@@ -12,10 +12,9 @@ from typing import NamedTuple
 
 from seedbook.base.core.file_links import FileLink, parse_file_link
 from seedbook.base.core.origin import LineRange
-from seedbook.base.git.checkout import as_text
 from seedbook.base.git.paths import edited_paths
 from seedbook.base.git.repository import FileChange, FileVersion, Repository
-from seedbook.history.citations.documents import SUFFIXES
+from seedbook.history.citations.documents import SUFFIXES, document_text
 from seedbook.history.citations.passages import likeness
 from seedbook.history.citations.reader import Link, addresses_in
 
@@ -82,7 +81,7 @@ class DocumentHistory:
         self._changes_by = cache(self._read_changes_by)
 
     def writings(self, sought: Sought) -> list[Writing]:
-        """Where a link was first written, under each path that it has had, oldest first. None if it is uncommitted."""
+        """Where a link was first written, under each of its paths, oldest first. Empty if it is uncommitted."""
         tip = self.repository.commit_at("HEAD")
         if tip is None:
             return []
@@ -147,10 +146,12 @@ class DocumentHistory:
 
     def _on_disk(self, path: str) -> DocumentText:
         file = self._top / path
-        return DocumentText(path, as_text(file.read_bytes()) if file.is_file() else "")
+        data = file.read_bytes() if file.is_file() else b""
+        return DocumentText(path, document_text(data) or "")
 
     def _read_text(self, path: str, blob: str | None) -> DocumentText:
-        return DocumentText(path, as_text(self.repository.content(blob)) if blob else "")
+        data = self.repository.content(blob) if blob else None
+        return DocumentText(path, document_text(data or b"") or "")
 
 
 def from_root(link: FileLink, document: str) -> FileLink:

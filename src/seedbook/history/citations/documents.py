@@ -47,16 +47,26 @@ class Document:
 
 
 def read_document(path: Path) -> Document:
-    """Reads a text file in any encoding. Links are ASCII, so other bytes stay undecoded and come back as they were."""
+    """Reads a text file in any encoding, or standard input. Raises SeedbookError if it is not text."""
     data = sys.stdin.buffer.read() if path == STANDARD_INPUT else path.read_bytes()
-    codec = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}.get(data[:2], "utf-8")
-    try:
-        text = data.decode(codec, "surrogateescape")
-    except UnicodeError:
-        text = None
-    if text is None or "\0" in text:
+    text = document_text(data)
+    if text is None:
         raise SeedbookError(describe(path, "is not text: save it as Markdown, text or HTML, in UTF-8"))
-    return Document(path, text, codec)
+    return Document(path, text, _codec_of(data))
+
+
+def document_text(data: bytes) -> str | None:
+    """A document's bytes as text, or None if they are not text. What does not decode is kept, to be saved again."""
+    try:
+        text = data.decode(_codec_of(data), "surrogateescape")
+    except UnicodeError:
+        return None
+    return None if "\0" in text else text
+
+
+def _codec_of(data: bytes) -> str:
+    """UTF-16 behind its BOM, and else UTF-8. Links are ASCII, so that serves for older encodings too."""
+    return {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}.get(data[:2], "utf-8")
 
 
 def documents(paths: Iterable[Path]) -> list[Path]:
@@ -70,15 +80,16 @@ def documents(paths: Iterable[Path]) -> list[Path]:
 
 def _documents_in(folder: Path) -> Iterator[Path]:
     for path in sorted(folder.iterdir()):
-        if path.name.startswith(".") or _is_generated(path):
+        if path.name.startswith("."):
             continue
-        if path.is_dir() and not path.is_symlink():
-            yield from _documents_in(path)
-        elif path.suffix.lower() in SUFFIXES and (path.is_file() or path.is_symlink()) and not path.is_dir():
-            yield path
+        if path.is_dir():
+            if not (path.is_symlink() or _is_generated(path)):
+                yield from _documents_in(path)
+        elif path.suffix.lower() in SUFFIXES and (path.is_file() or path.is_symlink()):
+            yield path  # a link that leads nowhere is then reported
 
 
-def _is_generated(path: Path) -> bool:
-    """Whether it is the book, or a site that was built from it."""
-    book = path / BOOK if (path / "sitemap.xml").exists() else path
+def _is_generated(folder: Path) -> bool:
+    """Whether a folder is the book, or a site that was built from it."""
+    book = folder / BOOK if (folder / "sitemap.xml").exists() else folder
     return book.name == BOOK and (book / "excerpts.json").exists()

@@ -33,5 +33,6 @@ def _names_lines_on_disk(link: FileLink, history: DocumentHistory) -> bool:
 
 def _is_committed(link: Link, history: DocumentHistory) -> bool:
     """Whether any document has this very link at HEAD, so that it is not new even if its own was renamed."""
-    lines = history.repository.lines_holding("HEAD", link.written)
-    return any(url == link.written for line in lines for _, url in addresses_in(line))
+    # Git's search passes over a document in UTF-16, so the link's own is read as well.
+    texts = [history.committed_text(), *history.repository.lines_holding("HEAD", link.written)]
+    return any(url == link.written for text in texts for _, url in addresses_in(text))
