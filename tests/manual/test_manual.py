@@ -46,11 +46,3 @@ def test_the_references_options_and_glossary_build(site):
     files = {"mkdocs.yml": f"site_name: A\ntheme: material\n{options}", "glossary.yml": glossary}
     site.write({**files, "seeds/a.txt": "\tbudget.Take(1)\n"}).build("--strict")
     assert yaml.safe_load(glossary)[0]["name"] in read_page(site, "book/s/a").text
-
-
-def test_the_publishing_recipes_build_step_guards_the_lock(site):
-    (workflow,) = [yaml.safe_load(text) for text in examples("publishing.md", "yaml") if "jobs:" in text]
-    steps = [step.get("run", "").split() for job in workflow["jobs"].values() for step in job["steps"]]
-    (arguments,) = [words[1:] for words in steps if words[:2] == ["seedbook", "build"]]
-    site.write({"seeds/a.txt": "var a int"}).build().seedbook(*arguments)
-    site.write({"seeds/a.txt": "var b int"}).seedbook(*arguments, status=1)

@@ -1,6 +1,7 @@
 """`add --cited`: each link gets the lines that its author saw."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -145,5 +146,27 @@ def test_a_listed_folder_in_docs_is_read_once_and_a_draft_gives_no_code(repo):
             "docs/plans/a-2.md": f"{link}8",
         }
     )
-    assert "merger.md: is a draft, so the code that it cites is not collected" in book.seedbook("add", "..", "--cited").stderr
+    assert (
+        "merger.md: is a draft, so the code that it cites is not collected"
+        in book.seedbook("add", "..", "--cited").stderr
+    )
     assert sorted(each.seed for each in book.read()) == [*["plans/a-2.txt"] * 2, "plans/a.txt"]
+
+
+def test_a_site_of_documents_gets_the_forges_links_and_hears_of_links_to_whole_files(repo):
+    links = f"[a](../pkg/a.go), [b]({REMOTE}/blob/v1/pkg/a.go), [c](../pkg), [d](a.md), `[e](../pkg/a.go?x)`"
+    book = Book(repo.write({"design/a.md": links}).root / "site", {})
+    book.write({"mkdocs.yml": "site_name: R\nplugins: [seedbook: {reviews: [../design]}]"})
+    done = book.run("add", repo, "refill", "--cited")
+    assert done.stdout == f"[refill]({REMOTE}/blob/{repo.head}/pkg/a.go#L6-L9)\n\n"
+    named = re.findall(r"left out (\S+): it leads to a whole file", done.stderr)
+    assert named == ["../pkg/a.go", f"{REMOTE}/blob/v1/pkg/a.go"]
+
+
+def test_a_diff_names_its_seed_and_a_cited_deletion_says_why_it_is_not_judged(repo, tmp_path):
+    book, commit = Book(tmp_path / "book", {}), repo.commit({"pkg/a.go": None})
+    done = book.run("add", repo, "--diff", "HEAD")
+    assert f"seeds/{commit[:10]}.diff: added 1 excerpt" in done.stderr
+    book.write({"docs/reviews/r.md": done.stdout}).sync(repo)
+    [item] = json.loads(book.seedbook("check", "--upstream", "--json", status=None).stdout)
+    assert item["reason"] == "the cited lines are those that a diff removes"

@@ -1,8 +1,10 @@
 """What seedbook says of a git that it cannot use, and what it ignores of a clone's settings."""
 
+import hashlib
 import os
 import resource
 import subprocess
+from itertools import count
 
 import pytest
 from repositories import REFILL, Book, Repo, go_file
@@ -48,3 +50,23 @@ def test_a_file_that_cannot_be_written_is_named(repo, tmp_path, without_go):
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1024, 1024)),
     )
     assert done.stderr == "error: seedbook.lock: File too large\n"
+
+
+def test_a_short_hash_that_a_blob_shares_is_the_commit(repo):
+    short = repo.head[:4]
+    texts = (b"%09d" % number for number in count())
+    twin = next(text for text in texts if hashlib.sha1(b"blob 9\0" + text).hexdigest().startswith(short))
+    assert repo.write({"twin": twin}).git("hash-object", "-w", "twin").startswith(short)
+    assert Repository(repo.root).commit_at(short) == repo.head
+
+
+def test_a_sync_names_a_missing_object_and_removes_what_a_killed_one_left(repo, tmp_path, without_go):
+    book = Book(tmp_path / "book", {})
+    book.add(repo, "0.go")
+    left = [f"seedbook.upstream/.{name}.123.tmp" for name in ("version", "synced.txt", ".gitattributes")]
+    book.write(dict.fromkeys(left, "")).sync(repo)
+    assert not book.files().keys() & left
+    repo.commit({"0.go": "package retry\n"})
+    blob = repo.git("rev-parse", "HEAD:0.go")
+    (repo.root / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    assert blob in book.run("sync", repo).stdout
