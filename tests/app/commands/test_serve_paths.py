@@ -1,9 +1,9 @@
 """`seedbook serve PATH…` previews files with no site, follows saves and commits, and leaves nothing behind."""
 
 import pytest
-from documented import documented
+from documented import FORGE, documented
 from previews import preview
-from repositories import JITTER, PARSE, REFILL, TAKE, go_file
+from repositories import JITTER, PARSE, REFILL, TAKE, Repo, go_file
 from sites import BIN, Site
 
 from scripts.serving import wait_for
@@ -13,7 +13,7 @@ from seedbook.app.engine.scratch_site import scratch_site
 
 @pytest.mark.usefixtures("without_go")
 def test_documents_and_a_seed_follow_saves_and_commits(tmp_path, monkeypatch):
-    repo = documented(tmp_path).write({"dump.txt": PARSE})
+    repo = Repo(documented(tmp_path).root, remote=FORGE).write({"dump.txt": PARSE})
     (temporary := tmp_path / "temporary").mkdir()
     monkeypatch.setenv("TMPDIR", str(temporary))
     with preview(BIN / "seedbook", repo.root, "design", "dump.txt") as (url, log):
