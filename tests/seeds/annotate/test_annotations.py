@@ -139,6 +139,21 @@ def test_only_an_import_settles_a_package(text, expected):
     assert [(name.package, name.name) for name in annotate(text)[0].references if name.package] == expected
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "func E[Config any](c Config, o Other) Config {",
+        "func E[S ~[]Config, A, Config ~int | Other](s S) {",
+        "func E[\n\tConfig any,\n](c Config) {\n\tvar x Config = Other\n}",
+        "func (s *E[_, Config]) E(c Config) {\n\tvar x Config = Other\n}",
+        "type E[Config any] map[Other]Config",
+        "func E[Other any]() {}\nvar E Other",
+    ],
+)
+def test_a_type_parameter_refers_to_no_declaration(text):
+    assert [each.name for each in annotate(text)[0].references if each.name != "E"] == ["Other"]
+
+
 @pytest.mark.parametrize("path", ["C", "./local", "myapp/store", "internal/store", "a b.com/c", "javascript:alert(1)"])
 def test_paths_that_pkg_go_dev_cannot_know_get_no_link(path):
     assert documentation_url(path) is None

@@ -6,8 +6,7 @@ scope is never longer, so a doubt loses a link and makes no false one.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from seedbook.base.golang.declarations import FUNCTION
@@ -30,6 +29,10 @@ _NAME = re.compile(rf"(?<!\w)(?<![^.]\.)(?!(?:{KEYWORDS}|{_PREDECLARED})\b)([^\W
 _HEADER = re.compile(r'package |import |\s*(?:\w+ )?"+$')
 _CONTROL = re.compile(r"\s*(?:if|for|switch) ")
 _SCOPE_START = re.compile("[{;]")
+_GENERIC = re.compile(r"func (?:\((?:\w+ )?\*?)?\w+\[|type \w+\[")
+"""Up to the bracket of a declaration's type parameters. That of `type A [N]int` has a space before it."""
+_BRACKET_OR_ITEM = re.compile(r"(?P<closes>[])}])|(?:(?P<opens>[\[({])|,)\s*(?P<name>\w+)?")
+_MOST_LINES_OF_TYPE_PARAMETERS = 20
 _TOP_LEVEL = ("func ", "type ", "var ", "const ")
 
 
@@ -47,58 +50,102 @@ class Reference(NamedTuple):
     """False if it may be a local of a function whose start is out of sight."""
 
 
+class _Scope:
+    """What is known, line by line, of the names in one top-level declaration."""
+
+    def __init__(self, first_lines: Sequence[str] = ()) -> None:
+        """Takes the declaration's first lines, or none if its start is out of sight."""
+        function = FUNCTION.match(first_lines[0]) if first_lines else None
+        self.receiver, self.owner = function.group("receiver", "owner") if function else ("", "")
+        self.sees_start = bool(first_lines)
+        self.locals = set(_type_parameters(first_lines))
+        self._by_depth: dict[int, set[str]] = defaultdict(set)
+        """The locals that end with their braces, by the depth of those."""
+
+    def bind(self, names: Iterable[str], depth: int) -> None:
+        """Makes the names local until the braces at this depth close."""
+        new = set(names) - self.locals
+        self.locals |= new
+        self._by_depth[depth] |= new
+
+    def close(self, depth: int) -> None:
+        """Ends the locals of the braces at this depth."""
+        self.locals.difference_update(self._by_depth.pop(depth, ()))
+
+
 def references(code: Sequence[str], packages: Mapping[str, str]) -> Iterator[Reference]:
     """Each `Name`, `package.Name` and `receiver.Name` in blanked lines. `packages` has the imports' paths by name."""
-    bound: set[str] = set()
-    ending: dict[int, set[str]] = defaultdict(set)
-    """The same locals, by the depth in braces that each lasts for."""
-
-    def bind(names: Iterable[tuple[int, str]], lasts: int) -> None:
-        new = {name for _, name in names} - bound
-        bound.update(new)
-        ending[lasts] |= new
-
-    depth = 0
-    receiver, owner, sees_start = "", "", False
+    scope, depth = _Scope(), 0
     for number, line in enumerate(code, 1):
         if line.startswith(_TOP_LEVEL):
-            bound.clear()
-            ending.clear()
-            sees_start = True
-            receiver, owner = match.group("receiver", "owner") if (match := FUNCTION.match(line)) else ("", "")
+            scope = _Scope(code[number - 1 : number - 1 + _MOST_LINES_OF_TYPE_PARAMETERS])
         if not line.strip() or _HEADER.match(line):
             continue
-        before, depth = depth, depth + line.count("{") - line.count("}")
-        lasts = depth if _CONTROL.match(line) else min(before, depth)
-        bindings = _BINDING.finditer(line) if _MAY_BIND.search(line) else ()
-        binders = [range(*match.span(match.lastindex or 0)) for match in bindings]
-        pending: list[tuple[int, str]] = []
-        continues_a_chain = number > 1 and code[number - 2].rstrip().endswith(".")
-        for match in islice(_NAME.finditer(line), continues_a_chain, None):
-            start, (name, member, after) = match.start(), match.groups()
-            if pending and _SCOPE_START.search(line, pending[0][0], start):
-                bind(pending, lasts)
+        depth_before, depth = depth, depth + line.count("{") - line.count("}")
+        depth_of_locals = depth if _CONTROL.match(line) else min(depth_before, depth)
+        binders = _binders(line)
+        pending: list[re.Match[str]] = []
+        for match in _names_in(code, number):
+            if pending and _SCOPE_START.search(line, pending[0].start(), match.start()):
+                scope.bind((each[1] for each in pending), depth_of_locals)
                 pending = []
-            if (binders and any(start in names for names in binders)) or (
-                name in packages and not member and after != ":"
-            ):
-                if _makes_a_local(line, start, name):
-                    pending.append((start, name))
-            elif name in bound:
-                continue
-            elif name == receiver:
-                if member:
-                    yield Reference(number, match.start(2), member, owner=owner)
-            elif name in packages:
-                if member and member[0].isupper():
-                    yield Reference(number, match.start(2), member, packages[name])
-            elif member or after != ":" or line.lstrip().startswith("case "):
-                yield Reference(
-                    number, start, name, certain=sees_start or name[0].isupper() or (after == "(" and not member)
-                )
-        for level in range(depth + 1, before + 1):
-            bound.difference_update(ending.pop(level, ()))
-        bind(pending, lasts)
+            name, member, after = match.groups()
+            hides_a_package = name in packages and not member and after != ":"
+            if hides_a_package or match.start() in binders:
+                if _makes_a_local(line, match.start(), name):
+                    pending.append(match)
+            elif name not in scope.locals and (reference := _reference(number, match, scope, packages)):
+                yield reference
+        for closed in range(depth + 1, depth_before + 1):
+            scope.close(closed)
+        if pending:
+            scope.bind((each[1] for each in pending), depth_of_locals)
+
+
+def _type_parameters(first_lines: Sequence[str]) -> list[str]:
+    """The type parameters of the function, method or type that starts with these lines."""
+    start = _GENERIC.match(first_lines[0]) if first_lines else None
+    if not start:
+        return []
+    names, depth = [], 0
+    for match in _BRACKET_OR_ITEM.finditer("\n".join(first_lines), start.end() - 1):
+        if match["opens"]:
+            depth += 1
+        elif match["closes"]:
+            depth -= 1
+        if depth == 0:
+            break
+        if depth == 1 and match["name"]:
+            names.append(match["name"])
+    return names
+
+
+def _binders(line: str) -> Container[int]:
+    """The columns of the names that a line may bind."""
+    if not _MAY_BIND.search(line):
+        return ()
+    return {column for match in _BINDING.finditer(line) for column in range(*match.span(match.lastindex or 0))}
+
+
+def _names_in(code: Sequence[str], number: int) -> Iterator[re.Match[str]]:
+    """The names on a line, less the first if the line above ends in a dot, which makes that one a member."""
+    names = _NAME.finditer(code[number - 1])
+    if number > 1 and code[number - 2].rstrip().endswith("."):
+        next(names, None)
+    return names
+
+
+def _reference(number: int, match: re.Match[str], scope: _Scope, packages: Mapping[str, str]) -> Reference | None:
+    """What a name that is not local refers to. None for a bare receiver, and for a literal's key or a label."""
+    name, member, after = match.groups()
+    if name == scope.receiver:
+        return Reference(number, match.start(2), member, owner=scope.owner) if member else None
+    if name in packages:
+        return Reference(number, match.start(2), member, packages[name]) if member and member[0].isupper() else None
+    if after == ":" and not member and not match.string.lstrip().startswith("case "):
+        return None
+    is_called = after == "(" and not member
+    return Reference(number, match.start(), name, certain=scope.sees_start or name[0].isupper() or is_called)
 
 
 def _makes_a_local(line: str, start: int, name: str) -> bool:
