@@ -122,8 +122,12 @@ def test_link_definitions_reach_every_note_that_uses_them(tmp_path):
     ("notes", "line", "cause"),
     [
         ("## A\n> absent", 6, "“absent” matches nothing"),
-        ("## A\n> return nil", 6, "matches 2 places in the seed's excerpts (seed lines 1, 10)"),
-        ("## A\n> }\n> func refill", 6, "matches nothing"),
+        ("## A\n> return nil", 6, "matches 2 places in the seed's excerpts (seed lines 7, 11)"),
+        ("## A\n> }\n> func refill", 7, "“func refill” does not follow “}”"),
+        ("## A\n> drain\n\n>\n> func drain\n> slip", 10, "“slip” does not follow “func drain” in this excerpt"),
+        ("## A\n> drain\n\nSee [it](#L164).", 8, "leads to no line"),
+        ("## A\n> drain\n\nOrigin: a.go:160-167\n\nSee [it](#L164).", 10, "upstream's line numbers; write #L5"),
+        ("## A\n> drain\n\nOrigin: a.go:3-10\n\nSee [line 5](#L5), [this](#L6).", 10, "write #L3"),
         ("## A\n>\n", 6, "matches nothing"),
         ("## A\n> drain\n\n> return", 8, "matches 2 places in this excerpt (seed lines 3, 7)"),
         ("## A\n> drain\n\n> refill", 8, "matches nothing in this excerpt"),
@@ -151,7 +155,7 @@ def test_a_note_whose_lines_are_gone_is_kept_with_its_quote(noted):
     [
         ("cut_before: [absent]", "matches nothing"),
         ("cut_before: [return nil]", "matches 2 places in the seed (seed lines 7, 11)"),
-        ("cut_before: [{text: return nil, occurrence: 3}]", "matches nothing"),
+        ("cut_before: [{text: return nil, occurrence: 3}]", "has no occurrence 3"),
         ("no_cut_before: Empty", "both forced and forbidden"),
         ("cut_befor: [refill]", "cut_befor is not a setting"),
     ],

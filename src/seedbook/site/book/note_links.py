@@ -7,14 +7,16 @@ file's path, or as a URL that starts from an excerpt's page.
 import os
 import posixpath
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from seedbook.base.core.files import is_markdown
+from seedbook.base.core.model import Excerpt
 from seedbook.base.core.problems import Problems
 from seedbook.base.core.project import BOOK, Project
 from seedbook.base.core.urls import Urls, book_links
+from seedbook.seeds.reading.notes.line_links import mistaken_lines
 from seedbook.seeds.reading.notes.parse import Notes
 
 _OTHER_SITE = re.compile(r"[a-zA-Z][\w+.-]*:|//")
@@ -69,6 +71,13 @@ class NoteLinks:
             excerpt_id = "any" if introduction_ends and line > introduction_ends else None
             if not self.url(address, urls, seed, excerpt_id) and self._is_mistake(_split(address)[0], seed):
                 problems.warn(notes.path, f"the link to {unquote(address)} leads to no page of this site", line)
+
+    def warn_of_missing_lines(self, notes: Notes, excerpts: Mapping[str, Excerpt], problems: Problems) -> None:
+        """Warns of each link in a notes file to lines that another excerpt lacks. `excerpts` are by ID."""
+        for address, line in notes.links:
+            for _, link in book_links(self._in_site(_split(address)[0]) or ""):
+                if link.id in excerpts and (cause := mistaken_lines(address, excerpts[link.id])):
+                    problems.warn(notes.path, cause, line)
 
     def _is_mistake(self, path: str, seed: str) -> bool:
         """Whether a dead link deserves a warning: not if it names an unpublished file, or one the host may serve."""

@@ -1,16 +1,18 @@
 """Applies notes to their seed: first its cuts, then each excerpt's title, origin and notes."""
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import yaml
 
 from seedbook.base.core.forges import parse_origin
 from seedbook.base.core.model import Excerpt, Note
 from seedbook.base.core.problems import Problems
+from seedbook.seeds.reading.notes.line_links import mistaken_lines
 from seedbook.seeds.reading.notes.parse import CUT_KEYS, ExcerptNotes, LineNote, Notes
-from seedbook.seeds.reading.notes.quotes import Quotable, Quote, mismatch
+from seedbook.seeds.reading.notes.quotes import Quotable, Quote, ambiguity, slip
 from seedbook.seeds.reading.pieces import Piece
 
 _MOST_LINES = 8
@@ -28,8 +30,12 @@ def settled_cuts(notes: Notes | None, pieces: Sequence[Piece], problems: Problem
         found = [places[index] for index in quotable.find(rule.quote.parts)]
         if rule.occurrence:
             found = found[rule.occurrence - 1 : rule.occurrence]
-        if len(found) != 1:
-            problems.warn(notes.path, mismatch(rule.quote, found, "the seed"), rule.quote.line)
+        if len(found) > 1:
+            problems.warn(notes.path, ambiguity(rule.quote, found, "the seed"), rule.quote.line)
+        elif not found and quotable.find(rule.quote.parts):
+            problems.warn(notes.path, f"{rule.quote} has no occurrence {rule.occurrence} in the seed", rule.quote.line)
+        elif not found:
+            problems.warn(notes.path, slip(rule.quote, quotable.find, "the seed")[0], rule.quote.line)
         elif settled.setdefault(found[0], rule.cut) != rule.cut:
             problems.warn(notes.path, f"the cut before {rule.quote} is both forced and forbidden", rule.quote.line)
     for piece in pieces[1:]:
@@ -56,42 +62,46 @@ def _as_yaml(parts: Sequence[str]) -> str:
     return yaml.safe_dump("\n".join(parts), default_style='"', allow_unicode=True, width=sys.maxsize).rstrip()
 
 
+class _QuotableExcerpts:
+    """The excerpts of a seed, in which the first quote under each heading is looked up."""
+
+    def __init__(self, excerpts: Sequence[Excerpt]) -> None:
+        self._quotable = Quotable([line for excerpt in excerpts for line in excerpt.lines])
+        self.owners = [index for index, excerpt in enumerate(excerpts) for _ in excerpt.lines]
+        """For each of their lines, the index of its excerpt."""
+        self.seed_lines = [each.seed_lines[0] + index for each in excerpts for index in range(len(each.lines))]
+
+    def find(self, parts: Sequence[str]) -> list[int]:
+        """The index of each line at which the quote starts, and stays within one excerpt."""
+        return [at for at in self._quotable.find(parts) if self.owners[at] == self.owners[at + len(parts) - 1]]
+
+
 def attach_notes(
     notes: Notes, excerpts: Sequence[Excerpt], problems: Problems, forges: Mapping[str, str]
 ) -> list[Excerpt]:
     """The excerpts, with what was written for each. What fits none is among the problems."""
-    noted = list(excerpts)
-    quotable = Quotable([line for excerpt in excerpts for line in excerpt.lines])
-    owners = [index for index, excerpt in enumerate(excerpts) for _ in excerpt.lines]
-    taken: dict[int, ExcerptNotes] = {}
+    noted, quotable = list(excerpts), _QuotableExcerpts(excerpts)
     for unheaded in notes.unheaded_quotes:
         if quotable.find(unheaded.parts):
             cause = "this quote of the code is in the introduction; to pick an excerpt, put a `## Title` above it"
             problems.warn(notes.path, cause, unheaded.line)
+    taken: dict[int, ExcerptNotes] = {}
     for section in notes.sections:
-        quote = section.quote
-        starts = [at for at in quotable.find(quote.parts) if owners[at] == owners[at + len(quote.parts) - 1]]
-        holders = list(dict.fromkeys(owners[at] for at in starts))
-        index = _pick(quote, holders, excerpts, taken)
+        starts = quotable.find(section.quote.parts)
+        index = _pick(section.quote, [quotable.owners[at] for at in starts], excerpts, taken)
         if index is None:
-            where = [excerpts[holder].seed_lines[0] for holder in holders]
-            problems.warn(notes.path, mismatch(quote, where, "the seed's excerpts"), quote.line)
+            matches = [quotable.seed_lines[at] for at in starts]
+            problems.warn(notes.path, *_mismatch(section.quote, matches, quotable.find, "the seed's excerpts"))
             continue
-        if (earlier := taken.setdefault(index, section)).title != section.title:
-            problems.warn(notes.path, f"the heading at line {earlier.line} is about the same excerpt", section.line)
+        first = taken.setdefault(index, section)
+        if first.title != section.title:
+            problems.warn(notes.path, f"the heading at line {first.line} is about the same excerpt", section.line)
         excerpt = noted[index]
         if section.origin and excerpt.origin_from != "notes":
             excerpt = replace(excerpt, origin=parse_origin(section.origin, forges), origin_from="notes")
-        written = [Note(section.markdown), *(_on_lines(remark, excerpt, notes, problems) for remark in section.remarks)]
-        leads_in = len(written) == 2 and written[0].markdown.endswith(":")
-        if written[-1].lines and not written[-1].markdown and written[-2].markdown and not leads_in:
-            cause = "nothing stands under this quote; a note goes below the lines that it is about"
-            problems.warn(notes.path, cause, section.remarks[-1].quote.line)
-        noted[index] = replace(
-            excerpt,
-            title=earlier.title or excerpt.title,
-            notes=(*excerpt.notes, *(note for note in written if note.markdown)),
-        )
+        written = _notes_under(section, excerpt, notes.path, problems)
+        _warn_of_mistaken_lines(section, excerpt, notes, problems)
+        noted[index] = replace(excerpt, title=first.title or excerpt.title, notes=(*excerpt.notes, *written))
     return noted
 
 
@@ -100,16 +110,46 @@ def _pick(
 ) -> int | None:
     """The excerpt meant, of those that hold the quote. Even one that is repeated, or part of another, can be picked."""
     if len({excerpts[index].id for index in holders}) > 1:
-        holders = [index for index in holders if Quote.of(excerpts[index].lines, quote.line) == quote]
+        holders = [index for index in dict.fromkeys(holders) if Quote.of(excerpts[index].lines, quote.line) == quote]
     return next((index for index in holders if index not in taken), holders[0] if holders else None)
 
 
-def _on_lines(remark: LineNote, excerpt: Excerpt, notes: Notes, problems: Problems) -> Note:
-    quote = remark.quote
-    starts = Quotable(excerpt.lines).find(quote.parts)
+def _mismatch(
+    quote: Quote, seed_lines: Sequence[int], find: Callable[[Sequence[str]], list[int]], where: str
+) -> tuple[str, int]:
+    """Why a quote that matches at these lines, none or several, picks nothing; and the line of the notes to blame."""
+    if seed_lines:
+        return ambiguity(quote, seed_lines, where), quote.line
+    cause, index = slip(quote, find, where)
+    return cause, quote.line + index
+
+
+def _notes_under(section: ExcerptNotes, excerpt: Excerpt, path: Path, problems: Problems) -> list[Note]:
+    """What is written under one heading: on all of the excerpt, and on the lines of each later quote."""
+    written = [Note(section.markdown), *(_on_lines(remark, excerpt, path, problems) for remark in section.remarks)]
+    leads_in = len(written) == 2 and written[0].markdown.endswith(":")
+    if written[-1].lines and not written[-1].markdown and written[-2].markdown and not leads_in:
+        cause = "nothing stands under this quote; a note goes below the lines that it is about"
+        problems.warn(path, cause, section.remarks[-1].quote.line)
+    return [note for note in written if note.markdown]
+
+
+def _on_lines(remark: LineNote, excerpt: Excerpt, path: Path, problems: Problems) -> Note:
+    """The note on the lines that its quote picks; or on the whole excerpt, with a warning."""
+    quote, quotable = remark.quote, Quotable(excerpt.lines)
+    starts = quotable.find(quote.parts)
     if len(starts) == 1:
         return Note(remark.markdown, (starts[0] + 1, starts[0] + len(quote.parts)))
-    where = [excerpt.seed_lines[0] + start for start in starts]
-    problems.warn(notes.path, mismatch(quote, where, "this excerpt"), quote.line)
+    matches = [excerpt.seed_lines[0] + start for start in starts]
+    problems.warn(path, *_mismatch(quote, matches, quotable.find, "this excerpt"))
     # The note is kept, with the lines that it speaks of.
     return Note("".join(f">     {part}\n" for part in quote.parts) + "\n" + remark.markdown)
+
+
+def _warn_of_mistaken_lines(section: ExcerptNotes, excerpt: Excerpt, notes: Notes, problems: Problems) -> None:
+    """Warns of each link under one heading that is meant for lines of its excerpt, and misses them."""
+    markdown = "\n".join([section.markdown, *(remark.markdown for remark in section.remarks)])
+    for address, line in notes.links:
+        is_its_own = section.line <= line <= section.last_line and address.startswith("#")
+        if is_its_own and (cause := mistaken_lines(address, excerpt, markdown)):
+            problems.warn(notes.path, cause, line)

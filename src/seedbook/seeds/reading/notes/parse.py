@@ -49,6 +49,7 @@ class ExcerptNotes:
     """All that stands under one `##` heading."""
 
     line: int
+    last_line: int
     title: str
     quote: Quote
     """Picks the excerpt."""
@@ -100,42 +101,62 @@ def parse_notes(path: Path, lines: Sequence[str], problems: Problems) -> Notes |
         problems.error(path, *error.args)
         return None
     document = MarkdownFile(_PARSER, [_PASTED_HEADING.sub(r"\1 ", line) for line in lines], front.length, html=False)
-    groups: list[list[Element]] = [[]]
-    for block in document.elements:
-        if block.token.level == 0:
-            if block.is_open_fence:
-                problems.warn(path, "this fence is never closed, so it takes the rest of the notes", block.start + 1)
-            for index in range(block.start, block.stop) if block.token.type == "paragraph_open" else ():
-                if _UNSPACED_HEADING.match(lines[index]):
-                    problems.warn(path, "this is no heading until a space follows its `##`", index + 1)
-            if block.token.tag == "h2":
-                groups.append([])
-            groups[-1].append(block)
-    stops = [group[0].start for group in groups[1:]] + [len(lines)]
-    title = next((block for block in groups[0] if block.token.tag == "h1"), None)
-    introduction = document.prose(0, stops[0], without=[title.start] if title else [])
-    sections = [_section(path, document, *group, problems) for group in zip(groups[1:], stops[1:], strict=True)]
-    # Where excerpts have headings, a quote in the introduction's prose is meant to stand there.
-    unheaded_quotes = [
-        _quote(document, block)
-        for above, block in pairwise([None, *groups[0]])
-        if block and block.token.type == "quote"
-        if not sections or (above and above.token.type == "heading_open" and above is not title)
-    ]
+    blocks = [block for block in document.elements if block.token.level == 0]
+    _warn_of_slips(path, blocks, lines, problems)
+    opening, *headed = _by_heading(blocks)
+    starts = [group[0].start for group in headed] + [len(lines)]
+    title = next((block for block in opening if block.token.tag == "h1"), None)
+    sections = [_section(path, document, group, stop, problems) for group, stop in zip(headed, starts[1:], strict=True)]
+    unheaded = _unheaded_quotes(opening, title, has_sections=bool(sections))
     return Notes(
         path=path,
         by=by,
         rules=rules,
-        title=(title and document.words(title)) or None,
-        introduction=introduction,
+        title=(document.words(title) or None) if title else None,
+        introduction=document.prose(0, starts[0], without=[title.start] if title else []),
         sections=tuple(filter(None, sections)),
-        unheaded_quotes=tuple(unheaded_quotes),
+        unheaded_quotes=tuple(_quote(document, block) for block in unheaded),
         links=tuple(dict.fromkeys(_links(document))),
     )
 
 
+def _warn_of_slips(path: Path, blocks: Sequence[Element], lines: Sequence[str], problems: Problems) -> None:
+    """Warns of Markdown that would put notes in the wrong place: an open fence, or a `##` with no space after it."""
+    for block in blocks:
+        if block.is_open_fence:
+            problems.warn(path, "this fence is never closed, so it takes the rest of the notes", block.start + 1)
+        if block.token.type == "paragraph_open":
+            for index in range(block.start, block.stop):
+                if _UNSPACED_HEADING.match(lines[index]):
+                    problems.warn(path, "this is no heading until a space follows its `##`", index + 1)
+
+
+def _by_heading(blocks: Sequence[Element]) -> list[list[Element]]:
+    """The blocks above the first `##` heading, and then each such heading with the blocks under it."""
+    groups: list[list[Element]] = [[]]
+    for block in blocks:
+        if block.token.tag == "h2":
+            groups.append([])
+        groups[-1].append(block)
+    return groups
+
+
+def _unheaded_quotes(introduction: Sequence[Element], title: Element | None, *, has_sections: bool) -> list[Element]:
+    """The introduction's quotes that stand as if they were to pick an excerpt."""
+    if not has_sections:
+        return [block for block in introduction if block.token.type == "quote"]
+    # Where excerpts have headings, a quote in the introduction's prose is meant to stand there.
+    return [
+        block
+        for above, block in pairwise(introduction)
+        if block.token.type == "quote" and above.token.type == "heading_open" and above is not title
+    ]
+
+
 def _quote(document: MarkdownFile, block: Element) -> Quote:
-    return Quote.of((line.partition(">")[2] for line in document.lines[block.start : block.stop]), block.start + 1)
+    lines = [line.partition(">")[2] for line in document.lines[block.start : block.stop]]
+    blank_lines_above = next((index for index, line in enumerate(lines) if line.strip()), 0)
+    return Quote.of(lines, block.start + blank_lines_above + 1)
 
 
 def _links(document: MarkdownFile) -> Iterator[tuple[str, int]]:
@@ -173,7 +194,7 @@ def _section(
     )
     markdown = "\n\n".join(filter(None, [prose(heading.stop, quotes[0].start), first.markdown]))
     origin = next(iter(origins.values()), None)
-    return ExcerptNotes(heading.start + 1, document.words(heading), first.quote, markdown, tuple(later), origin)
+    return ExcerptNotes(heading.start + 1, stop, document.words(heading), first.quote, markdown, tuple(later), origin)
 
 
 def _settings(path: Path, front: FrontMatter, problems: Problems) -> tuple[str | None, tuple[CutRule, ...]]:

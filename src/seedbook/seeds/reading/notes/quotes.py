@@ -1,12 +1,14 @@
 """Finds quoted code. Notes point at code by quoting it, so that they survive edits elsewhere in the seed."""
 
-from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
 from seedbook.base.core.identity import canonical
 from seedbook.seeds.reading.spaces import ODD_SPACE
+
+_MOST_NAMED = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,7 +18,7 @@ class Quote:
     parts: tuple[str, ...]
     """Each is a part of one line, and they stand on consecutive lines."""
     line: int
-    """Where it is written in the notes."""
+    """Where its first part is written in the notes."""
 
     @classmethod
     def of(cls, lines: Iterable[str], line: int) -> "Quote":
@@ -61,9 +63,17 @@ def comparable(line: str) -> str:
     return line.strip() if line.isascii() else ODD_SPACE.sub(" ", canonical(line))
 
 
-def mismatch(quote: Quote, seed_lines: Sequence[int], where: str) -> str:
-    """Why a quote that matches at these lines, none or several, picks nothing."""
-    if not seed_lines:
-        return f"{quote} matches nothing in {where}"
-    shown = ", ".join(map(str, seed_lines[:5])) + (", …" if seed_lines[5:] else "")
+def ambiguity(quote: Quote, seed_lines: Sequence[int], where: str) -> str:
+    """Says that a quote matches at all these lines of the seed."""
+    shown = ", ".join(map(str, seed_lines[:_MOST_NAMED])) + (", …" if len(seed_lines) > _MOST_NAMED else "")
     return f"{quote} matches {len(seed_lines)} places in {where} (seed lines {shown}); quote more"
+
+
+def slip(quote: Quote, find: Callable[[Sequence[str]], Sequence[int]], where: str) -> tuple[str, int]:
+    """Says which line keeps a quote from matching, and gives its index. `find` looks up the first lines of a quote."""
+    lengths = range(1, len(quote.parts))
+    matching = bisect_left(lengths, True, key=lambda length: not find(quote.parts[:length]))
+    if not matching:
+        return f"{quote} matches nothing in {where}", 0
+    failing = str(Quote((quote.parts[matching],), quote.line)) if quote.parts[matching] else "this blank line"
+    return f"{failing} does not follow {Quote(quote.parts[:matching], quote.line)} in {where}", matching
