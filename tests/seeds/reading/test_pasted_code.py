@@ -1,7 +1,7 @@
 """Files run together, listings with line numbers, no-break spaces and stack traces."""
 
 import pytest
-from seed_files import read_seed, texts
+from seed_files import read_folder, read_seed, texts
 
 from seedbook.base.core.origin import Origin
 
@@ -209,3 +209,38 @@ def test_a_note_may_quote_code_with_the_spaces_that_it_was_pasted_with(tmp_path)
     line = "n\u2002:=\u20021"
     (excerpt,) = read_seed(tmp_path, f"{line}\n", notes=f"## One\n\n> {line}\n").excerpts
     assert (excerpt.text, excerpt.title) == ("n := 1", "One")
+
+
+@pytest.mark.parametrize(
+    ("head", "text"),
+    [
+        ("The content has been processed where comments have been removed.", B),
+        ("The content has been processed where empty lines have been removed, line numbers have been added.", B),
+        ("The content has been processed where content has been compressed (code blocks are separated).", B),
+        (None, "package b\nfunc Two() {}\n"),
+        (None, "package b\n\n\nfunc Two() {}\n"),
+    ],
+)
+def test_a_pack_that_lost_lines_gives_only_paths(tmp_path, head, text):
+    top = f"All files, combined into a single document by Repomix.\n{head}\n" if head else ""
+    seed = read_seed(tmp_path, f'{top}<files>\n<file path="b.go">\n{text}</file>\n</files>\n')
+    assert [each.origin for each in seed.excerpts] == [Origin("b.go")] * 2
+
+
+@pytest.mark.parametrize(
+    ("text", "option"),
+    [
+        ('<repomix><files><file path="a.go">a &lt; b</file></files></repomix>', "--parsable-style"),
+        ('{\n  "fileSummary": {},\n  "files": {"a.go": "package a"}\n}', "--style json"),
+    ],
+)
+def test_an_escaped_pack_is_named(tmp_path, text, option):
+    (warning,) = read_folder(tmp_path, {"all.txt": text})[1].warnings
+    assert f"`repomix {option}`" in warning
+
+
+def test_a_listing_may_have_several_files(tmp_path):
+    text = "pkg/a.go\n10\tfunc One() {\n11\t\n12\t}\n\npkg/b.go\n7\tvar two = 2\n"
+    seed = read_seed(tmp_path, text)
+    assert texts(seed) == ["func One() {\n\n}", "var two = 2"]
+    assert [each.origin for each in seed.excerpts] == [Origin("pkg/a.go", (10, 12)), Origin("pkg/b.go", (7, 7))]

@@ -71,7 +71,8 @@ def test_seeds_are_found_in_sub_folders_among_litter(tmp_path):
     (tmp_path / "loop").symlink_to(tmp_path)
     found, problems = read_folder(tmp_path, dict.fromkeys(seeds + litter, CODE))
     assert [seed.name for seed in found] == seeds
-    assert problems == Problems()
+    assert (problems.errors, problems.warnings) == ([], [])
+    assert ["README" in notice.rpartition(": ")[2] for notice in problems.notices] == [True, True]
 
 
 def test_a_name_that_is_not_utf8_is_spelt_out(tmp_path):

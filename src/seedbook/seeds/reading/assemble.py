@@ -17,6 +17,7 @@ from seedbook.seeds.reading.listing import read_listing
 from seedbook.seeds.reading.markdown.article import misnamed_document, read_article
 from seedbook.seeds.reading.notes.apply import attach_notes, settled_cuts
 from seedbook.seeds.reading.pieces import Contents, Doubt, Piece, Reader
+from seedbook.seeds.reading.repomix import escaped_pack
 from seedbook.seeds.reading.sources import Source
 from seedbook.seeds.reading.spaces import with_plain_spaces
 from seedbook.seeds.reading.terminal import has_doubtful_colour
@@ -50,7 +51,7 @@ def assemble(
     # In a document, only the blocks of code lose their no-break spaces.
     readings = (read(source.lines if read is read_article else lines, source.name) for read in READERS)
     contents = next(filter(None, readings), None) or _dump(lines, source.name)
-    for doubt in (*contents.doubts, *islice(_colour_doubts(lines, contents), 1)):
+    for doubt in (*contents.doubts, *escaped_pack(lines), *islice(_colour_doubts(lines, contents), 1)):
         (problems.warn if doubt.is_mistake else problems.notice)(source.path, doubt.cause, doubt.line)
     by_notes = settled_cuts(source.notes, contents.pieces, problems)
     if contents.shape == "dump":

@@ -1,7 +1,7 @@
 """Files run together under their paths, by `head`, `tail`, `more`, txtar, repomix, gitingest or a loop with `echo`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from seedbook.seeds.reading.listing import numbered_runs
 from seedbook.seeds.reading.markdown.article import is_named_markdown
 from seedbook.seeds.reading.markdown.plain import as_prose
 from seedbook.seeds.reading.pieces import Contents, Piece, lines_from
+from seedbook.seeds.reading.repomix import has_dropped_lines
 from seedbook.seeds.reading.terminal import is_command
 
 
@@ -61,6 +62,15 @@ _TXTAR = _FORMS[2].heading, _lines(r"^-- (?P<path>\S+) --$")
 """A name that is plainly a file's shows the form, where any word would also match a comment in SQL."""
 
 
+class _File(NamedTuple):
+    """What stands under one heading."""
+
+    path: str
+    text: str
+    first: int
+    """The seed's line on which the text starts."""
+
+
 def read_named_files(lines: Sequence[str], name: str) -> Contents | None:
     """Reads files that each stand under their path. Such headings in a raw string or a fence part nothing."""
     text = "\n".join(lines)
@@ -69,25 +79,39 @@ def read_named_files(lines: Sequence[str], name: str) -> Contents | None:
         return None
     start, form = min(found, key=lambda each: each[0])
     above = "\n".join(line for line in text[:start].split("\n") if not is_command(line))
-    headings = list((_TXTAR[1] if form.heading is _TXTAR[0] else form.heading).finditer(text, start))
-    stops = [*(heading.start() for heading in headings[1:]), len(text)]
-    bodies = [text[heading.end() + 1 : stop] for heading, stop in zip(headings, stops, strict=True)]
-    if (
-        _quotes_what_follows(above, name, form)
-        or is_go_code(above.split("\n"))
-        or any(map(_ends_a_string, [above, *bodies]))
-        or any(map(_is_a_diff_of, (heading["path"] for heading in headings), bodies))
-    ):
+    files = list(_files_in(text, start, form))
+    if _quotes_what_follows(above, name, form) or _are_quoted_in_code(above, files):
         return None
-    bodies = [form.ending.sub("", body) if form.ending else body for body in bodies]
-    is_numbered = form.may_number and all(re.match(r"\s*(?:1:|\Z)", body) for body in bodies)
-    pieces = []
-    line = done = 0
-    for heading, body in zip(headings, bodies, strict=True):
-        line, done = line + text.count("\n", done, heading.end()), heading.end()
-        pieces += _file(heading["path"], body, line + 2, form, is_numbered=is_numbered)
+    if form.ending:
+        files = [file._replace(text=form.ending.sub("", file.text)) for file in files]
+    is_numbered = form.may_number and all(re.match(r"\s*(?:1:|\Z)", file.text) for file in files)
+    pieces = [piece for file in files for piece in _pieces_of(file, form, is_numbered=is_numbered)]
+    go_files = (file.text for file in files if file.path.endswith(".go"))
+    if form.has_boilerplate and has_dropped_lines(above, go_files):
+        pieces = [replace(piece, origin=piece.origin and piece.origin.at(None)) for piece in pieces]
     introduction = "" if form.has_boilerplate else as_prose(above)
     return Contents("files", pieces, introduction=introduction) if pieces else None
+
+
+def _files_in(text: str, start: int, form: _Form) -> Iterator[_File]:
+    """What stands under each of the form's headings, from this offset on."""
+    pattern = _TXTAR[1] if form.heading is _TXTAR[0] else form.heading
+    headings = list(pattern.finditer(text, start))
+    stops = [*(heading.start() for heading in headings[1:]), len(text)]
+    line, counted_to = 1, 0
+    for heading, stop in zip(headings, stops, strict=True):
+        line += text.count("\n", counted_to, heading.end())
+        counted_to = heading.end()
+        yield _File(heading["path"], text[heading.end() + 1 : stop], line + 1)
+
+
+def _are_quoted_in_code(above: str, files: Sequence[_File]) -> bool:
+    """Whether the headings stand in Go's raw strings or over git's output, and so over no files."""
+    return (
+        is_go_code(above.split("\n"))
+        or any(map(_ends_a_string, [above, *(file.text for file in files)]))
+        or any(_is_a_diff_of(file.path, file.text) for file in files)
+    )
 
 
 def _quotes_what_follows(above: str, name: str, form: _Form) -> bool:
@@ -113,11 +137,12 @@ def _ends_a_string(text: str) -> bool:
     return bool(closes or opens) and not GoFile(text.split("\n")).whole
 
 
-def _file(path: str, text: str, first: int, form: _Form, *, is_numbered: bool) -> list[Piece]:
-    if not text.strip():
+def _pieces_of(file: _File, form: _Form, *, is_numbered: bool) -> list[Piece]:
+    """A file's pieces: all of it, or each run of numbered lines, or the hunks of a search in it."""
+    if not file.text.strip():
         return []
-    path = path.strip().replace("\\", "/").removeprefix("./")
-    whole = Piece.of(text.rstrip().split("\n"), first)
+    path = file.path.strip().replace("\\", "/").removeprefix("./")
+    whole = Piece.of(file.text.rstrip().split("\n"), file.first)
     runs = numbered_runs(whole, any_mark=is_numbered)
     if not runs and (hunks := _search_of(path, whole)):
         return hunks

@@ -9,9 +9,7 @@ from seedbook.base.core.files import is_inside, repository_around
 from seedbook.base.core.problems import Problems, SeedbookError
 from seedbook.seeds.reading.grep.reader import grep_hunks
 from seedbook.seeds.reading.lines import BINARY, encodable, read_lines
-from seedbook.seeds.reading.markdown.article import read_article
 from seedbook.seeds.reading.notes.parse import Notes, parse_notes
-from seedbook.seeds.splitting.language import language_of
 
 NOTES_SUFFIX = ".notes.md"
 
@@ -90,14 +88,8 @@ def _files_under(folder: Path, allowed: Sequence[Path], problems: Problems) -> I
             problems.error(path, "cannot be read: it is a broken link, or not an ordinary file")
         elif not _README.fullmatch(path.name):
             yield path
-        elif _holds_code(path):
-            problems.notice(path, "a README is not a seed, so its code is left out; to publish it, rename it")
-
-
-def _holds_code(readme: Path) -> bool:
-    article = read_article(_read_text(readme, Problems()) or (), "README.md")
-    pieces = article.pieces if article and article.shape == "markdown" else ()
-    return any((piece.language or language_of(piece.lines)) in ("go", "diff") for piece in pieces)
+        else:
+            problems.notice(path, "a README is taken to describe this folder, and is no seed; to publish it, rename it")
 
 
 def _read(name: str, path: Path, notes_path: Path | None, problems: Problems) -> Source | None:

@@ -20,6 +20,7 @@ from seedbook.seeds.reading.grep.hits import (
     origin_in,
 )
 from seedbook.seeds.reading.languages import language_of_path
+from seedbook.seeds.reading.listing import read_listing
 from seedbook.seeds.reading.pieces import Contents, Doubt, Piece, as_dump, lines_from
 from seedbook.seeds.reading.terminal import COLOURED_MATCH, is_command, uncoloured, without_colours
 
@@ -47,6 +48,8 @@ _Hunks = list[list[Hit]]
 def read_grep(lines: Sequence[str], name: str) -> Contents | None:
     """Reads search output. Output in several forms keeps its prefixes, with a warning."""
     pieces = grep_hunks(lines)
+    if pieces and not any(piece.matched for piece in pieces) and read_listing(lines, name):
+        return None  # a listing's paths look like the headings of output that has no numbers
     conflict = next((place for place, line in enumerate(lines, 1) if line.startswith("<<<<<<< ")), None)
     if _leaves_prefixes(lines, pieces):
         start = next(place for place, line in enumerate(lines, 1) if line.strip())
