@@ -1,9 +1,11 @@
-"""What a review's page tells of its citations: their previews, its summary, and its print."""
+"""What a review's page tells of its citations: their previews, its summary, its history, and its print."""
 
+import re
 import shutil
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from crawling import Document
 from playwright.sync_api import expect
 from repositories import Book, Repo
 from sites import Site, hosted, run
@@ -51,9 +53,13 @@ TEXT = """\
 
 It [heats]({file}#L4), [waits]({file}#L7), [shuts the gas]({file}#L14) and [rests]({file}#L18-L20), by
 [a branch]({remote}/blob/main/oven.go#L5) and [a path](../{up}oven.go#L6),
-unlike [a kiln]({remote}-kiln/blob/main/a.go#L1).
+unlike {remote}-kiln/blob/main/a.go#L1.
 
 [The waiting]({file}#L6-L7)
+
+## Later
+
+It still waits, at {file}#L7-L7 as before.
 """
 ASIDES = """
 === "First"
@@ -86,9 +92,11 @@ class Oven:
         for old, new, subject, day in EDITS:
             source = source.replace(old, new)
             self.commits.append(self.dated(repo.write({"oven.go": source}), subject, day))
+        signed = f"---\nchecked:\n  {self.commits[0][:8]}:\n  {self.commits[2][:8]}: As planned\n---\n"
         book = Book(self.root, {}).write(
             {
                 "mkdocs.yml": CONFIG.format(url=url) + "plugins: [seedbook: {reviews: [../design]}]",
+                "docs/reviews/signed.md": f"{signed}It [waits]({file}#L7).",
                 "docs/reviews/own.md": f"---\nchecked:\n  {self.commits[0][:8]}: Harmless {MARKUP}\n---\n{text}",
             }
         )
@@ -157,35 +165,36 @@ def test_the_keyboard_opens_enters_and_closes_a_preview_after_instant_navigation
     expect_previewed(page)
     page.keyboard.press("Tab")
     expect_previewed(page, 18, 19, 20)
-    page.keyboard.press("Tab")
+    page.locator(".sb-preview small a").first.focus()
     page.keyboard.press("Enter")
     expect(page.locator("[data-selected]")).to_have_text(LINES[17:20])
     expect_previewed(page)
 
 
-def test_a_tap_shows_a_preview_that_fits_a_phone_and_leads_to_a_commit(browser, oven):
+def test_a_tap_shows_a_preview_that_fits_a_phone_and_leads_to_the_history(browser, oven):
     with browser.new_context(has_touch=True, viewport={"width": 320, "height": 640}, color_scheme="dark") as context:
         page = context.new_page()
         page.goto(f"{oven.url}reviews/own/")
         citation(page, "waits").tap()
         expect_previewed(page, 7)
-        expect(page.locator(".sb-preview .sb-added")).to_have_text("await(target, limit)")
+        assert page.locator(".sb-preview code").evaluate_all(SHOWN)[0] == LINES[6]
+        expect(page.locator("[data-previewed]")).to_be_in_viewport(ratio=1)
         box = page.locator(".sb-tip").bounding_box()
         assert 0 <= box["x"] < box["x"] + box["width"] <= 320
         assert 0 <= box["y"] < box["y"] + box["height"] <= 640
-        results = Axe().run(page, context=".sb-tip, .sb-summary")
+        results = Axe().run(page, context=".sb-tip, .sb-summary, .sb-history")
         assert results.violations_count == 0, results.generate_report()
-        expect(page.locator(".sb-preview li")).to_contain_text([f"Harmless {MARKUP}", "Give up at last"])
-        page.locator(".sb-preview li a").first.tap()
-        expect(page.locator(f'[data-commit="{oven.commits[0]}"]')).to_be_in_viewport()
+        page.locator(".sb-preview").get_by_text("See what changed").tap()
+        expect(page.locator(".sb-change:target > h3", has_text="waits")).to_be_in_viewport()
 
 
-def test_marks_differ_in_shape_and_only_an_inferred_commit_is_called_so(page, oven):
+def test_only_a_change_is_marked_and_only_an_inferred_commit_is_called_so(page, oven):
     page.goto(f"{oven.url}reviews/own/")
     mark = "link => getComputedStyle(link, '::after').content.slice(0, 4).trim()"
-    assert [citation(page, name).evaluate(mark) for name in ("waits", "shuts", "rests")] == ['"Δ"', '"≈"', "none"]
+    assert [citation(page, name).evaluate(mark) for name in ("waits", "shuts", "rests")] == ['"Δ"', "none", "none"]
     for name in ("a branch", "waits"):
         citation(page, name).focus()
+        expect(page.locator(".sb-preview")).to_contain_text("line 5" if name == "a branch" else "line 7")
         assert ("inferred from the date" in page.locator(".sb-preview").inner_text()) == (name == "a branch")
 
 
@@ -197,46 +206,88 @@ def test_a_relative_link_that_the_site_cannot_answer_leads_to_the_permalink(page
     assert page.locator("#own").count() == 1
 
 
-def test_the_summary_has_each_commit_once_with_what_it_did(browser, oven):
+def test_one_line_stands_above_the_text_and_each_change_once_after_it(browser, oven):
     with browser.new_context(java_script_enabled=False) as context:
         page = context.new_page()
         page.goto(f"{oven.url}reviews/design/heat/")
-        expect(page.locator(".sb-summary > p")).to_have_text(
-            f"As of 2024-02-15 ({oven.commits[2][:10]}), 2 of 7 citations have changed upstream, 4 have changed nearby"
-            " and 1 is unchanged upstream; 1 link to lines of code is not in the book, so not judged: seedbook add"
-            " REPO --cited adds each, or says why not."
+        expect(page.locator("h1 + .sb-summary:has(+ p > a[data-citation])")).to_have_text(
+            "As of 2024-02-15, 2 of 7 citations have changed; 1 other link is not judged. See what changed"
         )
-        first, other, last = oven.commits
-        assert values(page, "data-commit") == [first, last, other]
-        entry = page.locator("[data-commit]").first
-        expect(entry).to_contain_text(f"Wait for it {MARKUP}")
-        expect(entry).to_contain_text("Changed waits, The waiting, and lines near 3 more")
-        expect(entry).to_contain_text("near heats, a branch, a path")
-        expect(entry.get_by_role("link", name="#12")).to_have_attribute("href", f"{REMOTE}/pull/12")
-        expect(entry.get_by_role("link", name="Wait for")).to_have_attribute("href", f"{REMOTE}/commit/{first}")
-        entry.locator("summary").click()
-        assert page.locator(".sb-summary .sb-added").evaluate_all(SHOWN) == ["\tawait(target)"]
-        entry.get_by_role("link", name="The waiting").first.click()
-        expect(page.locator("[data-embed]:target")).to_be_visible()
+        expect(page.locator(".md-sidebar--secondary a").last).to_have_text("Since this was written")
+        page.locator(".sb-summary a").click()
+        assert page.locator(".sb-change > h3").evaluate_all(SHOWN) == ["waits", "The waiting"]
+        assert page.locator(".sb-history .sb-added").evaluate_all(SHOWN) == ["\tawait(target, limit)"] * 2
+        assert page.locator(".sb-others > summary, p.sb-others").all_text_contents() == [
+            *("4 citations changed nearby", "1 link not judged, since this site lacks the code", "1 citation unchanged")
+        ]
+        assert set(values(page, "data-commit")) == set(oven.commits)
+
+        entry = page.locator(".sb-change").first
+        entry.get_by_text("2 commits").click()
+        first = entry.locator("[data-commit]").first
+        expect(first.get_by_role("link", name=f"Wait for it {MARKUP}")).to_have_attribute(
+            "href", f"{REMOTE}/commit/{oven.commits[0]}"
+        )
+        expect(first.get_by_role("link", name="#12")).to_have_attribute("href", f"{REMOTE}/pull/12")
+        assert first.locator(".sb-added").evaluate_all(SHOWN) == ["\tawait(target)"]
+        entry.get_by_role("link", name="Later").click()
+        expect(page.locator("a:target")).to_have_text("oven.go:7")
+        expect(page.locator("p > a", has_text="oven-kiln/a.go:1")).to_be_visible()
 
 
-def test_only_checked_commits_fold_away(page, oven):
-    page.goto(f"{oven.url}reviews/own/")
-    assert page.locator(".sb-summary .sb-subject").evaluate_all(SHOWN) == ["Give up at last", "Spin faster"]
-    page.locator(".sb-summary").get_by_text("1 checked commit").click()
-    expect(page.locator("[data-commit]").first.get_by_text(f"Harmless {MARKUP}")).to_be_visible()
+def test_no_published_page_tells_its_reader_to_run_a_command(oven):
+    for path in (oven.root / "site").rglob("*.html"):
+        assert not re.search(r"seedbook (add|sync|check|serve)", Document(path.read_text("utf-8")).text), path
 
 
-def test_print_has_the_cited_lines_and_their_changes_but_no_context(page, oven):
-    page.goto(f"{oven.url}reviews/design/heat/")
+def test_signed_off_commits_and_citations_fold_away_with_their_remarks(page, oven):
+    page.goto(f"{oven.url}reviews/own/#sb-history")
+    entry = page.locator(".sb-change").first
+    expect(entry.locator("summary")).to_have_text(["1 commit", "1 commit signed off"])
+    expect(entry.get_by_text(f"Harmless {MARKUP}")).to_be_visible()
+
+    page.goto(f"{oven.url}reviews/signed/")
+    expect(page.locator(".sb-summary")).to_contain_text("1 of 1 citation has changed, and that is signed off")
+    expect(page.locator(".sb-change")).to_be_hidden()
+    citation(page, "waits").hover()
+    expect(page.locator(".sb-preview > p").first).to_contain_text("✓ Signed off: As planned.")
+    assert page.locator(".sb-preview b").count() == 0
+
+
+def test_the_addresses_that_the_first_release_gave_out_still_lead_somewhere(page, oven):
+    for anchor, target in [
+        (f"sb-commit-{oven.commits[1][:12]}", f'[data-commit="{oven.commits[1]}"]'),
+        ("sb-text", "h1 + p + p"),
+        ("citation-7", "[data-embed]"),
+    ]:
+        page.goto("about:blank")
+        page.goto(f"{oven.url}reviews/design/heat/#{anchor}")
+        expect(page.locator(target)).to_be_in_viewport()
+
+
+def test_a_long_history_shows_what_a_commit_did_once_it_is_unfolded(page, oven, host, tmp_path):
+    copy = Site(shutil.copytree(oven.root, tmp_path / "www", ignore=shutil.ignore_patterns("site")))
+    spans = [f"#L{first}-L{last}" for first in range(3, 12) for last in range(first, 12)]
+    text = " ".join(f"[{span}]({oven.file}{span})" for span in spans)
+    copy.write({"mkdocs.yml": "site_name: A\ntheme: material\nplugins: [seedbook]", "docs/reviews/long.md": text})
+    page.goto(f"{host(copy.build())}reviews/long/#sb-history")
+    assert page.locator("[data-commit] code").count() == 0
+    entry = page.locator(".sb-change").first
+    entry.get_by_text("2 commits").click()
+    expect(entry.locator("[data-commit] .sb-added")).to_have_text(["await(target)", "await(target, limit)"])
+
+
+def test_print_has_the_text_and_each_citation_once(page, oven):
+    page.goto(f"{oven.url}reviews/design/heat/", wait_until="networkidle")
     page.emulate_media(media="print")
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
-    embed = page.locator("[data-embed] .sb-code code")
-    assert embed.evaluate_all(SHOWN) == [*LINES[5:7], LINES[6], "\tawait(target, limit)"]
+    assert page.locator("[data-embed] .sb-code code").evaluate_all(SHOWN) == LINES[5:7]
+    changed = [LINES[6], "\tawait(target, limit)"]
+    assert page.locator(".sb-history code").evaluate_all(SHOWN) == [*changed, LINES[5], *changed]
     assert page.locator(".sb-appendix .sb-code code").evaluate_all(SHOWN) == [
-        LINES[number - 1] for number in (4, 7, 14, 18, 19, 20, 5, 6)
+        LINES[number - 1] for number in (4, 14, 18, 19, 20, 5, 6)
     ]
-    assert page.locator(".sb-summary .sb-added").evaluate_all(SHOWN) == ["\tawait(target)", "\tawait(target, limit)"]
+    assert page.locator("[data-commit]").evaluate_all(SHOWN) == []
     page.evaluate("dispatchEvent(new Event('afterprint'))")
     assert page.locator(".sb-appendix").count() == 0
 
@@ -257,8 +308,8 @@ def test_zensical_shows_the_previews_and_the_summary(page, oven, host, tmp_path)
     copy.write({"mkdocs.yml": CONFIG.format(url=oven.url) + "plugins: [seedbook]"}).seedbook("generate")
     run("zensical", "build", "--clean", cwd=copy.root)
     page.goto(f"{host(copy)}reviews/own/")
-    assert sorted(values(page, "data-commit")) == sorted(oven.commits)
+    assert set(values(page, "data-commit")) == set(oven.commits)
     citation(page, "waits").hover()
     expect_previewed(page, 7)
-    page.locator(".sb-preview a").first.click()
+    page.locator(".sb-preview small a").first.click()
     expect(page.locator("[data-selected]")).to_have_text(LINES[6])

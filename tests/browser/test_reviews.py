@@ -88,15 +88,11 @@ def test_a_stale_embed_shows_only_what_was_cited_and_pins_the_rest(page, url, bu
     expect(notices).to_contain_text(["moved", "changed", "changed", "gone", "Unknown lines"])
     pinned = notices.locator(".sb-pinned").evaluate_all("all => all.map(each => each.href)")
     assert pinned == [built[1] + lines for lines in ("#L13-L15", "#L14", "#L21-L22")]
-    expect(page.locator(".sb-summary")).to_contain_text("5 of 6 citations no longer match the book")
 
 
 def test_a_review_that_was_never_synced_gives_no_verdict(page, url):
     page.goto(url + FORMS)
-    expect(page.locator(".sb-summary")).to_have_text(
-        "9 of 9 citations are not judged (not yet synced with upstream); 2 links to lines of code are not in"
-        " the book, so not judged: seedbook add REPO --cited adds each, or says why not."
-    )
+    assert page.locator(".sb-summary, .sb-history").count() == 0
     page.get_by_role("link", name="a sentence").focus()
     expect(page.locator("[data-previewed]")).to_have_text(KEPT[3:4])
     expect(page.locator(".sb-preview")).to_contain_text("Not judged: not yet synced")
@@ -173,7 +169,7 @@ def test_an_excerpt_leads_to_the_sections_that_cite_it(page, url):
 def test_the_reviews_are_listed_without_drafts(built, folder):
     text = read_page(built[0], folder).text
     assert "Cites nothing yet" in text
-    assert "5 of 6 citations no longer match the book" in text
+    assert "5 of 6 no longer match the book" in text
     assert "unchanged" not in text
     assert "Secret" not in text
 
@@ -211,7 +207,7 @@ def test_a_review_fits_a_phone_and_passes_axe(page, url, scheme, path):
     page.set_viewport_size({"width": 320, "height": 640})
     page.goto(url + path)
     assert page.evaluate("document.documentElement.scrollWidth") == 320
-    results = Axe().run(page, context=".sb-embed:not(:has(.sb-fold)), .sb-summary, [data-citation]")
+    results = Axe().run(page, context=".sb-embed:not(:has(.sb-fold)), [data-citation]")
     assert results.violations_count == 0, results.generate_report()
 
 

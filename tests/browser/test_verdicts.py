@@ -105,6 +105,7 @@ def test_lines_that_stand_in_a_changed_declaration_list_its_commits(page, histor
     page.goto(f"{history.url}reviews/a/")
     verdict = page.locator('[data-embed] [data-upstream="moved"]')
     expect(verdict).to_contain_text("Changed nearby")
+    verdict.get_by_text("3 commits nearby").click()
     expect(verdict.locator("li:visible")).to_have_count(3)
     assert "Unchanged" not in verdict.text_content()
 
@@ -126,7 +127,7 @@ KEPT = (Stretch("kept", (1, 1), "a.go", (1, 1)),)
         (Trail(KEPT), "same", "The lines themselves stand upstream as of f00d, 2026-01-31. Commits may be missing."),
         (Trail(), "gone", "Removed upstream as of f00d, 2026-01-31. Commits may be missing."),
         (Trail(unmerged=((1, 1),)), "unmerged", "From a branch that is not merged as of f00d, 2026-01-31."),
-        (Trail(reason="the clone is <shallow>"), "unknown", "Not judged: the clone is <shallow>."),
+        (Trail(reason="the clone is <shallow>; run `git fetch`"), "unknown", "Not judged: the clone is <shallow>."),
     ],
 )
 def test_each_status_has_its_words(trail, status, words):
@@ -140,10 +141,10 @@ def test_a_checked_commit_folds_away_and_its_remark_shows(page):
     trail, first = Trail(edits=edits, has_all_commits=True), SignOff("abcd1", "Fixes <race> B", 1)
     page.set_content(verdict_html(trail, [first]))
     shown = page.locator("[data-upstream]").inner_text()
-    assert [text in shown for text in ("Fixes <race> B", "Edit 1", "Edit 2", "and checked")] == [
+    assert [text in shown for text in ("Fixes <race> B", "Edit 1", "Edit 2", "and signed off")] == [
         True,
         False,
         True,
         False,
     ]
-    assert "Removed upstream, and checked" in verdict_html(trail, [first, SignOff("abcd2", "", 2)])
+    assert "Removed upstream, and signed off" in verdict_html(trail, [first, SignOff("abcd2", "", 2)])

@@ -58,7 +58,9 @@ class Documents:
         problems = Problems()
         linker = Linker(project, {page: known[text] for page, text in texts.items()}, url_in_docs, config.repo_url)
         self.pages = {page.source: _rendered(page, text, linker, problems) for page, text in texts.items()}
-        for page in texts:
+        for page, text in texts.items():
+            if fault := known[text].fault:
+                problems.warn(os.path.relpath(page.path), fault)
             files.append(_blank_file(page, project, config))
         for source, path in linker.files.items():
             if source not in files.src_uris:

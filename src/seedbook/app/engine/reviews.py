@@ -9,6 +9,8 @@ import yaml
 from mergedeep import Strategy, merge  # type: ignore[import-untyped]
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files, InclusionLevel
+from mkdocs.structure.pages import Page
+from mkdocs.structure.toc import AnchorLink, TableOfContents
 from mkdocs.utils import get_relative_url
 
 from seedbook.app.engine.markdown import page_html, without_metadata
@@ -23,6 +25,7 @@ from seedbook.site.book.reviews import Review, Reviews
 from seedbook.site.build.workers import parallel_map
 from seedbook.site.publish.folders import text_of
 from seedbook.site.render.embeds import additions_to
+from seedbook.site.render.history import HISTORY_ANCHOR, HISTORY_TITLE
 
 _RELATIVE_BOOK_LINK = re.compile(rf'href="(?:\.\.?/)*{BOOK}/e/(\w+)/?(?:index\.(?:md|html))?')
 
@@ -75,8 +78,20 @@ def embed_citations(book: Book, files: Files, earlier: Reviews, documents: Mappi
         return with_additions(review.page.html, additions_to(review, book, review.page.url))
 
     for review, html in zip(book.reviews.pages, parallel_map(content, book.reviews.pages, batch=8), strict=True):
-        pages[review.page.source].content = html
+        page = pages[review.page.source]
+        page.content = html
+        if review.is_synced:
+            _list_history_in_contents(page)
     return book
+
+
+def _list_history_in_contents(page: Page) -> None:
+    """Ends a page's table of contents with its history. Themes list what stands under the title, if there is one."""
+    entries = page.toc.items if isinstance(page.toc, TableOfContents) else []
+    if entries and entries[0].level == 1:
+        entries = entries[0].children
+    if entries:
+        entries.append(AnchorLink(HISTORY_TITLE, HISTORY_ANCHOR, 2))
 
 
 def rendered_pages(project: Project, config: MkDocsConfig) -> list[RenderedPage]:

@@ -1,10 +1,12 @@
 """The seeds of code that was collected for a document: their names, and their titles."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePosixPath
 
 from seedbook.base.core.front_matter import front_matter
+from seedbook.base.core.problems import SeedbookError
 from seedbook.base.core.project import DocPage, Project
 from seedbook.history.citations.documents import read_document
 from seedbook.history.citations.gfm import gfm_html, lines_of
@@ -43,9 +45,7 @@ def with_titles_of_documents(seeds: Sequence[AnnotatedSeed], project: Project) -
 def _title_of(page: DocPage) -> str:
     """A document's title, from its source: the book's pages are planned before any document is rendered."""
     lines = lines_of(read_document(page.path).text.encode(errors="replace").decode())
-    return (
-        front_matter(lines).mended().texts().get("title")
-        or title_in(gfm_html("\n".join(lines[:_OPENING_LINES])))
-        or title_in(gfm_html("\n".join(lines)))
-        or page.path.stem
-    )
+    title = front_matter(lines).mended().texts().get("title")
+    with suppress(SeedbookError):  # of which the document's own page warns
+        title = title or title_in(gfm_html("\n".join(lines[:_OPENING_LINES]))) or title_in(gfm_html("\n".join(lines)))
+    return title or page.path.stem

@@ -6,7 +6,7 @@ Only the rendered page has the anchors that readers get, and the links that macr
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from html import escape, unescape
 from typing import NamedTuple
@@ -62,17 +62,26 @@ class PageLink(NamedTuple):
     block: int
     """The same for links in one paragraph."""
 
+    @property
+    def is_bare(self) -> bool:
+        """Whether its text is only its address."""
+        return any(url == self.label for _, url in addresses_in(self.label))
+
 
 class Additions(NamedTuple):
     """The HTML that the book adds to one of the site's own pages."""
 
     summary: str
     """For its top."""
+    ending: str
+    """Its history, and its previews."""
     shelf: str
     embeds: Mapping[str, str]
     """By the key of the link that each replaces."""
     attributes: Mapping[str, Mapping[str, str]]
     """By the key of each other citation, the attributes that its link gets, as plain text."""
+    labels: Mapping[str, str]
+    """By the key of a bare address, the HTML that it shows instead."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,21 +128,32 @@ def title_in(html: str) -> str:
 
 
 def with_additions(html: str, additions: Additions) -> str:
-    """A rendered page with its embeds, its previews, its summary and the shelf."""
-    top = html.index("</h1>", heading.end()) + len("</h1>") if (heading := _top_heading(html)) else 0
+    """A rendered page with its embeds, its previews, its summary, its history and the shelf."""
+    top = _end_of_title(html)
     changes = [(top, top, additions.summary)]
     for link, match, block in _links(html):
         if embed := additions.embeds.get(link.key):
             embed = _anchors_of(match["tag"]) + embed
             changes.append((*match.span(), f"</p>{embed}<p>" if block == "p" else embed))
-        elif attributes := additions.attributes.get(link.key):
+            continue
+        if attributes := additions.attributes.get(link.key):
             changes.append((*match.span("tag"), _anchors_of(match["tag"]) + _with_attributes(match["tag"], attributes)))
+        if label := additions.labels.get(link.key):
+            changes.append((*match.span("label"), label))
+
+    html = _with_replacements(html, changes)
+    if additions.embeds:
+        html = _EMPTY_PARAGRAPH.sub("", html)
+    return html.replace(SHELF_MARKER, additions.shelf) + additions.ending
+
+
+def _with_replacements(text: str, changes: Iterable[tuple[int, int, str]]) -> str:
+    """The text with each span, given by its start and end, replaced."""
     pieces, done = [], 0
     for start, end, new in sorted(changes, key=lambda change: change[:2]):
-        pieces += [html[done:start], new]
+        pieces += [text[done:start], new]
         done = end
-    html = "".join([*pieces, html[done:]])
-    return (_EMPTY_PARAGRAPH.sub("", html) if additions.embeds else html).replace(SHELF_MARKER, additions.shelf)
+    return "".join([*pieces, text[done:]])
 
 
 def additions_file(source: str) -> str:
@@ -163,18 +183,21 @@ def _links(html: str) -> Iterator[tuple[PageLink, re.Match[str], str | None]]:
         elif match["footnotes"]:
             section = Section("Footnotes")
         if match["block"] or match["block_end"] or match["level"]:
-            block, blocks = match if match["block"] else None, blocks + 1
+            block = match if match["block"] else None
+            blocks += 1
         elif match["tag"]:
             attributes = {name: unescape(value) for name, _, value in _ATTRIBUTE.findall(match["tag"])}
             href = attributes.get("href", "")
-            if may_be_a_citation(url := attributes.get("data-written") or href):
+            url = attributes.get("data-written") or href
+            if may_be_a_citation(url):
                 seen[url] += 1
-                label, alone = _text(match["label"]), bool(block and _stands_alone(match, block))
-                link = PageLink(f"{seen[url]} {url}", url, href, label, alone, section, blocks)
-                yield link, match, block and block["block"]
+                alone = block is not None and _stands_alone(match, block)
+                link = PageLink(f"{seen[url]} {url}", url, href, _text(match["label"]), alone, section, blocks)
+                yield link, match, block["block"] if block else None
 
 
 def _stands_alone(link: re.Match[str], block: re.Match[str]) -> bool:
+    """Whether a link is all of the block that holds it, or a bare address on a line of its own there."""
     html, before = link.string, link.string[block.end() : link.start()]
     if block["block"] not in ("p", "li", "dd") or "<img" in link["label"]:
         return False
@@ -185,9 +208,12 @@ def _stands_alone(link: re.Match[str], block: re.Match[str]) -> bool:
     return bool(is_own_line and addresses_in(unescape(link["label"])))
 
 
-def _top_heading(html: str) -> re.Match[str] | None:
+def _end_of_title(html: str) -> int:
+    """The offset after a page's first heading, if that is of level 1. Otherwise 0."""
     first = next((match for match in _PARTS.finditer(html) if match["level"]), None)
-    return first if first and first["level"] == "1" else None
+    if not first or first["level"] != "1":
+        return 0
+    return html.index("</h1>", first.end()) + len("</h1>")
 
 
 def _text(html: str) -> str:

@@ -2,15 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from seedbook.base.core.phrases import changed_upstream, counted, not_collected, place_name
+from seedbook.base.core.phrases import not_collected
 from seedbook.base.core.problems import Problems
 from seedbook.history.citations.checked import Checked, read_checked, warn_of_unmatched
-from seedbook.history.citations.documents import read_document
+from seedbook.history.citations.documents import Document, read_document
 from seedbook.history.citations.reader import addresses_in
 from seedbook.site.book.citations import Citation, Citations
 from seedbook.site.book.pages import PageLink, RenderedPage, Section
@@ -19,8 +21,27 @@ _POINTER = re.compile(r"(?:(?:this|these|the|see|here|link|code|source|ref|lines
 """A link's text that only points, such as `here` or `these lines`."""
 
 
+class State(StrEnum):
+    """How a citation stands, in the words that pages use."""
+
+    CHANGED = "changed"
+    """Its lines were edited or removed upstream, and nobody has signed that off."""
+    BROKEN = "broken"
+    """The book no longer holds its lines."""
+    MISTYPED = "mistyped"
+    """It is a link to the book that was typed from upstream's line numbers."""
+    COMMENTS_ONLY = "changed in comments only"
+    SIGNED_OFF = "signed off"
+    NEARBY = "changed nearby"
+    UNMERGED = "unmerged"
+    STANDING = "still standing"
+    """Its lines stand, but commits nearby may be missing."""
+    UNCHANGED = "unchanged"
+    NOT_JUDGED = "not judged"
+
+
 class PageCitation(NamedTuple):
-    """A citation, and where it stands in its page."""
+    """One link of a page, and what it cites."""
 
     link: PageLink
     citation: Citation
@@ -32,19 +53,32 @@ class PageCitation(NamedTuple):
     @property
     def words(self) -> str:
         """The link's text, unless that is only its address."""
-        return "" if addresses_in(self.link.label) else self.link.label
+        return "" if self.link.is_bare else self.link.label
+
+
+class DistinctCitation(NamedTuple):
+    """Some lines that a page cites, with every link to them."""
+
+    links: Sequence[PageCitation]
+    state: State
 
     @property
-    def name(self) -> str:
-        """What a list calls it: its words if they tell anything, and else its place, as `oven.go:7-9`."""
-        excerpt, lines = self.citation.excerpt, self.citation.lines
-        origin = excerpt and lines and excerpt.origin_of(lines)
-        if origin and _POINTER.fullmatch(self.words):
-            return place_name(origin).rpartition("/")[2]
-        return self.words or self.anchor.replace("-", " ")
+    def citation(self) -> Citation:
+        """What each of its links cites."""
+        return self.links[0].citation
+
+    @property
+    def anchor(self) -> str:
+        """Its id in the page's history."""
+        return f"sb-{self.links[0].anchor}"
+
+    @property
+    def words(self) -> str:
+        """The first of its links' texts that tells something, as `here` does not. Empty if none does."""
+        return next((each.words for each in self.links if not _POINTER.fullmatch(each.words)), "")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Review:
     """A page of the site and its citations, in order."""
 
@@ -57,56 +91,70 @@ class Review:
 
     @property
     def counted(self) -> list[PageCitation]:
-        """Its citations, less the permalinks that only repeat one."""
+        """Its links that are citations, less the permalinks that only repeat one."""
         return [cited for cited in self.links if not cited.repeats]
 
     @property
-    def changed(self) -> list[PageCitation]:
-        """Those whose lines have changed upstream or are gone, and that are not checked."""
-        return [cited for cited in self.counted if self.checked.needs_reading(cited.citation.verdict)]
+    def distinct(self) -> list[DistinctCitation]:
+        """Each of its citations once, in the order of their first links."""
+        return list(self._by_identity.values())
 
-    def state_of(self, cited: PageCitation) -> str:
-        """How a citation stands, in the one or two words that pages go by.
+    def distinct_of(self, cited: PageCitation) -> DistinctCitation:
+        """The citation that one of its links leads to."""
+        # A permalink may repeat a link that the book can no longer answer, and is then a citation that is not counted.
+        return self._by_identity.get(_identity(cited)) or DistinctCitation([cited], self._state_of(cited.citation))
 
-        That is `changed`, `broken`, `mistyped`, `changed nearby`, `checked`, `unmerged`, `not judged` or
-        `unchanged upstream`; or `still standing`, if its lines do but commits nearby may be missing.
-        """
-        verdict = cited.citation.verdict
-        if cited.citation.is_broken:
-            return "mistyped" if cited.citation.corrected else "broken"
-        state = self.checked.state_of(verdict)
-        if state in ("same", "moved"):
-            return "unchanged upstream" if verdict.has_all_commits else "still standing"
-        return "changed" if state == "gone" else state
-
-    @property
-    def by_state(self) -> dict[str, list[PageCitation]]:
-        """Its citations, by how they stand."""
-        states = defaultdict(list)
+    @cached_property
+    def _by_identity(self) -> dict[object, DistinctCitation]:
+        links: dict[object, list[PageCitation]] = defaultdict(list)
         for cited in self.counted:
-            states[self.state_of(cited)].append(cited)
-        return dict(states)
+            links[_identity(cited)].append(cited)
+        return {key: DistinctCitation(some, self._state_of(some[0].citation)) for key, some in links.items()}
+
+    @cached_property
+    def distinct_uncollected(self) -> list[PageLink]:
+        """The first link to each address whose lines the book lacks."""
+        first: dict[str, PageLink] = {}
+        for link in self.uncollected:
+            first.setdefault(link.url, link)
+        return list(first.values())
 
     @property
-    def tally(self) -> str:
-        """How its citations stand, less what `concerns` says. Of a review that was never synced, only their number."""
-        states = self.by_state
-        is_judged = states.keys() - {"not judged", "broken", "mistyped"}
-        shown = ("unchanged upstream", "still standing", "changed nearby", "checked", "unmerged", "not judged")
-        parts = [f"{len(states[state])} {state}" for state in shown if state in states and is_judged]
-        total = counted(len(self.counted), "citation") if self.counted else "No citations"
-        lacking = f"; {counted(len(self.uncollected), 'link')} not collected" if self.uncollected else ""
-        return (f"{total}: {', '.join(parts)}" if parts else total) + lacking
+    def is_synced(self) -> bool:
+        """Whether any code that it cites has been compared with upstream."""
+        return any(cited.citation.excerpt and cited.citation.excerpt.synced for cited in self.links)
 
-    def concerns(self) -> Iterator[tuple[str, list[PageCitation]]]:
-        """Each way in which some citations are out of date, as a sentence, with those citations."""
-        total = counted(len(self.counted), "citation")
-        if self.changed:
-            yield changed_upstream(len(self.changed), len(self.counted)), self.changed
-        if mistyped := self.by_state.get("mistyped"):
-            yield f"{len(mistyped)} of {total} with the file’s line numbers", mistyped
-        if stale := self.by_state.get("broken"):
-            yield f"{len(stale)} of {total} no longer {'matches' if len(stale) == 1 else 'match'} the book", stale
+    def having(self, *states: State) -> list[DistinctCitation]:
+        """Its distinct citations that are in any of these states."""
+        return [each for each in self.distinct if each.state in states]
+
+    def _state_of(self, citation: Citation) -> State:
+        """How one of its citations stands."""
+        if citation.is_broken:
+            return State.MISTYPED if citation.corrected else State.BROKEN
+        verdict = citation.verdict
+        if verdict.status is None:
+            return State.NOT_JUDGED
+        if verdict.status == "unmerged":
+            return State.UNMERGED
+        if self.checked.state_of(verdict) == "checked":
+            return State.SIGNED_OFF
+        if verdict.is_stale:
+            return State.CHANGED if self.checked.needs_reading(verdict) else State.COMMENTS_ONLY
+        if verdict.has_changed_nearby:
+            return State.NEARBY
+        return State.UNCHANGED if verdict.has_all_commits else State.STANDING
+
+
+def _identity(cited: PageCitation) -> object:
+    """What is equal for two links to the same lines, however they are spelt."""
+    citation = cited.citation
+    if citation.is_broken or not (citation.excerpt and citation.lines):
+        return cited.link.url
+    origin = citation.excerpt.origin_of(citation.lines)
+    if origin and origin.commit and origin.lines and not citation.excerpt.is_diff:
+        return origin.commit, origin.path, origin.lines
+    return citation.key, citation.numbers
 
 
 class Backlink(NamedTuple):
@@ -148,25 +196,41 @@ class Reviews:
 
 def read_review(page: RenderedPage, path: Path | None, citations: Citations, problems: Problems) -> Review:
     """Finds what a page cites, and warns of its mistakes. `path` is its file, unless a plugin made it."""
-    looked_up = [(link, citations.of(link.url, page.source)) for link in page.links()]
-    found = [(link, citation) for link, citation in looked_up if citation]
-    addressed = {_place(link, citation) for link, citation in found if citation.link}
-    links = [
-        PageCitation(link, citation, f"citation-{number}", not citation.link and _place(link, citation) in addressed)
-        for number, (link, citation) in enumerate(found, 1)
-    ]
+    found, uncollected = [], []
+    for link in page.links():
+        if citation := citations.of(link.url, page.source):
+            found.append((link, citation))
+        else:
+            uncollected.append(link)
+
+    linked_in_the_book = {_place(link, citation) for link, citation in found if citation.link}
+    links = []
+    for number, (link, citation) in enumerate(found, 1):
+        repeats = not citation.link and _place(link, citation) in linked_in_the_book
+        links.append(PageCitation(link, citation, f"citation-{number}", repeats))
+
     checked = Checked()
-    if path and found:
-        checked = read_checked(document := read_document(path), problems)
-        warn_of_unmatched(document, checked, (citation.verdict for _, citation in found), problems)
-        for link, citation in {link.url: (link, citation) for link, citation in found}.values():
-            if citation.corrected and citation.better_url:
-                cause = f"this link has upstream's line numbers; `seedbook check --fix` writes {citation.better_url}"
-                starts = [start for start, url in addresses_in(document.text) if url == link.url]
-                for line in dict.fromkeys(map(document.line_at, starts)) or [None]:
-                    problems.warn(path, cause, line)
-    return Review(page, page.title, links, [link for link, citation in looked_up if not citation], checked)
+    if path and links:
+        document = read_document(path)
+        checked = read_checked(document, problems)
+        warn_of_unmatched(document, checked, (cited.citation.verdict for cited in links), problems)
+        _warn_of_mistyped(document, links, problems)
+    return Review(page, page.title, links, uncollected, checked)
 
 
 def _place(link: PageLink, citation: Citation) -> object:
-    return link.block, citation.excerpt and citation.excerpt.origin, citation.lines
+    """What is equal for two links of one paragraph to the same lines."""
+    origin = citation.excerpt.origin if citation.excerpt else None
+    return link.block, origin, citation.lines
+
+
+def _warn_of_mistyped(document: Document, links: Iterable[PageCitation], problems: Problems) -> None:
+    """Warns of each line with a link to the book that was typed from upstream's line numbers."""
+    mistyped = {cited.link.url: cited.citation.better_url for cited in links if cited.citation.corrected}
+    for written, better in mistyped.items():
+        if not better:
+            continue
+        cause = f"this link has upstream's line numbers; `seedbook check --fix` writes {better}"
+        starts = [start for start, url in addresses_in(document.text) if url == written]
+        for line in dict.fromkeys(map(document.line_at, starts)) or [None]:
+            problems.warn(document.path, cause, line)

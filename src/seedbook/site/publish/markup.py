@@ -12,6 +12,7 @@ from typing import NamedTuple
 import nh3
 from markupsafe import Markup
 
+from seedbook.base.core.problems import SeedbookError
 from seedbook.base.core.tokens import COLOURED, TokenLine
 from seedbook.history.citations.gfm import gfm_html
 from seedbook.seeds.annotate.highlight import highlight
@@ -76,11 +77,17 @@ class Body(NamedTuple):
     headings: list[Heading]
     anchors: set[str]
     """All that a link's fragment may name."""
+    fault: str = ""
+    """Why it could not be rendered, if its HTML says only that."""
 
 
 def render_body(markdown: str) -> Body:
     """Renders and cleans a whole document."""
-    html = _TAG.sub(_unambiguous, _CLEANER.clean(gfm_html(markdown)))
+    try:
+        html = gfm_html(markdown)
+    except SeedbookError as error:
+        return Body(f"<p>This document {as_text(str(error))}.</p>", [], set(), str(error))
+    html = _TAG.sub(_unambiguous, _CLEANER.clean(html))
     html, headings = _with_heading_ids(html)
     html = _IMAGE_WITH_A_HEIGHT.sub(_with_height_kept, html)
     html = html.replace("<input", '<input type="checkbox" disabled aria-label="Done"')

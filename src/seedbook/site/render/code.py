@@ -96,7 +96,9 @@ def code_html(
     return sign + hidden + code
 
 
-def plain_line_html(text: str, tokens: TokenLine, attributes: str, marks: Sequence[Span] = ()) -> str:
+def plain_line_html(
+    text: str, tokens: TokenLine, attributes: str, marks: Sequence[Span] = (), links: Sequence[Span] = ()
+) -> str:
     """A `<code>` for a line that is no part of the excerpt, and cannot be selected or cited as such.
 
     A page may hold hundreds, so it is one element: the stylesheet draws its number from `attributes`.
@@ -106,7 +108,7 @@ def plain_line_html(text: str, tokens: TokenLine, attributes: str, marks: Sequen
     # A long first word would wrap as a whole, and leave the number beside an empty row.
     indent = found[0] if (found := _LONG_START.match(text)) else ""
     tied = f"<span class=sb-tied>{indent}</span>" if indent else ""
-    return f"<code{attributes}>{tied}{tokens_html(tokens, len(indent), marks=marks, joints=wrap_offsets(text))}</code>"
+    return f"<code{attributes}>{tied}{tokens_html(tokens, len(indent), links, marks, wrap_offsets(text))}</code>"
 
 
 def shared_indent(lines: Iterable[str]) -> int:

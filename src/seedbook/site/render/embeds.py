@@ -1,9 +1,8 @@
-"""What the book adds to one of the site's own pages: its embeds, its previews and its summary."""
+"""What the book adds to one of the site's own pages: its embeds, its previews, its summary and its history."""
 
 import posixpath
 import re
-
-from markupsafe import Markup
+from collections.abc import Sequence
 
 from seedbook.base.core.forges import permalink
 from seedbook.base.core.origin import LineRange
@@ -11,12 +10,15 @@ from seedbook.base.core.project import BOOK
 from seedbook.base.core.urls import Urls
 from seedbook.seeds.annotate.titles import derive_title
 from seedbook.site.book.book import Book, Occurrence
+from seedbook.site.book.citations import Citation
 from seedbook.site.book.pages import SHELF_MARKER, Additions
-from seedbook.site.book.reviews import PageCitation, Review
-from seedbook.site.render.indexes import shelf
+from seedbook.site.book.reviews import PageCitation, Review, State
+from seedbook.site.render.history import history_html
+from seedbook.site.render.labels import short_address, short_citation
 from seedbook.site.render.listing import View, excerpt_html
+from seedbook.site.render.packed import Packed
 from seedbook.site.render.previews import preview_html
-from seedbook.site.render.reviews import reviews_at_home
+from seedbook.site.render.reviews import home_html
 from seedbook.site.render.summary import summary_html
 from seedbook.site.render.templating import render_template
 
@@ -30,24 +32,25 @@ _SPACING = re.compile(r"(?:\t| (?= ))(?=[^<>]*+<)")
 def additions_to(review: Review, book: Book, address: str) -> Additions:
     """The additions to a page, with links relative to `address`, its path from the site's root."""
     urls = _urls_from(address, book)
-    # Zensical takes links to be relative to the page's file and rewrites them, but not those inside an attribute.
+    embeds = _embeds(review, book, urls)
+    in_sentences = [cited for cited in review.links if cited.link.key not in embeds]
+
+    labels = {link.key: str(short_address(link.url, book)) for link in review.uncollected if link.is_bare}
+    labels |= {cited.link.key: str(short_citation(cited.citation)) for cited in in_sentences if cited.link.is_bare}
+    packed = Packed()
+    history = history_html(review, book, urls, packed)
+    # Zensical takes links to be relative to the page's file and rewrites them, but not those that are packed.
     final_urls = _urls_from(review.page.url, book)
-    embeds, attributes = {}, {}
-    explained: set[str] = set()
-    for number, cited in enumerate(review.links, 1):
-        link, citation = cited.link, cited.citation
-        if link.alone and (citation.link is None or citation.link.id in book.fates):
-            embeds[link.key] = _with_spacing_kept(_embed(cited, number, review, explained, book, urls))
-        else:
-            attributes[link.key] = {
-                "href": _address_of(cited, review, book, urls),
-                "id": cited.anchor,
-                "data-citation": citation.excerpt.id if citation.excerpt else citation.link.id if citation.link else "",
-                "data-state": "" if cited.repeats else review.state_of(cited),
-                "data-preview": str(preview_html(cited, review, book, final_urls)),
-            }
-    home = str(reviews_at_home(book, urls)) + shelf(book, urls) if SHELF_MARKER in review.page.html else ""
-    return Additions(_with_spacing_kept(summary_html(review, book)), home, embeds, attributes)
+    for cited in in_sentences:
+        packed.add(cited.anchor, preview_html(cited, review, book, final_urls))
+    return Additions(
+        summary=str(summary_html(review)),
+        ending=_with_spacing_kept(history) + packed.element(),
+        shelf=home_html(book, urls) if SHELF_MARKER in review.page.html else "",
+        embeds=embeds,
+        attributes=_link_attributes(in_sentences, review, book, urls),
+        labels=labels,
+    )
 
 
 def _urls_from(address: str, book: Book) -> Urls:
@@ -56,6 +59,35 @@ def _urls_from(address: str, book: Book) -> Urls:
 
 def _with_spacing_kept(html: str) -> str:
     return _SPACING.sub(lambda character: f"&#{ord(character[0])};", str(html))
+
+
+def _link_attributes(
+    links: Sequence[PageCitation], review: Review, book: Book, urls: Urls
+) -> dict[str, dict[str, str]]:
+    """By its key, the attributes that make each of these links a citation."""
+    in_sentences = {cited.anchor for cited in links}
+    attributes = {}
+    for cited in links:
+        distinct = review.distinct_of(cited)
+        attributes[cited.link.key] = own = {
+            "href": _address_of(cited, review, book, urls),
+            "id": cited.anchor,
+            "data-citation": _excerpt_id(cited.citation),
+        }
+        if not cited.repeats:
+            own["data-state"] = distinct.state
+        # Paper has the lines already if an embed or the history shows them.
+        is_shown = distinct.state is State.CHANGED or any(each.anchor not in in_sentences for each in distinct.links)
+        if cited is distinct.links[0] and not is_shown:
+            own["data-printed"] = distinct.words or cited.link.section.heading
+    return attributes
+
+
+def _excerpt_id(citation: Citation) -> str:
+    """The ID of the excerpt that has the cited lines, or else of the one that the link names."""
+    if citation.excerpt:
+        return citation.excerpt.id
+    return citation.link.id if citation.link else ""
 
 
 def _address_of(cited: PageCitation, review: Review, book: Book, urls: Urls) -> str:
@@ -69,33 +101,42 @@ def _address_of(cited: PageCitation, review: Review, book: Book, urls: Urls) -> 
     if leads_nowhere and citation.key and citation.lines:
         here = book.by_key[citation.key]
         origin = here.excerpt.origin_of(citation.lines)
-        on_the_forge = origin and permalink(origin, book.project.forges)
+        on_the_forge = permalink(origin, book.project.forges) if origin else None
         return on_the_forge or urls.excerpt(here.excerpt.id, citation.lines, here.copy)
     return href
 
 
-def _embed(cited: PageCitation, number: int, review: Review, explained: set[str], book: Book, urls: Urls) -> Markup:
-    """A citation as code. The idioms that it shows join `explained`, since a page explains each once."""
-    citation, code = cited.citation, None
-    here = book.by_key[citation.key] if citation.key else None
-    if here and citation.lines:
-        prefix, numbers = f"{here.excerpt.id}-e{number}-", set(citation.numbers)
-        view = View(citation.lines, prefix, cited=numbers, explained=explained, checked=review.checked)
-        code = excerpt_html(book, here, urls, view)
-        explained.update(idiom.name for idiom in here.annotated.idioms if idiom.lines[0] in numbers)
-    earlier = (each.citation.key for each in review.links[: number - 1] if each.link.alone and each.citation.lines)
-    noted = (each for key in earlier if key and (each := book.by_key[key]).excerpt.notes)
-    return render_template(
-        "embed.html",
-        last_credited=[each.seed.seed.notes_by for each in noted][-1:],
-        cited=cited,
-        here=here,
-        code=code,
-        declared=here and _declared_title(here),
-        folds=here and citation.lines and _folds(here, citation.lines),
-        book=book,
-        urls=urls,
-    )
+def _embeds(review: Review, book: Book, urls: Urls) -> dict[str, str]:
+    """By its link's key, each citation that stands alone, as code. A page explains an idiom and credits notes once."""
+    embeds = {}
+    explained: set[str] = set()
+    credited = None
+    for number, cited in enumerate(review.links, 1):
+        citation = cited.citation
+        if not cited.link.alone or (citation.link and citation.link.id not in book.fates):
+            continue
+        here = book.by_key[citation.key] if citation.key else None
+        code = None
+        if here and citation.lines:
+            prefix, numbers = f"{here.excerpt.id}-e{number}-", set(citation.numbers)
+            view = View(citation.lines, prefix, cited=numbers, explained=explained, checked=review.checked)
+            code = excerpt_html(book, here, urls, view)
+            explained.update(idiom.name for idiom in here.annotated.idioms if idiom.lines[0] in numbers)
+        embed = render_template(
+            "embed.html",
+            last_credited=credited,
+            cited=cited,
+            here=here,
+            code=code,
+            declared=_declared_title(here) if here else None,
+            folds=bool(here and citation.lines and _folds(here, citation.lines)),
+            book=book,
+            urls=urls,
+        )
+        embeds[cited.link.key] = _with_spacing_kept(embed)
+        if here and code and here.excerpt.notes:
+            credited = here.seed.seed.notes_by
+    return embeds
 
 
 def _declared_title(here: Occurrence) -> str | None:

@@ -7,7 +7,6 @@ from functools import partial
 from html import escape
 from typing import TypeVar
 
-from seedbook.base.core.project import Project
 from seedbook.base.core.urls import ENTRIES_PER_PAGE, Urls, index_folder
 from seedbook.base.golang.declarations import Declaration
 from seedbook.base.golang.packages import documentation_url
@@ -25,9 +24,10 @@ _SEEDS_PER_PAGE = 60
 _MOST_LINKS = 8
 _SEEDS_AT_HOME = 12
 _DESCRIPTIONS = {
-    "seeds": "Each seed reads like a chapter.",
-    "symbols": "What the excerpts declare. A use is listed only where it is certain; search finds every mention.",
-    "packages": "What the excerpts import.",
+    "Code": "What each document cites.",
+    "Seeds": "Each seed reads like a chapter.",
+    "Symbols": "What the excerpts declare. A use is listed only where it is certain; search finds every mention.",
+    "Packages": "What the excerpts import.",
 }
 
 
@@ -36,8 +36,8 @@ def _parts(items: Sequence[Item], size: int) -> list[Sequence[Item]]:
 
 
 def shelf(book: Book, urls: Urls) -> str:
-    """The first seeds, for a page of the user's own."""
-    return _cards(book.seeds[:_SEEDS_AT_HOME], book, urls, total=len(book.seeds))
+    """The first seeds, for a page of the user's own. A document's code is left to the list of all."""
+    return _cards(book.own_seeds[:_SEEDS_AT_HOME], book, urls, total=len(book.seeds))
 
 
 def _cards(seeds: Sequence[AnnotatedSeed], book: Book, urls: Urls, total: int = 0) -> str:
@@ -47,11 +47,11 @@ def _cards(seeds: Sequence[AnnotatedSeed], book: Book, urls: Urls, total: int = 
 
 def plan_indexes(book: Book) -> Iterator[PlannedPage]:
     """The pages that list the seeds, the symbols and the packages."""
-    seeds, project, names = book.seeds, book.project, book.names
+    seeds, names = book.seeds, book.names
 
     def plan(index: str, labels: Sequence[str], listing: Callable[[int, Urls], str]) -> Iterator[PlannedPage]:
         for part in range(1, len(labels) + 1):
-            yield index_folder(index, part), partial(_index_page, index, part, labels, listing, project)
+            yield index_folder(index, part), partial(_index_page, index, part, labels, listing, book)
 
     shelves = _parts(seeds, _SEEDS_PER_PAGE)
     numbers = [str(number) for number in range(1, len(shelves) + 1)]
@@ -64,11 +64,12 @@ def plan_indexes(book: Book) -> Iterator[PlannedPage]:
         yield from plan(index, labels, partial(_entries, parts, entry, names))
 
 
-def _index_page(
-    index: str, part: int, labels: Sequence[str], listing: Callable[[int, Urls], str], project: Project
-) -> Page:
-    folder, title, description = index_folder(index, part), index.capitalize(), _DESCRIPTIONS[index]
-    urls = Urls.within(folder, project.directory_urls)
+def _index_page(index: str, part: int, labels: Sequence[str], listing: Callable[[int, Urls], str], book: Book) -> Page:
+    """One part of the list of `seeds`, `symbols` or `packages`. `labels` names each of its parts."""
+    folder = index_folder(index, part)
+    title = book.seeds_heading if index == "seeds" else index.capitalize()
+    description = _DESCRIPTIONS[title]
+    urls = Urls.within(folder, book.project.directory_urls)
     links = [(label, urls.page(index_folder(index, number))) for number, label in enumerate(labels, 1)]
     head = render_template("index.html", title=title, description=description, links=links, part=part)
     return Page(folder, title, description, str(head) + listing(part, urls))

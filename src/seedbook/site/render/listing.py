@@ -17,7 +17,7 @@ from seedbook.history.citations.checked import Checked
 from seedbook.site.book.book import Book, Occurrence
 from seedbook.site.book.names import ExcerptLine, NameLink
 from seedbook.site.render.code import SIGN_CLASSES, Span, code_html, label_html
-from seedbook.site.render.context import folds_around
+from seedbook.site.render.context import MOST_FOLDED_LINES, folds_around
 from seedbook.site.render.difference import changed_words, changes_to, patch_html
 from seedbook.site.render.margin import Remark, remarks_on, rows_of
 from seedbook.site.render.templating import render_template
@@ -50,21 +50,30 @@ class ColouredLines(NamedTuple):
     lines: Mapping[int, str]
     indents: Mapping[int, int | None]
     tips: Sequence[tuple[str, str]]
+    links: Mapping[int, Sequence[Span]]
+    """The linked names of each line, also of those that unfold around them."""
 
 
-def coloured_lines(book: Book, here: Occurrence, urls: Urls, shown: LineRange, term: str | None) -> ColouredLines:
-    """Colours these lines of an excerpt, links their names, and marks the search term in them."""
+def coloured_lines(
+    book: Book, here: Occurrence, urls: Urls, shown: LineRange, term: str | None, *, around: int = 0
+) -> ColouredLines:
+    """Colours these lines of an excerpt, marks the search term, and links their names and those `around` them."""
     excerpt, tokens = here.excerpt, here.annotated.tokens
-    links = [link for link in book.names.links(here.annotated) if shown[0] <= link.line <= shown[1]]
+    first, last = shown
+    links = [link for link in book.names.links(here.annotated) if first - around <= link.line <= last + around]
     tips = list(dict.fromkeys((link.signature, link.doc) for link in links if link.signature))
-    spans, marks, signed = _link_spans(book, urls, links, tips), _marks(here, term), excerpt.is_diff
-    lines = {
-        n: code_html(
-            excerpt.lines[n - 1], tokens[n - 1], signed=signed, links=spans.get(n, ()), marks=marks.get(n - 1, ())
+    spans = _link_spans(book, urls, links, tips)
+    marks = _marks(here, term)
+    lines = {}
+    for line in range(first, last + 1):
+        lines[line] = code_html(
+            excerpt.lines[line - 1],
+            tokens[line - 1],
+            signed=excerpt.is_diff,
+            links=spans.get(line, ()),
+            marks=marks.get(line - 1, ()),
         )
-        for n in range(shown[0], shown[1] + 1)
-    }
-    return ColouredLines(lines, _indents(here, shown), tips)
+    return ColouredLines(lines, _indents(here, shown), tips, spans)
 
 
 def excerpt_html(book: Book, here: Occurrence, urls: Urls, view: View, code: ColouredLines | None = None) -> Markup:
@@ -76,13 +85,15 @@ def excerpt_html(book: Book, here: Occurrence, urls: Urls, view: View, code: Col
     whole = 1, len(excerpt.lines)
     first, last = shown = view.lines or whole
     remarks = remarks_on(annotated, shown, view.explained, in_embed=bool(view.cited))
-    term = None if view.cited else here.seed.term  # a review is not about the search for its code
-    _, indents, tips = code = code or coloured_lines(book, here, urls, shown, term)
+    if code is None:
+        term = None if view.cited else here.seed.term  # a review is not about the search for its code
+        around = MOST_FOLDED_LINES if excerpt.synced and not view.in_chapter else 0
+        code = coloured_lines(book, here, urls, shown, term, around=around)
     lines = list(_lines(here, urls, view, code, remarks))
     judged = whole if view.in_chapter else shown
     verdict = excerpt.verdict(judged)
     has_news = verdict and (verdict.status not in ("same", "moved") or verdict.has_changed_nearby)
-    above, below = (None, None) if view.in_chapter else folds_around(book, here, urls, shown)
+    above, below = (None, None) if view.in_chapter else folds_around(book, here, urls, shown, code.links)
     highest = excerpt.origin.lines[1] if excerpt.origin and excerpt.origin.lines else last
     return render_template(
         "listing.html",
@@ -92,14 +103,14 @@ def excerpt_html(book: Book, here: Occurrence, urls: Urls, view: View, code: Col
         view=view,
         rows=rows_of(lines, first, remarks),
         has_basics=any(remark.basic for remark in remarks),
-        tips=tips,
-        shared=min((indent for indent in indents.values() if indent is not None), default=0),
+        tips=code.tips,
+        shared=min((indent for indent in code.indents.values() if indent is not None), default=0),
         digits=len(str(max(highest + (below.length if below else 0), 10))),
         above=above,
         below=below,
         verdict=verdict,
         has_news=has_news,
-        commits=verdict and commits_of(verdict, view.checked),
+        commits=commits_of(verdict, view.checked) if verdict else None,
         answers=list(verdicts_by_range(excerpt, shown, book.project.forges)) if has_news else (),
         patch_html=patch_html,
         changes=changes_to(annotated, judged, verdict) if verdict and verdict.status == "changed" else None,

@@ -47,9 +47,8 @@ def plan_book(book: Book) -> Plan:
 
 def plan_embeds(book: Book) -> Plan:
     """What each review gains, for an engine that runs no plugin."""
-    return {
-        additions_file(each.page.source): partial(_additions, each, book) for each in book.reviews.pages if each.links
-    }
+    citing = (each for each in book.reviews.pages if each.links or each.uncollected)
+    return {additions_file(each.page.source): partial(_additions, each, book) for each in citing}
 
 
 def _additions(review: Review, book: Book) -> bytes:

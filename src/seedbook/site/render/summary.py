@@ -1,96 +1,105 @@
-"""The summary at the top of a review: how its citations stand, and each commit that has touched them."""
-
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import groupby
+"""How a review's citations stand, in a few words: in the line at its top, and in the table of reviews."""
 
 from markupsafe import Markup
 
-from seedbook.base.core.origin import Origin
-from seedbook.base.core.verdicts import Commit, Patch
-from seedbook.site.book.book import Book
-from seedbook.site.book.reviews import PageCitation, Review
-from seedbook.site.render.difference import patch_html
+from seedbook.base.core.phrases import counted
+from seedbook.base.core.verdicts import Commit
+from seedbook.site.book.reviews import Review, State
 from seedbook.site.render.templating import render_template
 
-_LONGEST_RUN = 6
+_IN_DOUBT = {
+    State.BROKEN: ("no longer matches the book", "no longer match the book"),
+    State.MISTYPED: ("has the file’s line numbers", "have the file’s line numbers"),
+    State.UNMERGED: ("is from an unmerged branch", "are from unmerged branches"),
+    State.NOT_JUDGED: ("is not judged", "are not judged"),
+}
+"""The states that say neither that lines stand nor that they have changed, worded for one citation and for several."""
 
 
-@dataclass(slots=True)
-class _ShownPatch:
-    """One place where a commit changed the code."""
-
-    html: Markup
-    changed: list[PageCitation] = field(default_factory=list)
-    nearby: list[PageCitation] = field(default_factory=list)
-    """The citations whose own lines it changed, and those that it is near."""
-
-
-@dataclass(slots=True)
-class _Entry:
-    """A commit, and what it did to the review's citations."""
-
-    commit: Commit
-    origin: Origin
-    """That of any of them, which tells its repository."""
-    rank: tuple[int, int] = (0, 0)
-    """Sorts the entries by date, except that none comes before one that a citation's history has before it."""
-    changed: list[PageCitation] = field(default_factory=list)
-    nearby: list[PageCitation] = field(default_factory=list)
-    patches: dict[tuple[str, tuple[str, ...]], _ShownPatch] = field(default_factory=dict)
-    """By path and lines, since citations of one declaration share them."""
-
-    def add(self, patch: Patch, path: str, language: str) -> _ShownPatch:
-        """Adds a patch, unless it has that already."""
-        if (path, patch.lines) not in self.patches:
-            self.patches[path, patch.lines] = _ShownPatch(patch_html(patch, language))
-        return self.patches[path, patch.lines]
-
-
-def summary_html(review: Review, book: Book) -> Markup:
-    """The summary. A page has none if it cites nothing, unless it is a review with links that are not collected."""
-    if not (review.links or (review.uncollected and review.page.is_review)):
+def summary_html(review: Review) -> Markup:
+    """The line under a review's title. It has none unless it cites code that has been synced."""
+    if not review.is_synced:
         return Markup()
-    states = review.by_state
-    judged = [cited for cited in review.counted if cited.citation.verdict.status]
-    synced_at = dict.fromkeys(commit for cited in judged if (commit := cited.citation.verdict.as_of))
-    entries = _entries(review)
-    runs = groupby(entries, lambda entry: bool(review.checked.entry_for(entry.commit)))
     return render_template(
         "summary.html",
-        review=review,
-        states=states,
-        reasons=Counter(cited.citation.verdict.reason for cited in states.get("not judged", ())),
-        as_of=sorted(synced_at, key=lambda commit: commit.age),
-        incomplete=[cited for cited in judged if not cited.citation.verdict.has_all_commits],
-        unread=[entry for entry in entries if not review.checked.entry_for(entry.commit)],
-        runs=[(is_checked, list(run)) for is_checked, run in runs],
-        with_long_runs_apart=_with_long_runs_apart,
-        forges=book.project.forges,
+        as_of=commits_judged_by(review),
+        has_changed=bool(review.having(State.CHANGED)),
+        changes=_changes(review),
+        doubts=_doubts(review),
     )
 
 
-def _with_long_runs_apart(entries: Sequence[_Entry]) -> Iterator[tuple[bool, list[_Entry]]]:
-    """The entries in runs, each with whether it is a long one of commits nearby, which gets a box that scrolls."""
-    for is_nearby, run in groupby(entries, lambda entry: not entry.changed):
-        some = list(run)
-        yield is_nearby and len(some) > _LONGEST_RUN, some
+def commits_judged_by(review: Review) -> list[Commit]:
+    """The commits that a review's verdicts are true of, oldest first. Each repository has its own."""
+    verdicts = (each.citation.verdict for each in review.distinct)
+    commits = {verdict.as_of for verdict in verdicts if verdict.status and verdict.as_of}
+    return sorted(commits, key=lambda commit: (commit.age, commit.hash))
 
 
-def _entries(review: Review) -> list[_Entry]:
-    """Each commit that changed a citation or lines nearby, once, oldest first."""
-    entries: dict[str, _Entry] = {}
-    for cited in review.counted:
-        excerpt, verdict = cited.citation.excerpt, cited.citation.verdict
-        latest = 0, 0
-        for edit in cited.citation.history:
-            assert excerpt and excerpt.origin
-            entry = entries.setdefault(edit.commit.hash, _Entry(edit.commit, excerpt.origin))
-            entry.rank = latest = max(entry.rank, edit.commit.age, (latest[0], latest[1] + 1))
-            is_direct = edit in verdict.edits
-            (entry.changed if is_direct else entry.nearby).append(cited)
-            for patch in (patch for patch in edit.patches if patch.lines):
-                shown = entry.add(patch, excerpt.origin.path, excerpt.side_language)
-                (shown.changed if is_direct else shown.nearby).append(cited)
-    return sorted(entries.values(), key=lambda entry: entry.rank)
+def _changes(review: Review) -> str:
+    """Says how many citations have changed. Empty if that is known of none."""
+    total = len(review.distinct)
+    if changed := review.having(State.CHANGED):
+        return _have_changed(len(changed), total)
+
+    settled = [each for each in review.having(State.COMMENTS_ONLY, State.SIGNED_OFF) if each.citation.verdict.is_stale]
+    if settled:
+        states = {each.state for each in settled}
+        if State.SIGNED_OFF not in states:
+            return f"{_have_changed(len(settled), total)}, in comments only"
+        if State.COMMENTS_ONLY not in states:
+            return f"{_have_changed(len(settled), total)}, and that is signed off"
+        return f"{_have_changed(len(settled), total)}, in comments only or as signed off"
+
+    standing = total - len(review.having(*_IN_DOUBT))
+    if standing == 0:
+        return ""
+    if standing < total:
+        return f"{standing} of {counted(total, 'citation')} {'stands' if standing == 1 else 'stand'}"
+    return "the one citation has not changed" if total == 1 else f"none of the {total} citations has changed"
+
+
+def _have_changed(number: int, total: int) -> str:
+    return f"{number} of {counted(total, 'citation')} {'has' if number == 1 else 'have'} changed"
+
+
+def _doubts(review: Review) -> list[str]:
+    """A clause for each kind of citation that is not known to stand or to have changed."""
+    clauses = []
+    for state, (for_one, for_several) in _IN_DOUBT.items():
+        if number := len(review.having(state)):
+            clauses.append(f"{counted(number, 'citation')} {for_one if number == 1 else for_several}")
+    if number := len(review.distinct_uncollected):
+        clauses.append(f"{counted(number, 'other link')} {'is' if number == 1 else 'are'} not judged")
+    return clauses
+
+
+def flags_of(review: Review) -> list[tuple[str, str]]:
+    """For the table of reviews, each way in which some citations are out of date, with the anchor to follow."""
+    total = len(review.distinct)
+    flags = []
+    if changed := review.having(State.CHANGED):
+        flags.append((f"{len(changed)} of {total} changed", changed[0].anchor))
+    for state in (State.BROKEN, State.MISTYPED):
+        if found := review.having(state):
+            for_one, for_several = _IN_DOUBT[state]
+            words = for_one if len(found) == 1 else for_several
+            flags.append((f"{len(found)} of {total} {words}", found[0].links[0].anchor))
+    return flags
+
+
+def tally_of(review: Review) -> list[str]:
+    """For the table of reviews, how the citations stand that no flag counts. Beside a flag, only what is in doubt."""
+    not_judged = len(review.distinct_uncollected)
+    parts = []
+    if review.is_synced:
+        not_judged += len(review.having(State.NOT_JUDGED))
+        quiet = (State.UNCHANGED, State.STANDING, State.NEARBY, State.COMMENTS_ONLY, State.SIGNED_OFF)
+        for state in (State.UNMERGED,) if flags_of(review) else (*quiet, State.UNMERGED):
+            if found := review.having(state):
+                parts.append(f"{len(found)} {state}")
+    elif review.distinct and not flags_of(review):
+        parts.append(counted(len(review.distinct), "citation"))
+    if not_judged:
+        parts.append(f"{not_judged} not judged")
+    return parts

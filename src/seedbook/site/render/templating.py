@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from jinja2.ext import Extension
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
-from seedbook.base.core.forges import commit_url, permalink, pull_request_url
-from seedbook.base.core.phrases import counted, line_span, not_collected
+from seedbook.base.core.forges import commit_url, permalink, pull_request_link
+from seedbook.base.core.phrases import counted, line_span, place_name
 from seedbook.base.core.urls import line_fragment
 from seedbook.site.render.margin import is_outdated, label_of
 from seedbook.site.render.markdown import note_html, note_text
@@ -25,11 +25,6 @@ class _WithoutLayout(Extension):
 
 def _day(seconds: int) -> str:
     return str(datetime.fromtimestamp(seconds, UTC).date())
-
-
-def _with_code(message: str) -> Markup:
-    """A message that was worded for the terminal, with what it has in backticks as code."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(message))))
 
 
 _TEMPLATES = Environment(
@@ -54,9 +49,8 @@ _TEMPLATES.filters.update(
     permalink=permalink,
     wrappable=wrappable,
     day=_day,
-    not_collected=not_collected,
-    pull_request_url=pull_request_url,
-    with_code=_with_code,
+    place_name=place_name,
+    pull_request_link=pull_request_link,
 )
 
 

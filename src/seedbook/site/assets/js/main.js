@@ -4,6 +4,8 @@ import "./links/main.js";
 import "./page/contents.js";
 import "./page/diagrams.js";
 import "./page/notes.js";
+import "./page/print.js";
+import "./page/sorting.js";
 import "./page/tables.js";
 import "./page/reveal.js";
 import "./page/tips.js";

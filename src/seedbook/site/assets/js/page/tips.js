@@ -1,5 +1,6 @@
 // Shows a name's signature, or a citation's preview, while its link is pointed at, focused or tapped.
 import { element, onEveryPage } from "../site.js";
+import { pieceOf, unpacked } from "./packed.js";
 
 const SHOW_MS = 150; // lets the pointer cross other links
 const HIDE_MS = 300; // and find its way into the tip
@@ -16,7 +17,7 @@ let isFirstTap = false;
 
 /** @param {EventTarget | null} target */
 function linkAt(target) {
-  const link = target instanceof Element ? target.closest("a[data-tip], a[data-preview]") : null;
+  const link = target instanceof Element ? target.closest("a[data-tip], a[data-citation]") : null;
   return /** @type {HTMLAnchorElement | null} */ (link);
 }
 
@@ -36,15 +37,42 @@ function show(link, { y = 0, isTapped = false } = {}) {
   shownFor = link;
   tip.remove();
   if (!link) return;
-  if (link.dataset.preview) tip.innerHTML = link.dataset.preview;
-  else describeName(link, isTapped);
-  tip.role = link.dataset.preview ? "group" : "tooltip";
+  if (!link.hasAttribute("data-citation")) {
+    describeName(link, isTapped);
+    return open(link, y);
+  }
+  unpacked().then(() => {
+    if (link !== shownFor) return;
+    tip.innerHTML = pieceOf(link.id);
+    tip.role = "group";
+    open(link, y);
+  });
+}
+
+/**
+ * Puts the filled tip on the page, by that row of its link which is at the height `y`.
+ * @param {HTMLAnchorElement} link
+ * @param {number} y
+ */
+function open(link, y) {
   link.setAttribute("aria-describedby", tip.id);
   (link.closest("article") ?? document.body).append(tip);
   // With a source, Tab goes from the link into the tip, and from there on to what follows the link.
   Reflect.apply(tip.showPopover, tip, [{ source: link }]);
   const rows = [...link.getClientRects()];
   placeBy(rows.find((row) => row.top <= y && y <= row.bottom) ?? link.getBoundingClientRect());
+  for (const code of tip.querySelectorAll(".sb-code")) showCitedLines(/** @type {HTMLElement} */ (code));
+}
+
+/**
+ * Scrolls a preview's code to the cited lines, if it has no room for all, and lets the keyboard scroll it too.
+ * @param {HTMLElement} code
+ */
+function showCitedLines(code) {
+  if (code.scrollHeight <= code.clientHeight) return;
+  code.tabIndex = 0;
+  const first = code.querySelector("[data-previewed]");
+  if (first) code.scrollTop = first.getBoundingClientRect().top - code.getBoundingClientRect().top;
 }
 
 /**
@@ -55,6 +83,7 @@ function describeName(name, withLink) {
   /** @type {[signature: string, doc: string][]} */
   const tips = JSON.parse(name.closest("[data-tips]")?.getAttribute("data-tips") ?? "");
   const [signature, doc] = tips[Number(name.dataset.tip)];
+  tip.role = "tooltip";
   tip.replaceChildren(element("code", {}, signature));
   if (doc) tip.append(element("p", {}, doc));
   if (withLink && name.href) tip.append(element("a", { href: name.href }, "Go to its declaration"));
@@ -110,17 +139,3 @@ document.addEventListener("focusin", ({ target }) => {
 document.addEventListener("focusout", ({ target, relatedTarget }) => target === focused && !relatedTarget && close());
 document.addEventListener("keydown", ({ key }) => key === "Escape" && close());
 onEveryPage(close);
-
-// Paper cannot be pointed at, so there the previews follow the text.
-addEventListener("beforeprint", () => {
-  const links =
-    /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll('[data-preview]:not([data-state=""])'));
-  if (!links.length) return;
-  const appendix = element("section", { class: "sb-appendix" }, element("h2", {}, "The code cited in the text"));
-  for (const link of links) {
-    appendix.insertAdjacentHTML("beforeend", link.dataset.preview ?? "");
-    appendix.lastElementChild?.firstElementChild?.prepend(`“${link.textContent}”: `);
-  }
-  links[0].closest("article")?.append(appendix);
-  addEventListener("afterprint", () => appendix.remove(), { once: true });
-});
