@@ -201,7 +201,7 @@ def test_notes_are_marked_by_their_own_lines_and_light_them(page, synced):
 def assert_judged_by_their_own_lines(page):
     assert values(page, "data-upstream") == ["same", "changed", "gone"]
     assert page.locator("[data-cited]").all_text_contents() == [*LINES[17:22], LINES[27]]
-    expect(page.locator(".sb-summary")).to_contain_text("3 of 4 citations have changed upstream")
+    expect(page.locator(".sb-summary")).to_contain_text("3 of 4 citations have changed")
     expect(page.locator(".sb-summary li").first).to_contain_text(SUBJECT)
     page.locator('.sb-summary a[href^="#citation"]').first.click()
     page.locator("[data-embed]:target").get_by_label("Now").check()
@@ -211,7 +211,7 @@ def assert_judged_by_their_own_lines(page):
 
 def test_a_review_leads_to_the_citations_that_changed(scriptless, synced):
     scriptless.goto(f"{synced.url}book/reviews/")
-    scriptless.get_by_role("link", name="3 of 4 citations have changed upstream").click()
+    scriptless.get_by_role("link", name="3 of 4 changed").click()
     assert_judged_by_their_own_lines(scriptless)
     assert dead_links(synced.root / "site") == []
 

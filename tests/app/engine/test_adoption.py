@@ -75,8 +75,8 @@ def test_a_blogs_posts_are_found_where_they_are_published_and_its_drafts_never(t
     assert "okapi" not in index.lower()
 
 
-def test_an_empty_site_builds_strictly_and_says_what_to_do(site):
-    assert "Save some Go code as a text file in seeds/" in read_page(site.build("--strict"), "").text
+def test_an_empty_site_builds_strictly_and_says_so(site):
+    assert "No seeds yet" in read_page(site.build("--strict"), "").text
     assert dead_links(site.root / "site") == []
 
 

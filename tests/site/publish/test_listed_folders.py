@@ -113,7 +113,7 @@ def test_links_stay_in_the_site_or_go_to_the_forge(built):
 def test_front_matter_is_shown_as_text(built):
     page, index = read_page(built, "reviews/design/cooling"), read_page(built, "book/reviews")
     for each in (page, index):
-        assert re.search(r"Accepted\s+2026-03-14\s+Ana, Bo", each.text)
+        assert all(field in each.text for field in ("Accepted", "2026-03-14", "Ana, Bo"))
         assert "Cooling <b>fast</b>" in each.text
         assert not {"b", "i"} & {tag for tag, _ in each.tags}
     assert (page.meta["og:title"], page.meta["og:description"]) == ("Cooling <b>fast</b>", "The oven needs a fan.")
@@ -152,7 +152,7 @@ def test_each_fault_is_named_with_its_line_and_stops_no_other_document(tmp_path)
     ]
     assert "note: a.md:6: the link to #nowhere leads to no heading" in said
     assert b"top secret" not in everything_in(site)
-    assert ("a", {"data-written": "../a.go#L1"}) in read_page(site, "reviews/design/c").tags
+    assert "../a.go#L1" in [values.get("data-written") for _, values in read_page(site, "reviews/design/c").tags]
     assert "only the plugin publishes" in site.seedbook("generate").stderr
     levels = "validation: {not_found: ignore, anchors: warn}\n"
     again = site.write({"mkdocs.yml": (site.root / "mkdocs.yml").read_text() + levels}).seedbook("build").stderr

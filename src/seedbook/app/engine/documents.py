@@ -119,10 +119,11 @@ def _blank_file(page: DocPage, project: Project, config: MkDocsConfig) -> File:
 
 
 def _remove_listed(files: Files, project: Project) -> None:
-    """Takes from MkDocs the documents of listed folders under docs/, and links there that leave the repository."""
+    """Takes from MkDocs, in listed folders under docs/: documents, ignored files, and links out of the repository."""
     for file in list(files):
         folder = project.folder_in_docs(file.src_uri) if file.src_dir == str(project.docs_dir) else None
-        if folder and (is_markdown(file.src_uri) or not is_inside(project.docs_dir / file.src_uri, folder.repository)):
+        path = project.docs_dir / file.src_uri
+        if folder and (is_markdown(file.src_uri) or folder.ignores(path) or not is_inside(path, folder.repository)):
             files.remove(file)
 
 

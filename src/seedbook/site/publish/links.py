@@ -178,11 +178,15 @@ class Linker:
 
     def _target(self, link: _Link) -> Path | None:
         """The real path of the file or folder that a link names. None, with a message, if the repository has none."""
-        top = self._project.folder_of(link.page).repository
+        folder = self._project.folder_of(link.page)
+        top = folder.repository
         start = top if link.path.startswith("/") else link.document.parent
         target = real_path(start / link.path.lstrip("/").replace("\0", "\ufffd"))
         if not (is_inside(target, top) or target.is_relative_to(self._docs_dir)):
             self.dead_links += link.described("leads out of the repository")
+            return None
+        if folder.ignores(target) and target not in self._pages and not self._in_docs(target):
+            self.dead_links += link.described("leads to a file that git ignores")
             return None
         # Cited lines belong to a commit, so their file need not exist today. The book is not on disk yet.
         if link.cites_lines or os.access(target, os.R_OK) or self._in_docs(target):

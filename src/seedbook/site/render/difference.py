@@ -32,7 +32,7 @@ _MOST_ROWS = 10
 _WIDTH = 240
 _WORDS = re.compile(r"\w+|\s+|.")
 _CONTEXT = 3
-_FEWEST_LEFT_OUT = 5
+_FEWEST_LEFT_OUT = 8
 _LONGEST_UNFOLDED = 24
 
 

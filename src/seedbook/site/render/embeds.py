@@ -8,7 +8,7 @@ from seedbook.base.core.forges import permalink
 from seedbook.base.core.origin import LineRange
 from seedbook.base.core.project import BOOK
 from seedbook.base.core.urls import Urls
-from seedbook.seeds.annotate.titles import derive_title
+from seedbook.seeds.annotate.titles import title_without_term
 from seedbook.site.book.book import Book, Occurrence
 from seedbook.site.book.citations import Citation
 from seedbook.site.book.pages import SHELF_MARKER, Additions
@@ -143,7 +143,7 @@ def _declared_title(here: Occurrence) -> str | None:
     """The title that names an excerpt's declaration, if a person's title has taken its place."""
     each, facts = here.annotated, here.excerpt.facts
     if each.excerpt.title and not each.excerpt.is_diff and (each.outline.declarations or (facts and facts.enclosing)):
-        return derive_title(each.excerpt, each.tokens, each.outline, each.kind, None)
+        return title_without_term(each)
     return None
 
 

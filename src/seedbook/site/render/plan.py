@@ -70,5 +70,6 @@ def _script(book: Book) -> bytes:
         "siteUrl": book.project.site_url,
         "directoryUrls": book.project.directory_urls,
         "unpublished": book.unpublished,
+        "transient": book.transient,
     }
     return f"globalThis.seedbookSettings = {json.dumps(settings)};\n{assets.script('main.js')}".encode()

@@ -49,7 +49,7 @@ def _in_pull_requests(edits: Sequence[Edit]) -> str:
 def commits_of(verdict: Verdict, checked: Checked) -> Commits:
     """Sorts a verdict's commits by what they did, and by whether a review has signed them off."""
     unread, comments_only, nearby, signed_off, entries = [], [], [], [], []
-    for edit in verdict.history:
+    for edit in (*verdict.edits, *verdict.nearby):
         if entry := checked.entry_of(edit, verdict):
             signed_off.append(edit)
             entries.append(entry)
