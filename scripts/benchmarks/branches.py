@@ -53,7 +53,7 @@ def replayed(clone: Path, merge: str, main: str, tip: str) -> Iterator[tuple[str
         ("after, without the branch", squash, stored),
     ):
         for function, (each, trail) in zip(cited, judge(asked, Checkout(repository, commit)).items(), strict=True):
-            status = trail.verdict(Origin(each.path, each.lines), each.text, None).status
+            status = trail.verdict(Origin(each.path, each.lines), None).status
             right = ("unmerged",) if commit == main else ("same", "moved") if function.lines in after else ("changed",)
             yield moment, function, status, status in right
 

@@ -48,9 +48,12 @@ def test_a_branchs_lines_are_unmerged_for_add_sync_and_drift(cited, repo, kind):
     repo.git("checkout", "-q", "main")
     repo.commit({"a.go": go_file(REFILL, TAKE.replace("b.interval", "b.pause"))}, "Pause")
     clone = clone_of(repo, kind)
-    assert statuses(cited.sync(clone)) == statuses(cited.drift(clone)) == ["unmerged", "unmerged", "same"]
+    # To a shallow clone, work that never landed looks just like work that was reverted.
+    unmerged, changed = (None, None) if kind == "shallow" else ("unmerged", "changed")
+    drifted = cited.drift(clone, status=int(kind == "shallow"))
+    assert statuses(cited.sync(clone)) == statuses(drifted) == [unmerged, unmerged, "same"]
     take = cited.read()[0]
-    assert [take.verdict((line, line)).status for line in (3, 7, 10)] == ["same", "changed", "unmerged"]
+    assert [take.verdict((line, line)).status for line in (3, 7, 10)] == ["same", changed, unmerged]
 
 
 @pytest.mark.parametrize("kind", CLONES)
@@ -145,7 +148,7 @@ def test_what_was_not_pushed_is_left_out(repo, book):
     clone = repo.clone("clone")
     book.add(clone, "Budget.Take")
     clone.commit({"a.go": go_file(REFILL, TAKE.replace("b.tokens--", 'pay("hunter2")'))})
-    assert "left out 1 commit that no remote has" in book.run("sync", clone).stderr
+    assert "left out 1 commit not yet pushed to origin" in book.run("sync", clone).stderr
     assert "is not pushed yet" in book.run("add", clone, "refill").stderr
     assert not any(b"hunter2" in content for content in book.files().values())
     assert statuses(book.sync(clone, "--rev", "HEAD"))[0] == "changed"
@@ -193,7 +196,7 @@ def test_a_file_that_lands_renamed_and_edited_names_its_commit(repo, book):
     repo.git("checkout", "-q", "-b", "side")
     repo.commit({"k.yaml": "a: 1\nb: 2\nc: 3\n"})
     book.add(repo, "k.yaml:2")
-    repo.commit({"k.yaml": None, "k.yml": "a: 1\nb: 5\nc: 3\n"})
+    repo.commit({"k.yaml": None, "l.yaml": "a: 1\nb: 5\nc: 3\n"})
     repo.squash("side")
     assert (statuses(book.sync(repo)), subjects(book)) == (["changed"], [["Squashed"]])
 

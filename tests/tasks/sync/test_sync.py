@@ -148,7 +148,7 @@ def test_lines_that_read_the_same_but_are_other_code(book, repo, files, status):
 def test_a_link_from_add_means_its_own_place_where_the_text_repeats(book, repo):
     repo.commit({"v1/a.go": go_file(JITTER), "v2/a.go": go_file(JITTER)})
     links = [book.add(repo, name)[0]["url"] for name in ("v1.jitter", "v2.jitter")]
-    repo.commit({"v2/a.go": go_file(JITTER.replace("half", "all"))})
+    repo.commit({"v2/a.go": go_file(JITTER.replace("delay/2 +", "delay/3 +"))})
     book.write({"docs/r.md": "\n\n".join(links)}).sync(repo)
     items = json.loads(book.run("check", "--upstream", "--json", status=1).stdout)
     assert [each["upstream"] for each in items] == ["same", "changed"]
@@ -258,7 +258,7 @@ def test_a_run_that_is_killed_at_any_step_damages_nothing(book, repo, monkeypatc
 @pytest.mark.parametrize(
     ("name", "damage", "message"),
     [
-        ("version", lambda _: b"3\n", "newer seedbook"),
+        ("version", lambda _: b"99\n", "newer seedbook"),
         ("version", lambda _: None, "is damaged"),
         ("a.txt", lambda text: text[:-20], "delete seedbook.upstream/ and run `seedbook sync`"),
         ("synced", lambda text: b"<<<<<<< HEAD\n" + text, "is damaged"),
@@ -325,4 +325,4 @@ def test_the_commit_that_comments_code_out_is_named(book, repo):
     repo.commit({"a.go": go_file(JITTER, REFILL, TAKE)})
     repo.commit({"a.go": go_file(JITTER, REFILL, f"/*\n{TAKE}*/\n")}, "Switch it off")
     book.sync(repo)
-    assert verdicts(book, WHOLE, LOOP) == [("gone", "Switch it off"), ("changed", "Switch it off")]
+    assert verdicts(book, WHOLE, LOOP) == [("gone", "Switch it off"), ("gone", "Switch it off")]

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from seedbook.base.core.origin import LineRange, Opening, Origin
-from seedbook.base.core.verdicts import BranchWork, Commit, Trail, Verdict
+from seedbook.base.core.trails import Trail
+from seedbook.base.core.verdicts import BranchWork, Commit, Verdict
 
 _OUTDATED = "it was judged by an older commit than the last sync; pull, and run `seedbook sync`"
 
@@ -111,10 +112,10 @@ class Synced:
         """Judges these lines of it alone. None for lines that its file never held, which a diff removes."""
         assert self.origin.lines
         numbered = enumerate(self.side, self.origin.lines[0])
-        held = {number: text for number, (line, text) in numbered if lines[0] <= line <= lines[1]}
+        held = [number for number, (line, _) in numbered if lines[0] <= line <= lines[1]]
         if not held:
             return None
-        verdict = self.trail.verdict(self.origin.at((min(held), max(held))), list(held.values()), self.as_of)
+        verdict = self.trail.verdict(self.origin.at((held[0], held[-1])), self.as_of)
         if self.is_outdated and verdict.status in ("same", "moved"):
             return Verdict(None, _OUTDATED, self.as_of)
         return verdict

@@ -136,11 +136,12 @@ class Checkout:
         self.repository = repository
         self.commit = commit
         self._site = site
-        self._read = read or lru_cache(maxsize=_FILES_KEPT)(partial(_read_file, repository))
+        self.read = read or lru_cache(maxsize=_FILES_KEPT)(partial(_read_file, repository))
+        """The file with a path and a blob."""
 
     def at(self, commit: str) -> "Checkout":
         """Another commit, which shares the files that have been read."""
-        return self if commit == self.commit else Checkout(self.repository, commit, self._site, self._read)
+        return self if commit == self.commit else Checkout(self.repository, commit, self._site, self.read)
 
     def base_with(self, commit: str) -> str | None:
         """The merge base with another commit, which mostly is that one."""
@@ -159,7 +160,7 @@ class Checkout:
     def file(self, path: str) -> SourceFile | None:
         """A file, which is empty if it is binary. One that cannot be read is an error."""
         blob = self.blob(path)
-        return self._read(path, blob) if blob else None
+        return self.read(path, blob) if blob else None
 
     def texts(self, versions: Iterable[Version]) -> Iterator[str]:
         """The text of each, or the empty string if it is binary or too large."""

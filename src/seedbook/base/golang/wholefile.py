@@ -81,6 +81,11 @@ class GoFile:
             if word not in ("package", "import")
         ]
 
+    @property
+    def statements(self) -> list[tuple[LineRange, str | None]]:
+        """The lines of each top-level statement with its doc comment, and its keyword, if it starts with one."""
+        return list(zip(map(self._with_comment, self._statements), self._keywords, strict=True))
+
     @cached_property
     def declarations(self) -> list[Declaration]:
         """Each name that it declares at the top level, in order. A group's members each have their own extent."""

@@ -1,115 +1,162 @@
-"""Compares what some lines and their declarations read like at two commits."""
+"""A form: the parts that some lines and their declarations have become at one commit, with each line's descent."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import pairwise
-from sys import intern
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
-from seedbook.base.core.alignment import gaps_between
 from seedbook.base.core.origin import LineRange
-from seedbook.base.core.verdicts import Patch, Reach
-from seedbook.base.git.checkout import SourceFile
-from seedbook.history.track.blocks import Code, depths_at
-from seedbook.history.track.line_pairs import Pairing, alike_lines
+from seedbook.base.core.pairing import Pairing, pair_lines
+from seedbook.history.track.bodies import Body
+from seedbook.history.track.outlines import Outline, Part
+
+Descent = LineRange | None
+"""The lines of the origin that a line is, or has replaced. None for a line that was added, and for a blank one."""
+
+_LONGEST_GAP = 500
+"""Two declarations that now stand further apart than this are not one piece of code any more."""
+
+
+class Followed(NamedTuple):
+    """A part, with what its lines have to do with the origin."""
+
+    part: Part
+    descents: Sequence[Descent]
+    holds: frozenset[int]
+    """The lines of the origin that are in it, or were when they were removed. Empty for a part that came between."""
+    written: frozenset[int] = frozenset()
+    """The indexes of the lines that the last move added or edited."""
 
 
 @dataclass(frozen=True, eq=False)
 class Form:
-    """The text that some lines, with the rest of their declarations, have at one commit."""
+    """What the parts at an origin have become."""
 
-    pieces: Sequence[tuple[str, str]]
-    """Each path that it stands in, with the text there."""
-    is_declared: bool
-    """Whether that is whole Go declarations, which cannot stand twice in a file."""
-    lines: Sequence[str]
-    comparable: Sequence[str]
-    code: Code
-    original: "Form | None" = None
-    """The form at the origin, unless this is that one."""
-    first: int = 0
-    """The original's first line."""
-    name: str | None = None
-    """That of the original's declaration, if it is just one."""
+    passages: Sequence[Sequence[Followed]]
+    """The parts that there are, in runs that stand together in one file."""
+    removed: Sequence[Followed] = ()
+    """The last form of each part that is no more. It may come back."""
 
     @classmethod
-    def of(cls, parts: Sequence[tuple[SourceFile, LineRange]], original: "Form | None" = None) -> "Form":
-        """The form that these parts of files make together."""
-        pieces = [(file.path, "\n".join(file.at(lines))) for file, lines in parts]
-        # A history keeps hundreds of forms, which share most of their lines.
-        text = [line for file, lines in parts for line in map(intern, file.at(lines))]
-        comparable = [line for file, lines in parts for line in map(intern, file.comparable_at(lines))]
-        is_declared = bool(parts) and all(_is_declared(*part) for part in parts)
-        first = original.first if original else parts[0][1][0]
-        only = None if original else parts[0][0].go.declaration_at(parts[0][1][0])
-        name = only.full_name if only and only.extent == parts[0][1] else None
-        code = Code(comparable, [depth for part in parts for depth in depths_at(*part)])
-        return cls(pieces, is_declared, text, comparable, code, original, first, name)
+    def at_origin(cls, parts: Sequence[Part]) -> "Form":
+        """The form in which each line is itself."""
+        passage = []
+        for part in parts:
+            numbers = [number if meaning else None for number, meaning in enumerate(part.body.meanings, part.first)]
+            descents = [(number, number) if number else None for number in numbers]
+            passage.append(Followed(part, descents, frozenset(filter(None, numbers))))
+        return cls([passage] if passage else [])
 
     @cached_property
-    def differences(self) -> list[Patch]:
-        """Where it differs from the original."""
-        return self.patches_since(self.original or self)
-
-    def patches_since(self, earlier: "Form") -> list[Patch]:
-        """What turns an earlier form into this one, each with a line of context on both sides."""
-        patches = []
-        for removed, added in self._gaps if earlier is self.original else self._gaps_since(earlier):
-            reaches = [*(earlier._reaches[index] for index in removed), *(self._reaches[index] for index in added)]
-            lines = (
-                *(f" {line}" for line in self.lines[max(added.start - 1, 0) : added.start]),
-                *(f"-{earlier.lines[index]}" for index in removed),
-                *(f"+{self.lines[index]}" for index in added),
-                *(f" {line}" for line in self.lines[added.stop : added.stop + 1]),
-            )
-            patches.append(Patch((min(first for first, _ in reaches), max(last for _, last in reaches)), lines))
-        return patches
-
-    def continues(self, lines: LineRange) -> bool:
-        """Whether each of these lines of the original has a line here, as it was or edited."""
-        old, wanted = (self.original or self).comparable, range(lines[0] - self.first, lines[1] - self.first + 1)
-        for removed, added in self._gaps:
-            if missing := set(removed).intersection(wanted):
-                missing.difference_update(i for i, _ in alike_lines(old, removed, self.comparable, added))
-            if any(old[index] for index in missing):
-                return False
-        return True
-
-    def _gaps_since(self, earlier: "Form") -> list[tuple[range, range]]:
-        return list(gaps_between(Pairing(earlier.code, self.code).runs(), len(earlier.lines), len(self.lines)))
+    def present(self) -> list[Followed]:
+        """Its parts, in the order of their passages."""
+        return [each for passage in self.passages for each in passage]
 
     @cached_property
-    def _pairing(self) -> Pairing:
-        return Pairing((self.original or self).code, self.code)
+    def paths(self) -> frozenset[str]:
+        """The files that its parts are in, or were last in."""
+        return frozenset(each.part.path for each in (*self.present, *self.removed))
+
+    def reads_like(self, other: "Form") -> bool:
+        """Whether both have the same parts in the same passages, with the same meaning, wherever they stand."""
+        if list(map(len, self.passages)) != list(map(len, other.passages)):
+            return False
+        return all(ours.part.reads_like(theirs.part) for ours, theirs in zip(self.present, other.present, strict=True))
 
     @cached_property
-    def _gaps(self) -> list[tuple[range, range]]:
-        """The indexes of the original's lines and of its own, wherever they differ."""
-        return list(gaps_between(self._pairing.runs(), len((self.original or self).lines), len(self.lines)))
-
-    @cached_property
-    def _reaches(self) -> list[Reach]:
-        """For each line, those of the original that it stands for, or the gap that it was put into."""
-        if not self.original:
-            return [(number, number) for number in range(self.first, self.first + len(self.lines))]
-        old, reaches, done = self.original.comparable, list[Reach](), 0
-        end = self.first + len(old) - 1
-        for removed, added in [*self._gaps, (range(len(old), 0), range(0))]:
-            reaches += self.original._reaches[done : removed.start]
-            pairs = [(removed.start - 1, added.start - 1), *alike_lines(old, removed, self.comparable, added)]
-            for (above, new), (below, next_new) in pairwise([*pairs, (removed.stop, added.stop)]) if added else ():
-                above, below = above + self.first, below + self.first
-                if self.original.is_declared and above == end:  # what stands after a declaration was taken out of it
-                    above, below = above - 1, below - 1
-                reaches += [(above + 1, below - 1) if below > above + 1 else (above + 0.5,) * 2] * (next_new - new - 1)
-                reaches += [(below, below)] * (next_new < added.stop)
-            done = removed.stop
-        olds, news = ([index for gap in self._gaps for index in gap[side]] for side in (0, 1))
-        for new, index in self._pairing.moved(olds, news).items():
-            reaches[new] = self.original._reaches[index]
-        return reaches
+    def meanings(self) -> Mapping[int, str]:
+        """The meaning of each line that is not blank, by its number. Only an origin's form is asked for this."""
+        numbered = (pair for each in self.present for pair in enumerate(each.part.body.meanings, each.part.first))
+        return {number: meaning for number, meaning in numbered if meaning}
 
 
-def _is_declared(file: SourceFile, lines: LineRange) -> bool:
-    top, bottom = map(file.go.extent_at, lines)
-    return bool(top and bottom and (top[0], bottom[1]) == lines)
+def carried(old: Followed, successors: Sequence[Part]) -> list[Followed]:
+    """Passes a part's lines on to the parts that it has become. Those that are lost stay with the first."""
+    if len(successors) == 1 and successors[0].body is old.part.body:
+        return [Followed(successors[0], old.descents, old.holds)]
+    pairing = paired(old.part.body, tuple(each.body for each in successors))
+    descents: list[Descent] = [None] * sum(len(each.body.lines) for each in successors)
+    for index, was in pairing.kept.items():
+        descents[index] = old.descents[was]
+    for index, (first, last) in pairing.edited.items():
+        descents[index] = _hull(old.descents[first : last + 1])
+
+    followed, start = [], 0
+    for part in successors:
+        own = descents[start : start + len(part.body.lines)]
+        written = frozenset(index for index in range(len(own)) if start + index not in pairing.kept)
+        followed.append(Followed(part, own, old.holds & _numbers(own) if start else old.holds, written))
+        start += len(part.body.lines)
+    own_form, *others = followed
+    taken = frozenset().union(*(each.holds for each in others))
+    return [own_form._replace(holds=own_form.holds - taken) if taken else own_form, *others]
+
+
+def merged(parts: Iterable[Followed]) -> list[Followed]:
+    """The parts with one entry each, where several have become the same."""
+    by_place: dict[tuple[str, int], Followed] = {}
+    for each in parts:
+        place = each.part.path, each.part.first
+        if earlier := by_place.get(place):
+            descents = [ours or theirs for ours, theirs in zip(earlier.descents, each.descents, strict=True)]
+            each = Followed(each.part, descents, earlier.holds | each.holds, earlier.written & each.written)
+        by_place[place] = each
+    return list(by_place.values())
+
+
+def in_passages(parts: Iterable[Followed], file_at: Callable[[str], Outline | None]) -> list[list[Followed]]:
+    """Sorts the parts that hold lines into runs that stand together, each with what has come between its parts."""
+    passages: list[list[Followed]] = []
+    for each in sorted((each for each in parts if each.holds), key=lambda each: (each.part.path, each.part.first)):
+        between = _parts_between(passages[-1][-1], each, file_at) if passages else None
+        if between is None:
+            passages.append([each])
+        else:
+            passages[-1] += [*between, each]
+    return sorted(passages, key=lambda passage: min(passage[0].holds)) if len(passages) > 1 else passages
+
+
+@lru_cache(maxsize=64)  # the ranges in one declaration ask in turn
+def paired(old: Body, new: tuple[Body, ...]) -> Pairing:
+    """Pairs a body's lines with those of its new form and of any others, which are counted as one text.
+
+    A line that it had once, and that its new form has once, is that line. The others only have its twins.
+    """
+    own, *others = new
+    lines = [line for body in new for line in body.lines]
+    meanings = list(own.meanings)
+    for meaning in (meaning for body in others for meaning in body.meanings):
+        is_twin = old.counts.get(meaning) == own.counts.get(meaning) == 1
+        meanings.append(f"twin of {meaning}" if is_twin else meaning)
+    scopes = [scope for body in new for scope in body.scopes]
+    lasting = {name for scope in set(old.scopes) for name in scope} & {name for scope in set(scopes) for name in scope}
+    return pair_lines(old.lines, lines, _keys(old.meanings, old.scopes, lasting), _keys(meanings, scopes, lasting))
+
+
+def _keys(meanings: Sequence[str], scopes: Sequence[tuple[str, ...]], lasting: set[str]) -> Sequence[Hashable]:
+    """What lines are compared by: their meaning, and those names around them that both versions have."""
+    if not lasting:
+        return meanings
+    known = {scope: tuple(name for name in scope if name in lasting) for scope in set(scopes)}
+    return [(known[scope], meaning) if meaning else None for meaning, scope in zip(meanings, scopes, strict=True)]
+
+
+def _parts_between(above: Followed, below: Followed, file_at: Callable[[str], Outline | None]) -> list[Followed] | None:
+    """What was put between two parts that followed each other. None if they do not stand together any more."""
+    gap = above.part.last + 1, below.part.first - 1
+    is_near = above.part.path == below.part.path and gap[1] - gap[0] < _LONGEST_GAP
+    if not (is_near and max(above.holds) < min(below.holds) and (file := file_at(above.part.path))):
+        return None
+    between = file.parts_at(gap) if gap[0] <= gap[1] else []
+    if any(part.body.kind == "value" for part in between):  # nobody cited it, so it must not be published
+        return None
+    return [Followed(part, [None] * len(part.body.lines), frozenset()) for part in between]
+
+
+def _hull(descents: Iterable[Descent]) -> Descent:
+    known = [descent for descent in descents if descent]
+    return (min(first for first, _ in known), max(last for _, last in known)) if known else None
+
+
+def _numbers(descents: Iterable[Descent]) -> set[int]:
+    return {number for descent in set(descents) if descent for number in range(descent[0], descent[1] + 1)}

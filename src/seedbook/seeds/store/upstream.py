@@ -21,11 +21,13 @@ import msgspec
 from seedbook.base.core.files import temporary_files_in, write_atomically
 from seedbook.base.core.identity import digest
 from seedbook.base.core.problems import SeedbookError, describe
+from seedbook.base.core.trails import Trail
 from seedbook.base.core.upstream import OriginFacts, OriginKey, Stamp, UpstreamRecord
-from seedbook.base.core.verdicts import Commit, Trail
+from seedbook.base.core.verdicts import Commit
 from seedbook.seeds.store import upstream_v1
+from seedbook.seeds.store.upstream_v2 import upgraded_trail
 
-VERSION = 2
+VERSION = 3
 
 _VERSION_FILE, _STAMPS_FILE, _ATTRIBUTES_FILE = "version", "synced.txt", ".gitattributes"
 _ATTRIBUTES = f"{upstream_v1.ATTRIBUTES}\n* linguist-generated"
@@ -97,8 +99,9 @@ def write_upstream(folder: Path, upstream: Upstream, searched: Searched) -> bool
             written[name] = text
     for name in sorted(before.keys() - after.keys(), key=lambda name: (not _EXCERPT_FILE.fullmatch(name), name)):
         (folder / name).unlink()  # an excerpt before its stamp, and the version last
-    for temporary in (temporary for temporary, name in temporary_files_in(folder).items() if _is_ours(name)):
-        temporary.unlink()
+    for temporary, name in temporary_files_in(folder).items():
+        if _is_ours(name) or name == _ATTRIBUTES_FILE:
+            temporary.unlink()
     return after != before
 
 
@@ -175,21 +178,22 @@ def _trails(records: Mapping[str, list[str]]) -> Iterator[tuple[str, Trail]]:
     parts = {digest(line): json.loads(line) for line in (*records["edit"], *records["code"])}
     for line in records["verdict"]:
         fields = json.loads(line)
-        if all(each in parts for each in (*fields["edits"], *(passage["text"] for passage in fields["passages"]))):
-            fields["edits"] = [parts[each] for each in fields["edits"]]
+        listed = "steps" if "steps" in fields else "edits"  # the latter in version 2
+        if all(each in parts for each in (*fields[listed], *(passage["text"] for passage in fields["passages"]))):
+            fields[listed] = [parts[each] for each in fields[listed]]
             fields["passages"] = [passage | {"text": parts[passage["text"]]} for passage in fields["passages"]]
-            yield line, msgspec.convert(fields, Trail)
+            yield line, msgspec.convert(fields, Trail) if listed == "steps" else upgraded_trail(fields)
 
 
 def _file_text(name: str, tracked: UpstreamRecord, earlier: str, covered: dict[Stamp, set[str]]) -> str:
     """An excerpt's file. A sync's stamp goes into `covered`; that of `add` stays here, where no other branch writes."""
     at_origin, trail, stamp = tracked
     fields: dict[str, Any] = msgspec.to_builtins(trail)
-    edits, code = list(map(_json, trail.edits)), [_json(passage.text) for passage in trail.passages]
-    fields["edits"] = list(map(digest, edits))
+    steps, code = list(map(_json, trail.steps)), [_json(passage.text) for passage in trail.passages]
+    fields["steps"] = list(map(digest, steps))
     fields["passages"] = [each | {"text": digest(text)} for each, text in zip(fields["passages"], code, strict=True)]
     lines = [f"origin {_json(replace(at_origin, names=None))}", f"names {_json(at_origin.names)}"]
-    lines += [*(f"edit {each}" for each in edits), *(f"code {each}" for each in code), f"verdict {_json(fields)}"]
+    lines += [*(f"edit {each}" for each in steps), *(f"code {each}" for each in code), f"verdict {_json(fields)}"]
     text, covers = "\n".join(lines), digest(name + _json(fields))
     if stamp is None:
         return text

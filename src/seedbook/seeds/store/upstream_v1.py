@@ -14,9 +14,11 @@ from datetime import datetime
 import msgspec
 
 from seedbook.base.core.identity import digest
+from seedbook.base.core.trails import Trail
 from seedbook.base.core.upstream import OriginFacts, Stamp, UpstreamRecord
-from seedbook.base.core.verdicts import Commit, Trail
+from seedbook.base.core.verdicts import Commit
 from seedbook.base.golang.names import without_values
+from seedbook.seeds.store.upstream_v2 import upgraded_trail
 
 ATTRIBUTES = "# Where two branches changed a file, both sides are right.\n*.txt merge=union"
 LINE = re.compile(r"[0-9a-f]{8} ")
@@ -59,7 +61,7 @@ def read_excerpt(name: str, lines: Iterable[str], stamps: Stamps) -> UpstreamRec
         edit["commit"]["time"] = _noon_of(edit["commit"]["date"])
         edit["patches"] = [(reach,) for reach in edit["lines"]]
     stamp = Stamp(commit, "add" if commit.hash == at_origin.key.commit else "default")
-    return UpstreamRecord(at_origin, msgspec.convert(fields, Trail), stamp)
+    return UpstreamRecord(at_origin, upgraded_trail(fields), stamp)
 
 
 def _noon_of(date: str) -> int:

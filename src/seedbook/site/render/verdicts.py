@@ -1,7 +1,6 @@
 """Words and sorts what upstream has done to an excerpt's lines, for the verdict beside the code."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from seedbook.base.core.forges import permalink
@@ -71,9 +70,7 @@ def verdicts_by_range(excerpt: Excerpt, shown: LineRange, forges: Mapping[str, s
     if not (excerpt.synced and origin and origin.lines):
         return
     (first, last), trail = origin.lines, excerpt.synced.trail
-    spans = {origin.lines, *trail.declarations, *(stretch.old for stretch in trail.stretches)}
-    cuts = sorted({cut for start, end in spans for cut in (start, end + 1)})
-    spans.update((start, stop - 1) for start, stop in pairwise(cuts))
+    spans = {origin.lines, *trail.parts()}
     parts = {(max(start, first), min(end, last)) for start, end in spans if start <= last and end >= first}
     for part in sorted(parts, key=lambda part: (part[1] - part[0], part)):
         verdict = excerpt.verdict(excerpt.lines_at(part))

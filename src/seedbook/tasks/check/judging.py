@@ -45,9 +45,9 @@ def judge_places(places: Iterable[Place], checkout: Checkout) -> dict[Place, Jud
     repository = checkout.repository
     as_of = repository.commits([checkout.commit])[checkout.commit]
     answers = {}
-    for pinned, trail in judge(list(asked), checkout).items():
+    for pinned, trail in judge(list(asked), checkout, with_patches=False).items():
         text = text_of(pinned, checkout)
-        verdict = trail.verdict(Origin(pinned.path, pinned.lines), text, as_of)
+        verdict = trail.verdict(Origin(pinned.path, pinned.lines), as_of)
         # Without history, changed lines may be a branch's, and nothing tells when they changed.
         if verdict.is_stale and not verdict.has_all_commits and repository.is_shallow:
             verdict = Verdict(None, _SHALLOW)
@@ -58,7 +58,7 @@ def judge_places(places: Iterable[Place], checkout: Checkout) -> dict[Place, Jud
 def places_touched(places: Iterable[Place], change: Change) -> set[Place]:
     """Those places whose lines, or lines nearby, a change may have touched. This is far quicker than judging."""
     asked = {PinnedLines(*place): place for place in dict.fromkeys(places)}
-    touched = {asked[each] for each in touched_by(list(asked), change.base, change.tip, change.paths)}
+    touched = {asked[each] for each in touched_by(list(asked), change.base, change.paths)}
     # The base has nothing of lines that the change both wrote and cited.
     return touched | {place for place in asked.values() if place.commit in change.commits}
 

@@ -101,9 +101,9 @@ class Locator:
                 is_elsewhere = record.commit != matches[0].commit and is_source_of(record, checkout)
                 if record.path and record.lines and is_elsewhere and not is_vendored(record.path):
                     asked[PinnedLines(record.commit, record.path, record.lines, text)] = record, matches
-        for each, trail in judge(list(asked), checkout, with_commits=False).items():
+        for each, trail in judge(list(asked), checkout, with_patches=False).items():
             record, matches = asked[each]
-            verdict = trail.verdict(Origin(each.path, each.lines), each.text, None)
+            verdict = trail.verdict(Origin(each.path, each.lines), None)
             places = [Origin(match.path, match.lines) for match in matches]
             if verdict.status not in ("same", "moved") or verdict.now not in places:
                 yield record

@@ -10,8 +10,9 @@ from seedbook.base.core.phrases import counted
 from seedbook.base.core.problems import Problems
 from seedbook.base.core.progress import with_progress
 from seedbook.base.core.project import Project
+from seedbook.base.core.trails import Trail
 from seedbook.base.core.upstream import Context, Name, OriginFacts, OriginKey, Stamp, UpstreamRecord
-from seedbook.base.core.verdicts import Commit, Trail
+from seedbook.base.core.verdicts import Commit
 from seedbook.base.git.checkout import Checkout
 from seedbook.base.git.repository import Repository
 from seedbook.base.golang.names import GoUnavailable
@@ -99,7 +100,7 @@ class SyncSession:
     def judged(self, share: Share, checkout: Checkout) -> list[Result]:
         """The verdict on each of these excerpts, without its commits. The session keeps nothing of it."""
         ranges = {key: self._pinned(key, excerpt, checkout) for key, excerpt in share.items()}
-        trails = judge(list(ranges.values()), checkout, with_commits=False)
+        trails = judge(list(ranges.values()), checkout, with_patches=False)
         return [_result(share[key], key, each, trails[each], None, checkout) for key, each in ranges.items()]
 
     def update(
@@ -113,7 +114,7 @@ class SyncSession:
         trails = judge(list(asked.values()), checkout)
         for key, each in asked.items():
             earlier = self.upstream[key].trail if key in self.upstream else Trail()
-            self.upstream[key] = UpstreamRecord(at_origins[key], _with_known_edits(trails[each], earlier), stamp)
+            self.upstream[key] = UpstreamRecord(at_origins[key], trails[each].with_steps_of(earlier), stamp)
         if share:
             self._problems.notices += link_advice(checkout.repository, self._project.forges)
         self._note_missing_history(asked, checkout.repository)
@@ -241,16 +242,7 @@ def _result(
     excerpt: Excerpt, key: OriginKey, pinned: PinnedLines, trail: Trail, stamp: Stamp | None, checkout: Checkout
 ) -> Result:
     text = text_of(pinned, checkout)
-    return Result(excerpt, key, text, trail.verdict(key.origin, text, stamp.commit if stamp else None))
-
-
-def _with_known_edits(trail: Trail, earlier: Trail) -> Trail:
-    """A new trail with the commits of the earlier one, if the clone lacks the history to find them itself."""
-    if trail.has_all_commits:
-        return trail
-    # If nothing else differs, the known commits are still all that there are.
-    is_as_before = bool(trail.passages) and replace(earlier, edits=(), has_all_commits=False) == trail
-    return earlier if is_as_before else replace(trail, edits=earlier.edits)
+    return Result(excerpt, key, text, trail.verdict(key.origin, stamp.commit if stamp else None))
 
 
 def _names_a_commit(excerpt: Excerpt) -> bool:

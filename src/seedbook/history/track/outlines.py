@@ -1,0 +1,160 @@
+"""One version of a file as its parts, of which only those that are asked for get parsed."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import accumulate, takewhile
+from typing import NamedTuple
+
+from seedbook.base.core.origin import LineRange, Opening
+from seedbook.base.golang.constraints import Constraint, constraint_of
+from seedbook.base.golang.masking import LITERAL, openings
+from seedbook.history.track.bodies import Body, go_bodies
+
+_CHUNK_END = re.compile(r"\n\n(?=func |type |var |const |import |/[/*])")
+
+
+class Part(NamedTuple):
+    """A body in its file."""
+
+    path: str
+    first: int
+    body: Body
+    constraint: Constraint
+    version: str
+    """The blob of its file."""
+    chunk: str
+    """The text that it was parsed from. A version that has this text has the part, and need not be parsed."""
+
+    @property
+    def last(self) -> int:
+        """The number of its last line."""
+        return self.first + len(self.body.lines) - 1
+
+    def reads_like(self, other: "Part") -> bool:
+        """Whether both mean the same, wherever they stand."""
+        is_same_text = self.body is other.body or self.body.reading == other.body.reading
+        return is_same_text and self.constraint.meaning == other.constraint.meaning
+
+
+class Outline:
+    """A file at one commit."""
+
+    def __init__(self, path: str, text: str, version: str = "") -> None:
+        self.path, self.version = path, version
+        self.text = text.replace("\r\n", "\n") if "\r" in text else text
+        self.is_go = path.endswith(".go")
+        self._parts: dict[int, list[Part]] = {}
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """Its lines, without their ends."""
+        return self.text.removesuffix("\n").split("\n") if self.text else []
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        """All of its parts, in order."""
+        return self._parts_of(range(len(self._chunks)))
+
+    @cached_property
+    def constraint(self) -> Constraint:
+        """When it is built."""
+        return constraint_of(self.path, self.text) if self.is_go else Constraint()
+
+    def opening_at(self, number: int) -> Opening:
+        """What a line starts in."""
+        parts = self.parts_at((number, number)) if self.is_go else []
+        return openings(parts[0].body.lines).get(number - parts[0].first + 1, Opening.CODE) if parts else Opening.CODE
+
+    def parts_at(self, lines: LineRange) -> list[Part]:
+        """The parts that have any of these lines."""
+        first, last = (bisect_right(self._starts, number, hi=len(self._chunks)) - 1 for number in lines)
+        parts = self._parts_of(range(max(first, 0), last + 1))
+        return [part for part in parts if part.first <= lines[1] and part.last >= lines[0]]
+
+    def parts_holding(self, texts: Iterable[str], unless_in: "Outline | None" = None) -> list[Part]:
+        """The parts that may hold any of these texts: all that do, and perhaps some beside them.
+
+        With `unless_in`, those are left out whose very text that version has too.
+        """
+        indexes = self._indexes_lacking_in(unless_in)
+        return self._parts_of(sorted({at for text in texts for at in indexes if text in self._chunks[at]}))
+
+    def parts_named(self, names: frozenset[str]) -> list[Part]:
+        """The parts that declare any of these names."""
+        longest_words = {max(name.split("."), key=len) for name in names}
+        return [part for part in self.parts_holding(longest_words) if not names.isdisjoint(part.body.names)]
+
+    def unchanged(self, part: Part) -> Part | None:
+        """A part of another version, if this one has its very text. One without a name needs the same whole file."""
+        if part.version == self.version:
+            return part
+        index = self._indexes.get(part.chunk) if part.body.names else None
+        if index is None:
+            return None
+        namesakes = [each for each in self._parts_of([index]) if each.body.names == part.body.names]
+        return namesakes[0] if len(namesakes) == 1 else None
+
+    def parts_lacking_in(self, other: "Outline | None") -> list[Part]:
+        """The parts that may differ from those of another version: all that do, and perhaps some beside them."""
+        return self._parts_of(self._indexes_lacking_in(other))
+
+    def with_blank_lines(self, lines: LineRange) -> LineRange:
+        """These lines, and the blank ones right above and below them."""
+        above = takewhile(self._is_blank, range(lines[0] - 1, 0, -1))
+        below = takewhile(self._is_blank, range(lines[1] + 1, len(self.lines) + 1))
+        return min(above, default=lines[0]), max(below, default=lines[1])
+
+    def _indexes_lacking_in(self, other: "Outline | None") -> Sequence[int]:
+        if not other:
+            return range(len(self._chunks))
+        return [index for index, chunk in enumerate(self._chunks) if chunk not in other._indexes]
+
+    def _is_blank(self, number: int) -> bool:
+        return not self.lines[number - 1].strip()
+
+    @cached_property
+    def _chunks(self) -> list[str]:
+        """The text, cut at the blank lines between top-level declarations."""
+        return list(_closed_chunks(_CHUNK_END.split(self.text.rstrip("\n")))) if self.is_go else [self.text]
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return list(accumulate((chunk.count("\n") + 2 for chunk in self._chunks), initial=1))
+
+    @cached_property
+    def _indexes(self) -> dict[str, int]:
+        return {chunk: index for index, chunk in enumerate(self._chunks)}
+
+    def _parts_of(self, indexes: Iterable[int]) -> list[Part]:
+        parts = []
+        for index in indexes:
+            if index not in self._parts:
+                self._parts[index] = self._parsed(index)
+            parts += self._parts[index]
+        return parts
+
+    def _parsed(self, index: int) -> list[Part]:
+        chunk, start = self._chunks[index], self._starts[index]
+        bodies = go_bodies(chunk) if self.is_go else [(0, Body("file", self.lines, path=self.path))]
+        return [Part(self.path, start + offset, body, self.constraint, self.version, chunk) for offset, body in bodies]
+
+
+def _closed_chunks(pieces: Sequence[str]) -> Iterator[str]:
+    """Joins the pieces of a text again wherever a cut fell inside brackets, a comment or a string."""
+    start = 0
+    while start < len(pieces):
+        chunk, count = pieces[start], 1
+        while start + count < len(pieces) and not is_closed(chunk):
+            count *= 2  # so that one bracket that never closes does not make this quadratic
+            chunk = "\n\n".join(pieces[start : start + count])
+        yield chunk
+        start += count
+
+
+@lru_cache(maxsize=32768)
+def is_closed(text: str) -> bool:
+    """Whether some Go ends outside all brackets, comments and strings."""
+    code = LITERAL.sub("", f"{text}\n.")
+    return code.endswith("\n.") and code.count("{") + code.count("(") <= code.count("}") + code.count(")")

@@ -1,0 +1,245 @@
+"""Finds what a part of a file has become in one move.
+
+A declaration is found by its name in its file, or else among those that the move added. Code can only go where the same
+move put it, so nothing else is searched, and a copy that was made earlier is never taken for it.
+"""
+
+import posixpath
+from collections.abc import Iterable, Iterator, Sequence
+
+from seedbook.base.core.pairing import pair_lines
+from seedbook.base.golang.boilerplate import words
+from seedbook.base.golang.meaning import code_of
+from seedbook.history.track.moves import Move, Side
+from seedbook.history.track.outlines import Outline, Part
+
+_LIKENESS_UNDER_ANOTHER_NAME = 0.5
+"""The least share of words that two declarations have in common, if one is the other under a new name."""
+_LIKENESS_UNDER_ITS_NAME = 0.2
+"""The least share of words in common, for a declaration that keeps its name in another package or for another type."""
+
+_Claim = tuple[bool, float, bool, bool]
+"""How strongly two parts are one: the same name in one package, their likeness, the same name, the same file."""
+
+
+def successors_of(part: Part, move: Move) -> list[Part]:
+    """The parts that a part has become: its own new form first, then those that took over some of its lines."""
+    file = move.file("new", part.path)
+    if file and (same := file.unchanged(part)):
+        return [same]
+    if part.body.kind == "file":
+        renamed = move.successor_of(part.path)
+        return renamed.parts if renamed else []
+    own = _new_forms(part, move)
+    return own + _offshoots(part, own, move) if own else []
+
+
+def returns_of(part: Part, paths: Iterable[str], move: Move) -> list[Part]:
+    """The parts as which one that was removed comes back to any of these files, which are of its package."""
+    files = [file for path in paths if (file := move.file("new", path))]
+    if part.body.kind == "file":
+        return [each for file in files if file.path == part.path for each in file.parts]
+    if part.body.kind == "header":
+        return [each for file in files if file.path == part.path for each in file.parts_named(part.body.names)]
+    if part.body.names:
+        found = [each for file in files for each in file.parts_named(part.body.names)]
+    else:
+        found = [each for file in files if file.path == part.path for each in file.parts_holding(_telling_lines(part))]
+    return _best([each for each in found if _is_only_at("new", each, move)], part)
+
+
+def clues_to(part: Part) -> list[str]:
+    """Texts of which a file has at least one, if a part went there: its names and its telling lines."""
+    return (
+        [*_bare_names(part), *_telling_lines(part)]
+        if part.body.kind in ("func", "type", "value")
+        else _telling_lines(part)
+    )
+
+
+def is_known_by_name(part: Part, successor: Part) -> bool:
+    """Whether a successor is sure without the older commit: it has the name in the same package and build."""
+    if successor.path == part.path:
+        return successor.body.names == part.body.names or not successor.body.names.isdisjoint(part.body.names)
+    is_in_package = posixpath.dirname(successor.path) == posixpath.dirname(part.path)
+    is_in_build = successor.constraint.meaning == part.constraint.meaning
+    return is_in_package and is_in_build and not successor.body.names.isdisjoint(part.body.names)
+
+
+def _new_forms(part: Part, move: Move) -> list[Part]:
+    """What stands for a part after the move. A group whose members were parted has several."""
+    body = part.body
+    file = move.successor_of(part.path)
+    if not file:
+        found = []
+    elif body.names:
+        found = file.parts_named(body.names)
+    else:
+        found = _same_text(part, file, move)
+    if body.kind == "header":
+        return found
+    if not found and body.kind == "comment":
+        return _comment_holders(part, [], file, move) or _heirs(part, move)
+    missing = body.names.difference(*(each.body.names for each in found))
+    if missing and len(body.names) > 1:
+        found += _moved_members(part, missing, move)
+    return found or _heirs(part, move)
+
+
+def _same_text(part: Part, file: Outline, move: Move) -> list[Part]:
+    """The part of a file that reads as one without a name did. Twins are told apart by the parts around them."""
+
+    def twins_in(version: Outline) -> list[Part]:
+        return [each for each in version.parts_holding(_telling_lines(part)) if each.body.reading == part.body.reading]
+
+    old, twins = move.file("old", part.path), twins_in(file)
+    if not (old and twins) or (len(twins) == 1 and len(twins_in(old)) <= 1):
+        return twins if len(twins) == 1 else []
+    keys = [[each.body.names or each.body.reading for each in version.parts] for version in (old, file)]
+    lines = [[each.body.lines[0] for each in version.parts] for version in (old, file)]
+    kept = pair_lines(lines[0], lines[1], keys[0], keys[1]).kept
+    return [file.parts[new] for new, index in kept.items() if old.parts[index].first == part.first]
+
+
+def _moved_members(part: Part, names: frozenset[str], move: Move) -> list[Part]:
+    """The parts of other files of its package that some members of a group went to."""
+    folder = posixpath.dirname(part.path)
+    files = (file for file in move.changed_files("new", part.path) if posixpath.dirname(file.path) == folder)
+    return [each for file in files for each in file.parts_named(names) if _is_only_at("new", each, move)]
+
+
+def _heirs(part: Part, move: Move) -> list[Part]:
+    """The part that the move added in place of one that it removed, unless another removed one has a better claim."""
+    heirs = _best(_candidates("new", part, move), part)
+    if not heirs:
+        return []
+    claim = _claim(part, heirs[0]) or (False, 0, False, False)
+    rivals = (_claim(rival, heirs[0]) for rival in _candidates("old", heirs[0], move))
+    return [] if any(each and each > claim for each in rivals) else heirs
+
+
+def _offshoots(part: Part, own: Sequence[Part], move: Move) -> list[Part]:
+    """The parts that took over lines which a part's new form lacks: new declarations that it uses, and comments."""
+    missing = _missing_lines(part, own)
+    if not missing:
+        return []
+    found = _comment_holders(part, own, move.file("new", own[0].path), move)
+    takers = [
+        each for each in _only_at("new", part, missing.values(), move) if missing.keys() & each.body.counts.keys()
+    ]
+    users = list(own)
+    for user in users:  # grows, since one new helper may be used by another
+        used = [each for each in takers if each not in users and _uses(user, each) and _is_brand_new(each, part, move)]
+        users += used
+        found += used
+    return found
+
+
+def _comment_holders(part: Part, own: Sequence[Part], file: Outline | None, move: Move) -> list[Part]:
+    """The parts of its file that a comment has joined or been parted into, when a blank line came or went."""
+    comments = {meaning for meaning in _missing_lines(part, own) if not code_of(meaning)}
+    if not (file and comments):
+        return []
+    old = move.file("old", part.path)
+    changed = (each for each in file.parts_lacking_in(old) if "comment" in (each.body.kind, part.body.kind))
+    holders = [each for each in changed if each not in own and comments & each.body.counts.keys()]
+    return holders if old and len(holders) <= len(comments) else []
+
+
+def _missing_lines(part: Part, own: Sequence[Part]) -> dict[str, str]:
+    """By its meaning, the text of each telling line that a part has and its new forms lack."""
+    lacking = part.body.counts.keys() - {meaning for each in own for meaning in each.body.counts}
+    lines = zip(part.body.meanings, part.body.lines, strict=True) if lacking else ()
+    return {meaning: line.strip() for meaning, line in lines if meaning in lacking and words([line])}
+
+
+def _uses(user: Part, used: Part) -> bool:
+    return not (user.body.words - set(_bare_names(user))).isdisjoint(_bare_names(used))
+
+
+def _is_brand_new(added: Part, source: Part, move: Move) -> bool:
+    """Whether a declaration that took lines from `source` is new, and not one that only came from another file."""
+    removed = _only_at("old", added, _bare_names(added), move)
+    return not any(each.body.names & added.body.names and each.body.names != source.body.names for each in removed)
+
+
+def _candidates(side: Side, part: Part, move: Move) -> list[Part]:
+    """The parts that only one side of the move has, and that share a name or a line with this one, or its file."""
+    found = list(_only_at(side, part, clues_to(part), move))
+    if file := move.file(side, part.path):
+        changed = file.parts_lacking_in(move.file(_other(side), part.path))
+        found += [each for each in changed if each not in found and _is_only_at(side, each, move)]
+    return found
+
+
+def _only_at(side: Side, like: Part, texts: Iterable[str], move: Move) -> Iterator[Part]:
+    """The parts that the move added or removed, among those that may hold any of these texts."""
+    texts = list(texts)
+    for file in move.changed_files(side, like.path):
+        if any(text in file.text for text in texts):
+            holding = file.parts_holding(texts, unless_in=move.file(_other(side), file.path))
+            yield from (each for each in holding if _is_only_at(side, each, move))
+
+
+def _is_only_at(side: Side, part: Part, move: Move) -> bool:
+    """Whether a part's file lacks it on the other side of the move: by one of its names, or else by its text."""
+    other = move.file(_other(side), part.path)
+    if not other:
+        return True
+    if part.body.names:
+        return bool(part.body.names.difference(*(each.body.names for each in other.parts_named(part.body.names))))
+    return not any(each.body.reading == part.body.reading for each in other.parts_holding(_telling_lines(part)))
+
+
+def _best(candidates: Sequence[Part], part: Part) -> list[Part]:
+    """The candidate with the strongest claim to be this part. If two under other names are as strong, neither."""
+    claims = {each: claim for each in candidates if (claim := _claim(part, each))}
+    best = [each for each, claim in claims.items() if claim == max(claims.values())]
+    if len({each.body.names for each in best}) > 1:
+        return []
+    return sorted(best, key=lambda each: posixpath.basename(each.path) != posixpath.basename(part.path))[:1]
+
+
+def _claim(one: Part, other: Part) -> _Claim | None:
+    """How strongly two parts are the same one at two commits. None if they are too unlike for that."""
+    if one.body.kind != other.body.kind:
+        return None
+    is_in_package = posixpath.dirname(one.path) == posixpath.dirname(other.path)
+    has_its_name = not one.body.names.isdisjoint(other.body.names)
+    has_like_name = not {name.lower() for name in _bare_names(one)}.isdisjoint(map(str.lower, _bare_names(other)))
+    are_methods = all("." in name for name in one.body.names | other.body.names)
+    if is_in_package and (has_its_name or (has_like_name and not are_methods)):
+        least = 0.0
+    elif has_its_name or (has_like_name and is_in_package):
+        least = _LIKENESS_UNDER_ITS_NAME
+    else:
+        least = _LIKENESS_UNDER_ANOTHER_NAME
+    likeness = _likeness(one, other)
+    if likeness < least:
+        return None
+    return is_in_package and has_its_name, likeness, has_its_name, one.path == other.path
+
+
+def _likeness(one: Part, other: Part) -> float:
+    """The share of their telling words that two parts have in common, their own names aside."""
+    names = {word for name in one.body.names ^ other.body.names for word in name.split(".")}
+    names |= set(_bare_names(one)) if len(one.body.names) == 1 else set()
+    ours, theirs = one.body.words - names, other.body.words - names
+    if not (ours or theirs):
+        return float(one.body.words == other.body.words)
+    return 2 * len(ours & theirs) / (len(ours) + len(theirs))
+
+
+def _telling_lines(part: Part) -> list[str]:
+    """Texts by which a search of bytes finds a part in another version: its telling lines, or else any line."""
+    lines = [line.strip() for line in part.body.lines if line.strip()]
+    return [line for line in lines if words([line])] or lines
+
+
+def _bare_names(part: Part) -> list[str]:
+    """What a part declares, without receivers."""
+    return [name.rpartition(".")[2] for name in part.body.names]
+
+
+def _other(side: Side) -> Side:
+    return "new" if side == "old" else "old"

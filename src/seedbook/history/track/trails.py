@@ -1,0 +1,136 @@
+"""Writes down what the walks found, as a trail for each range of lines."""
+
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
+
+from seedbook.base.core.origin import LineRange
+from seedbook.base.core.trails import Change, Passage, Step, Trail
+from seedbook.base.core.verdicts import Commit, Reach, touches, widened
+from seedbook.history.track.branches import falling_on
+from seedbook.history.track.differences import Difference, differences_between
+from seedbook.history.track.merges import Merges, Share
+from seedbook.history.track.moves import Outlines
+from seedbook.history.track.patches import confirmed_lines, patches_of
+from seedbook.history.track.ranges import PinnedLines
+from seedbook.history.track.routes import Route, Router
+from seedbook.history.track.rows import FormIndex, Span, original_of
+from seedbook.history.track.walk import Stride
+
+
+def trails_of(
+    routes: Sequence[Route], router: Router, outlines: Outlines, *, with_patches: bool
+) -> dict[PinnedLines, Trail]:
+    """The trail of each range of some routes that have reached the tip."""
+    steps: dict[PinnedLines, list[Step]] = {each: [] for route in routes for each in route.ranges}
+    if any(route.walk.strides for route in routes):
+        _add_steps(steps, routes, router, outlines, with_patches=with_patches)
+    trails = {}
+    for route in routes:
+        walk = route.walk
+        index = FormIndex(walk.form, walk.origin)
+        differences = differences_between(walk.origin, walk.form)
+        merged = [each for each in differences if not any(touches(route.unmerged, reach) for reach in each.reaches)]
+        for pinned, lines in route.ranges.items():
+            spans = index.spans(lines)
+            trails[pinned] = Trail(
+                original_of(walk.origin, lines),
+                tuple(span.rows for span in spans),
+                tuple(_passage(span, outlines) for span in spans),
+                _near(merged, lines),
+                tuple(route.unmerged),
+                tuple(steps[pinned]),
+                route.has_all_commits,
+                route.reason,
+            )
+    return trails
+
+
+def _add_steps(
+    steps: Mapping[PinnedLines, list[Step]],
+    routes: Sequence[Route],
+    router: Router,
+    outlines: Outlines,
+    *,
+    with_patches: bool,
+) -> None:
+    """Gives each range the steps that concern it, each with its commits."""
+    history = router.history
+    merges = Merges([stride for route in routes for stride in route.walk.strides], history, outlines)
+    shared = [
+        (route, stride, merges.shares_in(stride, _differences_of(stride, route), route.walk))
+        for route in routes
+        for stride in route.walk.strides
+    ]
+    shares = [share for _, _, some in shared for share in some]
+    commits = history.described(
+        {share.commit for share in shares} | {history.line[each.position] for _, each, _ in shared}
+    )
+    confirmed = confirmed_lines(shares, outlines.checkout.repository) if with_patches else None
+    for route, stride, some in shared:
+        has_landed = route.landing is None or stride.position >= route.landing
+        index = FormIndex(stride.after, route.walk.origin) if has_landed else None
+        for pinned, lines in route.ranges.items():
+            changes = tuple(_changes(some, lines, commits, confirmed))
+            if changes or stride.position == route.landing:
+                reading = index.reading(lines) if index else None
+                steps[pinned].append(Step(commits[history.line[stride.position]], changes, reading))
+
+
+def _differences_of(stride: Stride, route: Route) -> list[Difference]:
+    """What a step did. Up to the landing of a branch, bringing in that branch's own work is no change."""
+    differences = differences_between(stride.before, stride.after)
+    if not (route.work and route.landing and stride.position <= route.landing):
+        return differences
+    work = [reach for reach, _ in route.work.replaced]
+    own = falling_on(work, differences)
+    if stride.position == route.landing:
+        left = falling_on(work, differences_between(route.walk.origin, stride.after))
+        otherwise = falling_on([each.reach for each in left], own)
+        own = [each for each in own if each not in otherwise]
+    return [each for each in differences if each not in own]
+
+
+def _changes(
+    shares: Iterable[Share],
+    lines: LineRange,
+    commits: Mapping[str, Commit],
+    confirmed: Mapping[str, Container[str]] | None,
+) -> Iterator[Change]:
+    """What each commit did that concerns an excerpt's lines."""
+    for share in shares:
+        differences = [each for each in share.differences if each.concerns(lines)]
+        if differences or touches(share.reaches, lines):
+            patches = patches_of(differences, confirmed[share.commit], lines) if confirmed else ()
+            yield Change(commits[share.commit], _joined(share.reaches, lines), _near(differences, lines), patches)
+
+
+def _joined(reaches: Iterable[Reach], lines: LineRange) -> tuple[Reach, ...]:
+    """The reaches at some lines, with those that overlap as one; and one each for all above and below them."""
+    top, bottom = widened(lines, 1)
+    joined: list[Reach] = []
+    for first, last in sorted(set(reaches)):
+        if joined and (first <= joined[-1][1] or last < top or joined[-1][0] > bottom):
+            joined[-1] = joined[-1][0], max(joined[-1][1], last)
+        else:
+            joined.append((first, last))
+    return tuple(joined)
+
+
+def _near(differences: Iterable[Difference], lines: LineRange) -> tuple[LineRange, ...]:
+    """The runs of an excerpt's lines that any of these differences is near."""
+    sets = {each.near for each in differences}
+    numbers = range(lines[0], lines[1] + 1)
+    runs = (
+        list(run) for is_near, run in groupby(numbers, lambda number: any(number in each for each in sets)) if is_near
+    )
+    return tuple((run[0], run[-1]) for run in runs)
+
+
+def _passage(span: Span, outlines: Outlines) -> Passage:
+    file = outlines.at(outlines.checkout.commit, span.path)
+    assert file
+    first, last = span.lines
+    if span.is_whole_excerpt:
+        return Passage(span.path, file.with_blank_lines(span.lines))
+    room = file.with_blank_lines(span.room)
+    return Passage(span.path, room, first, file.opening_at(first), tuple(file.lines[first - 1 : last]))
