@@ -156,3 +156,9 @@ def test_the_plain_fields_of_broken_front_matter_count(broken, fields):
     block = front_matter(f"---\nstatus: Open\n{broken}\ndate: 2026-01-02\n---".split("\n")).mended()
     assert block.texts() == {"status": "Open", **fields, "date": "2026-01-02"}
     assert block.nodes()[-1][0].start_mark.line == 3 + broken.count("\n")
+
+
+def test_a_document_that_is_nested_too_deeply_says_so():
+    body = render_body("".join(f"{'  ' * depth}- a\n" for depth in range(60)))
+    assert "nested too deeply" in body.fault
+    assert body.fault in body.html

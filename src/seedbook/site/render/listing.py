@@ -1,8 +1,7 @@
 """Any lines of an excerpt as HTML, for any page: with notes, linked names, context and what upstream did."""
 
-import re
 from collections import defaultdict
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
 from typing import NamedTuple
@@ -10,6 +9,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from seedbook.base.core.forges import permalink
+from seedbook.base.core.model import Excerpt
 from seedbook.base.core.origin import LineRange, Origin
 from seedbook.base.core.urls import Urls
 from seedbook.base.golang.indent import indent_of
@@ -17,7 +17,7 @@ from seedbook.history.citations.checked import Checked
 from seedbook.site.book.book import Book, Occurrence
 from seedbook.site.book.names import ExcerptLine, NameLink
 from seedbook.site.render.code import SIGN_CLASSES, Span, code_html, label_html
-from seedbook.site.render.context import MOST_FOLDED_LINES, folds_around
+from seedbook.site.render.context import MOST_FOLDED_LINES, Fold, folds_around
 from seedbook.site.render.difference import changed_words, changes_to, patch_html
 from seedbook.site.render.margin import Remark, remarks_on, rows_of
 from seedbook.site.render.templating import render_template
@@ -83,29 +83,29 @@ def excerpt_html(book: Book, here: Occurrence, urls: Urls, view: View, code: Col
     """
     annotated, excerpt = here.annotated, here.excerpt
     whole = 1, len(excerpt.lines)
-    first, last = shown = view.lines or whole
-    remarks = remarks_on(annotated, shown, view.explained, in_embed=bool(view.cited))
+    shown = view.lines or whole
     if code is None:
         term = None if view.cited else here.seed.term  # a review is not about the search for its code
         around = MOST_FOLDED_LINES if excerpt.synced and not view.in_chapter else 0
         code = coloured_lines(book, here, urls, shown, term, around=around)
+    remarks = remarks_on(annotated, shown, view.explained, in_embed=bool(view.cited))
     lines = list(_lines(here, urls, view, code, remarks))
+    above, below = (None, None) if view.in_chapter else folds_around(book, here, urls, shown, code.links)
+
     judged = whole if view.in_chapter else shown
     verdict = excerpt.verdict(judged)
-    has_news = verdict and (verdict.status not in ("same", "moved") or verdict.has_changed_nearby)
-    above, below = (None, None) if view.in_chapter else folds_around(book, here, urls, shown, code.links)
-    highest = excerpt.origin.lines[1] if excerpt.origin and excerpt.origin.lines else last
+    has_news = verdict is not None and (verdict.status not in ("same", "moved") or verdict.has_changed_nearby)
     return render_template(
         "listing.html",
         book=book,
         here=here,
         urls=urls,
         view=view,
-        rows=rows_of(lines, first, remarks),
+        rows=rows_of(lines, shown[0], remarks),
         has_basics=any(remark.basic for remark in remarks),
         tips=code.tips,
         shared=min((indent for indent in code.indents.values() if indent is not None), default=0),
-        digits=len(str(max(highest + (below.length if below else 0), 10))),
+        digits=_digits(excerpt, shown, below),
         above=above,
         below=below,
         verdict=verdict,
@@ -118,10 +118,19 @@ def excerpt_html(book: Book, here: Occurrence, urls: Urls, view: View, code: Col
     )
 
 
+def _digits(excerpt: Excerpt, shown: LineRange, below: Fold | None) -> int:
+    """How many digits the gutter needs room for: two at least."""
+    highest = excerpt.origin.lines[1] if excerpt.origin and excerpt.origin.lines else shown[1]
+    if below:
+        highest += below.length
+    return max(len(str(highest)), 2)
+
+
 def _indents(here: Occurrence, shown: LineRange) -> dict[int, int | None]:
     """The columns that each shown line is indented by for the eye, which restores what a dump's first line lost."""
-    lines, signed = here.excerpt.lines, here.excerpt.is_diff
-    indents = {n: indent_of(lines[n - 1][signed:]) for n in range(shown[0], shown[1] + 1)}
+    lines = here.excerpt.lines
+    start = 1 if here.excerpt.is_diff else 0
+    indents = {line: indent_of(lines[line - 1][start:]) for line in range(shown[0], shown[1] + 1)}
     if here.annotated.lost_indent and 1 in indents:
         indents[1] = here.annotated.lost_indent
     return indents
@@ -130,6 +139,7 @@ def _indents(here: Occurrence, shown: LineRange) -> dict[int, int | None]:
 def _link_spans(
     book: Book, urls: Urls, links: Sequence[NameLink], tips: Sequence[tuple[str, str]]
 ) -> Mapping[int, Sequence[Span]]:
+    """By line, the `<a>` around each linked name. A name's `data-tip` is its place among `tips`."""
     places = {tip: place for place, tip in enumerate(tips)}
     spans = defaultdict(list)
     for link in links:
@@ -148,42 +158,60 @@ def _link_spans(
 
 
 def _lines(here: Occurrence, urls: Urls, view: View, code: ColouredLines, remarks: Sequence[Remark]) -> Iterator[str]:
+    """The HTML of each shown line, with its numbers."""
     excerpt = here.excerpt
-    signed = excerpt.is_diff
-    page_url = urls.excerpt(excerpt.id) + (f"?at={here.mark}" if here.mark else "") if view.prefix else ""
-    numbers, sides = excerpt.numbers(), excerpt.old_and_new() if signed else None
-    notes = [remark.lines for remark in remarks if not remark.idiom]
-    classes = dict.fromkeys(excerpt.matched if len(excerpt.matched) < len(excerpt.lines) else (), " sb-matched")
-    for n in {n for first, last in notes for n in range(first, last + 1)}:
-        classes[n] = classes.get(n, "") + " sb-noted"
-    for n in {first for first, _ in notes}:
-        classes[n] += " sb-first"
+    page_url = ""
+    if view.prefix:
+        page_url = urls.excerpt(excerpt.id) + (f"?at={here.mark}" if here.mark else "")
+    numbers = excerpt.numbers()
+    sides = excerpt.old_and_new() if excerpt.is_diff else None
+    classes = _classes(excerpt, view, code.lines, remarks)
 
-    for n, columns in code.indents.items():
-        text = excerpt.lines[n - 1]
-        kind = classes.get(n, "") + (" sb-reviewed" if n in view.marked else "")
-        kind += f" {SIGN_CLASSES[text[0]]}" if signed and text[:1] in SIGN_CLASSES else ""
-        old, number = "", ""
+    for line, columns in code.indents.items():
+        upstream = numbers[line - 1] if numbers else None
+        old_label, number = "", ""
         if sides:
-            old, number = label_html(sides[n - 1][0]), f' data-number="{sides[n - 1][1] or ""}"'
-        elif numbers and not signed:
-            number = f' data-number="{numbers[n - 1]}"'
-        attributes = f' id="{view.prefix}L{n}" class="sb-text"{" data-cited" if n in view.cited else ""}'
-        attributes += f" style=--indent:{columns}" if columns else ""
+            old, new = sides[line - 1]
+            old_label, number = label_html(old), f' data-number="{new or ""}"'
+        elif numbers and not excerpt.is_diff:
+            number = f' data-number="{upstream}"'
+        attributes = f' id="{view.prefix}L{line}" class="sb-text"'
+        if line in view.cited:
+            attributes += " data-cited"
+        if columns:
+            attributes += f" style=--indent:{columns}"
         yield (
-            f'<div class="sb-line{kind}">{old}'
-            f'<a class="sb-number" href="{page_url}#L{n}" data-line="{n}"{number}'
-            f' aria-label="Line {(numbers and numbers[n - 1]) or n}"></a><code{attributes}>{code.lines[n]}</code></div>'
+            f'<div class="sb-line{classes[line]}">{old_label}'
+            f'<a class="sb-number" href="{page_url}#L{line}" data-line="{line}"{number}'
+            f' aria-label="Line {upstream or line}"></a><code{attributes}>{code.lines[line]}</code></div>'
         )
 
 
+def _classes(excerpt: Excerpt, view: View, shown: Iterable[int], remarks: Sequence[Remark]) -> Mapping[int, str]:
+    """Each line's classes, each behind a space: for a match of grep, a note, a review, and a diff's sign."""
+    classes: dict[int, str] = defaultdict(str)
+    if len(excerpt.matched) < len(excerpt.lines):
+        classes.update(dict.fromkeys(excerpt.matched, " sb-matched"))
+    notes = [remark.lines for remark in remarks if not remark.idiom]
+    for line in {line for first, last in notes for line in range(first, last + 1)}:
+        classes[line] += " sb-noted"
+    for line in {first for first, _ in notes}:
+        classes[line] += " sb-first"
+    for line in shown:
+        if line in view.marked:
+            classes[line] += " sb-reviewed"
+        if excerpt.is_diff and (sign := SIGN_CLASSES.get(excerpt.lines[line - 1][:1])):
+            classes[line] += f" {sign}"
+    return classes
+
+
 def _marks(here: Occurrence, term: str | None) -> Mapping[int, Sequence[Span]]:
-    """By a line's index, a diff's changed words or else the term."""
+    """By a line's index, a diff's changed words, or else the seed's search term if `term` asks for that."""
     if here.excerpt.is_diff:
         return changed_words(here.excerpt.lines)
-    if not term:
+    if not (term and here.seed.search):
         return {}
-    pattern = re.compile(re.escape(term), re.IGNORECASE)
+    pattern = here.seed.search.pattern
     return {
         index: [Span(*match.span(), "<mark class=sb-term>", "</mark>") for match in pattern.finditer(line)]
         for index, line in enumerate(here.excerpt.lines)

@@ -15,7 +15,7 @@ from seedbook.site.render.verdicts import commits_of
 _AROUND = 3
 _LONGEST_NEW_FORM = 5
 _AFTER_AN_OPENING = 12
-"""The lines that follow a single cited one, if it opens a block or stands at the top level."""
+"""The lines that follow a single cited one, if it opens a block or stands at the top level, and has no new form."""
 
 
 def preview_html(link: PageCitation, review: Review, book: Book, urls: Urls) -> Markup:
@@ -66,5 +66,5 @@ def _shown_lines(here: Occurrence, citation: Citation) -> list[FileLine]:
     first, last = cited[0], cited[-1]
     text = lines[first].text
     is_an_opening = first == last and (text.endswith(("{", "(")) or not indent_of(text))
-    after = _AFTER_AN_OPENING if is_an_opening else _AROUND
+    after = _AFTER_AN_OPENING if is_an_opening and not citation.verdict.text else _AROUND
     return lines[max(0, first - _AROUND) : last + 1 + after]
