@@ -21,6 +21,12 @@ def show_log(*, narrate: bool = False) -> None:
     logger.setLevel(logging.WARNING)
     for name in ("mkdocs.plugins.seedbook", "mkdocs.livereload") if narrate else ():
         logging.getLogger(name).setLevel(logging.INFO)
+    logging.getLogger("mkdocs.livereload").addFilter(_is_worth_showing)
+
+
+def _is_worth_showing(record: logging.LogRecord) -> bool:
+    """Leaves out the server's list of watched paths, most of which are git's own or do not exist."""
+    return "Watching paths for changes" not in record.getMessage()
 
 
 @contextmanager

@@ -69,13 +69,6 @@ def _reported() -> Iterator[None]:
         raise PluginError(describe_os_error(error)) from error
 
 
-def _log(warnings: Iterable[str], notices: Iterable[str]) -> None:
-    for warning in warnings:
-        log.warning(warning)
-    for notice in notices:
-        log.info(f"note: {notice}")
-
-
 def _static_file(name: str, content: bytes, config: MkDocsConfig) -> File:
     return File.generated(config, f"{BOOK}/{name}", content=content, inclusion=InclusionLevel.INCLUDED)
 
@@ -98,6 +91,7 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         self._listed: dict[str, Review] = {}
         self._templates = CompiledTemplates()
         self._previewing = False
+        self._noticed: set[str] = set()
         self._live: LivePages | None = None
         self._reviews = Reviews()
         self._marked: Page | None = None
@@ -164,8 +158,17 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         with _reported():
             self._problems.extend(self._documents.add_to(files, self._project, config, with_drafts=self._previewing))
         self.made.report(self._problems)
-        _log(self.made.warnings, self.made.notices)
+        self._log(self.made.warnings, self.made.notices)
         return files
+
+    def _log(self, warnings: Iterable[str], notices: Iterable[str]) -> None:
+        """Logs a build's remarks. A preview repeats each warning until it is mended, but gives a notice only once."""
+        for warning in warnings:
+            log.warning(warning)
+        for notice in notices:
+            if notice not in self._noticed:
+                log.info(f"note: {notice}")
+                self._noticed.add(notice)
 
     def _themed_page(self, uri: str, content: bytes, config: MkDocsConfig, inclusion: InclusionLevel) -> File:
         """Markdown sees only the front matter and a heading, which gives the theme's skip link its target."""
@@ -203,7 +206,7 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         self._listed = {review.page.source: review for review in self._reviews.listed}
         self._plan = plan_book(self._book)
         self.made.report(self._reviews.problems)
-        _log(self._reviews.problems.warnings, self._reviews.problems.notices)
+        self._log(self._reviews.problems.warnings, self._reviews.problems.notices)
         cited = map(self._book.by_key.__getitem__, self._reviews.backlinks)
         for name in (
             f"{REVIEWS_PAGE}{PAGE_FILE}",

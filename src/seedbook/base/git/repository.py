@@ -405,7 +405,8 @@ class Repository:
         return content if size < limit else None
 
     def _unreadable(self, name: str) -> GitError:
-        name = name.removesuffix("^{tree}")
+        if name.endswith("^{tree}"):
+            name = name.removesuffix("^{tree}") + ", or its tree"
         return self._failure(f"git cannot read its object {name}; try `git fsck`", is_damage=True)
 
     def _ask(self, *arguments: str) -> list[str]:

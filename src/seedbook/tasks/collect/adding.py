@@ -133,7 +133,7 @@ def _cited_picks(
     pages = published_pages(project)
     links = PageLinks(render).of(pages, problems)
     lacking = uncollected(dict(links), citations)
-    answers = dict(CitedPicker(checkout, project).picks(lacking, citations))
+    answers = dict(CitedPicker([checkout], project).picks(lacking, citations))
     picks = []
     for link, in_source in links:
         answer = answers.get(link)

@@ -1,6 +1,6 @@
 """Picks the lines that a site's pages link to, and its book lacks."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from seedbook.base.core.file_links import FileLink, parse_file_link
@@ -29,12 +29,13 @@ class CitingLink(NamedTuple):
 
 
 class LeftOut(NamedTuple):
-    """Why a repository gives no lines for a link."""
+    """Why there are no lines for a link."""
 
     reason: str
     is_foreign: bool = False
-    """Whether the link leads into another repository."""
-    is_unpushed: bool = False
+    """Whether the link leads into none of the repositories."""
+    is_in_shallow_clone: bool = False
+    """Whether a shallow clone has failed to resolve it, where a full one might not."""
 
 
 class PageLinks:
@@ -83,18 +84,19 @@ def uncollected(links: Iterable[CitingLink], citations: Citations) -> list[Citin
 
 
 class CitedPicker:
-    """Picks from one repository the lines that links cite, and remembers its answers."""
+    """Picks from some repositories the lines that links cite, and remembers its answers."""
 
-    def __init__(self, checkout: Checkout, project: Project, *, with_unpushed: bool = False) -> None:
+    def __init__(self, checkouts: Sequence[Checkout], project: Project, *, with_unpushed: bool = False) -> None:
         """`with_unpushed` is for a preview, which publishes nothing."""
-        self._picker = Picker(checkout, project.forges)
-        self._resolver = Resolver([checkout])
-        self._public = PublicHistory(checkout.repository, project.forges)
+        self._checkouts = checkouts
+        self._resolver = Resolver(checkouts)
+        self._pickers = {each.repository: Picker(each, project.forges) for each in checkouts}
+        self._public = {each.repository: PublicHistory(each.repository, project.forges) for each in checkouts}
         self._with_unpushed = with_unpushed
         self._answers: dict[tuple[CitingLink, ResolvedLink | None], Pick | LeftOut] = {}
 
     def picks(self, links: Iterable[CitingLink], citations: Citations) -> Iterator[tuple[CitingLink, Pick | LeftOut]]:
-        """Each link with its lines, or with the reason why this repository gives none."""
+        """Each link with its lines, or with the reason why there are none."""
         for link in with_progress(list(links), "Reading cited lines"):
             stored = citations.resolution_of(link.file, link.page.source)
             if (link, stored) not in self._answers:
@@ -107,14 +109,21 @@ class CitedPicker:
     def _pick(self, link: CitingLink, stored: ResolvedLink | None) -> Pick | LeftOut:
         meant = self._stored_target(link, stored) or self._resolver.resolve(link.file, link.page.path)
         if not isinstance(meant, Target):
-            return LeftOut(meant.reason, meant.is_foreign)
+            return LeftOut(meant.reason, meant.is_foreign, self._leads_into_shallow_clone(link))
         target = self._as_pushed(meant)
         if target is None and not self._with_unpushed:
-            return LeftOut(f"it means lines of {meant.commit[:12]}, which is not pushed yet", is_unpushed=True)
+            return LeftOut(f"it means lines of {meant.commit[:12]}, which is not pushed yet")
         target = target or meant
-        pick = self._picker.for_link(target, link.file)
+        pick = self._pickers[target.checkout.repository].for_link(target, link.file)
         refuse_misread(pick)
         return pick._replace(resolved=_resolution(link, target, pick), seed=seed_name_for(link.page))
+
+    def _leads_into_shallow_clone(self, link: CitingLink) -> bool:
+        shallow = [each for each in self._checkouts if each.repository.is_shallow]
+        if not shallow:
+            return False
+        answer = Resolver(shallow).resolve(link.file, link.page.path)
+        return isinstance(answer, Target) or not answer.is_foreign
 
     def _stored_target(self, link: CitingLink, stored: ResolvedLink | None) -> Target | None:
         """What was worked out for a link before. That stays, even if its excerpt has left the book."""
@@ -133,7 +142,7 @@ class CitedPicker:
         """
         if target.by in ("commit", "tag"):
             return target
-        pushed = self._public.last_pushed(target.commit)
+        pushed = self._public[target.checkout.repository].last_pushed(target.commit)
         if pushed and (pushed == target.commit or _has_same_lines(pushed, target)):
             return target._replace(commit=pushed)
         return None

@@ -47,28 +47,51 @@ def with_matches(
     records = dict(located)
     picks = [(each, _pick(each)) for each in found]
     facts = _facts_of({pick for _, pick in picks if pick}, checkout) if with_facts else {}
-    for (excerpt, matches, are_all), pick in picks:
-        old = records.get(excerpt.id, ())
-        if pick is None:
-            if matches and not old:  # the record is for the cuts
-                records[excerpt.id] = (Located(matches[0].commit, address, checkout.root),)
-            continue
-        stated = _stated(excerpt, pick)
-        earlier = record_of(excerpt, old) if stated else only_located_record(old)
-        if earlier and excerpt.origin and earlier.path != pick.path == excerpt.origin.path:
-            earlier = None  # that is another file's, whose path ends the same
-        is_ours = earlier is not None and is_source_of(earlier, checkout)
-        if earlier and stated != "commit" and (earlier in fixed or not (is_ours or _is_better(pick, earlier))):
-            continue
-        # A clone with no remote, or a shallow one, does not forget what another clone knew.
-        repo, root = (earlier.repo, earlier.root) if earlier and is_ours else (None, None)
-        linked = excerpt.origin.repo if excerpt.origin and stated == "commit" else None
-        new = Located(pick.commit, linked or address or repo, checkout.root or root, pick.path, pick.lines)
-        was_alone = any(_place(each) == _place(new) and not each.one_of_several for each in old)
-        several = len(matches) > 1 if are_all else not was_alone
-        new = replace(new, one_of_several=several, facts=facts.get(pick), stated=stated)
-        records[excerpt.id] = _with_record(old, new, earlier if earlier not in fixed else None)
+    for each, pick in picks:
+        old = records.get(each.excerpt.id, ())
+        if pick:
+            new = Located(pick.commit, address, checkout.root, pick.path, pick.lines, facts=facts.get(pick))
+            if updated := _with_pick(old, each, pick, new, checkout, fixed):
+                records[each.excerpt.id] = updated
+        elif each.matches and not old:  # a record with no path, which only settles the cuts
+            records[each.excerpt.id] = (Located(each.matches[0].commit, address, checkout.root),)
     return records
+
+
+def _with_pick(
+    old: Sequence[Located], found: Found, pick: Match, new: Located, checkout: Checkout, fixed: Collection[Located]
+) -> tuple[Located, ...] | None:
+    """An ID's records once an occurrence is pinned to `pick`, whose plain record is `new`. None if it must not be."""
+    excerpt = found.excerpt
+    stated = _stated(excerpt, pick)
+    earlier = _earlier_record(excerpt, old, pick, is_stated=bool(stated))
+    is_ours = earlier is not None and is_source_of(earlier, checkout)
+    if earlier and stated != "commit":
+        may_move = earlier not in fixed and (is_ours or _is_better(pick, earlier))
+        if not may_move:
+            return None
+    if earlier and is_ours:
+        # A clone with no remote, or a shallow one, does not forget what another clone knew.
+        new = replace(new, repo=new.repo or earlier.repo, root=new.root or earlier.root)
+    if stated == "commit" and excerpt.origin and excerpt.origin.repo:
+        new = replace(new, repo=excerpt.origin.repo)
+    new = replace(new, stated=stated, one_of_several=_may_stand_elsewhere(found, new, old))
+    return _with_record(old, new, None if earlier in fixed else earlier)
+
+
+def _earlier_record(excerpt: Excerpt, old: Sequence[Located], pick: Match, *, is_stated: bool) -> Located | None:
+    """The record that an occurrence has had so far, which its new match may replace."""
+    earlier = record_of(excerpt, old) if is_stated else only_located_record(old)
+    if earlier and excerpt.origin and pick.path == excerpt.origin.path and earlier.path != pick.path:
+        return None  # that is another file's, whose path ends the same
+    return earlier
+
+
+def _may_stand_elsewhere(found: Found, new: Located, old: Sequence[Located]) -> bool:
+    """Whether the text may have other places than the new one. If only one file was read, an old record must tell."""
+    if found.are_all:
+        return len(found.matches) > 1
+    return not any(_place(each) == _place(new) and not each.one_of_several for each in old)
 
 
 def _pick(found: Found) -> Match | None:
@@ -78,18 +101,17 @@ def _pick(found: Found) -> Match | None:
 
 
 def _stated(excerpt: Excerpt, pick: Match) -> Stated | None:
+    """How much of a match the excerpt's seed or notes state: nothing, its place, or its commit too."""
     if not agreeing([pick], excerpt):
         return None
     claim = stated_origin(excerpt)
-    return (
-        "commit"
-        if claim and claim.commit and (pick.commit.startswith(claim.commit) or is_removal(excerpt))
-        else "place"
-    )
+    if claim and claim.commit and (pick.commit.startswith(claim.commit) or is_removal(excerpt)):
+        return "commit"
+    return "place"
 
 
 def _is_better(pick: Match, earlier: Located) -> bool:
-    """The code's own repository wins over one that vendors it."""
+    """Whether a match is in the code's own repository, and the earlier record in one that vendors it."""
     return is_vendored(earlier.path or "") and not is_vendored(pick.path)
 
 
@@ -98,11 +120,14 @@ def _place(located: Located) -> object:
 
 
 def _how_much_is_stated(located: Located) -> int:
-    return (None, "place", "commit").index(located.stated or ("place" if located.one_of_several else None))
+    """A rank from 0 to 2. One of several places can only have been picked because something stated it."""
+    if located.stated == "commit":
+        return 2
+    return 1 if located.stated or located.one_of_several else 0
 
 
 def _with_record(old: Sequence[Located], new: Located, earlier: Located | None) -> tuple[Located, ...]:
-    """The new record takes the place of the occurrence's earlier one, unless another occurrence may need that."""
+    """An ID's records with a new one in place of the occurrence's earlier one, unless another may need that."""
     footprint = next(filter(None, (each.footprint for each in old)), None)
     records = []
     for each in old:
@@ -116,12 +141,12 @@ def _with_record(old: Sequence[Located], new: Located, earlier: Located | None) 
 
 
 def _is_superseded(earlier: Located, new: Located) -> bool:
-    is_also_loose = new.one_of_several and not earlier.one_of_several
-    return (
-        "commit" not in (earlier.stated, new.stated)
-        and _how_much_is_stated(earlier) <= _how_much_is_stated(new)
-        and not is_also_loose
-    )
+    """Whether the new record serves every occurrence that the earlier one could."""
+    if "commit" in (earlier.stated, new.stated):
+        return False
+    if new.one_of_several and not earlier.one_of_several:
+        return False  # only the earlier one serves an occurrence that states no origin
+    return _how_much_is_stated(earlier) <= _how_much_is_stated(new)
 
 
 def _facts_of(matches: Iterable[Match], checkout: Checkout) -> dict[Match, FileFacts]:
@@ -136,6 +161,7 @@ def _facts_of(matches: Iterable[Match], checkout: Checkout) -> dict[Match, FileF
 
 
 def _facts(file: GoFile, place: LineRange) -> FileFacts:
+    """What a file tells about some of its lines: what they start in, their declaration, and the imports they use."""
     first, last = place
     packages = packages_by_name(file.imports)
     # Read from the start of the declaration, whose variables may hide a package.

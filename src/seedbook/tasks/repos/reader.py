@@ -8,6 +8,7 @@ from seedbook.base.core.model import Seed
 from seedbook.base.core.problems import Problems, SeedbookError
 from seedbook.base.core.project import ListedRepository, Project
 from seedbook.base.core.upstream import Name, OriginKey
+from seedbook.base.git.checkout import Checkout
 from seedbook.base.git.repository import Repository
 from seedbook.history.citations.reader import Link, Renderer
 from seedbook.seeds.forward.lock_update import updated_lock
@@ -17,19 +18,12 @@ from seedbook.seeds.store.upstream import read_upstream
 from seedbook.site.book.citations import Citations
 from seedbook.site.build.seeds import Holdings, seed_files
 from seedbook.tasks.collect.additions import Addition, plan_additions
-from seedbook.tasks.collect.cited import CitingLink, LeftOut, PageLinks, published_pages, uncollected
+from seedbook.tasks.collect.cited import CitedPicker, CitingLink, LeftOut, PageLinks, published_pages, uncollected
 from seedbook.tasks.collect.requests import Pick
 from seedbook.tasks.repos.listed import ListedCheckout
 from seedbook.tasks.sync.session import SyncSession
 
 _IN_CI = "in GitHub Actions, check out with `fetch-depth: 0`"
-
-
-class _Unanswered(NamedTuple):
-    """Why a link into a listed repository has no lines."""
-
-    reason: str
-    is_warning: bool
 
 
 class _Question(NamedTuple):
@@ -44,7 +38,7 @@ class _Reading(NamedTuple):
     """The answer to a question."""
 
     holdings: Holdings
-    unanswered: Mapping[CitingLink, _Unanswered]
+    unanswered: Mapping[CitingLink, LeftOut]
     notices: Sequence[str]
 
 
@@ -59,6 +53,7 @@ class RepositoryReader:
         self._page_links = PageLinks(render)
         self._opened: dict[object, ListedCheckout] = {}
         self._names: dict[OriginKey, tuple[Name, ...] | None] = {}
+        self._picker: tuple[Sequence[Checkout], CitedPicker] | None = None
         self._last: tuple[_Question, _Reading] | None = None
 
     def read(self, project: Project, stored: Holdings, problems: Problems) -> Holdings:
@@ -96,7 +91,13 @@ class RepositoryReader:
             problems.notice(listed.path, "has no commits yet, so no link into it is judged")
             return None
         self._announce(f"Reading the history of {os.path.abspath(listed.path)}")  # noqa: PTH100
-        return ListedCheckout(listed, repository, project, is_preview=self._is_preview)
+        return ListedCheckout(listed, repository, project)
+
+    def _picker_for(self, checkouts: Sequence[Checkout], project: Project) -> CitedPicker:
+        """The last picker with its answers, if it was made for these very checkouts, or else a new one."""
+        if self._picker is None or self._picker[0] != checkouts:
+            self._picker = checkouts, CitedPicker(checkouts, project, with_unpushed=self._is_preview)
+        return self._picker[1]
 
     def _answer(self, question: _Question, project: Project) -> _Reading:
         """Collects and judges, as `add --cited` and then `sync` do."""
@@ -106,8 +107,10 @@ class RepositoryReader:
         session.names = self._names
 
         book = session.completed(stored.seeds)
-        picks, unanswered = _pick_lines(links, checkouts, Citations(book, stored.lock, project))
-        additions = plan_additions(picks, book, project)
+        opened = [each.checkout for each in checkouts]
+        picker = self._picker_for(opened, project)
+        picks, unanswered = _pick_lines(links, picker, Citations(book, stored.lock, project))
+        additions = plan_additions(_in_order_of(opened, picks), book, project)
         answers = [answer for addition in additions for answer in addition.answers]
         session.keep_resolved((each.excerpt.id, each.resolved) for each in answers if each.resolved)
         seeds = _with_additions(stored.seeds, additions, SeedLoader(stored.lock, project.forges))
@@ -115,7 +118,6 @@ class RepositoryReader:
         # Only the excerpts of the picks know which address their links gave the repository, so they go first.
         picked = [each.excerpt for each in answers]
         excerpts = [excerpt for seed in seeds for excerpt in seed.excerpts]
-        opened = [each.checkout for each in checkouts]
         for some in (picked, excerpts):
             for checkout in opened:
                 session.locate(some, checkout, with_search=False)
@@ -143,25 +145,26 @@ def citations_with_repos(project: Project, render: Renderer, problems: Problems)
 
 
 def _pick_lines(
-    links: Sequence[CitingLink], checkouts: Sequence[ListedCheckout], citations: Citations
-) -> tuple[list[Pick], dict[CitingLink, _Unanswered]]:
-    """The lines that the links cite and the book lacks, each from the first repository that has them.
+    links: Sequence[CitingLink], picker: CitedPicker, citations: Citations
+) -> tuple[list[Pick], dict[CitingLink, LeftOut]]:
+    """The lines that the links cite and the book lacks, and the links into the repositories that nothing answers."""
+    picks, unanswered = [], {}
+    for link, answer in picker.picks(uncollected(links, citations), citations):
+        if not isinstance(answer, LeftOut):
+            picks.append(answer)
+        # A hunk of a stored diff, or what was stored for another name of the branch, answers a link too.
+        elif not answer.is_foreign and not citations.of(link.address, link.page.source):
+            unanswered[link] = answer
+    return picks, unanswered
 
-    Also why there are none for the other links into those repositories.
-    """
-    picks: dict[CitingLink, Pick] = {}
-    unanswered: dict[CitingLink, _Unanswered] = {}
-    lacking = uncollected(links, citations)
-    for listed in checkouts:
-        for link, answer in listed.picker.picks([each for each in lacking if each not in picks], citations):
-            if not isinstance(answer, LeftOut):
-                picks[link] = answer
-            elif not answer.is_foreign:
-                is_warning = listed.repository.is_shallow and not answer.is_unpushed
-                unanswered.setdefault(link, _Unanswered(answer.reason, is_warning))
-    # A hunk of a stored diff, or what was stored for another name of the branch, answers a link too.
-    answered = {*picks, *(link for link in unanswered if citations.of(link.address, link.page.source))}
-    return list(picks.values()), {link: why for link, why in unanswered.items() if link not in answered}
+
+def _in_order_of(checkouts: Sequence[Checkout], picks: Sequence[Pick]) -> list[Pick]:
+    """The picks of one repository after another's, as an `add` for each would append them."""
+
+    def position(pick: Pick) -> int:
+        return next(at for at, each in enumerate(checkouts) if each.repository.commit_at(pick.place.commit or ""))
+
+    return sorted(picks, key=position)
 
 
 def _with_additions(seeds: Sequence[Seed], additions: Sequence[Addition], loader: SeedLoader) -> list[Seed]:
@@ -174,13 +177,13 @@ def _with_additions(seeds: Sequence[Seed], additions: Sequence[Addition], loader
 
 
 def _report(
-    links: Sequence[tuple[CitingLink, Link]], unanswered: Mapping[CitingLink, _Unanswered], problems: Problems
+    links: Sequence[tuple[CitingLink, Link]], unanswered: Mapping[CitingLink, LeftOut], problems: Problems
 ) -> None:
     """Names each unanswered link, at the line where it stands now."""
     for link, in_source in links:
         if why := unanswered.get(link):
             file, cause = os.path.relpath(link.page.path), f"{in_source.written} is not judged: {why.reason}"
-            if why.is_warning:
+            if why.is_in_shallow_clone:
                 problems.warn(file, f"{cause} ({_IN_CI})", in_source.line)
             else:
                 problems.notice(file, cause, in_source.line)
