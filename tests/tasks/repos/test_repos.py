@@ -170,7 +170,7 @@ def test_a_bad_entry_is_one_line(repo, entry, cause):
 
 
 @pytest.mark.usefixtures("without_go")
-@pytest.mark.parametrize("lost", ["HEAD", "HEAD^", "HEAD:a.go", "v1:a.go", "v1^{tree}"])
+@pytest.mark.parametrize("lost", ["HEAD", "HEAD^", "HEAD:a.go", "v1:a.go", "HEAD:design"])
 def test_a_damaged_checkout_is_one_line(forge, tmp_path, lost):
     repo = Repo(shutil.copytree(forge.root, tmp_path / "repo"), remote=FORGE)
     site, name = website_in(repo), repo.git("rev-parse", lost)

@@ -25,7 +25,7 @@ def refuse_foreign(folder: Path) -> None:
 
 
 def write_folder(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:
-    """Make the folder hold these files, touching only those that differ."""
+    """Makes the folder hold these files, touching only those that differ."""
     folder.mkdir(parents=True, exist_ok=True)
     remove_temporary_files(folder / MARKER)
     earlier, names = written_files(folder), []

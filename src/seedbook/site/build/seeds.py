@@ -111,9 +111,10 @@ def _warn_of_dead_links(
     sources: Sequence[Source], seeds: Sequence[ReadSeed], lock: Lock, project: Project, problems: Problems
 ) -> None:
     """Adds a warning for each link in the seeds' notes that leads nowhere."""
-    ids = {excerpt.id for seed in seeds for excerpt in seed.cut.excerpts}
-    ids.update(entry.id for entry in lock.entries)
+    excerpts = {excerpt.id: excerpt for seed in seeds for excerpt in seed.completed.excerpts}
+    ids = excerpts.keys() | {entry.id for entry in lock.entries}
     links = NoteLinks(project, {source.name for source in sources}, ids)
     for source in sources:
         if source.notes:
             links.warn_of_dead(source.name, source.notes, problems)
+            links.warn_of_missing_lines(source.notes, excerpts, problems)

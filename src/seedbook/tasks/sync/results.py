@@ -27,17 +27,21 @@ class Result(NamedTuple):
     @property
     def now(self) -> Origin | None:
         """Its place now, if it has one."""
-        return self.verdict.now and Origin(self.verdict.now.path, self.verdict.now.lines)
+        now = self.verdict.now
+        return Origin(now.path, now.lines) if now else None
 
     def diff(self) -> Iterator[str]:
-        """If it changed, a diff with all its lines as one hunk."""
+        """The lines of a diff from its origin to now, as one hunk. There are none unless it changed."""
         old, new, now = self.text, self.verdict.text, self.now
         if not (new and now and now.lines):
             return
         yield from (f"--- a/{self.key.path}", f"+++ b/{now.path}")
         yield f"@@ -{self.key.lines[0]},{len(old)} +{now.lines[0]},{len(new)} @@"
         for before, after in diff_rows(old, new):
-            yield f"-{old[before or 0]}" if after is None else f"{'+' if before is None else ' '}{new[after]}"
+            if after is None:
+                yield f"-{old[before or 0]}"
+            else:
+                yield f"+{new[after]}" if before is None else f" {new[after]}"
 
     def as_json(self) -> dict[str, object]:
         """Its item under `--json`."""
@@ -54,7 +58,7 @@ class Result(NamedTuple):
 
 
 def tally(results: Iterable[Result]) -> str:
-    """How many have each status."""
+    """Says how many of the results have each status, as in `2 same, 0 moved, 1 changed, 0 gone`."""
     counts = Counter[str](result.verdict.status or "not judged" for result in results)
     rare = [status for status in ("unmerged", "not judged") if counts[status]]
     return ", ".join(f"{counts[status]} {status}" for status in ("same", "moved", "changed", "gone", *rare))
