@@ -66,7 +66,7 @@ def _with_reviews(nav: list[object], project: Project, *, with_drafts: bool) -> 
         if isinstance(entry, list):
             shown = (item for item in entry if not (pages_in(item) and set(pages_in(item)) <= set(hidden)))
             return [rewritten({"Reviews": item} if item == _REVIEWS and sections else item) for item in shown]
-        return [{"All reviews": _REVIEWS}, *sections] if entry == _REVIEWS and sections else entry
+        return [{"All documents": _REVIEWS}, *sections] if entry == _REVIEWS and sections else entry
 
     return rewritten(nav)
 

@@ -14,7 +14,7 @@ from seedbook.base.core.model import Excerpt, Seed
 from seedbook.base.core.origin import LineRange
 from seedbook.base.core.project import DocPage, Project
 from seedbook.base.core.urls import BookLink, book_links
-from seedbook.base.core.verdicts import Edit, Verdict
+from seedbook.base.core.verdicts import Verdict
 from seedbook.history.citations.documents import Document, read_document
 from seedbook.history.citations.gfm import gfm_html
 from seedbook.history.citations.reader import Link, Renderer, addresses_in, read_links
@@ -51,9 +51,9 @@ class Citation:
 
     @property
     def shown_lines(self) -> LineRange | None:
-        """The same, by the numbers that a page shows: upstream's, where they are known."""
-        origin = self.excerpt and self.lines and self.excerpt.origin_of(self.lines)
-        return (origin and origin.lines) or self.lines
+        """The cited lines by the numbers that a page shows: upstream's, where they are known."""
+        origin = self.excerpt.origin_of(self.lines) if self.excerpt and self.lines else None
+        return origin.lines if origin and origin.lines else self.lines
 
     @cached_property
     def verdict(self) -> Verdict:
@@ -68,11 +68,6 @@ class Citation:
         return Verdict(None, "not yet synced with upstream")
 
     @property
-    def history(self) -> list[Edit]:
-        """The commits that changed the cited lines or lines nearby, each after its ancestors."""
-        return list(self.verdict.history)
-
-    @property
     def is_broken(self) -> bool:
         """Whether the book does not hold all that was cited."""
         return self.status not in ("ok", "moved")
@@ -80,16 +75,12 @@ class Citation:
     @property
     def better_url(self) -> str | None:
         """The link as it should be written, if its lines have moved or it took upstream's numbers for the excerpt's."""
+        if not self.link or not (self.corrected or self.status == "moved"):
+            return None
         meant = self.corrected or self
-        if (
-            self.link
-            and meant.key
-            and meant.lines
-            and not meant.is_broken
-            and (self.corrected or self.status == "moved")
-        ):
-            return self.link.leading_to(meant.key, meant.lines)
-        return None
+        if meant.is_broken or not (meant.key and meant.lines):
+            return None
+        return self.link.leading_to(meant.key, meant.lines)
 
 
 class Citations:
@@ -127,22 +118,22 @@ class Citations:
     def resolution_of(self, link: FileLink, page: str | None) -> ResolvedLink | None:
         """What `add` worked out for a link on this page before. It outlasts a new name of the page or of `master`."""
         name = link_name(link, page)
-        other = re.sub(
-            r"/(master|main)/", lambda branch: "/main/" if branch[1] == "master" else "/master/", name, count=1
-        )
-        found: list[ResolvedLink] = [*self._resolved.get(name, ()), *self._resolved.get(other, ())]
+        found = [*self._resolved.get(name, ()), *self._resolved.get(_on_the_other_branch(name), ())]
         if own := next((each for each in found if each.page == page or not page), None):
             return own
-        orphans = [each for each in found if each.page not in self._pages and page in self._pages]
-        return next((each for each in orphans if each.context == context_digest(link, self._pages[page or ""])), None)
+        if page is None or page not in self._pages:
+            return None
+        of_former_pages = (each for each in found if each.page not in self._pages)
+        return next((each for each in of_former_pages if each.context == context_digest(link, self._pages[page])), None)
 
     def _followed(self, link: BookLink) -> Citation:
+        """What a link into the book cites, and what it meant if it was typed from upstream's line numbers."""
         fate = self.fates.get(self.keys.of_link(link.id, link.mark) or "")
         citation = self._forwarded(link, fate, link.lines)
         if fate and link.lines and citation.status == "unknown":
             excerpt = self._by_key.get(fate.entry.key)
             meant = excerpt.lines_at(link.lines) if excerpt else fate.lines_at(link.lines)
-            return Citation("unknown", link, fate, corrected=meant and self._forwarded(link, fate, meant))
+            return Citation("unknown", link, fate, corrected=self._forwarded(link, fate, meant) if meant else None)
         return citation
 
     def _forwarded(self, link: BookLink, fate: Fate | None, lines: LineRange | None) -> Citation:
@@ -152,9 +143,11 @@ class Citations:
     def _within_an_origin(
         self, commit: str, path: str, cited: LineRange, *, is_inferred: bool = False
     ) -> Citation | None:
+        """The citation of some lines of a file at a commit, if one excerpt holds them all."""
         for excerpt in self._by_path.get(path, ()):
-            own = (excerpt.origin and excerpt.origin.commit) or ""
-            lines = (own.startswith(commit) or commit.startswith(own)) and excerpt.lines_at(cited)
+            assert excerpt.origin and excerpt.origin.commit
+            is_that_commit = excerpt.origin.commit.startswith(commit) or commit.startswith(excerpt.origin.commit)
+            lines = excerpt.lines_at(cited) if is_that_commit else None
             # In a diff, lines that the file lacks may stand between them.
             if lines and lines[1] - lines[0] == cited[1] - cited[0]:
                 numbers = tuple(range(lines[0], lines[1] + 1))
@@ -162,6 +155,11 @@ class Citations:
                     "ok", None, None, self.keys.of_excerpt(excerpt), excerpt, numbers, is_inferred=is_inferred
                 )
         return None
+
+
+def _on_the_other_branch(name: str) -> str:
+    """A link's name with `main` in place of `master`, or the other way round."""
+    return re.sub(r"/(master|main)/", lambda branch: "/main/" if branch[1] == "master" else "/master/", name, count=1)
 
 
 def read_page(page: DocPage, render: Renderer) -> tuple[Document, list[Link]]:

@@ -170,7 +170,7 @@ class Picker:
         raise self._error(f"has no file {path} at {commit[:12]}{_suggestion(near)}")
 
     def _pick(self, label: str, file: SourceFile, lines: LineRange, commit: str | None = None) -> Pick:
-        """The pick for these lines, less blank ones at either end. Raises SeedbookError if none or too many are left."""
+        """The pick for these lines, less blank ones at either end. Raises SeedbookError for none, or too many."""
         filled = [number for number in range(lines[0], lines[1] + 1) if file.lines[number - 1].strip()]
         if not filled:
             raise self._error(f"{label} is blank")

@@ -7,7 +7,6 @@ from seedbook.base.core.project import ListedRepository, Project
 from seedbook.base.core.upstream import OriginKey, Stamp, UpstreamRecord
 from seedbook.base.git.checkout import Checkout
 from seedbook.base.git.repository import Repository
-from seedbook.tasks.collect.cited import CitedPicker
 from seedbook.tasks.locate.clones import checkout_for
 from seedbook.tasks.locate.revisions import NothingPushed
 from seedbook.tasks.sync.context import LINES_AROUND_A_CITATION
@@ -18,7 +17,7 @@ from seedbook.tasks.sync.syncing import upstream_of
 class ListedCheckout:
     """A listed repository as it stood when it was opened. It answers each question once."""
 
-    def __init__(self, listed: ListedRepository, repository: Repository, project: Project, *, is_preview: bool) -> None:
+    def __init__(self, listed: ListedRepository, repository: Repository, project: Project) -> None:
         """Raises SeedbookError if the repository is damaged, or lacks the listed revision."""
         self.repository = repository
         self._tips = repository.read_tips()
@@ -26,7 +25,6 @@ class ListedCheckout:
             raise SeedbookError(describe(listed.path, "git cannot read the commit at HEAD; try `git fsck`"))
         self._is_given = listed.revision is not None
         self.checkout = checkout_for(project, repository, listed.revision or "HEAD")
-        self.picker = CitedPicker(self.checkout, project, with_unpushed=is_preview)
         self.problems = Problems()
         """What there is to say about the repository as a whole."""
         self._upstream: tuple[Checkout, Stamp] | None = None

@@ -64,7 +64,7 @@ export function isUnpublished(id) {
  * @param {string} key
  */
 export function isTransient(key) {
-  return settings.transient?.includes(key);
+  return settings.transient.includes(key);
 }
 
 export function searchUrl() {
