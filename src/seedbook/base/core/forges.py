@@ -156,12 +156,6 @@ def commit_url(origin: Origin, commit: str, forges: Mapping[str, str]) -> str | 
     return url + forge.commit.format(quote(commit)) if forge else None
 
 
-def pull_request_url(origin: Origin, number: int, forges: Mapping[str, str]) -> str | None:
-    """The same for a pull request."""
-    url, forge = _web_repository(origin, forges)
-    return url + forge.pull_request.format(number) if forge else None
-
-
 def pull_request_link(origin: Origin, commit: Commit, forges: Mapping[str, str]) -> PullRequestLink | None:
     """The name and page of the pull request that brought a commit in, if it has one and the forge is known."""
     url, forge = _web_repository(origin, forges)

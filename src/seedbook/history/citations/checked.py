@@ -8,11 +8,10 @@ import yaml
 
 from seedbook.base.core.front_matter import front_matter
 from seedbook.base.core.problems import Problems
-from seedbook.base.core.verdicts import Commit, Edit, Verdict
+from seedbook.base.core.verdicts import SIGN_OFF_LENGTH, Commit, Edit, Verdict
 from seedbook.history.citations.documents import Document
 from seedbook.history.citations.gfm import lines_of
 
-SIGN_OFF_LENGTH = 12
 _HASH = re.compile(r"[0-9a-f]{4,64}")
 _NUMBER_AFTER_A_VALUE = re.compile(r" +#\d.*")
 _DATED_COMMENT = re.compile(r"\s*# \d{4}-\d\d-\d\d .*")
@@ -41,10 +40,6 @@ class Checked(NamedTuple):
     first_entry: str | None = None
     """The line of the first entry, if that is not the heading."""
 
-    def entry_for(self, commit: Commit) -> SignOff | None:
-        """The entry that lists a commit by its hash."""
-        return next((each for each in self.entries if each.names(commit)), None)
-
     def entry_of(self, edit: Edit, verdict: Verdict) -> SignOff | None:
         """The entry that signs off one edit of a verdict: by its hash, or by the key of this or a later state."""
         if not self.entries:
@@ -53,7 +48,8 @@ class Checked(NamedTuple):
         commits = [each.commit.hash for each in history]
         from_this_on = history[commits.index(edit.commit.hash) :] if edit.commit.hash in commits else ()
         keys = [*(each.sign_off for each in from_this_on), verdict.sign_off]
-        return self.entry_for(edit.commit) or self._entry_with_a_key(keys)
+        by_hash = next((each for each in self.entries if each.names(edit.commit)), None)
+        return by_hash or self._entry_with_a_key(keys)
 
     def entry_of_state(self, verdict: Verdict) -> SignOff | None:
         """The entry that signs some lines off as they are now, by their key."""
@@ -72,10 +68,7 @@ class Checked(NamedTuple):
             return False
         if not (verdict.has_all_commits and verdict.edits):
             return True
-        unread = self.unread(verdict.edits, verdict, among)
-        # Where the cited lines were all comments, a change to comments is what matters.
-        comments_matter = verdict.comments_only or verdict.status == "gone"
-        return any(comments_matter or not edit.comments_only for edit in unread)
+        return not all(edit.is_harmless for edit in self.unread(verdict.edits, verdict, among))
 
     def unread(self, edits: Iterable[Edit], verdict: Verdict, among: Container[str] | None = None) -> list[Edit]:
         """Those of a verdict's edits that nobody has signed off. With `among`, only the edits by those commits."""

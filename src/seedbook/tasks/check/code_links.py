@@ -65,7 +65,7 @@ class CodeFinding(Finding):
             return super().state
         edits = [edit for edit in self.verdict.edits if edit.commit.hash in self.recent]
         unread = self.unread(edits)
-        if unread and (self.verdict.is_harmless or all(edit.comments_only for edit in unread)):
+        if unread and (self.verdict.is_harmless or all(edit.is_harmless for edit in unread)):
             return "comments only"
         if unread or self.unread(self.verdict.nearby):
             return "changed nearby"
