@@ -278,14 +278,18 @@ def test_a_long_history_shows_what_a_commit_did_once_it_is_unfolded(page, oven, 
 
 
 def test_print_has_the_text_and_each_citation_once(page, oven):
-    page.goto(f"{oven.url}reviews/design/heat/", wait_until="networkidle")
+    page.goto(f"{oven.url}reviews/design/heat/")
     page.emulate_media(media="print")
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     assert page.locator("[data-embed] .sb-code code").evaluate_all(SHOWN) == LINES[5:7]
     changed = [LINES[6], "\tawait(target, limit)"]
     assert page.locator(".sb-history code").evaluate_all(SHOWN) == [*changed, LINES[5], *changed]
     assert page.locator(".sb-appendix .sb-code code").evaluate_all(SHOWN) == [
-        LINES[number - 1] for number in (4, 14, 18, 19, 20, 5, 6)
+        LINES[3],
+        "shut(gas)",
+        *LINES[17:20],
+        "open(gas)",
+        "spark(igniter)",
     ]
     assert page.locator("[data-commit]").evaluate_all(SHOWN) == []
     page.evaluate("dispatchEvent(new Event('afterprint'))")

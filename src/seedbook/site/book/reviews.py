@@ -40,6 +40,10 @@ class State(StrEnum):
     NOT_JUDGED = "not judged"
 
 
+OUT_OF_DATE = (State.CHANGED, State.BROKEN, State.MISTYPED)
+"""The states that a reader should look into."""
+
+
 class PageCitation(NamedTuple):
     """One link of a page, and what it cites."""
 

@@ -12,11 +12,12 @@ from seedbook.seeds.annotate.titles import title_without_term
 from seedbook.site.book.book import Book, Occurrence
 from seedbook.site.book.citations import Citation
 from seedbook.site.book.pages import SHELF_MARKER, Additions
-from seedbook.site.book.reviews import PageCitation, Review, State
+from seedbook.site.book.reviews import OUT_OF_DATE, PageCitation, Review
 from seedbook.site.render.history import history_html
 from seedbook.site.render.labels import short_address, short_citation
 from seedbook.site.render.listing import View, excerpt_html
 from seedbook.site.render.packed import Packed
+from seedbook.site.render.paper import printed_form
 from seedbook.site.render.previews import preview_html
 from seedbook.site.render.reviews import home_html
 from seedbook.site.render.summary import summary_html
@@ -77,9 +78,10 @@ def _link_attributes(
         if not cited.repeats:
             own["data-state"] = distinct.state
         # Paper has the lines already if an embed or the history shows them.
-        is_shown = distinct.state is State.CHANGED or any(each.anchor not in in_sentences for each in distinct.links)
-        if cited is distinct.links[0] and not is_shown:
-            own["data-printed"] = distinct.words or cited.link.section.heading
+        is_embedded = any(each.anchor not in in_sentences for each in distinct.links)
+        is_in_history = review.is_synced and distinct.state in OUT_OF_DATE
+        if cited is distinct.links[0] and not (cited.repeats or is_embedded or is_in_history):
+            own["data-printed"] = printed_form(distinct, review, book)
     return attributes
 
 

@@ -10,9 +10,9 @@ from seedbook.base.core.origin import Origin
 from seedbook.base.core.urls import Urls
 from seedbook.base.core.verdicts import Commit, Edit
 from seedbook.site.book.book import Book
-from seedbook.site.book.reviews import DistinctCitation, Review, State
+from seedbook.site.book.reviews import OUT_OF_DATE, DistinctCitation, Review, State
 from seedbook.site.render.difference import Difference, difference_from_cited, patch_html
-from seedbook.site.render.labels import short_address
+from seedbook.site.render.labels import name_of, short_address
 from seedbook.site.render.packed import Packed
 from seedbook.site.render.summary import commits_judged_by
 from seedbook.site.render.templating import render_template
@@ -23,7 +23,6 @@ HISTORY_TITLE = "Since this was written"
 
 _MOST_UNPACKED_COMMITS = 50
 """In a longer history, what each commit did needs a script to show."""
-_OPEN = (State.CHANGED, State.BROKEN, State.MISTYPED)
 _FOLDED = {
     State.NEARBY: "changed nearby",
     State.COMMENTS_ONLY: "changed in comments only",
@@ -65,7 +64,7 @@ def history_html(review: Review, book: Book, urls: Urls, packed: Packed) -> Mark
         anchor=HISTORY_ANCHOR,
         title=HISTORY_TITLE,
         as_of=commits_judged_by(review),
-        changed=entries(*_OPEN),
+        changed=entries(*OUT_OF_DATE),
         folded=[(words, found) for state, words in _FOLDED.items() if (found := entries(state))],
         unchanged=len(review.having(State.UNCHANGED)),
         standing=len(review.having(State.STANDING)),
@@ -79,10 +78,9 @@ def history_html(review: Review, book: Book, urls: Urls, packed: Packed) -> Mark
 
 def _entry(cited: DistinctCitation, review: Review, book: Book) -> _Entry:
     citation = cited.citation
-    name, origin, difference = cited.words, None, None
+    origin, difference = None, None
     if citation.key and citation.lines:
         here = book.by_key[citation.key]
-        name = name or here.annotated.title
         origin = here.excerpt.origin_of(citation.lines)
         if citation.verdict.is_stale:
             difference = difference_from_cited(here.annotated, citation.lines, citation.verdict)
@@ -91,7 +89,7 @@ def _entry(cited: DistinctCitation, review: Review, book: Book) -> _Entry:
         for section, links in groupby(cited.links, lambda each: each.link.section)
     ]
     commits = commits_of(citation.verdict, review.checked)
-    return _Entry(cited, name or "A link to the book", origin, sections, difference, commits)
+    return _Entry(cited, name_of(cited, book), origin, sections, difference, commits)
 
 
 def _commit_anchors() -> Callable[[Commit], str]:

@@ -1,4 +1,4 @@
-"""Shortens a bare address in a sentence to `path:lines`, as GitHub does."""
+"""What pages call a citation: its name in a list, and `path:lines` for a bare address, as on GitHub."""
 
 from markupsafe import Markup, escape
 
@@ -7,6 +7,15 @@ from seedbook.base.core.origin import Origin
 from seedbook.base.core.phrases import place_name
 from seedbook.site.book.book import Book
 from seedbook.site.book.citations import Citation
+from seedbook.site.book.reviews import DistinctCitation
+
+
+def name_of(cited: DistinctCitation, book: Book) -> str:
+    """What a list calls a citation: the words of a link to it, or else its excerpt's title."""
+    if cited.words:
+        return cited.words
+    key = cited.citation.key
+    return book.by_key[key].annotated.title if key else "A link to the book"
 
 
 def short_citation(citation: Citation) -> Markup:

@@ -13,7 +13,7 @@ from seedbook.base.core.project import REVIEWS_FOLDER, is_readme
 from seedbook.base.core.urls import REVIEWS_PAGE, Urls
 from seedbook.site.book.book import Book
 from seedbook.site.book.pages import RenderedPage
-from seedbook.site.book.reviews import Review, State
+from seedbook.site.book.reviews import OUT_OF_DATE, Review
 from seedbook.site.render.indexes import shelf
 from seedbook.site.render.page import Page
 from seedbook.site.render.summary import flags_of, tally_of
@@ -51,7 +51,7 @@ class _Row(NamedTuple):
     @property
     def changed(self) -> int:
         """How many of its citations are out of date."""
-        return len(self.review.having(State.CHANGED, State.BROKEN, State.MISTYPED))
+        return len(self.review.having(*OUT_OF_DATE))
 
 
 def reviews_page(book: Book) -> Page:

@@ -1,6 +1,5 @@
-// Paper cannot be pointed at, so there the previews follow the text: of each citation that nothing else shows.
+// Paper cannot be pointed at, so there the lines of each citation that nothing else shows follow the text.
 import { element } from "../site.js";
-import { pieceOf } from "./packed.js";
 
 addEventListener("beforeprint", () => {
   const links = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("a[data-printed]"));
@@ -9,8 +8,11 @@ addEventListener("beforeprint", () => {
   const title = followsChanges ? "The other cited code" : "The cited code";
   const appendix = element("section", { class: "sb-appendix" }, element("h2", {}, title));
   for (const link of links) {
-    appendix.append(element("h3", {}, link.dataset.printed || link.textContent));
-    appendix.insertAdjacentHTML("beforeend", pieceOf(link.id));
+    /** @type {[name: string, facts: string, code: string]} */
+    const [name, facts, code] = JSON.parse(link.dataset.printed ?? "");
+    const lines = code.split("\n").map((line) => element("code", {}, line));
+    appendix.append(element("h3", {}, name), element("p", {}, facts));
+    if (code) appendix.append(element("div", { class: "sb-patch sb-code sb-aside" }, ...lines));
   }
   links[0].closest("article")?.append(appendix);
   addEventListener("afterprint", () => appendix.remove(), { once: true });
