@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from heapq import heappop, heappush
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 _ALIKE = 0.5
@@ -53,37 +53,46 @@ def pair_lines(
     return pairs.result()
 
 
+class _Layout(NamedTuple):
+    """How far a line is indented, and whether it closes a block and opens one."""
+
+    depth: int
+    closes: bool
+    opens: bool
+
+
 class _Version:
     """The lines of one version that are not blank, with their layout. A *place* counts only those lines."""
 
     def __init__(self, lines: Sequence[str], keys: Sequence[Hashable] | None) -> None:
         keys = [line.strip() for line in lines] if keys is None else keys
-        self.indexes = [index for index, key in enumerate(keys) if key]
-        self.keys = [keys[index] for index in self.indexes]
-        self.lines = [lines[index] for index in self.indexes]
+        self.indexes = list(compress(range(len(keys)), keys))
+        self.keys = list(filter(None, keys))
+        self.lines = list(compress(lines, keys))
         self.counts = Counter(self.keys)
-        self._depths = [len(line) - len(line.lstrip()) for line in self.lines]
-        self.partners = self._bracket_partners()
-        """For the first line of a block its last, and for the last its first."""
+
+    def partner_of(self, place: int) -> int:
+        """For the first line of a block its last, and for the last its first. -1 for any other line."""
+        if not 0 <= place < len(self.lines):
+            return -1
+        depth, closes, opens = _layout(self.lines[place])
+        if not (closes or opens):
+            return -1
+        for other in range(place - 1, -1, -1) if closes else range(place + 1, len(self.lines)):
+            layout = _layout(self.lines[other])
+            if layout.depth == depth and (layout.opens or layout.closes):
+                is_partner = layout.opens if closes else layout.closes
+                return other if is_partner else -1
+        return -1
 
     def bond_above(self, place: int) -> int:
         """How firmly a line is bound to the one above it: more in a deeper block, and less across a blank line."""
         if not 0 < place < len(self.lines):
             return -1
         is_adjacent = self.indexes[place] - self.indexes[place - 1] == 1
-        return 2 * max(self._depths[place - 1], self._depths[place]) + (1 if is_adjacent else 0)
-
-    def _bracket_partners(self) -> dict[int, int]:
-        partners: dict[int, int] = {}
-        open_by_depth: dict[int, int] = {}
-        for place, (line, depth) in enumerate(zip(self.lines, self._depths, strict=True)):
-            if line.startswith(("}", ")", "]"), depth) and depth in open_by_depth:
-                opener = open_by_depth.pop(depth)
-                partners[opener] = place
-                partners[place] = opener
-            if line.endswith(("{", "(", "[")):
-                open_by_depth[depth] = place
-        return partners
+        return 2 * max(_layout(self.lines[place - 1]).depth, _layout(self.lines[place]).depth) + (
+            1 if is_adjacent else 0
+        )
 
 
 class _Gap(NamedTuple):
@@ -102,14 +111,25 @@ class _Pairs:
         self._old, self._new = old, new
         self._old_of = {-1: -1, len(new.keys): len(old.keys)}
         self._taken = set(self._old_of.values())
+        self._free = set(range(len(new.keys)))
+        """The new lines that have no pair."""
 
     def add_anchors(self) -> None:
-        """Pairs each line that has a word, and that both versions have once."""
+        """Pairs each line that has a word and that both versions have once, and all between two that reads the same."""
         old, new = self._old, self._new
-        unique = {key: place for place, key in enumerate(old.keys) if old.counts[key] == 1}
-        for place, key in enumerate(new.keys):
-            if key in unique and new.counts[key] == 1 and _WORD.search(new.lines[place]):
-                self._add(unique[key], place)
+        places = dict(zip(old.keys, range(len(old.keys)), strict=True))
+        anchors = [
+            (places[key], place)
+            for place, key in enumerate(new.keys)
+            if new.counts[key] == 1 == old.counts.get(key) and _words(new.lines[place])
+        ]
+        self._old_of.update((place, was) for was, place in anchors)
+        for (old_above, above), (old_below, below) in pairwise([(-1, -1), *anchors, (len(old.keys), len(new.keys))]):
+            is_as_long = below - above == old_below - old_above > 1
+            if is_as_long and old.keys[old_above + 1 : old_below] == new.keys[above + 1 : below]:
+                self._old_of.update(zip(range(above + 1, below), range(old_above + 1, old_below), strict=True))
+        self._taken.update(self._old_of.values())
+        self._free.difference_update(self._old_of)
 
     def add_edits(self, least_likeness: float, *, only_unshared: bool = False) -> None:
         """Pairs the most alike lines of each gap, in their order.
@@ -136,8 +156,9 @@ class _Pairs:
     def add_tied_lines(self) -> None:
         """Extends every pair through the equal lines beside it, along the firmest bonds first."""
         ties: list[tuple[float, int, int, int]] = []
-        for new, old in list(self._old_of.items()):
-            self._offer_ties(old, new, ties)
+        beside = {other for place in self._free for other in (place - 1, place + 1, self._new.partner_of(place))}
+        for new in beside - self._free:
+            self._offer_ties(self._old_of[new], new, ties)
         while ties:
             _, _, old, new = heappop(ties)
             if self._are_free(old, new):
@@ -170,6 +191,7 @@ class _Pairs:
     def _add(self, old: int, new: int) -> None:
         self._old_of[new] = old
         self._taken.add(old)
+        self._free.discard(new)
 
     def _are_free(self, old: int, new: int) -> bool:
         is_inside = 0 <= old < len(self._old.keys) and 0 <= new < len(self._new.keys)
@@ -177,7 +199,7 @@ class _Pairs:
 
     def _offer_ties(self, old: int, new: int, ties: list[tuple[float, int, int, int]]) -> None:
         """Queues the lines that a pair could tie: the other ends of its blocks, and its equal neighbours."""
-        old_partner, new_partner = self._old.partners.get(old, -1), self._new.partners.get(new, -1)
+        old_partner, new_partner = self._old.partner_of(old), self._new.partner_of(new)
         if self._are_free(old_partner, new_partner):
             is_equal = self._old.keys[old_partner] == self._new.keys[new_partner]
             is_edited_opener = old_partner < old and new_partner < new and self._are_unshared(old_partner, new_partner)
@@ -193,12 +215,12 @@ class _Pairs:
         return self._old.keys[old] not in self._new.counts and self._new.keys[new] not in self._old.counts
 
     def _gaps(self) -> Iterator[_Gap]:
-        for above, below in pairwise(sorted(self._old_of)):
-            if below - above > 1:
-                old_above, old_below = self._old_of[above], self._old_of[below]
-                olds = {*self._free_run(old_above, _DOWN), *self._free_run(old_below, _UP)}
-                is_in_place = sorted(olds) == list(range(old_above + 1, old_below)) and old_above < old_below
-                yield _Gap(sorted(olds), range(above + 1, below), is_in_place)
+        firsts = sorted(place for place in self._free if place - 1 not in self._free)
+        lasts = sorted(place for place in self._free if place + 1 not in self._free)
+        for first, last in zip(firsts, lasts, strict=True):
+            above, below = self._old_of[first - 1], self._old_of[last + 1]
+            olds = sorted({*self._free_run(above, _DOWN), *self._free_run(below, _UP)})
+            yield _Gap(olds, range(first, last + 1), above < below and olds == list(range(above + 1, below)))
 
     def _free_run(self, start: int, way: int) -> Iterator[int]:
         """The old lines without a pair that follow a line, or that precede it."""
@@ -229,6 +251,12 @@ class _Pairs:
                         yield likeness, old, new
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=16384)
+def _layout(line: str) -> _Layout:
+    text = line.strip()
+    return _Layout(len(line) - len(line.lstrip()), text.startswith(("}", ")", "]")), text.endswith(("{", "(", "[")))
+
+
+@lru_cache(maxsize=16384)
 def _words(line: str) -> frozenset[str]:
     return frozenset(_WORD.findall(line))

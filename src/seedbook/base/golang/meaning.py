@@ -19,9 +19,12 @@ def meanings_of(lines: Sequence[str]) -> list[str]:
 
     A `//go:` directive and a `// +` marker count as code.
     """
-    has_long_literal = any("`" in line or "/*" in line for line in lines)
-    inside = openings(lines) if has_long_literal else {}
-    return [_meaning(line, inside.get(number, Opening.CODE)) for number, line in enumerate(lines, 1)]
+    meanings, text = list(map(_meaning, lines)), "\n".join(lines)
+    if "`" in text or "/*" in text:
+        for number, opening in openings(lines).items():
+            if number <= len(lines):
+                meanings[number - 1] = _meaning(lines[number - 1], opening)
+    return meanings
 
 
 def code_of(meaning: str) -> str:
@@ -30,7 +33,7 @@ def code_of(meaning: str) -> str:
 
 
 @lru_cache(maxsize=65536)
-def _meaning(line: str, opening: Opening) -> str:
+def _meaning(line: str, opening: Opening = Opening.CODE) -> str:
     if opening is Opening.COMMENT and not line.strip():
         return ""
     code, comments = [], []

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from itertools import groupby
+from itertools import compress, groupby
 from typing import Literal
 
 from seedbook.base.core.origin import Opening
@@ -56,12 +56,19 @@ class Body:
         """For each line, the named things around it that it cannot leave, though they may be renamed."""
         if self.kind == "file":
             return [headings for _, headings in self._sections]
+        if not self.members:
+            return [()] * len(self.lines)
         return [(self.members[index],) if index in self.members else () for index in range(len(self.lines))]
 
     @cached_property
     def reading(self) -> tuple[str, ...]:
         """The meanings of the lines that are not blank."""
         return tuple(filter(None, self.meanings))
+
+    @cached_property
+    def filled(self) -> Sequence[int]:
+        """The indexes of the lines that are not blank."""
+        return list(compress(range(len(self.lines)), self.meanings))
 
     @cached_property
     def counts(self) -> Mapping[str, int]:

@@ -1,8 +1,11 @@
 """Where two forms of the same lines differ, told in the line numbers of the origin."""
 
-from collections.abc import Container, Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Container, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress, count
+from operator import ne
 from typing import NamedTuple
 
 from seedbook.base.core.alignment import replacements
@@ -85,51 +88,78 @@ class Difference:
 
 def differences_between(old: Form, new: Form) -> list[Difference]:
     """Each place where a line was removed, added, edited or moved."""
-    ours, theirs = _lines(old, new), _lines(new, old)
-    gaps = list(replacements([line[:2] for line in ours], [line[:2] for line in theirs]))
-    departed = {ours[index].descent for removed, _ in gaps for index in removed} - {None}
+    ours, theirs = _Text(old, new), _Text(new, old)
+    gaps = [(ours.lines_at(gone), theirs.lines_at(come), come.start) for gone, come in _gaps(ours.keys, theirs.keys)]
+    departed = {line.descent for removed, _, _ in gaps for line in removed} - {None}
     differences = []
-    for removed, added in gaps:
-        gone, come = ours[removed.start : removed.stop], theirs[added.start : added.stop]
-        reaches = {line.reach for line in (*gone, *come)}
-        if added.start and any(line.descent in departed for line in come) and not gone:
-            # A line that moved here also parts those around it.
-            reaches.add((theirs[added.start - 1].reach[1] // 1 + 0.5,) * 2)
-        differences.append(Difference(gone, come, sorted(reaches)))
+    for removed, added, start in gaps:
+        reaches = {line.reach for line in (*removed, *added)}
+        if not removed and any(line.descent in departed for line in added):
+            reaches.add(theirs.place_before(start))  # a line that moved here also parts those around it
+        differences.append(Difference(removed, added, sorted(reaches)))
     return differences
 
 
-def _lines(form: Form, other: Form) -> list[Line]:
+def _gaps(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[tuple[range, range]]:
+    """The indexes at which two lists differ. Most differ in a small part, so their common ends are cut off first."""
+    start = next(compress(count(), map(ne, old, new)), min(len(old), len(new)))
+    rest = min(len(old), len(new)) - start
+    end = min(rest, next(compress(count(), map(ne, reversed(old), reversed(new))), rest))
+    gaps = replacements(old[start : len(old) - end], new[start : len(new) - end])
+    return [(range(start + a.start, start + a.stop), range(start + b.start, start + b.stop)) for a, b in gaps]
+
+
+class _Text:
     """The lines of a form's parts in the origin's order, less those of the parts that another form has just so."""
-    shared = {(id(each.descents), each.part.constraint.meaning) for each in other.present}
-    lines: list[Line] = []
-    parted = [passage[0] for passage in form.passages[1:]]
-    for each, place in _in_order(form):
-        if any(each is first for first in parted):
-            lines.append(Line(None, f"parted at {place}", each, _PARTING, (place, place)))
-        if (id(each.descents), each.part.constraint.meaning) not in shared:
-            lines += _lines_of(each, place)
-    return lines
+
+    def __init__(self, form: Form, other: Form) -> None:
+        self.keys: list[tuple[Descent, str]] = []
+        """What each line is compared by."""
+        self._starts: list[int] = []
+        self._runs: list[tuple[Followed, float, Sequence[int]]] = []
+        """For each run of keys: its part, the place of the origin before that, and the offset of each line there."""
+        shared = {(id(each.descents), each.part.constraint.meaning) for each in other.present}
+        parted = {id(passage[0]) for passage in form.passages[1:]}
+        for each, place in _in_order(form):
+            meanings, constraint = each.part.body.meanings, each.part.constraint.meaning
+            if id(each) in parted:
+                self._add(each, place, [_PARTING], [(None, f"parted at {place}")])
+            if (id(each.descents), constraint) in shared:
+                continue
+            if constraint:
+                self._add(each, place, [_CONSTRAINT], [(None, f"//go:build {constraint}")])
+            self._add(each, place, each.part.body.filled, compress(zip(each.descents, meanings, strict=True), meanings))
+
+    def lines_at(self, indexes: range) -> list[Line]:
+        """These lines in full."""
+        lines: list[Line] = []
+        for index in indexes:
+            run = bisect_right(self._starts, index) - 1
+            (descent, meaning), (holder, _, offsets) = self.keys[index], self._runs[run]
+            follows_an_added_one = lines and index > self._starts[run] and not lines[-1].descent
+            reach = descent or (lines[-1].reach if follows_an_added_one else self.place_before(index))
+            lines.append(Line(descent, meaning, holder, offsets[index - self._starts[run]], reach))
+        return lines
+
+    def place_before(self, index: int) -> Reach:
+        """The place between two lines of the origin at which a line stands: right below the last that has a descent."""
+        run = bisect_right(self._starts, index) - 1
+        above = (self.keys[each][0] for each in range(index - 1, self._starts[run] - 1, -1))
+        place = next((descent[1] + 0.5 for descent in above if descent), self._runs[run][1])
+        return place, place
+
+    def _add(self, holder: Followed, place: float, offsets: Sequence[int], keys: Iterable[tuple[Descent, str]]) -> None:
+        self._starts.append(len(self.keys))
+        self._runs.append((holder, place, offsets))
+        self.keys += keys
 
 
 def _in_order(form: Form) -> list[tuple[Followed, float]]:
     """Each part with the place of the origin just before it."""
     placed = []
     for passage in form.passages:
-        end = 0
+        above = passage[0]
         for each in passage:
-            placed.append((each, min(each.holds) - 0.5 if each.holds else end + 0.5))
-            end = max(each.holds, default=end)
+            placed.append((each, min(each.holds) - 0.5 if each.holds else max(above.holds) + 0.5))
+            above = each if each.holds else above
     return sorted(placed, key=lambda pair: pair[1])
-
-
-def _lines_of(holder: Followed, place: float) -> Iterator[Line]:
-    above: Reach = place, place
-    if constraint := holder.part.constraint.meaning:
-        yield Line(None, f"//go:build {constraint}", holder, _CONSTRAINT, above)
-    for offset, (descent, meaning) in enumerate(zip(holder.descents, holder.part.body.meanings, strict=True)):
-        if descent:
-            yield Line(descent, meaning, holder, offset, descent)
-            above = (descent[1] + 0.5,) * 2
-        elif meaning:
-            yield Line(None, meaning, holder, offset, above)

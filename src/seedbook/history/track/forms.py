@@ -3,10 +3,11 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import repeat
 from typing import NamedTuple
 
 from seedbook.base.core.origin import LineRange
-from seedbook.base.core.pairing import Pairing, pair_lines
+from seedbook.base.core.pairing import pair_lines
 from seedbook.history.track.bodies import Body
 from seedbook.history.track.outlines import Outline, Part
 
@@ -74,19 +75,19 @@ def carried(old: Followed, successors: Sequence[Part]) -> list[Followed]:
     """Passes a part's lines on to the parts that it has become. Those that are lost stay with the first."""
     if len(successors) == 1 and successors[0].body is old.part.body:
         return [Followed(successors[0], old.descents, old.holds)]
-    pairing = paired(old.part.body, tuple(each.body for each in successors))
-    descents: list[Descent] = [None] * sum(len(each.body.lines) for each in successors)
-    for index, was in pairing.kept.items():
-        descents[index] = old.descents[was]
+    pairing = _paired(old.part.body, tuple(each.body for each in successors))
+    known = [*old.descents, None]  # so that the index -1 gives no descent
+    descents = list(map(known.__getitem__, pairing.sources))
     for index, (first, last) in pairing.edited.items():
         descents[index] = _hull(old.descents[first : last + 1])
 
     followed, start = [], 0
     for part in successors:
-        own = descents[start : start + len(part.body.lines)]
-        written = frozenset(index for index in range(len(own)) if start + index not in pairing.kept)
+        stop = start + len(part.body.lines)
+        own = descents[start:stop]
+        written = frozenset(index - start for index in pairing.written if start <= index < stop)
         followed.append(Followed(part, own, old.holds & _numbers(own) if start else old.holds, written))
-        start += len(part.body.lines)
+        start = stop
     own_form, *others = followed
     taken = frozenset().union(*(each.holds for each in others))
     return [own_form._replace(holds=own_form.holds - taken) if taken else own_form, *others]
@@ -116,8 +117,18 @@ def in_passages(parts: Iterable[Followed], file_at: Callable[[str], Outline | No
     return sorted(passages, key=lambda passage: min(passage[0].holds)) if len(passages) > 1 else passages
 
 
-@lru_cache(maxsize=64)  # the ranges in one declaration ask in turn
-def paired(old: Body, new: tuple[Body, ...]) -> Pairing:
+class _Pairing(NamedTuple):
+    """Where each line of some new bodies comes from, by index."""
+
+    sources: Sequence[int]
+    """For each line the old one that it is, or else -1."""
+    edited: Mapping[int, LineRange]
+    written: Sequence[int]
+    """The lines that were added or edited."""
+
+
+@lru_cache(maxsize=1024)  # each walk through a declaration asks the same, and so does the commit behind a merge
+def _paired(old: Body, new: tuple[Body, ...]) -> _Pairing:
     """Pairs a body's lines with those of its new form and of any others, which are counted as one text.
 
     A line that it had once, and that its new form has once, is that line. The others only have its twins.
@@ -130,7 +141,12 @@ def paired(old: Body, new: tuple[Body, ...]) -> Pairing:
         meanings.append(f"twin of {meaning}" if is_twin else meaning)
     scopes = [scope for body in new for scope in body.scopes]
     lasting = {name for scope in set(old.scopes) for name in scope} & {name for scope in set(scopes) for name in scope}
-    return pair_lines(old.lines, lines, _keys(old.meanings, old.scopes, lasting), _keys(meanings, scopes, lasting))
+    kept, edited = pair_lines(
+        old.lines, lines, _keys(old.meanings, old.scopes, lasting), _keys(meanings, scopes, lasting)
+    )
+    sources = list(map(kept.get, range(len(lines)), repeat(-1)))
+    written = [index for index in range(len(lines)) - kept.keys() if meanings[index]]
+    return _Pairing(sources, edited, written)
 
 
 def _keys(meanings: Sequence[str], scopes: Sequence[tuple[str, ...]], lasting: set[str]) -> Sequence[Hashable]:

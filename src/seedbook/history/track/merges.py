@@ -63,7 +63,8 @@ class Merges:
     def _own_differences(self, stride: Stride, walk: Walk) -> Iterator[tuple[str, list[Difference]]]:
         """Each commit of a merge's branch that changed the form, with what its own diff did to it."""
         paths = sorted(_paths_of(stride))
-        forms: dict[tuple[str | None, ...], Form] = {}
+        versions = {each.part.path: each.part.version for each in stride.before.present}
+        forms: dict[tuple[str | None, ...], Form] = {tuple(map(versions.get, paths)): stride.before}
         """By the versions of those files."""
         for commit in self._brought[stride.start, stride.position]:
             changes: Mapping[str, FileChange] = self._changes.get(commit, {})
@@ -71,8 +72,9 @@ class Merges:
                 continue
             [parent] = self._history.parents[commit]
             move = Move(self._outlines, parent, commit, changes, paths)
+            back = {path: FileChange(path, versions[path], move.blob("old", path)) for path in versions}
             before = forms.get(tuple(move.blob("old", path) for path in paths))
-            before = before or walk.moved(stride.before, Move(self._outlines, stride.start, parent, among=paths))
+            before = before or walk.moved(stride.before, Move(self._outlines, stride.start, parent, back, paths))
             after = forms[tuple(move.blob("new", path) for path in paths)] = walk.moved(before, move)
             if not after.reads_like(before):
                 yield commit, differences_between(before, after)

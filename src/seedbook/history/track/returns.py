@@ -1,66 +1,89 @@
 """Gives its identity back to each line that was removed or edited, and that a move has written again.
 
-Only a line that the move wrote can have come back. A twin that was there before stays another line.
+Only a line that the move wrote can have come back, so a twin that was there before stays another line. A repeated line
+is back only right below its old neighbour, or right above one that is back too. Otherwise the check of a new call would
+pass for that of a removed one.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-from seedbook.history.track.forms import Followed, Form, paired
+from seedbook.history.track.bodies import Body
+from seedbook.history.track.forms import Followed, Form
 
 
 def with_returned_lines(parts: Sequence[Followed], origin: Form) -> list[Followed]:
     """The parts, in which each line of the origin that is back in its declaration descends from itself again."""
-    written = {each.part.body.meanings[index] for each in parts for index in each.written} - {""}
-    candidates = {number for number, meaning in origin.meanings.items() if meaning in written} if written else set()
-    lost = candidates.difference(*(_standing_lines(each, origin) for each in parts)) if candidates else set()
     parts = list(parts)
     for at in range(len(parts)):
-        for source in origin.present if lost else ():
-            if parts[at].written and not source.holds.isdisjoint(parts[at].holds):
-                returned = _returned_lines(source, parts[at], lost)
-                numbers = frozenset(returned.values())
-                parts = [_without(numbers, each) for each in parts] if numbers else parts
-                parts[at] = _with(returned, parts[at]) if numbers else parts[at]
-                lost -= numbers
+        for source in origin.present if parts[at].written else ():
+            if source.holds.isdisjoint(parts[at].holds):
+                continue
+            if returned := _Returns(source, parts[at], parts).find():
+                parts = [_without(frozenset(returned.values()), each) for each in parts]
+                parts[at] = _with(returned, parts[at])
     return parts
 
 
-def _standing_lines(followed: Followed, origin: Form) -> set[int]:
-    """The lines of the origin that a part has unchanged."""
-    lines = zip(followed.descents, followed.part.body.meanings, strict=True)
-    return {old[0] for old, meaning in lines if old and old[0] == old[1] and origin.meanings[old[0]] == meaning}
+class _Returns:
+    """Looks for the lost lines of one of the origin's parts, among those that a move wrote in what it has become."""
+
+    def __init__(self, source: Followed, now: Followed, parts: Sequence[Followed]) -> None:
+        self._source, self._now, self._parts = source, now, parts
+        self._old, self._new = source.part.body, now.part.body
+        self._found: dict[int, int] = {}
+        """For each line that is back, by its index now, its index at the origin."""
+
+    def find(self) -> dict[int, int]:
+        """By its index now, the origin's number of each line that is back."""
+        old, new = self._old, self._new
+        written = sorted(index for index in self._now.written if new.meanings[index] in old.counts)
+        for index in written:
+            meaning = new.meanings[index]
+            if old.counts[meaning] == new.counts[meaning] == 1 and any(map(str.isalnum, meaning)):
+                self._take(index, old.meanings.index(meaning))
+        anchors = dict(self._found)
+        for index in written:
+            if (neighbour := self._old_index_of(_beside(index, new, -1))) is not None:
+                self._take(index, _beside(neighbour, old, 1))
+        for anchor, was in anchors.items():
+            self._take_those_above(anchor, was)
+        return {index: self._source.part.first + was for index, was in self._found.items()}
+
+    def _take_those_above(self, index: int, was: int) -> None:
+        above, was_above = _beside(index, self._new, -1), _beside(was, self._old, -1)
+        while above is not None and was_above is not None and self._take(above, was_above):
+            above, was_above = _beside(above, self._new, -1), _beside(was_above, self._old, -1)
+
+    def _old_index_of(self, index: int | None) -> int | None:
+        """The index at the origin of the line that one now is, or has replaced."""
+        if index is None:
+            return None
+        if index in self._found:
+            return self._found[index]
+        descent = self._now.descents[index]
+        return descent[1] - self._source.part.first if descent and descent[1] in self._source.holds else None
+
+    def _take(self, index: int, was: int | None) -> bool:
+        """Notes that a line is back, if the move wrote it, it reads the same, and the old one stands nowhere else."""
+        old, new = self._old, self._new
+        if was is None or index not in self._now.written or index in self._found:
+            return False
+        if (new.meanings[index], new.scopes[index]) != (old.meanings[was], old.scopes[was]):
+            return False
+        if was in self._found.values() or self._stands(was):
+            return False
+        self._found[index] = was
+        return True
+
+    def _stands(self, was: int) -> bool:
+        line = self._source.descents[was], self._old.meanings[was]
+        return any(line in zip(each.descents, each.part.body.meanings, strict=True) for each in self._parts)
 
 
-def _returned_lines(source: Followed, now: Followed, lost: set[int]) -> dict[int, int]:
-    """By its index in a part, the number of each lost line of one declaration that is back there.
-
-    A repeated line is back only with a line that is not repeated, or right below its old neighbour. Otherwise the
-    check of a new call would pass for that of a removed one.
-    """
-    old, new, first = source.part.body, now.part.body, source.part.first
-    pairs = paired(old, (new,)).kept
-    back = {index: first + was for index, was in pairs.items() if index in now.written and first + was in lost}
-    returned: dict[int, int] = {}
-    for above, run in _runs(back, new.meanings):
-        has_anchor = any(old.counts[new.meanings[index]] == new.counts[new.meanings[index]] == 1 for index in run)
-        is_below_its_neighbour = above in pairs and not any(old.meanings[pairs[above] + 1 : pairs[run[0]]])
-        if has_anchor or is_below_its_neighbour:
-            returned |= {index: back[index] for index in run}
-    return returned
-
-
-def _runs(indexes: Mapping[int, int], meanings: Sequence[str]) -> Iterator[tuple[int, list[int]]]:
-    """The runs that these lines make, blank lines aside, each with the index of the line above it."""
-    above, run = -1, []
-    for index, meaning in enumerate(meanings):
-        if index in indexes:
-            run.append(index)
-        elif meaning:
-            if run:
-                yield above, run
-            above, run = index, []
-    if run:
-        yield above, run
+def _beside(index: int, body: Body, way: int) -> int | None:
+    """The index of the next line of a body that is not blank, upwards for -1 and downwards for 1."""
+    end = len(body.meanings) if way > 0 else -1
+    return next((each for each in range(index + way, end, way) if body.meanings[each]), None)
 
 
 def _without(numbers: frozenset[int], followed: Followed) -> Followed:

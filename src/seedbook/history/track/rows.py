@@ -1,12 +1,13 @@
 """Turns a form into the reading of some of its lines, which is what a trail keeps of it."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from seedbook.base.core.origin import LineRange
-from seedbook.base.core.readings import MARGIN_ROWS, Original, Reading, Row, fingerprint
+from seedbook.base.core.readings import MARGIN_ROWS, Original, Row, fingerprint
 from seedbook.base.golang.meaning import COMMENT_MARK
 from seedbook.history.track.forms import Descent, Followed, Form
 
@@ -29,56 +30,47 @@ class Span(NamedTuple):
     """Whether they are the excerpt's lines, all unchanged, and no others."""
 
 
-class FormIndex:
-    """A form, ready to give the reading of any excerpt in it."""
+def spans_in(form: Form, origin: Form, lines: LineRange) -> list[Span]:
+    """What some lines of the origin have become, in each passage of a form that has any of it."""
+    cited = {number: origin.meanings[number] for number in range(lines[0], lines[1] + 1) if number in origin.meanings}
+    spans = []
+    for passage in form.passages:
+        own = [
+            number
+            for each in passage
+            if not each.holds.isdisjoint(cited)
+            for number, descent in enumerate(each.descents, each.part.first)
+            if descent and lines[0] <= descent[0] and descent[1] <= lines[1]
+        ]
+        if own:
+            spans.append(_span(passage, (own[0], own[-1]), cited))
+    return spans
 
-    def __init__(self, form: Form, origin: Form) -> None:
-        self._form, self._meanings = form, origin.meanings
-        self._passages = [list(_lines_of(passage)) for passage in form.passages]
-        self._places: dict[int, list[tuple[int, int]]] = defaultdict(list)
-        """By the origin's line at which their descent starts, the passage and the index of its lines."""
-        for passage, lines in enumerate(self._passages):
-            for index, line in enumerate(lines):
-                if line.descent:
-                    self._places[line.descent[0]].append((passage, index))
 
-    def reading(self, lines: LineRange) -> Reading:
-        """How these lines of the origin read in the form."""
-        return tuple(span.rows for span in self.spans(lines))
+def _span(passage: Sequence[Followed], lines: LineRange, cited: Mapping[int, str]) -> Span:
+    inside = list(_lines_of(passage, range(lines[0], lines[1] + 1)))
+    is_whole = [line[1:] for line in inside] == [((number, number), meaning) for number, meaning in cited.items()]
+    if not is_whole:
+        above = islice(_lines_of(passage, range(lines[0] - 1, passage[0].part.first - 1, -1)), MARGIN_ROWS)
+        below = islice(_lines_of(passage, range(lines[1] + 1, passage[-1].part.last + 1)), MARGIN_ROWS)
+        inside = [*reversed(list(above)), *inside, *below]
+    return Span(passage[0].part.path, lines, _rows(inside, cited), (inside[0].number, inside[-1].number), is_whole)
 
-    def spans(self, lines: LineRange) -> list[Span]:
-        """What these lines of the origin have become, in each passage that has any of it."""
-        cited = [number for number in range(lines[0], lines[1] + 1) if number in self._meanings]
-        indexes: dict[int, list[int]] = defaultdict(list)
-        for passage, index in (place for number in cited for place in self._places.get(number, ())):
-            if (self._passages[passage][index].descent or lines)[1] <= lines[1]:
-                indexes[passage].append(index)
-        return [self._span(passage, min(some), max(some), cited) for passage, some in sorted(indexes.items())]
 
-    def _span(self, passage: int, first: int, last: int, cited: Sequence[int]) -> Span:
-        lines = self._passages[passage]
-        as_cited = [((number, number), self._meanings[number]) for number in cited]
-        is_whole = [line[1:] for line in lines[first : last + 1]] == as_cited
-        margin = 0 if is_whole else MARGIN_ROWS
-        wider = lines[max(0, first - margin) : last + 1 + margin]
-        path, room = self._form.passages[passage][0].part.path, (wider[0].number, wider[-1].number)
-        return Span(path, (lines[first].number, lines[last].number), self._rows(wider, cited), room, is_whole)
-
-    def _rows(self, lines: Iterable[_Line], cited: Sequence[int]) -> tuple[Row, ...]:
-        """The lines as rows, with one row for each run of cited lines that stand as they did."""
-        following = dict(zip(cited, [*cited[1:], 0], strict=True))
-        rows: list[Row] = []
-        for number, descent, meaning in lines:
-            old = descent[0] if descent and descent[0] == descent[1] else 0
-            if old not in following or self._meanings[old] != meaning:
-                rows.append(Row(number, descent, _fingerprint(meaning)))
-                continue
-            run = rows[-1].descent if rows and not rows[-1].fingerprint else None
-            if run and following[run[1]] == old and number - rows[-1].number == old - run[0]:
-                rows[-1] = Row(rows[-1].number, (run[0], old))
-            else:
-                rows.append(Row(number, descent))
-        return tuple(rows)
+def _rows(lines: Iterable[_Line], cited: Mapping[int, str]) -> tuple[Row, ...]:
+    """The lines as rows, with one row for each run of cited lines that stand as they did."""
+    following = dict(pairwise(cited))
+    rows: list[Row] = []
+    for number, descent, meaning in lines:
+        if not (descent and descent[0] == descent[1] and cited.get(descent[0]) == meaning):
+            rows.append(Row(number, descent, _fingerprint(meaning)))
+            continue
+        run = rows[-1].descent if rows and not rows[-1].fingerprint else None
+        if run and following.get(run[1]) == descent[0] and number - rows[-1].number == descent[0] - run[0]:
+            rows[-1] = Row(rows[-1].number, (run[0], descent[0]))
+        else:
+            rows.append(Row(number, descent))
+    return tuple(rows)
 
 
 def original_of(origin: Form, lines: LineRange) -> Original:
@@ -95,11 +87,14 @@ def original_of(origin: Form, lines: LineRange) -> Original:
     return Original(lines[0], fingerprints, tuple(repeated))
 
 
-def _lines_of(passage: Sequence[Followed]) -> Iterator[_Line]:
-    for part, descents, _, _ in passage:
-        for number, (descent, meaning) in enumerate(zip(descents, part.body.meanings, strict=True), part.first):
-            if meaning:
-                yield _Line(number, descent, meaning)
+def _lines_of(passage: Sequence[Followed], numbers: range) -> Iterator[_Line]:
+    """Those of these lines of a passage that are not blank."""
+    firsts = [each.part.first for each in passage]
+    for number in numbers:
+        part, descents, _, _ = passage[bisect_right(firsts, number) - 1]
+        offset = number - part.first
+        if offset < len(descents) and part.body.meanings[offset]:
+            yield _Line(number, descents[offset], part.body.meanings[offset])
 
 
 @lru_cache(maxsize=16384)

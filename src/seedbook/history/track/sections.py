@@ -7,7 +7,9 @@ several like things the line belongs to, and may be reworded: a heading in Markd
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from seedbook.base.core.files import is_markdown
 from seedbook.base.golang.indent import indent_of
@@ -41,25 +43,46 @@ def _by_indentation(lines: Sequence[str], *, is_yaml: bool) -> list[Section]:
     sections: list[Section] = []
     around: list[tuple[int, Section]] = [(-1, ("", ()))]
     for line in lines:
-        text, depth = line.strip(), indent_of(line)
-        if depth is None or text.startswith(_ASIDE):
+        depth, item, key, section = _line_of(line, is_yaml)
+        if depth is None:
             sections.append(("", ()))
             continue
-        if not is_yaml and (section := _INI_SECTION.match(line)):
-            around = [(-1, (section[0], ()))]
-        if is_yaml and text.startswith("- "):
-            depth += 1  # a list may stand at the depth of its key
+        if section:
+            around = [(-1, (section, ()))]
         while around[-1][0] >= depth:
             around.pop()
         keys, headings = around[-1][1]
-        sections.append((keys, headings))
-        if text.startswith("- "):
-            headings = (*headings, text)
+        sections.append(around[-1][1])
+        if item:
+            headings = (*headings, item)
             around.append((depth, (keys, headings)))
             depth += 1
-        if (key := _KEY.match(text)) and (is_yaml or not _CONTROL.match(text)):
-            around.append((depth, (f"{keys}/{key[1]}", headings)))
+        if key:
+            around.append((depth, (f"{keys}/{key}", headings)))
     return sections
+
+
+class _Line(NamedTuple):
+    """What a line opens for those below it. Each text is empty if it opens no such thing."""
+
+    depth: int | None
+    """None for a blank line and a comment."""
+    item: str = ""
+    key: str = ""
+    section: str = ""
+
+
+@lru_cache(maxsize=32768)
+def _line_of(line: str, is_yaml: bool) -> _Line:
+    text, depth = line.strip(), indent_of(line)
+    if depth is None or text.startswith(_ASIDE):
+        return _Line(None)
+    item = text if text.startswith("- ") else ""
+    key = _KEY.match(text) if is_yaml or not _CONTROL.match(text) else None
+    section = None if is_yaml else _INI_SECTION.match(line)
+    if is_yaml and item:
+        depth += 1  # a list may stand at the depth of its key
+    return _Line(depth, item, key[1] if key else "", section[0] if section else "")
 
 
 def _yaml_documents(lines: Sequence[str]) -> list[tuple[str, Sequence[str]]]:

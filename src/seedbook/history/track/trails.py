@@ -13,7 +13,7 @@ from seedbook.history.track.moves import Outlines
 from seedbook.history.track.patches import confirmed_lines, patches_of
 from seedbook.history.track.ranges import PinnedLines
 from seedbook.history.track.routes import Route, Router
-from seedbook.history.track.rows import FormIndex, Span, original_of
+from seedbook.history.track.rows import Span, original_of, spans_in
 from seedbook.history.track.walk import Stride
 
 
@@ -27,11 +27,10 @@ def trails_of(
     trails = {}
     for route in routes:
         walk = route.walk
-        index = FormIndex(walk.form, walk.origin)
         differences = differences_between(walk.origin, walk.form)
         merged = [each for each in differences if not any(touches(route.unmerged, reach) for reach in each.reaches)]
         for pinned, lines in route.ranges.items():
-            spans = index.spans(lines)
+            spans = spans_in(walk.form, walk.origin, lines)
             trails[pinned] = Trail(
                 original_of(walk.origin, lines),
                 tuple(span.rows for span in spans),
@@ -56,10 +55,12 @@ def _add_steps(
     """Gives each range the steps that concern it, each with its commits."""
     history = router.history
     merges = Merges([stride for route in routes for stride in route.walk.strides], history, outlines)
+    # In the order of history, so that the walks through one merge share the files that are read for it.
+    strides = sorted(
+        ((route, each) for route in routes for each in route.walk.strides), key=lambda pair: pair[1].position
+    )
     shared = [
-        (route, stride, merges.shares_in(stride, _differences_of(stride, route), route.walk))
-        for route in routes
-        for stride in route.walk.strides
+        (route, each, merges.shares_in(each, _differences_of(each, route), route.walk)) for route, each in strides
     ]
     shares = [share for _, _, some in shared for share in some]
     commits = history.described(
@@ -68,11 +69,11 @@ def _add_steps(
     confirmed = confirmed_lines(shares, outlines.checkout.repository) if with_patches else None
     for route, stride, some in shared:
         has_landed = route.landing is None or stride.position >= route.landing
-        index = FormIndex(stride.after, route.walk.origin) if has_landed else None
         for pinned, lines in route.ranges.items():
             changes = tuple(_changes(some, lines, commits, confirmed))
             if changes or stride.position == route.landing:
-                reading = index.reading(lines) if index else None
+                spans = spans_in(stride.after, route.walk.origin, lines)
+                reading = tuple(span.rows for span in spans) if has_landed else None
                 steps[pinned].append(Step(commits[history.line[stride.position]], changes, reading))
 
 
