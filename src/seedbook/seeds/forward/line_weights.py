@@ -16,14 +16,14 @@ _DECLARATION_WEIGHT = 3.0
 _WIDESPREAD_WEIGHT = 0.5
 _STOCK_WEIGHT = 0.2
 _WIDESPREAD = 3
-"""In how many of the book's excerpts."""
+"""A line that so many of the book's excerpts have is widespread."""
 
 
 class LineWeights:
     """Weighs lines by their hashes. One whose text has left the book counts as ordinary."""
 
     def __init__(self, present: Sequence[Entry], texts: Mapping[str, str]) -> None:
-        """`texts` has the arrivals' lines, by hash."""
+        """Takes the book's entries, and by hash the text of each line that has just arrived."""
         distinct = {entry.key: entry.hashes for entry in present}
         self.holders = Counter(line for hashes in distinct.values() for line in set(unpadded(hashes)))
         known = {line_hash("}"): "}", **texts}
@@ -41,9 +41,13 @@ class LineWeights:
         """The weight of the lines that are neither stock nor widespread."""
         return self.weigh(Counter({line: count for line, count in lines.items() if self.weight(line) >= TELLING}))
 
+    def count_worded(self, lines: Bag) -> int:
+        """How many different lines among these weigh anything, as `}` and `return nil` do not."""
+        return sum(1 for line in lines if self.weight(line) > 0)
+
 
 def _weight(line: str, holders: int) -> float:
-    """Nothing for `}` or `return nil`, little for an import, licence or idiom, most for a line that names the code."""
+    """A line's weight: none for `return nil`, little for an import, a licence or an idiom, and most for a signature."""
     line = line.strip()
     if not words([line]):
         return 0.0

@@ -6,7 +6,7 @@ import re
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -46,6 +46,25 @@ class Run(NamedTuple):
     new: Positive
     length: Positive
 
+    @property
+    def old_end(self) -> int:
+        """The number of the first line below the run in the former excerpt."""
+        return self.old + self.length
+
+    @property
+    def shift(self) -> int:
+        """How much higher its lines' numbers are in the successor."""
+        return self.new - self.old
+
+
+class Extent(NamedTuple):
+    """The lines of an excerpt that one function or type takes up."""
+
+    first: Positive
+    last: Positive
+    name: str
+    """A digest of its name, with a method's receiver."""
+
 
 class Entry(NamedTuple):
     """One place where an excerpt stands, or where a former one stood."""
@@ -63,12 +82,23 @@ class Entry(NamedTuple):
     marks: tuple[str, ...] = ()
     """Every `?at=` that means it, once its text has stood in several places."""
     origin: Origin | None = None
-    """Where it is from in that case, or the permalink that its notes give."""
+    """Where it is from if it has marks; otherwise the permalink that its notes give."""
+    layout: str = ""
+    """A letter for each line, which tells its indentation. Releases before 1.1 did not store it."""
+    declares: tuple[Extent, ...] = ()
+    """The functions and types that start in it. Releases before 1.1 did not store them."""
+    tied: bool = False
+    """Whether `pair_lines` made its runs. Releases before 1.1 made them with a plain diff."""
+
+    @property
+    def permalink(self) -> Origin | None:
+        """Its origin, if that is a permalink which its notes give."""
+        return self.origin if self.origin and self.origin.url and self.origin.commit else None
 
     @property
     def path(self) -> str | None:
-        """Its origin's, where the lock has that."""
-        return self.variant if self.variant[:1] not in ("", ":") else None
+        """The path of its file, if its variant is one."""
+        return self.variant if self.variant and not self.variant.startswith(":") else None
 
     @property
     def key(self) -> str:
@@ -88,8 +118,12 @@ class Lock:
 
     def origin_of(self, entry: Entry) -> Origin | None:
         """Where an occurrence came from, as far as the lock alone can tell."""
-        located = (each.origin for each in self.located.get(entry.id, ()) if entry.variant in ("", each.path))
-        return entry.origin or (None if entry.marks else next(filter(None, located), None))
+        if entry.origin or entry.marks:
+            return entry.origin
+        for record in self.located.get(entry.id, ()):
+            if record.origin and entry.variant in ("", record.path):
+                return record.origin
+        return None
 
 
 class _Place(msgspec.Struct, omit_defaults=True):
@@ -101,6 +135,9 @@ class _Place(msgspec.Struct, omit_defaults=True):
     at: Annotated[str, msgspec.Meta(pattern=r"^[0-9a-f]*\Z")] = ""
     marks: tuple[str, ...] = ()
     origin: Origin | None = None
+    layout: Annotated[str, msgspec.Meta(pattern=r"^[a-zA-Z]*\Z")] = ""
+    declares: tuple[Extent, ...] = ()
+    tied: bool = False
 
 
 def line_hash(line: str) -> str:
@@ -111,7 +148,7 @@ def line_hash(line: str) -> str:
 
 
 def unpadded(hashes: Iterable[str]) -> list[str]:
-    """The part of each hash that is blind to the spacing inside its line."""
+    """Of each line's hash, the part that stays the same when only the spacing inside the line changes."""
     return [each[:DIGEST_LENGTH] for each in hashes]
 
 
@@ -121,57 +158,95 @@ def read_lock(path: Path) -> Lock:
         return Lock()
     lines = [(number, line) for number, line in enumerate(_lines_of(path), 1) if line and line[0] != "#"]
     _refuse_unusable(path, lines)
-    places: list[tuple[int, Entry]] = []
-    hashes: dict[str, tuple[str, ...]] = {}
-    located: dict[str, tuple[Located, ...]] = {}
-    resolved: dict[str, tuple[ResolvedLink, ...]] = {}
+    records = _Records()
     for number, line in lines[1:-1]:
         try:
-            match _RECORD.fullmatch(line) and line.split(" ", 2):
-                case ["lines", id_, value] if _HASHES.fullmatch(value):
-                    hashes[id_] = tuple(value.split())
-                case ["located", id_, value] if value.startswith('{"link"'):
-                    link = msgspec.json.decode(value, type=ResolvedLink)
-                    resolved[id_] = tuple(dict.fromkeys([*resolved.get(id_, ()), link]))
-                case ["located", id_, value]:
-                    located[id_] = tuple(dict.fromkeys([*located.get(id_, ()), Located.from_record(json.loads(value))]))
-                case ["excerpt" | "former" as kind, id_, value]:
-                    place = msgspec.convert(json.loads(value), _Place)
-                    places.append((number, Entry(id_, hashes=(), former=kind == "former", **asdict(place))))
-                case None if line in (_HEADER[-1], _END):
-                    pass  # two branches each began the lock, and both sides were kept
-                case _:
-                    raise ValueError(line)
+            records.add(number, line)
         except (ValueError, RecursionError):
             raise _damaged(path, "this line cannot be read", number) from None
-    if unplaced := hashes.keys() - {entry.id for _, entry in places}:
-        raise _damaged(path, f"the record of {min(unplaced)} is incomplete")
-    for number, entry in places:
-        if entry.id not in hashes or any(run.old + run.length - 1 > len(hashes[entry.id]) for run in entry.became):
-            raise _damaged(path, f"the record of {entry.id} is incomplete", number)
-    return Lock(tuple(entry._replace(hashes=hashes[entry.id]) for _, entry in places), located, resolved)
+    return records.as_lock(path)
+
+
+class _Records:
+    """Collects what the lines of a lock say. After a merge, it may have a line twice."""
+
+    def __init__(self) -> None:
+        self._places: list[tuple[int, Entry]] = []
+        """Each entry, still without its hashes, and the number of its line."""
+        self._hashes: dict[str, tuple[str, ...]] = {}
+        self._located: dict[str, list[Located]] = defaultdict(list)
+        self._resolved: dict[str, list[ResolvedLink]] = defaultdict(list)
+
+    def add(self, number: int, line: str) -> None:
+        """Takes in one line of the file. Raises ValueError if it is damaged."""
+        if line in (_HEADER[-1], _END):
+            return  # two branches each began the lock, and both sides were kept
+        record = _RECORD.fullmatch(line)
+        if not record:
+            raise ValueError(line)
+        kind, id_, value = record.groups()
+        if kind == "lines":
+            if not _HASHES.fullmatch(value):
+                raise ValueError(line)
+            self._hashes[id_] = tuple(value.split())
+        elif kind == "located" and value.startswith('{"link"'):
+            self._resolved[id_].append(msgspec.json.decode(value, type=ResolvedLink))
+        elif kind == "located":
+            self._located[id_].append(Located.from_record(json.loads(value)))
+        else:
+            place = msgspec.convert(json.loads(value), _Place)
+            self._places.append((number, Entry(id_, hashes=(), former=kind == "former", **asdict(place))))
+
+    def as_lock(self, path: Path) -> Lock:
+        """The lock that the lines make. Refuses it, as the file at `path`, if a record lacks a part."""
+        if unplaced := self._hashes.keys() - {entry.id for _, entry in self._places}:
+            raise _damaged(path, f"the record of {min(unplaced)} is incomplete")
+        entries = []
+        for number, entry in self._places:
+            hashes = self._hashes.get(entry.id, ())
+            if not _fits(entry, len(hashes)):
+                raise _damaged(path, f"the record of {entry.id} is incomplete", number)
+            entries.append(entry._replace(hashes=hashes))
+        return Lock(
+            tuple(entries),
+            located={id_: tuple(dict.fromkeys(records)) for id_, records in self._located.items()},
+            resolved={id_: tuple(dict.fromkeys(links)) for id_, links in self._resolved.items()},
+        )
+
+
+def _fits(entry: Entry, length: int) -> bool:
+    """Whether all that an entry says of its lines can be true of an excerpt of this length."""
+    last_lines = [*(run.old_end - 1 for run in entry.became), *(extent.last for extent in entry.declares)]
+    return max(last_lines, default=1) <= length and len(entry.layout) in (0, length)
 
 
 def is_outdated_lock(path: Path, stored: Lock, lock: Lock) -> bool:
-    """Whether the file lacks something of `lock` that links need. Marks, origins and the order can wait."""
+    """Whether the file, which holds `stored`, lacks something of `lock` that links need."""
+    return not path.exists() or _what_links_need(stored) != _what_links_need(lock)
 
-    def essence(each: Lock) -> object:
-        entries = sorted(entry[: Entry._fields.index("variant")] for entry in each.entries)
-        records = ({id_: set(some) for id_, some in kind.items()} for kind in (each.located, each.resolved))
-        return entries, *records
 
-    return not path.exists() or essence(stored) != essence(lock)
+def _what_links_need(lock: Lock) -> object:
+    """A lock's excerpts, successors and located places, for comparing. Marks, origins and the order can wait."""
+    entries = sorted((entry.id, entry.seed, entry.hashes, entry.former, entry.became) for entry in lock.entries)
+    located = {id_: set(records) for id_, records in lock.located.items()}
+    resolved = {id_: set(links) for id_, links in lock.resolved.items()}
+    return entries, located, resolved
 
 
 def should_write(path: Path, stored: Lock, lock: Lock) -> bool:
-    """Whether a build should write `lock`. One that an earlier release wrote stays, until the book changes."""
-    if is_outdated_lock(path, stored, lock) or any(entry.variant or entry.marks for entry in stored.entries):
+    """Whether a build should write `lock` over the file, which holds `stored`.
+
+    A lock from before occurrences had variants and marks stays as it is, until the book changes.
+    """
+    has_variants = any(entry.variant or entry.marks for entry in stored.entries)
+    if has_variants or is_outdated_lock(path, stored, lock):
         return would_change(path, lock)
-    written = [
-        {(e.id, e.origin) for e in each.entries if e.origin and e.origin.url and e.origin.commit}
-        for each in (stored, lock)
-    ]
-    return not written[0] >= written[1] or list(filter(None, _lines_of(path))) != list(_format(stored))
+    lacks_a_permalink = not _permalinks_in(stored) >= _permalinks_in(lock)
+    return lacks_a_permalink or would_change(path, stored)
+
+
+def _permalinks_in(lock: Lock) -> set[tuple[str, Origin]]:
+    return {(entry.id, entry.permalink) for entry in lock.entries if entry.permalink}
 
 
 def write_lock(path: Path, lock: Lock) -> None:
@@ -181,12 +256,21 @@ def write_lock(path: Path, lock: Lock) -> None:
 
 
 def would_change(path: Path, lock: Lock) -> bool:
-    """Whether the file says anything else than this lock, however it was saved."""
-    return not path.exists() or list(filter(None, _lines_of(path))) != list(_format(lock))
+    """Whether the file says anything else than a lock, however it was saved.
+
+    A file that only lacks every entry's layout and declarations, as an earlier release wrote it, counts as the same.
+    """
+    if not path.exists():
+        return True
+    lines = [line for line in _lines_of(path) if line]
+    if lines == list(_format(lock)):
+        return False
+    as_released = tuple(entry._replace(layout="", declares=()) for entry in lock.entries)
+    return lines != list(_format(replace(lock, entries=as_released)))
 
 
 def in_file_order(entries: Iterable[Entry]) -> tuple[Entry, ...]:
-    """The entries by their seeds' buckets."""
+    """The entries in the order of the file: by the bucket that their seed's name falls in, then by that name."""
     return tuple(sorted(entries, key=lambda entry: (_bucket(entry.seed), entry.seed)))
 
 
@@ -209,7 +293,7 @@ def _format(lock: Lock) -> Iterator[str]:
     for bucket in range(_BUCKETS):
         yield f"# {bucket:02x}"
         for entry in buckets[bucket]:
-            place = _Place(entry.seed, entry.became, entry.variant, entry.at, entry.marks, entry.origin)
+            place = _Place(**{name: getattr(entry, name) for name in _Place.__struct_fields__})
             yield f"{'former' if entry.former else 'excerpt'} {entry.id} {json.dumps(msgspec.to_builtins(place))}"
             if not (entry.former and entry.id in present):
                 records = [json.dumps(each.to_record(), sort_keys=True) for each in located.pop(entry.id, ())]
@@ -227,6 +311,7 @@ def _lines_of(path: Path) -> list[str]:
 
 
 def _refuse_unusable(path: Path, lines: list[tuple[int, str]]) -> None:
+    """Raises if a lock's numbered lines have a merge conflict, lack their first or last, or are of a newer version."""
     for number, line in lines:
         if line.startswith(_CONFLICT_MARKERS):
             way_out = "keep both sides, delete only the marker lines, and build again"

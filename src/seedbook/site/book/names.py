@@ -5,6 +5,7 @@ leaves no doubt.
 """
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -17,12 +18,12 @@ from seedbook.base.golang.declarations import Declaration
 from seedbook.base.golang.packages import documentation_url
 from seedbook.base.golang.scope import Reference
 from seedbook.seeds.annotate.model import AnnotatedExcerpt
-from seedbook.seeds.annotate.prose_titles import is_compound
 from seedbook.site.book.packages import PackageUses
 
 _MOST_DECLARERS = 50
 """A name that more excerpts declare than this gets no link: it is ambiguous, and comparing them takes too long."""
 _BY_SPELLING = 1
+_SHORTEST_COMPOUND = 7
 
 
 class ExcerptLine(NamedTuple):
@@ -187,7 +188,7 @@ def _same_package_rank(user: AnnotatedExcerpt, declarer: AnnotatedExcerpt, name:
         return 0
     if not (ours and theirs):
         # With no path to go by, only a long name that one search found twice is unlikely to be a namesake.
-        return _BY_SPELLING if same_seed and is_compound(name.replace(".", "")) else 0
+        return _BY_SPELLING if same_seed and _is_compound(name.replace(".", "")) else 0
     folder = posixpath.dirname(ours.path)
     # Files that were saved side by side among the seeds may come from anywhere.
     is_placed = same_seed or (ours.repo, ours.commit) != (None, None) or (ours.path != user.excerpt.seed and folder)
@@ -196,6 +197,11 @@ def _same_package_rank(user: AnnotatedExcerpt, declarer: AnnotatedExcerpt, name:
     if theirs.path.endswith("_test.go") and not ours.path.endswith("_test.go"):
         return 0
     return 2 + (ours.commit == theirs.commit) + (ours.commit == theirs.commit and ours.path == theirs.path)
+
+
+def _is_compound(name: str) -> bool:
+    """Whether a name is long and made of several words, as `podLister` is."""
+    return len(name) >= _SHORTEST_COMPOUND and re.search(r"[a-z0-9][A-Z_]", name) is not None
 
 
 def _imports_in(annotated: AnnotatedExcerpt) -> Iterator[NameLink]:
