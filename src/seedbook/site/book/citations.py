@@ -118,7 +118,7 @@ class Citations:
     def resolution_of(self, link: FileLink, page: str | None) -> ResolvedLink | None:
         """What `add` worked out for a link on this page before. It outlasts a new name of the page or of `master`."""
         name = link_name(link, page)
-        found = [*self._resolved.get(name, ()), *self._resolved.get(_on_the_other_branch(name), ())]
+        found = self._resolved.get(name, []) + self._resolved.get(_on_the_other_branch(name), [])
         if own := next((each for each in found if each.page == page or not page), None):
             return own
         if page is None or page not in self._pages:
