@@ -24,7 +24,12 @@ _LABEL = re.compile(
 )
 _SAYS_LESS = re.compile(
     r"(?:Changes|Adds|Removes) (?:\S+\.go\b|“|only blank)"
-    r"|(?:Calls|Uses|Literal with|Values from|Comment on|Imports|Test case|Entry \") ?"
+    r"|(?:Imports|Test case|Entry \") ?"
+)
+_USE = re.compile(
+    r"Declares (?P<own>(?:func|type|var|const) \S+|\w+\.\S+)$"
+    r"|(?:Declares|Gives a value to|Sets|Calls|Reads|Uses|Imports|Mentions) .+?"
+    r"(?: in a comment| in a string| (?:in|above) (?P<holder>.+))?$"
 )
 _MARK = re.compile(r" \([^()“”]*\)$")
 Item = dict[str, Any]
@@ -92,8 +97,12 @@ def judge_search(item: Item, seed: list[str], oracle: Oracle) -> str:
     prefix = f"{origin['commit']}:{origin['path']}:"
     printed = seed[item["seed_lines"][0] - 1 : item["seed_lines"][1]]
     matched = {n: line for n, line in enumerate(printed, origin["lines"][0]) if line.startswith(prefix)}
-    claims = _LABEL.findall(re.sub(r"^(?:In|Declares|Fields|Methods) ", "", title))
     holding = oracle.holding(origin["commit"], origin["path"], list(matched))
+    if use := _USE.match(title):  # the benchmark `roles` judges its verb
+        if not (holder := use["own"] or use["holder"]):
+            return "less"
+        return "true" if is_among(holder, holding) else "false"
+    claims = _LABEL.findall(re.sub(r"^(?:In|Fields|Methods) ", "", title))
     if claims and all(is_among(claim, holding) for claim in claims):
         return "true"
     quoted = set(re.findall(r"\w+", _SAYS_LESS.sub("", title, count=1))) - {"implements", "Licence", "text"}

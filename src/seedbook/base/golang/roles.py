@@ -39,7 +39,7 @@ _BEFORE_TYPE = re.compile(rf"(?:, ?\w+)* +{_TYPE}")
 _BEFORE_DEFINITION = re.compile(r"(?:, ?\w+)* *:=")
 _BEFORE_ASSIGNMENT = re.compile(r"(?:, ?[*\w.¶§]+)* *(?:[-+*/%&|^]|<<|>>|&\^)?=(?!=)|\+\+|--")
 _BEFORE_VALUES = re.compile(r"(?:, ?\w+)* *=(?!=)")
-_BEFORE_KEYED_VALUE = re.compile(r":(?!=).*(?:\}|[^\w\"]$)")
+_BEFORE_KEYED_VALUE = re.compile(r":(?!=).*(?:\}|[,{(\[+.|&]$)")
 """The literal ends or goes on, which it does not after a label or on a line of YAML."""
 _BEFORE_RESULTS = re.compile(r"¶ (?:[\w§¶(]|\*\S|<-chan)")
 _BEFORE_TYPE_ARGUMENTS = re.compile(r"\[(?:[*\[]|(?:string|u?int\d*|bool|byte|any|error)\]|[\w.]+,)")
