@@ -12,7 +12,7 @@ CURRENT = REPOSITORY / "src"
 
 def add_release_option(parser: argparse.ArgumentParser) -> None:
     what = "a commit of this project, or a checkout of one, to compare with; '' for none (default: %(default)s)"
-    parser.add_argument("--release", default="127a3cc", help=what)
+    parser.add_argument("--release", default="23e2862", help=what)
 
 
 def sources(release: str, scratch: Path) -> dict[str, Path]:
