@@ -24,9 +24,13 @@ def review_of(functions: list[Function], commit: str, *, cites: bool) -> str:
     """A sentence on each function. As in real documents, two links in three name one line. Without, they cite none."""
     parts = ["# A review"]
     for number, each in enumerate(functions):
-        last = each.first + (0 if number % 3 else min(len(each.lines), LONGEST_CITATION) - 1)
-        url = f"https://github.com/a/b/blob/{commit}/{each.path}" + f"#L{each.first}-L{last}" * cites
-        parts += [f"## Point {number}"] * (number % 10 == 0) + [SENTENCE.format(name=each.name, url=url)]
+        if number % 10 == 0:
+            parts.append(f"## Point {number}")
+        url = f"https://github.com/a/b/blob/{commit}/{each.path}"
+        if cites:
+            length = min(len(each.lines), LONGEST_CITATION) if number % 3 == 0 else 1
+            url += f"#L{each.first}-L{each.first + length - 1}"
+        parts.append(SENTENCE.format(name=each.name, url=url))
     return "\n\n".join(parts)
 
 
@@ -46,7 +50,8 @@ def opening(browser: Browser, url: str) -> tuple[float, float]:
 def report(site: Path, runs: int) -> None:
     """Opens the two pages in turn, and prints the medians."""
     html = (site / "reviews/cited/index.html").read_bytes()
-    print(f"{html.count(b' data-citation=')} citations and {html.count(b' data-commit=')} commits:", end=" ")
+    citations, changed = html.count(b" data-citation="), html.count(b' data-state="changed"') - 1  # less the summary
+    print(f"{citations} citations, {changed} changed, and {html.count(b' data-commit=')} rows of commits:", end=" ")
     print(f"{len(html) // 1000} kB, {len(gzip.compress(html)) // 1000} kB gzipped")
     with hosting(site) as host, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium())
