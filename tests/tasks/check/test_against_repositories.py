@@ -174,7 +174,7 @@ HISTORIES = {
         {"a.yaml": TWINS},
         "a.yaml#L2",
         [{"a.yaml": TWINS.replace("true", "false", 1)}, {"a.yaml": TWINS.replace("true", "false")}],
-        ("changed", [0], []),
+        ("changed", [0], [1]),
     ),
     "a like line slid into its place": (
         {"a.yaml": "auth:\n  enabled: true\n"},

@@ -4,6 +4,7 @@ import json
 import re
 import shlex
 from contextlib import chdir
+from pathlib import Path
 
 import pytest
 import yaml
@@ -11,7 +12,10 @@ from click.testing import CliRunner
 from repositories import JITTER, PARSE, REFILL, TAKE, Book, Repo, go_file
 from sites import REPOSITORY
 
+from seedbook.base.core.problems import Problems
 from seedbook.cli import main
+from seedbook.history.citations.checked import read_checked
+from seedbook.history.citations.documents import Document
 
 REMOTE = "https://github.com/acme/retry"
 DOCUMENT = "design/retry.md"
@@ -62,10 +66,10 @@ def check_pull_request(repo, *arguments, status):
     return printed
 
 
-def pasted(printed, text, remark=""):
+def pasted(printed, text, remark=" "):
     """A document's text with the report's lines pasted where the report says."""
     where, block = re.search(r"paste this (.+) \S+:\n((?:.+\n)+)", printed).groups()
-    block = re.sub(r"(?m)(?<=[0-9a-f]{12}:)$", remark, block)
+    block = re.sub(r"(?<=[0-9a-f]{12}:) ", remark, block)
     if where == "at the top of":
         return block + text
     pattern, replacement = {
@@ -146,6 +150,13 @@ def test_what_is_printed_can_be_pasted_into_any_front_matter(citing, front):
     assert "Only the cost" in str(yaml.safe_load(text.replace("@", "").split("---")[1])["checked"])
 
 
+@pytest.mark.parametrize("remark", ["Fine", "Fixes #12", "As in C# 7"])
+@pytest.mark.parametrize("comment", ["  # a.go:15-16", "# a.go:15", " # 2026-01-31 Count in ticks (#3)"])
+def test_a_remark_ends_where_the_printed_comment_starts(remark, comment):
+    document = Document(Path("a.md"), f"---\nchecked:\n  0123abc: {remark}{comment}\n---\n", "utf-8")
+    assert read_checked(document, Problems()).entries[0].remark == remark
+
+
 def test_what_check_upstream_prints_can_be_pasted(repo, tmp_path, without_go):
     book = Book(tmp_path / "book", {})
     [added] = book.add(repo, "a.go:15-16")
@@ -171,6 +182,25 @@ def test_an_old_change_that_nobody_signed_blocks_no_pull_request(citing):
     citing.commit({"a.go": go_file(TAKE.replace("b.tokens--", "b.spend()"))})
     citing.commit({"a.go": go_file(TWICE)})
     check(citing, "--since", recent, status=0)
+
+
+@pytest.mark.parametrize(
+    "moved",
+    [
+        {"a.go": None, "budget/take.go": go_file(TAKE)},
+        {"a.go": go_file(REFILL), "budget/take.go": go_file(JITTER, TAKE.replace("Take(", "Spend("))},
+        {
+            "a.go": go_file(TAKE.replace("b.tokens--\n\treturn ctx.Err()", "return budget.Spend(b, ctx)")),
+            "budget/take.go": go_file(JITTER, "func Spend(b *B, ctx C) error {\n\tb.tokens--\n\treturn ctx.Err()\n}\n"),
+        },
+    ],
+    ids=["with their file", "under a new name", "into a helper"],
+)
+def test_lines_that_went_to_another_package_are_watched_there(repo, moved):
+    commit = repo.commit({} if moved["a.go"] is None else {"budget/take.go": go_file(JITTER)})
+    repo.commit({DOCUMENT: f"{REMOTE}/blob/{commit}/a.go#L15"} | moved)
+    repo.commit({"budget/take.go": moved["budget/take.go"].replace("tokens--", "tokens -= cost")})
+    assert "now budget/take.go" in check(repo, "--since", "HEAD^", status=1).stdout
 
 
 def test_a_change_to_comments_fails_only_where_comments_alone_were_cited(repo):

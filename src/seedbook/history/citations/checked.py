@@ -14,7 +14,8 @@ from seedbook.history.citations.gfm import lines_of
 
 _HASH = re.compile(r"[0-9a-f]{4,64}")
 _NUMBER_AFTER_A_VALUE = re.compile(r" +#\d.*")
-_DATED_COMMENT = re.compile(r"\s*# \d{4}-\d\d-\d\d .*")
+_PRINTED_COMMENT = re.compile(r"\s*# (?:[^#]+:\d+(?:-\d+)?|\d{4}-\d\d-\d\d .*)\s*$")
+"""What `check` prints after a key or a hash: the cited place, or the commit's date and subject."""
 
 
 class SignOff(NamedTuple):
@@ -158,5 +159,5 @@ def _remark(node: yaml.Node, source: str) -> str:
         # YAML cuts `Fixes #12` before the `#`, and keeps a comment that has no space before it.
         if number := _NUMBER_AFTER_A_VALUE.match(source, node.end_mark.index):
             remark += number[0]
-        remark = _DATED_COMMENT.sub("", remark)
+        remark = _PRINTED_COMMENT.sub("", remark)
     return " ".join(remark.split())

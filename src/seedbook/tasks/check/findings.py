@@ -66,14 +66,14 @@ class Finding:
             "sign_off": self.verdict.sign_off,
         }
 
-    def commit_lines(self) -> Iterator[str]:
-        """A line for each of the last few pull requests or commits that changed its lines, and that are unread."""
+    def commit_lines(self, *, is_brief: bool = False) -> Iterator[str]:
+        """The unread commits that changed its lines: a line for each of the last few steps, or briefly one for all."""
         steps = _by_step(self.unread(self.verdict.edits))
-        if len(steps) > _MOST_STEPS + 1:
-            earlier = sum(map(len, steps[:-_MOST_STEPS]))
-            yield f"{counted(earlier, 'earlier commit')}, which --json lists"
-            steps = steps[-_MOST_STEPS:]
-        yield from map(self._step_line, steps)
+        described = 1 if is_brief else _MOST_STEPS
+        lines = [self._step_line(commits) for commits in steps[-described:]]
+        if earlier := steps[:-described]:
+            lines[0] = f"{self._in_short(earlier)}, then {lines[0]}"
+        yield from lines
         if not self.verdict.has_all_commits:
             yield "(not all of its commits are known)"
 
@@ -88,14 +88,18 @@ class Finding:
     def _step_line(self, commits: Sequence[Commit]) -> str:
         """The hashes of one step's commits, with the first one's date, subject and pull request."""
         first = commits[0]
-        hashes = [each.hash[:10] for each in commits[:_MOST_HASHES]]
-        if len(commits) > _MOST_HASHES:
-            hashes.append("…")
-        line = f"{' '.join(hashes)} {first.date} {first.subject}"
-        pull_request = pull_request_link(self.cited, first, {}) if self.cited else None
-        if pull_request and pull_request.name not in first.subject:
-            line += f" ({pull_request.name})"
-        return line
+        return f"{_hashes(commits)} {first.date} {first.subject}{self._pull_request(first, unless_in=first.subject)}"
+
+    def _in_short(self, steps: Sequence[Sequence[Commit]]) -> str:
+        """Some steps by their hashes and pull requests alone."""
+        if len(steps) > _MOST_HASHES:
+            return f"{counted(sum(map(len, steps)), 'commit')} that --json lists"
+        return ", ".join(_hashes(commits) + self._pull_request(commits[0]) for commits in steps)
+
+    def _pull_request(self, commit: Commit, unless_in: str = "") -> str:
+        """` (#12)` for a commit's pull request. Empty if that is unknown, or if some text names it already."""
+        link = pull_request_link(self.cited, commit, {}) if self.cited else None
+        return f" ({link.name})" if link and link.name not in unless_in else ""
 
 
 SomeFinding = TypeVar("SomeFinding", bound=Finding)
@@ -118,6 +122,11 @@ def tally(findings: Iterable[Finding]) -> str:
     """How many findings are in each state, as `2 same, 1 gone`."""
     counts = Counter(each.state for each in findings)
     return ", ".join(f"{counts[state]} {state}" for state in _STATES if counts[state])
+
+
+def _hashes(commits: Sequence[Commit]) -> str:
+    hashes = " ".join(each.hash[:10] for each in commits[:_MOST_HASHES])
+    return f"{hashes} …" if len(commits) > _MOST_HASHES else hashes
 
 
 def _by_step(edits: Iterable[Edit]) -> list[list[Commit]]:

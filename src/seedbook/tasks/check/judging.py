@@ -12,6 +12,7 @@ from seedbook.history.track.judge import judge, text_of, touched_by
 from seedbook.history.track.ranges import PinnedLines
 from seedbook.tasks.check.change import Change
 from seedbook.tasks.check.code_links import CodeFinding
+from seedbook.tasks.check.sieve import Sieve
 
 _SHALLOW = "this shallow clone lacks the history since the cited commit; run `git fetch --unshallow`"
 
@@ -56,9 +57,10 @@ def judge_places(places: Iterable[Place], checkout: Checkout) -> dict[Place, Jud
 
 
 def places_touched(places: Iterable[Place], change: Change) -> set[Place]:
-    """Those places whose lines, or lines nearby, a change may have touched. This is far quicker than judging."""
+    """Those places whose lines, or lines nearby, a change may have touched."""
     asked = {PinnedLines(*place): place for place in dict.fromkeys(places)}
-    touched = {asked[each] for each in touched_by(list(asked), change.base, change.paths)}
+    possible = list(filter(Sieve(change).lets_through, asked))
+    touched = {asked[each] for each in touched_by(possible, change.base, change.paths)}
     # The base has nothing of lines that the change both wrote and cited.
     return touched | {place for place in asked.values() if place.commit in change.commits}
 

@@ -20,10 +20,7 @@ def sign_off_lines(findings: Sequence[Finding]) -> Iterator[str]:
         indent, entry = _entry_form(checked)
         yield f"To sign off what you have read, paste this {where} {file}:"
         yield from above
-        for name, comment in comments.items():
-            # The comment has a line of its own, so that a remark can be typed after the key.
-            yield f"{indent}# {comment}"
-            yield indent + entry.format(name)
+        yield from (f"{indent}{entry.format(name)}  # {comment}" for name, comment in comments.items())
         yield from below
     if any(not (each.verdict.sign_off or each.verdict.has_all_commits) for each in findings):
         yield "Run `seedbook sync` again, to get the keys that sign off lines whose commits are not all known."
@@ -32,7 +29,10 @@ def sign_off_lines(findings: Sequence[Finding]) -> Iterator[str]:
 def _names_to_list(finding: Finding) -> Iterator[tuple[str, str]]:
     """What signs a finding off, each with a comment: its key or, where a sync stored none, its commits' hashes."""
     if finding.verdict.sign_off:
-        yield finding.verdict.sign_off, place_name(finding.cited) if finding.cited else f"line {finding.link.line}"
+        yield (
+            finding.verdict.sign_off,
+            place_name(finding.cited) if finding.cited else f"{finding.file.name}:{finding.link.line}",
+        )
     else:
         for edit in finding.unread(finding.verdict.edits):
             yield edit.commit.hash[:10], f"{edit.commit.date} {edit.commit.subject}"

@@ -13,8 +13,10 @@ from seedbook.tasks.check.code_links import CodeFinding
 from seedbook.tasks.check.findings import grouped, tally
 from seedbook.tasks.check.sign_offs import sign_off_lines
 
-_MOST_DIFF_LINES = 2
+_MOST_DIFF_LINES = 3
 """Of those that were removed, and of those that were added."""
+_MOST_FAILURES_IN_FULL = 8
+"""With more, each gets one line for its commits and one for each side of its difference."""
 
 
 class Entry(NamedTuple):
@@ -53,18 +55,18 @@ class Entry(NamedTuple):
             line += "; the lines themselves changed earlier"
         return line
 
-    def details(self) -> Iterator[str]:
+    def details(self, *, is_brief: bool = False) -> Iterator[str]:
         """For a failure, the commits behind it, and what to do unless that is to sign it off."""
         finding = self.first
         if not finding.fails:
             return
         if finding.verdict.is_stale:
-            yield from finding.commit_lines()
+            yield from finding.commit_lines(is_brief=is_brief)
         yield from dict.fromkeys(each.rewrite for each in self.findings if each.rewrite)
         if isinstance(finding.target, Unresolved):
             yield _advice_on(finding.target)
 
-    def difference(self) -> Iterator[str]:
+    def difference(self, *, is_brief: bool) -> Iterator[str]:
         """For a failure, the first few lines that differ between the cited text and the present one."""
         finding = self.first
         if not (finding.fails and finding.verdict.is_stale):
@@ -73,8 +75,9 @@ class Entry(NamedTuple):
         rows = list(diff_rows(old, new))
         removed = [old[before] for before, after in rows if before is not None and after is None]
         added = [new[after] for before, after in rows if before is None and after is not None]
-        yield from _first_lines("-", removed)
-        yield from _first_lines("+", added)
+        most = 1 if is_brief else _MOST_DIFF_LINES
+        yield from _first_lines("-", removed, most)
+        yield from _first_lines("+", added, most)
 
 
 def entries_by_document(report: Report) -> dict[Path, list[Entry]]:
@@ -88,10 +91,13 @@ def entries_by_document(report: Report) -> dict[Path, list[Entry]]:
 
 def text_report(report: Report) -> Iterator[str]:
     """The lines of the whole report."""
-    for file, entries in entries_by_document(report).items():
+    by_document = entries_by_document(report)
+    is_brief = sum(entry.first.fails for entries in by_document.values() for entry in entries) > _MOST_FAILURES_IN_FULL
+    for file, entries in by_document.items():
         for entry in entries:
             yield f"{file}:{entry.line_numbers}: {entry.headline()}"
-            yield from (f"    {line}" for line in chain(entry.difference(), entry.details()))
+            below = chain(entry.difference(is_brief=is_brief), entry.details(is_brief=is_brief))
+            yield from (f"    {line}" for line in below)
         yield from advice_on_signing(entries)
         yield ""
     yield closing_line(report)
@@ -148,10 +154,12 @@ def _in_plain_spacing(lines: Sequence[str]) -> list[str]:
     return [" ".join(line.split()) for line in lines if line.strip()]
 
 
-def _first_lines(sign: str, lines: Sequence[str]) -> Iterator[str]:
+def _first_lines(sign: str, lines: Sequence[str], most: int) -> Iterator[str]:
     """One side of a difference, cut short. Code goes before comments, which seldom are why a check fails."""
-    shown = [line for line in lines if not line.startswith("//")] or lines
-    shown = shown[:_MOST_DIFF_LINES]
+    shown = lines
+    if len(lines) > most:
+        code = [line for line in lines if not line.startswith("//")]
+        shown = (code or lines)[:most]
     for number, line in enumerate(shown, 1):
         rest = f"  (and {len(lines) - len(shown)} more)" if number == len(shown) < len(lines) else ""
         yield f"{sign} {line}{rest}"
