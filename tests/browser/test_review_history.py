@@ -268,7 +268,8 @@ def test_the_addresses_that_the_first_release_gave_out_still_lead_somewhere(page
 def test_a_long_history_shows_what_a_commit_did_once_it_is_unfolded(page, oven, host, tmp_path):
     spans = [f"#L{first}-L{last}" for first in range(3, 12) for last in range(first, 12)]
     text = " ".join(f"[{span}]({oven.file}{span})" for span in spans)
-    config = f"site_name: A\ntheme: material\nplugins: [seedbook: {{reviews: [docs/reviews], repos: [{oven.root.parent}]}}]"
+    options = f"{{reviews: [docs/reviews], repos: [{oven.root.parent}]}}"
+    config = f"site_name: A\ntheme: material\nplugins: [seedbook: {options}]"
     site = Site(tmp_path).write({"mkdocs.yml": config, "docs/reviews/long.md": text})
     page.goto(f"{host(site.build())}reviews/long/#sb-history")
     assert page.locator("[data-commit] code").count() == 0
