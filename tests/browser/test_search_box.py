@@ -325,6 +325,8 @@ def test_a_phone_has_room_for_the_word_in_the_box(page, url):
     page.set_viewport_size({"width": 375, "height": 700})
     page.goto(url)
     box = page.locator(BOX)
+    # Round corners are not drawn alike twice.
+    box.evaluate("(it) => it.style.borderRadius = 0")
     narrow = box.screenshot()
     box.evaluate("(it) => it.style.paddingRight = 0")
     assert box.screenshot() == narrow

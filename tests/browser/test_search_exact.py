@@ -114,7 +114,9 @@ def large(tmp_path_factory):
     }
     site = new_site(tmp_path_factory.mktemp("large"), seeds).build()
     shutil.rmtree(site.root / "site/book/search/parts")
-    book = make_book(load_project(site.root / "mkdocs.yml"), SeedCache(), preview=True).book
+    book = make_book(
+        load_project(site.root / "mkdocs.yml"), SeedCache(), lambda _, holdings, __: holdings, preview=True
+    ).book
     write_index_with_table(book, site.root / "site/book")
     with hosted(site.root / "site") as url:
         yield site, url, Oracle(site)
@@ -366,7 +368,9 @@ def test_a_table_without_lines_finds_phrases_in_pages(page, site, host):
         RenderedPage(f"{n}.md", f"{n}/", f"<p>{text} {'and so on ' * 1300}</p>", "A", {})
         for n, text in enumerate(texts)
     ]
-    book = make_book(load_project(site.build().root / "mkdocs.yml"), SeedCache(), preview=True).book
+    book = make_book(
+        load_project(site.build().root / "mkdocs.yml"), SeedCache(), lambda _, holdings, __: holdings, preview=True
+    ).book
     write_index_with_table(with_reviews(book, pages), site.root / "site/book")
     without_reading_ahead(page)
     for query, count in (('"fan is lo"', 20), ('"d is t"', 10), ('fan -"is loud"', 10)):

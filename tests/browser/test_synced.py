@@ -202,8 +202,8 @@ def assert_judged_by_their_own_lines(page):
     assert values(page, "data-upstream") == ["same", "changed", "gone"]
     assert page.locator("[data-cited]").all_text_contents() == [*LINES[17:22], LINES[27]]
     expect(page.locator(".sb-summary")).to_contain_text("3 of 4 citations have changed")
-    expect(page.locator(".sb-summary li").first).to_contain_text(SUBJECT)
-    page.locator('.sb-summary a[href^="#citation"]').first.click()
+    expect(page.locator(".sb-history [data-commit]").first).to_contain_text(SUBJECT)
+    page.locator('.sb-change a[href^="#citation"]').first.click()
     page.locator("[data-embed]:target").get_by_label("Now").check()
     assert page.locator(".sb-view > code").evaluate_all(SHOWN) == [EDITED, LINES[21]]
     assert page.locator("blink").count() == 0

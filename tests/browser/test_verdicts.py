@@ -9,9 +9,11 @@ from repositories import Book, Repo
 from sites import hosted
 
 from seedbook.base.core.origin import Origin
+from seedbook.base.core.readings import Original, Row
+from seedbook.base.core.trails import Change, Passage, Step, Trail
 from seedbook.base.core.upstream import Context, Synced
 from seedbook.base.core.urls import Urls
-from seedbook.base.core.verdicts import Commit, Edit, Patch, Stretch, Trail
+from seedbook.base.core.verdicts import Commit
 from seedbook.history.citations.checked import Checked, SignOff
 from seedbook.site.render.listing import View, excerpt_html
 
@@ -117,14 +119,14 @@ def verdict_html(trail, checked=()):
     return excerpt_html(book, book.contents["a.txt"][0], Urls(True), View(checked=Checked(checked)))
 
 
-KEPT = (Stretch("kept", (1, 1), "a.go", (1, 1)),)
+KEPT = Original(1, ("a|",)), ((Row(1, (1, 1)),),), (Passage("a.go", (1, 1)),)
 
 
 @pytest.mark.parametrize(
     ("trail", "status", "words"),
     [
-        (Trail(KEPT, has_all_commits=True), "same", "Unchanged upstream as of f00d, 2026-01-31."),
-        (Trail(KEPT), "same", "The lines themselves stand upstream as of f00d, 2026-01-31. Commits may be missing."),
+        (Trail(*KEPT, has_all_commits=True), "same", "Unchanged upstream as of f00d, 2026-01-31."),
+        (Trail(*KEPT), "same", "The lines themselves stand upstream as of f00d, 2026-01-31. Commits may be missing."),
         (Trail(), "gone", "Removed upstream as of f00d, 2026-01-31. Commits may be missing."),
         (Trail(unmerged=((1, 1),)), "unmerged", "From a branch that is not merged as of f00d, 2026-01-31."),
         (Trail(reason="the clone is <shallow>; run `git fetch`"), "unknown", "Not judged: the clone is <shallow>."),
@@ -137,8 +139,9 @@ def test_each_status_has_its_words(trail, status, words):
 
 
 def test_a_checked_commit_folds_away_and_its_remark_shows(page):
-    edits = tuple(Edit(Commit(f"abcd{n}", "2026-01-01", f"Edit {n}", n), (Patch((1, 1)),)) for n in (1, 2))
-    trail, first = Trail(edits=edits, has_all_commits=True), SignOff("abcd1", "Fixes <race> B", 1)
+    commits = [Commit(f"abcd{n}", "2026-01-01", f"Edit {n}", n) for n in (1, 2)]
+    steps = tuple(Step(commit, (Change(commit, reaches=((1, 1),)),)) for commit in commits)
+    trail, first = Trail(steps=steps, has_all_commits=True), SignOff("abcd1", "Fixes <race> B", 1)
     page.set_content(verdict_html(trail, [first]))
     shown = page.locator("[data-upstream]").inner_text()
     assert [text in shown for text in ("Fixes <race> B", "Edit 1", "Edit 2", "and signed off")] == [

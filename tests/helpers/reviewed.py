@@ -75,7 +75,7 @@ func fenced() {{}}
 """
     stale = [link(OLD, "#L2-L3"), link(OLD, "#L4-L6"), link(OLD, "#L5"), link(DELETED, "#L2-L3"), link(KEPT, "#L9")]
     files = {
-        "mkdocs.yml": f"{config}{strictest}draft_docs: draft.md\nexclude_docs: hidden.md\n",
+        "mkdocs.yml": f"{config}{strictest}draft_docs: |\n  draft.md\n  marked.md\nexclude_docs: hidden.md\n",
         "seeds/a.md": as_markdown([KEPT, LONG, NEW]),
         "docs/reviews/2026/forms.md": forms,
         "docs/reviews/stale.md": "\n\n".join(["# Stale", *stale, f"[Never]({link(['x'], '', '../', '/index.md')})"]),

@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 from seedbook.app.engine.options import load_project
 from seedbook.base.core.problems import Problems
 from seedbook.seeds.store.lock import read_lock
+from seedbook.seeds.store.upstream import read_upstream
 from seedbook.site.build.seeds import SeedCache
 
 SETTINGS = ("case:yes", "case:no", "in:code", "in:notes")
@@ -56,8 +57,10 @@ class Oracle:
     def __init__(self, site):
         project = load_project(site.root / "mkdocs.yml")
         self.book = defaultdict(lambda: defaultdict(list))
-        for seed in SeedCache().read(project, read_lock(project.lock_path), Problems()):
-            for annotated in seed.excerpts:
+        for seed in SeedCache().read(
+            project, read_lock(project.lock_path), read_upstream(project.upstream_dir), Problems()
+        ):
+            for annotated in seed.annotated.excerpts:
                 excerpt, origin = annotated.excerpt, annotated.excerpt.origin
                 known = self.book[excerpt.id]
                 known["code"] += excerpt.lines

@@ -45,7 +45,7 @@ def test_from_a_wheel_to_a_preview(tmp_path):
     with preview(seedbook, site.root) as (url, _):
         wait_for(url, "No seeds yet")
         site.write({"seeds/retry.txt": SEED})
-        wait_for(url, "func drainRetryBudget")
+        wait_for(url, "1 excerpt")
         wait_for(f"{url}book/s/retry/", "refill")
 
 

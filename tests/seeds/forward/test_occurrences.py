@@ -9,7 +9,7 @@ from repositories import JITTER, REFILL, Book, Repo, as_grep, go_file
 
 from seedbook.base.core.identity import excerpt_id
 
-EDITED = JITTER.replace("half", "all")
+EDITED = JITTER.replace("return delay/2", "return delay/4")
 BARE = f"../book/e/{excerpt_id(JITTER.splitlines())}/"
 
 pytestmark = pytest.mark.usefixtures("without_go")

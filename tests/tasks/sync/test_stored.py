@@ -24,7 +24,7 @@ def test_a_syncs_diff_is_what_changed_and_commit_all_is_enough(book, repo):
     site = Repo(book.root, {})
     repo.commit({"b.go": go_file(PARSE, JITTER, LONG.replace("step(50)", "leap(50)"))})
     book.sync(repo)
-    assert sorted(line.split()[:2] for line in site.git("diff", "--numstat").splitlines()) == [["1", "0"], ["3", "2"]]
+    assert sorted(line.split()[:2] for line in site.git("diff", "--numstat").splitlines()) == [["1", "0"], ["3", "3"]]
     assert "linguist-generated: set" in site.git("check-attr", "-a", "seedbook.upstream/synced.txt")
     site.git("commit", "-qam", "Sync")
     Book(site.clone("clone").root, {}).run("generate", "--strict", "--locked")

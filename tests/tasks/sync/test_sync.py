@@ -87,7 +87,7 @@ def test_a_body_is_followed_into_the_function_that_took_it_over(book, repo):
     book.sync(repo)
     wrapper = TAKE.split("\t")[0] + "\treturn b.TakeSome(ctx, 1)\n}\n"
     repo.commit({"a.go": go_file(wrapper, SPENT.replace("Take", "TakeSome"))}, "Wrap")
-    assert book.sync(repo)[0]["now"]["lines"] == [6, 9]
+    assert book.sync(repo)[0]["now"]["lines"] == [6, 22]
     assert verdicts(book, LOCKING, LOOP, SPENDING) == [("same", None), ("same", None), ("changed", "Wrap")]
 
 

@@ -28,13 +28,14 @@ def with_distinct_titles(excerpts: Sequence[AnnotatedExcerpt]) -> tuple[Annotate
         candidates = [list(dict.fromkeys(_suffixes(excerpts[place]))) for place in places]
         counts = Counter(chain.from_iterable(candidates))
         for place, suffixes in zip(places, candidates, strict=True):
-            suffix = next(suffix for suffix in suffixes if counts[suffix] == 1)
+            # Even the line of the seed can be shared, as in JSON.
+            suffix = next((suffix for suffix in suffixes if counts[suffix] == 1), f"excerpt {place + 1}")
             marked[place] = replace(excerpts[place], title=f"{excerpts[place].title} ({suffix})")
     return tuple(marked)
 
 
 def _suffixes(each: AnnotatedExcerpt) -> Iterator[str]:
-    """What could tell an excerpt from others of the same title, best first. The last is sure to."""
+    """What could tell an excerpt from others of the same title, best first."""
     if each.excerpt.origin:
         yield from _places(each, each.excerpt.origin)
     yield from _names(each)
