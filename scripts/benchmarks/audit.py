@@ -12,7 +12,7 @@ It knows functions by their names, and steps as the commits along first parents.
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -38,9 +38,9 @@ class Audit:
 
     def __init__(self, repository: Path) -> None:
         self._repository = repository
-        self._git = cache(lambda *arguments: git(repository, *arguments))
+        self._git = lru_cache(maxsize=256)(lambda *arguments: git(repository, *arguments))
         self._lost_in = cache(self._lines_lost_in)
-        self.functions = cache(self._read_functions)
+        self.functions = lru_cache(maxsize=512)(self._read_functions)
         """By name, those functions of a file at a commit whose name it has once."""
 
     def faults_of_check(self, cited: Place, item: Mapping[str, Any]) -> Iterator[str]:
@@ -93,7 +93,8 @@ class Audit:
             return
         for step in steps:
             brought = self._git("rev-list", f"{step}^..{step}").split()
-            if self._differs(f"{step}^", step, holder, with_comment=False) and set(brought).isdisjoint(named):
+            start = cited.commit if cited.commit in brought else f"{step}^"
+            if self._differs(start, step, holder, with_comment=False) and set(brought).isdisjoint(named):
                 yield f"names no commit of the step {step[:10]}, which changes the function"
 
     def _read_functions(self, commit: str, path: str) -> dict[str, Function]:

@@ -1,8 +1,8 @@
 """What the benchmarks on real repositories share: git, and functions found with none of seedbook's code."""
 
 import re
+import resource
 import subprocess
-import time
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -36,10 +36,11 @@ def git(repository: Path, *arguments: str) -> str:
 
 
 def git_seconds(repository: Path, *arguments: str) -> float:
-    """How long git takes."""
-    start = time.perf_counter()
+    """The CPU time that git takes."""
+    start = resource.getrusage(resource.RUSAGE_CHILDREN)
     git(repository, *arguments)
-    return time.perf_counter() - start
+    end = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return end.ru_utime + end.ru_stime - start.ru_utime - start.ru_stime
 
 
 def years_before(repository: Path, years: float) -> str:

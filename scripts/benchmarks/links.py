@@ -13,9 +13,11 @@ import tempfile
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from scripts.benchmarks.audit import Audit, Place, place_of
 from scripts.benchmarks.checkouts import git, git_seconds
 from scripts.benchmarks.measuring import Cost, measure
 
+_RUNS = 3
 _LINK = re.compile(r"https://github\.com/([\w.-]+/[\w.-]+)/(?:blob|tree)/([^/\s]+)/([^\s#?)]+)#L(\d+)(?:-L(\d+))?")
 
 
@@ -70,35 +72,36 @@ def checked(repository: Path, *arguments: object) -> Cost:
     return measure("-m", "seedbook", "check", *arguments, "--repo", ".", "--json", cwd=repository, statuses=(0, 1))
 
 
-def disagreement(repository: Path, cited: Cited, item: dict[str, Any] | None) -> str | None:
-    """How a verdict contradicts git, if it does."""
+def faults_of(cited: Cited, item: dict[str, Any] | None, audit: Audit) -> list[str]:
+    """Each way in which a link's item contradicts git."""
     if not item or item["cited"] != {"commit": cited.commit, "path": cited.path, "lines": [cited.first, cited.last]}:
-        return "resolved otherwise"
-    old = lines_at(repository, *cited[2:])
-    if item["upstream"] in ("same", "moved"):
-        return None if old == lines_at(repository, "HEAD", item["now"]["path"], *item["now"]["lines"]) else "FALSE SAME"
-    now, then = ("\n".join(["", *lines_at(repository, at, cited.path, 1, 10**9), ""]) for at in ("HEAD", cited.commit))
-    text = "\n".join(["", *old, ""])
-    return "stale, though its text stands once in its file" if now.count(text) == then.count(text) == 1 else None
+        return ["resolved otherwise"]
+    return list(audit.faults_of_check(Place(*cited[2:]), item))
+
+
+def log_seconds(repository: Path, cited: Place, now: Place | None) -> float:
+    """How long git takes to list the commits to some lines since they were cited; to their file, if they are gone."""
+    lines = [f"-L{now.first},{now.last}:{now.path}"] if now else ["--", cited.path]
+    return git_seconds(repository, "log", "-s", f"{cited.commit}..HEAD", *lines)
 
 
 def report_check(repository: Path, folder: str, links: list[Cited]) -> None:
-    whole = checked(repository, folder)
-    items = {(item["file"], item["url"]): item for item in json.loads(whole.output)}
-    wrong = [(said, each) for each in links if (said := disagreement(repository, each, items.get(each[:2])))]
-    print(f"check: {len(links) - len(wrong)} of {len(links)} links agree with git", *wrong, sep="\n  ")
-    places = ((each, (items.get(each[:2]) or {}).get("now")) for each in links)
-    logs = sum(
-        git_seconds(repository, "log", "-s", "-L{},{}:{}".format(*now["lines"], now["path"]))
-        if now
-        else git_seconds(repository, "log", "-s", f"-L{each.first},{each.last}:{each.path}", each.commit)
-        for each, now in places
-    )
-    print(f"  {whole.seconds:.1f} s, {whole.seconds / logs:.2f} × a `git log -L` each (target 1)")
+    items = {(item["file"], item["url"]): item for item in json.loads(checked(repository, folder).output)}
+    places = {Place(*each[2:]): place_of(items.get(each[:2], {}).get("now")) for each in links}
+    ratios = []
+    for _ in range(_RUNS):
+        seconds = checked(repository, folder).cpu_seconds - measure("-m", "seedbook", "check", "--help").cpu_seconds
+        ratios.append((seconds / sum(log_seconds(repository, *each) for each in places.items()), seconds))
+    ratio, seconds = sorted(ratios)[_RUNS // 2]
+    print(f"check: {seconds:.1f} s of CPU, {ratio:.2f} × a `git log -L` for each distinct place (target 1)")
     copies = [f"{folder}-{number}" for number in range(9)]
     for copy in copies:
         shutil.copytree(repository / folder, repository / copy)
     print(f"  Ten times the documents: {checked(repository, folder, *copies).megabytes:.0f} MB (target 200)")
+    # Last, because a child process is charged with the memory that this one has taken.
+    audit = Audit(repository)
+    wrong = [(faults, each) for each in links if (faults := faults_of(each, items.get(each[:2]), audit))]
+    print(f"  {len(links) - len(wrong)} of {len(links)} links agree with git", *wrong, sep="\n  ")
 
 
 def report_add(repository: Path, folder: str, links: list[Cited]) -> None:
@@ -119,9 +122,9 @@ def report_add(repository: Path, folder: str, links: list[Cited]) -> None:
     )
     whole = statistics.mean(git_seconds(repository, "log", f"-S{each.url}") for each in links[:2])
     own = sum(git_seconds(repository, "log", f"-S{each.url}", "--", each.document) for each in links)
-    print(f"add --cited: {right} of {len(links)} have git's lines; {cost.seconds:.1f} s")
-    print(f"  {cost.seconds / whole / len(links):.2f} × a `git log -S` each (target 2)")
-    print(f"  {cost.seconds / own:.1f} × one that is limited to its document")
+    print(f"add --cited: {right} of {len(links)} have git's lines; {cost.cpu_seconds:.1f} s")
+    print(f"  {cost.cpu_seconds / whole / len(links):.2f} × a `git log -S` each (target 2)")
+    print(f"  {cost.cpu_seconds / own:.1f} × one that is limited to its document")
 
 
 def main() -> None:
