@@ -1,7 +1,6 @@
 """A repository's text files at one commit."""
 
 import posixpath
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
@@ -10,12 +9,10 @@ from typing import NamedTuple
 
 from seedbook.base.core.files import decode, real_path
 from seedbook.base.core.identity import canonical
-from seedbook.base.core.origin import LineRange, Opening
+from seedbook.base.core.origin import LineRange
 from seedbook.base.core.problems import Problems, SeedbookError, describe
 from seedbook.base.core.project import BOOK, DEFAULT_SEEDS, LOCK, UPSTREAM
 from seedbook.base.git.repository import MAX_FILE_MEGABYTES, Repository, Tree
-from seedbook.base.golang.declarations import Declaration
-from seedbook.base.golang.masking import openings
 from seedbook.base.golang.wholefile import GoFile
 
 UNREADABLE = f"larger than {MAX_FILE_MEGABYTES} MB, or not fetched into this partial clone"
@@ -54,19 +51,6 @@ class SourceFile:
         return list(map(str.strip if self.text.isascii() else canonical, self.lines))
 
     @cached_property
-    def comparable(self) -> list[str]:
-        """The same with all that has a meaning: indentation outside Go, and in Go a raw string or comment around it."""
-        if not self.path.endswith(".go"):
-            pairs = zip(self.lines, self.stripped, strict=True)
-            return [rest and line[: len(line) - len(line.lstrip())] + rest for line, rest in pairs]
-        lines = list(self.stripped)
-        for number, opening in openings(self.lines).items() if "`" in self.text or "/*" in self.text else ():
-            if number <= len(lines):
-                is_raw = opening is Opening.RAW_STRING
-                lines[number - 1] = f"`{self.lines[number - 1]}" if is_raw else f"/*{lines[number - 1]}"
-        return lines
-
-    @cached_property
     def go(self) -> GoFile:
         """Its declarations, of which only a Go file has any."""
         return GoFile(self.lines if self.path.endswith(".go") else [])
@@ -74,41 +58,6 @@ class SourceFile:
     def at(self, lines: LineRange) -> list[str]:
         """These lines of it."""
         return self.lines[lines[0] - 1 : lines[1]]
-
-    def stripped_at(self, lines: LineRange) -> list[str]:
-        """These lines of it, to compare with others."""
-        return self.stripped[lines[0] - 1 : lines[1]]
-
-    def comparable_at(self, lines: LineRange) -> list[str]:
-        """These lines of it, with all that has a meaning."""
-        return self.comparable[lines[0] - 1 : lines[1]]
-
-    def starts_of(self, stripped: Sequence[str]) -> Sequence[int]:
-        """The first line of each place where these lines stand."""
-        starts = self._numbers.get(stripped[0], ())
-        return (
-            [n for n in starts if self.stripped[n - 1 : n - 1 + len(stripped)] == list(stripped)]
-            if stripped[1:]
-            else starts
-        )
-
-    @cached_property
-    def _numbers(self) -> Mapping[str, Sequence[int]]:
-        numbers = defaultdict(list)
-        for number, line in enumerate(self.stripped, 1):
-            numbers[line].append(number)
-        return dict(numbers)
-
-    def declarations_of(self, name: str) -> Sequence[Declaration]:
-        """What it declares under this full name."""
-        return self._declarations.get(name, ()) if all(part in self.text for part in name.split(".")) else ()
-
-    @cached_property
-    def _declarations(self) -> Mapping[str, Sequence[Declaration]]:
-        declarations = defaultdict(list)
-        for each in self.go.declarations:
-            declarations[each.full_name].append(each)
-        return dict(declarations)
 
 
 class SiteFolders(NamedTuple):

@@ -2,9 +2,6 @@
 
 import os
 import re
-import subprocess
-import threading
-import weakref
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
@@ -17,6 +14,7 @@ from seedbook.base.core.phrases import subject_of
 from seedbook.base.core.problems import describe
 from seedbook.base.core.verdicts import Commit
 from seedbook.base.git.command import GitError, refuse_old_git, start_git
+from seedbook.base.git.dialogue import Dialogue, answers_to
 
 MAX_FILE_MEGABYTES = 32
 MOST_PATHS = 200
@@ -26,17 +24,13 @@ _OWN_GO = [":(top)*.go", ":(top,exclude,glob)**/vendor/**"]
 _REGULAR_FILE = b"100"
 _FOLDER = b"40000"
 _CHANGE = re.compile(rb":(\d+) (\d+) (\w+) (\w+) \w+\0([^\0]+)\0|(\w+)\0")
+_DIFF_TREE = ("diff-tree", "--stdin", "--always", "-r", "-z", "--no-renames", "--no-relative", "--")
+_END_OF_DIFF = "."
+"""`git diff-tree --stdin` echoes any line that names no commit."""
 _HASH_OR_PARENT = re.compile(r"[0-9a-fA-F]{4,64}(?:\^[0-9]?)?")
 _TEST_MERGES = "refs/remotes/pull/"
 _DAMAGE = re.compile(r"corrupt|could not read|unable to (?:read|unpack)|bad tree|missing \w+ object", re.IGNORECASE)
 _PARTIAL = "is a partial clone that lacks objects which this needs, and nothing is fetched; clone it without --filter"
-
-
-class _Pipes(NamedTuple):
-    """The two ends of a git process that answers one question after another."""
-
-    requests: IO[bytes]
-    answers: IO[bytes]
 
 
 class FileChange(NamedTuple):
@@ -76,6 +70,9 @@ class Repository:
         refuse_old_git()
         self.prefix = _name(self._run("rev-parse", "--show-prefix").removesuffix(b"\n"))
         """The path of `folder` in the repository, with its closing slash."""
+        self._reader = Dialogue(folder, "cat-file", "--batch")
+        self._checker = Dialogue(folder, "cat-file", "--batch-check")
+        self._differ = Dialogue(folder, *_DIFF_TREE, *_only(()))
         self.commit_at = lru_cache(maxsize=None)(self._commit_at)
         """The full hash of a revision, or None."""
         self._tree = lru_cache(maxsize=1024)(self._read_tree)
@@ -198,23 +195,15 @@ class Repository:
     def content(self, name: str) -> bytes | None:
         """An object's content, or None if it is past the limit."""
         try:
-            return self._answer(_request(name, self._reader), name)
+            return self._answer(self._reader.ask(name), name)
         except GitError:
-            del self._reader  # git has given up, so the next question starts it again
+            self._reader.restart()
             raise
 
     def contents(self, blobs: Sequence[str]) -> Iterator[bytes | None]:
         """The same for many. Git reads ahead while they are used."""
-        with start_git(self.folder, ("cat-file", "--batch", "--buffer"), stderr=subprocess.DEVNULL) as process:
-            assert process.stdin and process.stdout
-            # In a thread, since git stops reading while nobody takes its answers.
-            asking = threading.Thread(target=_ask_for, args=(blobs, process.stdin))
-            asking.start()
-            try:
-                yield from (self._answer(process.stdout, blob) for blob in blobs)
-            finally:
-                process.kill()
-                asking.join()
+        with answers_to(blobs, self.folder, ("cat-file", "--batch", "--buffer")) as answers:
+            yield from (self._answer(answers, blob) for blob in blobs)
 
     def paths_holding(self, commit: str, texts: Iterable[str], *, as_words: bool = False) -> list[str]:
         """The Go files in `folder` and below that hold any of these texts."""
@@ -241,15 +230,17 @@ class Repository:
     def changes(self, steps: Sequence[tuple[str, str]], among: Sequence[str] = ()) -> list[list[FileChange]]:
         """The files that differ between each commit and the parent given with it: at least those `among`, or all."""
         given = "".join(f"{child} {parent}\n" for child, parent in steps).encode()
-        options = ("--stdin", "--always", "-r", "-z", "--no-renames", "--no-relative")
-        listing = self._run("diff-tree", *options, "--", *_only(among if len(among) <= MOST_PATHS else ()), given=given)
-        changes: list[list[FileChange]] = []
-        for old_mode, new_mode, old, new, path, commit in _CHANGE.findall(listing):
-            if commit:
-                changes.append([])
-            else:
-                changes[-1].append(FileChange(_name(path), _blob(old_mode, old), _blob(new_mode, new)))
-        return changes
+        return _parse_changes(self._run(*_DIFF_TREE, *_only(among if len(among) <= MOST_PATHS else ()), given=given))
+
+    def changes_between(self, old: str, new: str) -> list[FileChange]:
+        """All files that differ between two commits."""
+        answer, listing = self._differ.ask(f"{new} {old}\n{_END_OF_DIFF}"), b""
+        while not listing.endswith(f"\0{_END_OF_DIFF}\n".encode()):
+            if not (line := answer.readline()):
+                self._differ.restart()
+                return self.changes([(new, old)])[0]  # which fails too, and says why
+            listing += line
+        return _parse_changes(listing)[0]
 
     def commits(self, hashes: Iterable[str], before: str | None = None) -> dict[str, Commit]:
         """The date and subject of each, and its generation if it is `before` or comes before that commit."""
@@ -347,9 +338,9 @@ class Repository:
         if name is None:
             return None
         # With the suffix, git prefers the commit where a blob has the same short hash.
-        header = _request(f"{name}^{{commit}}", self._checker).readline().split()
+        header = self._checker.ask(f"{name}^{{commit}}").readline().split()
         if not header:
-            del self._checker  # git has given up, so the next question starts it again
+            self._checker.restart()
         return header[0].decode() if len(header) == 3 else None
 
     def _object_named(self, revision: str) -> str | None:
@@ -375,21 +366,6 @@ class Repository:
             return {}
         names = [_name(field) for field in fields.split(b"\0")]
         return dict(zip(names[1::3], names[2::3], strict=True))
-
-    @cached_property
-    def _reader(self) -> _Pipes:
-        return self._start_cat_file("--batch")
-
-    @cached_property
-    def _checker(self) -> _Pipes:
-        return self._start_cat_file("--batch-check")
-
-    def _start_cat_file(self, mode: str) -> _Pipes:
-        """Starts a `git cat-file` that lives as long as this object."""
-        process = start_git(self.folder, ("cat-file", mode), stderr=subprocess.DEVNULL)
-        weakref.finalize(self, _end, process)
-        assert process.stdin and process.stdout
-        return _Pipes(process.stdin, process.stdout)
 
     def _answer(self, stream: IO[bytes], name: str) -> bytes | None:
         """Reads what `git cat-file --batch` prints for the object with this name. None if that is past the limit."""
@@ -446,22 +422,15 @@ def main_line(tip: str, parents: Mapping[str, Sequence[str]]) -> list[str]:
     return commits
 
 
-def _request(name: str, pipes: _Pipes) -> IO[bytes]:
-    """Asks a `git cat-file` about an object, and returns the stream that its answer comes on."""
-    with suppress(BrokenPipeError):  # the answer will tell
-        pipes.requests.write(f"{name}\n".encode())
-        pipes.requests.flush()
-    return pipes.answers
-
-
-def _ask_for(blobs: Iterable[str], requests: IO[bytes]) -> None:
-    with suppress(BrokenPipeError), requests:
-        requests.write("".join(f"{blob}\n" for blob in blobs).encode())
-
-
-def _end(process: "subprocess.Popen[bytes]") -> None:
-    with suppress(BrokenPipeError), process:
-        process.kill()
+def _parse_changes(listing: bytes) -> list[list[FileChange]]:
+    """The changed files of each commit in what `git diff-tree --stdin -z` printed."""
+    changes: list[list[FileChange]] = []
+    for old_mode, new_mode, old, new, path, commit in _CHANGE.findall(listing):
+        if commit:
+            changes.append([])
+        else:
+            changes[-1].append(FileChange(_name(path), _blob(old_mode, old), _blob(new_mode, new)))
+    return changes
 
 
 def _only(paths: Sequence[str]) -> list[str]:

@@ -50,11 +50,14 @@ class Move:
         self.old, self.new = old, new
         self._outlines, self._known, self._among = outlines, dict(known or {}), among
         self._repository = outlines.checkout.repository
+        self._files: dict[tuple[Side, str], Outline | None] = {}
 
     def file(self, side: Side, path: str) -> Outline | None:
         """A file at one of the two commits, if that has it."""
-        blob = self.blob(side, path)
-        return self._outlines.of_blob(path, blob) if blob else None
+        if (side, path) not in self._files:
+            blob = self.blob(side, path)
+            self._files[side, path] = self._outlines.of_blob(path, blob) if blob else None
+        return self._files[side, path]
 
     def successor_of(self, path: str) -> Outline | None:
         """What a file has become: the one with its path, or else git's rename of it."""
@@ -70,8 +73,8 @@ class Move:
         """One side of each file that differs and that code from the path `like` may go to, unless it is too large."""
         for change in self._changes_like(like):
             with suppress(TooLarge):
-                if blob := change.old if side == "old" else change.new:
-                    yield self._outlines.of_blob(change.path, blob)
+                if file := self.file(side, change.path):
+                    yield file
 
     def _changes_like(self, path: str) -> list[FileChange]:
         changes = (change for change in self._changes.values() if may_hold_code_of(change.path, path))
@@ -80,7 +83,7 @@ class Move:
     @cached_property
     def _changes(self) -> Mapping[str, FileChange]:
         if self._among is None and self.old:
-            self._known = {change.path: change for change in self._repository.changes([(self.new, self.old)])[0]}
+            self._known = {change.path: change for change in self._repository.changes_between(self.old, self.new)}
             return self._known
         changes = (FileChange(path, self.blob("old", path), self.blob("new", path)) for path in self._among or ())
         return {change.path: change for change in changes if change.old != change.new}
@@ -95,7 +98,12 @@ class Move:
 
 def may_hold_code_of(path: str, source: str) -> bool:
     """Whether code can go from the file `source` to this one: it has the same suffix, and is no further set aside."""
-    return posixpath.splitext(path)[1] == posixpath.splitext(source)[1] and _asides(path) <= _asides(source)
+    return _suffix(path) == _suffix(source) and _asides(path) <= _asides(source)
+
+
+@lru_cache(maxsize=4096)
+def _suffix(path: str) -> str:
+    return posixpath.splitext(path)[1]
 
 
 @lru_cache(maxsize=4096)
