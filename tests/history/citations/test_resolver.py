@@ -95,3 +95,48 @@ def test_a_link_into_a_submodule_is_that_repositorys(repo, tmp_path):
     assert (alone.is_foreign, alone.reason.endswith("the submodule lib")) == (True, True)
     target = resolve(repo, "../lib/a.go#L15", others=[library])
     assert (target.commit, target.path) == (library.head, "a.go")
+
+
+@pytest.mark.parametrize("link", KINDS)
+@pytest.mark.parametrize("text", ["It [spends]({}) one.\n\nThen it [returns]({}).\n", "[Spend]({}), [return]({})\n"])
+def test_a_renumbered_link_is_new_though_its_neighbour_had_that_address(repo, link, text):
+    def document(first):
+        return {"design/a.md": text.format(*(link.replace("15", str(line)) for line in (first, first + 1)))}
+
+    repo.commit({"a.go": go_file(TAKE)} | document(15), date="2099-01-01")
+    shifted = repo.commit({"a.go": "\n" + go_file(TAKE)}, date="2099-02-01")
+    taken_over = link.replace("15", "16")
+    assert resolve(repo.write(document(16)), taken_over).commit == shifted
+    renumbered = repo.commit({}, date="2099-03-01")
+    assert resolve(repo, taken_over).commit == renumbered
+
+
+@pytest.mark.parametrize("link", KINDS)
+def test_links_keep_their_age_while_their_text_is_rewritten_or_reordered(repo, link):
+    other = link.replace("15", "16")
+    written = write_then_shift(repo, link)
+    texts = [f"[One]({link})\n[Two]({other})", f"[Two]({other})\n[One]({link})", f"{UNLIKE} [3]({link}) [4]({other})"]
+    for month, text in enumerate(texts, 3):
+        repo.commit({"design/a.md": text}, date=f"2099-0{month}-01")
+        assert resolve(repo, link).commit == written
+
+
+@pytest.mark.parametrize("link", KINDS)
+@pytest.mark.parametrize("meanwhile", [INTRODUCTION, None])
+@pytest.mark.parametrize(("section", "keeps_its_age"), [(SECTION, True), (UNLIKE, False)])
+def test_a_link_that_was_removed_has_its_age_again_only_with_its_text(repo, link, meanwhile, section, keeps_its_age):
+    written = write_then_shift(repo, link)
+    removed = repo.commit({"design/a.md": meanwhile}, date="2099-03-01")
+    repo.write({"design/a.md": INTRODUCTION + section.replace("LINK", link)})
+    assert resolve(repo, link).commit == (written if keeps_its_age else removed)
+    latest = repo.commit({}, date="2099-04-01")
+    assert resolve(repo, link).commit == (written if keeps_its_age else latest)
+
+
+def test_a_relative_link_that_is_mended_after_its_document_moved_keeps_its_age(repo):
+    written = write_then_shift(repo, KINDS[0])
+    text = (repo.root / "design/a.md").read_text()
+    repo.commit({"design/a.md": None, "design/old/a.md": text})
+    assert resolve(repo, KINDS[0], "design/old/a.md").missing
+    repo.commit({"design/old/a.md": text.replace("../", "../../")})
+    assert resolve(repo, f"../{KINDS[0]}", "design/old/a.md").commit == written

@@ -1,6 +1,7 @@
 """Finds the commit that first wrote a link. A link is known by its path and lines, whatever revision it names.
 
-A link keeps its age when it moves to another document with its text, and when its path is corrected after a rename.
+A link keeps its age when it moves or comes back with its text, and when its path is corrected. It is new if it was
+made by renumbering another link, even where the document has had that address before.
 """
 
 import posixpath
@@ -15,11 +16,11 @@ from seedbook.base.core.origin import LineRange
 from seedbook.base.git.paths import edited_paths
 from seedbook.base.git.repository import FileChange, FileVersion, Repository
 from seedbook.history.citations.documents import SUFFIXES, document_text
-from seedbook.history.citations.passages import likeness
+from seedbook.history.citations.passages import likeness, paragraph_likeness, setting_of
 from seedbook.history.citations.reader import Link, addresses_in
 
 _LEAST_LIKENESS = 0.6
-"""The least share of words in common, for a link to have come from another document."""
+"""The least share of words in common, for a link to have come from another document, or to have come back."""
 
 
 class Sought(NamedTuple):
@@ -29,8 +30,8 @@ class Sought(NamedTuple):
     lines: LineRange
     path_in: Callable[[FileLink], str]
     """The path that another link names. Only a repository knows where a branch's name ends."""
-    later_names: Callable[[str], list[str]]
-    """Each path that a file was renamed to."""
+    is_same_file: Callable[[str, str], bool]
+    """Whether an earlier path and a later one mean one file."""
 
 
 class Writing(NamedTuple):
@@ -48,17 +49,30 @@ class DocumentText:
     text: str
 
     @cached_property
-    def links(self) -> dict[FileLink, int]:
-        """The offset of each link to lines. A relative link's path is given from the repository's root."""
-        links: dict[FileLink, int] = {}
+    def links(self) -> dict[FileLink, list[int]]:
+        """The offsets of each link to lines. A relative link's path is given from the repository's root."""
+        links: dict[FileLink, list[int]] = {}
         for offset, written in addresses_in(self.text):
             if link := parse_file_link(Link(offset, 0, written).address):
-                links.setdefault(from_root(link, self.path), offset)
+                links.setdefault(from_root(link, self.path), []).append(offset)
         return links
 
     def paths_with(self, sought: Sought) -> dict[str, int]:
         """The offset of each link with the sought line numbers, by the path that it names."""
-        return {sought.path_in(link): offset for link, offset in self.links.items() if link.lines == sought.lines}
+        return {sought.path_in(link): at[0] for link, at in self.links.items() if link.lines == sought.lines}
+
+    def holds(self, sought: Sought) -> bool:
+        """Whether it links to the sought lines."""
+        return sought.path in self.paths_with(sought)
+
+    def settings(self, sought: Sought, *, of_other_lines: bool = False) -> set[tuple[str, str]]:
+        """The words around each link to the sought lines, or around each link to other lines of their file."""
+        return {
+            setting_of(self.text, offset)
+            for link, offsets in self.links.items()
+            if (link.lines != sought.lines) == of_other_lines and sought.path_in(link) == sought.path
+            for offset in offsets
+        }
 
 
 class DocumentChange(NamedTuple):
@@ -86,12 +100,14 @@ class DocumentHistory:
         if tip is None:
             return []
         source: tuple[str, Sought] | None = self.path, sought
-        if not self._oldest_version(self.path, tip, sought):
-            source = _source_of(sought, self._on_disk(self.path), self._uncommitted_changes)
+        on_disk = self._on_disk(self.path)
+        is_uncommitted = on_disk.holds(sought) and not _keeps(sought, self._at_head(self.path), on_disk)
+        if is_uncommitted and not self._first_version(self.path, tip, sought, returned_in=on_disk):
+            source = _source_of(sought, on_disk, self._uncommitted_changes)
         by_path: dict[str, Writing] = {}
         while source and tip:
             document, sought = source
-            version = self._oldest_version(document, tip, sought)
+            version = self._first_version(document, tip, sought)
             if version is None:
                 break
             by_path[sought.path] = Writing(version, sought.path)
@@ -115,11 +131,24 @@ class DocumentHistory:
         """The document as HEAD has it."""
         return self._at_head(self.path).text
 
-    def _oldest_version(self, document: str, tip: str, sought: Sought) -> FileVersion | None:
-        for version in reversed(self._versions(document, tip)):
-            if sought.path in self._text(document, version.blob).paths_with(sought):
-                return version
-        return None
+    def _first_version(
+        self, document: str, tip: str, sought: Sought, returned_in: DocumentText | None = None
+    ) -> FileVersion | None:
+        """The version that wrote the link which a document last had, up to a commit.
+
+        `returned_in` is a later text that gained the link. The result is then None, unless that brought it back.
+        """
+        first = None
+        for version in self._versions(document, tip):
+            text = self._text(document, version.blob)
+            if not text.holds(sought):
+                continue
+            if returned_in and not _brings_back(sought, text, returned_in):
+                break
+            first = version
+            parents = (self._at(f"{version.commit}^{number}", document) for number in (1, 2))
+            returned_in = None if any(_keeps(sought, parent, text) for parent in parents) else text
+        return first
 
     def _read_changes_by(self, commit: str, parent: str) -> list[DocumentChange]:
         [changes] = self.repository.changes([(commit, parent)])
@@ -140,9 +169,12 @@ class DocumentHistory:
         return path == self.path or path.lower().endswith(SUFFIXES)
 
     def _at_head(self, path: str) -> DocumentText:
-        head = self.repository.commit_at("HEAD")
+        return self._at("HEAD", path)
+
+    def _at(self, revision: str, path: str) -> DocumentText:
+        commit = self.repository.commit_at(revision)
         folder, name = posixpath.split(path)
-        return self._text(path, self.repository.folder_at(head, folder).files.get(name) if head else None)
+        return self._text(path, self.repository.folder_at(commit, folder).files.get(name) if commit else None)
 
     def _on_disk(self, path: str) -> DocumentText:
         file = self._top / path
@@ -164,6 +196,24 @@ def path_from(document: str, relative: str) -> str:
     return posixpath.normpath(posixpath.join(posixpath.dirname(document), relative)).lstrip("/")
 
 
+def _keeps(sought: Sought, before: DocumentText, after: DocumentText) -> bool:
+    """Whether the link that a document has after an edit is one that it had before."""
+    if not before.holds(sought):
+        return False
+    settings = after.settings(sought)
+    if not settings.isdisjoint(before.settings(sought)):
+        return True
+    # Where all numbers were brought up to date, one link may get the address that its neighbour had.
+    return settings.isdisjoint(before.settings(sought, of_other_lines=True))
+
+
+def _brings_back(sought: Sought, earlier: DocumentText, later: DocumentText) -> bool:
+    """Whether a link that was put into a document is one that an earlier version had, in a like paragraph."""
+    old_offset, new_offset = earlier.paths_with(sought)[sought.path], later.paths_with(sought)[sought.path]
+    is_alike = paragraph_likeness(earlier.text, old_offset, later.text, new_offset) >= _LEAST_LIKENESS
+    return is_alike and _keeps(sought, earlier, later)
+
+
 def _source_of(sought: Sought, document: DocumentText, changes: Iterable[DocumentChange]) -> tuple[str, Sought] | None:
     """The document that gave a link up as this one gained it, and the link as it read there. None if it is new."""
     offset = document.paths_with(sought).get(sought.path)
@@ -173,7 +223,7 @@ def _source_of(sought: Sought, document: DocumentText, changes: Iterable[Documen
     for before, after in changes:
         kept = after.paths_with(sought)
         for path, old_offset in before.paths_with(sought).items():
-            if path in kept or (path != sought.path and sought.path not in sought.later_names(path)):
+            if path in kept or (path != sought.path and not sought.is_same_file(path, sought.path)):
                 continue
             share = 1 if before.path == document.path else likeness(before.text, old_offset, document.text, offset)
             if share >= _LEAST_LIKENESS:

@@ -1,4 +1,4 @@
-"""Tells whether a link that left one document and entered another took its text along."""
+"""Compares the text around links, to tell whether one in a later version of a document is the same link."""
 
 import re
 
@@ -19,6 +19,23 @@ def likeness(old_text: str, old_offset: int, new_text: str, new_offset: int) -> 
     if len(old_paragraph) >= _FEWEST_WORDS_OF_A_PARAGRAPH:
         shares.append(_share_in_common(old_paragraph, new_paragraph))
     return max(shares)
+
+
+def paragraph_likeness(old_text: str, old_offset: int, new_text: str, new_offset: int) -> float:
+    """The share of words in common, from 0 to 1, between the paragraphs of two links."""
+    old, new = _part_at(old_text, old_offset, _BLANK_LINE), _part_at(new_text, new_offset, _BLANK_LINE)
+    return _share_in_common(_words(old), _words(new))
+
+
+def setting_of(text: str, offset: int) -> tuple[str, str]:
+    """The letters before a link on its line, and those of the whole line. Renumbering links changes neither."""
+    start = text.rfind("\n", 0, offset) + 1
+    before, rest = text[start:offset], text[offset:].partition("\n")[0]
+    return _letters(before), _letters(before + rest)
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"L?\d+|\W", "", _ADDRESS.sub(" ", text))
 
 
 def _part_at(text: str, offset: int, boundary: re.Pattern[str]) -> str:

@@ -1,5 +1,6 @@
 """The one resolver: turns a link to lines of a file into a repository, a commit, a path and those lines."""
 
+import posixpath
 from collections.abc import Sequence
 from functools import cache, partial
 from pathlib import Path
@@ -58,7 +59,7 @@ class Resolver:
     def __init__(self, checkouts: Sequence[Checkout]) -> None:
         self._checkouts = checkouts
         self._repository_in = cache(self._find_repository)
-        self._later_names = cache(later_names)
+        self._is_same_file = cache(_is_same_file)
         self.history_of = cache(self._history_of)
         """A document's history, if it lies in a work tree."""
 
@@ -68,7 +69,7 @@ class Resolver:
             today = self._resolve_url(link) if link.repo else self._resolve_path(link, document)
             if isinstance(today, Unresolved):
                 return today
-            # A link that was corrected after a rename means its earlier path, unless that was wrong from the start.
+            # A link whose path was corrected means its earlier path, unless that was wrong from the start.
             *earlier, latest = map(self._with_its_lines, self._as_written(today, document))
             return next((each for each in earlier if isinstance(each, Target)), latest)
         except SeedbookError as error:
@@ -133,8 +134,9 @@ class Resolver:
         if history is None:
             return [today]
         repository = today.checkout.repository
-        renames = partial(self._later_names, repository, tip=today.commit)
-        writings = history.writings(Sought(today.path, today.lines, partial(_path_in, repository, today.path), renames))
+        path_in = partial(_path_in, repository, today.path)
+        is_same_file = partial(self._is_same_file, repository, today.commit)
+        writings = history.writings(Sought(today.path, today.lines, path_in, is_same_file))
         if writings and history.repository.is_cut_off_at(writings[0].version.commit):
             return [Unresolved(_TOO_SHALLOW.format("when the link was written"))]
         return [_at_writing(today, each) for each in writings] or [today]
@@ -206,6 +208,18 @@ def _path_in(repository: Repository, likely_path: str, link: FileLink) -> str:
         if path == likely_path or revision in ("master", "HEAD", link.hash) or any(map(repository.refs.get, refs)):
             return path
     return link.tail.partition("/")[2]
+
+
+def _is_same_file(repository: Repository, tip: str, earlier: str, later: str) -> bool:
+    """Whether two paths in links mean one file: it was renamed, or one path has its name in a folder that never had it.
+
+    The second is what becomes of a relative link whose document moves.
+    """
+    if later in later_names(repository, earlier, tip):
+        return True
+    if posixpath.basename(earlier) != posixpath.basename(later):
+        return False
+    return any(path.startswith("../") or not repository.versions_of(path, tip) for path in (earlier, later))
 
 
 def _at_writing(today: Target, writing: Writing) -> Target | Unresolved:
