@@ -39,7 +39,8 @@ def test_every_word_of_markdown_is_shown_once(folder, parts):
     (seed,), _ = read_folder(folder("prose"), {"a.md": "Start" + "".join(map(str.__add__, parts, words))})
     shown = [seed.title, seed.introduction]
     for excerpt in seed.excerpts:
-        shown += [excerpt.title, excerpt.text, *(note.markdown for note in excerpt.notes)]
+        repeats_heading = (excerpt.title or "").endswith(")")
+        shown += [None if repeats_heading else excerpt.title, excerpt.text, *(note.markdown for note in excerpt.notes)]
     assert [word for word in words if " ".join(filter(None, shown)).count(word) != 1] == []
 
 

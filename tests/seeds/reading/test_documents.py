@@ -192,3 +192,44 @@ def test_a_document_without_code_is_cut_before_its_headings(tmp_path):
     seed = read_seed(tmp_path, text, "FAQ.md")
     assert seed.shape == "markdown"
     assert texts(seed) == ["# FAQ\n\n### Why bake?\n\nBread is good.\n\nSo is cake.", "### How long?\n\nAn hour."]
+
+
+def test_the_blocks_under_one_heading_are_numbered(tmp_path):
+    blocks = [f"```yaml\nsecurityContext:\n  runAsUser: {user}\n```\n" for user in range(5)]
+    text = "# Pods\n\n{}\n## Users\n\n{}\nOr:\n\n{}\n{}\n## Groups\n\n{}".format(*blocks)
+    titles = [each.title for each in read_seed(tmp_path, text, "a.md").excerpts]
+    assert titles == [None, "Users", "Users (2)", "Users (3)", "Groups"]
+
+
+@pytest.mark.parametrize("label", ["", "## Table of Contents\n\n", "**Contents:**\n\n", "## Contents\n<!-- toc -->\n"])
+def test_a_table_of_contents_is_left_out(tmp_path, label):
+    contents = "- [Dial](#dial)\n  - [`Dial` [old]](#dial-old)\n- [Risks][1]\n\n[1]: #risks\n"
+    seed = read_seed(tmp_path, f"# Pools\n\nWhy.\n\n{label}{contents}\n## Dial\n\n{FENCE}", "a.md")
+    assert (seed.introduction, seed.excerpts[0].title, seed.excerpts[0].notes) == ("Why.", "Dial", ())
+
+
+@pytest.mark.parametrize(
+    "items", ["- [Dial](#dial) is slow\n- [Risks](#risks)", "- [Go](https://go.dev)\n- [Risks](#risks)"]
+)
+def test_a_list_that_says_more_than_a_table_of_contents_stays(tmp_path, items):
+    assert read_seed(tmp_path, f"{items}\n\n## Dial\n\n{FENCE}", "a.md").introduction == items
+
+
+@pytest.mark.parametrize(
+    ("html", "markdown"),
+    [
+        ("A <b>List<T></b> of `<b>` &amp; *a_b*", "A **List<T>** of `<b>` &amp; *a_b*"),
+        ("Run <name> in a <table> or a <b>", "Run <name> in a <table> or a <b>"),
+        ('<a href="a b.md?x&amp;y"><img src="c.png" alt="C"></a>', "[![C](c.png)](a%20b.md?x&y)"),
+        ("<tt>a &lt; b</tt><br>x<sup>2</sup>", "`a < b`&#10;x^2"),
+        ("<pre>\nif a &lt; b {\n\t```\n}\n</pre>", "``````\nif a < b {\n\t```\n}\n``````"),
+        ("<ol>\n    <li>One</li>\n    <li>Two</li>\n</ol>", "1. One\n2. Two"),
+        (
+            "<table><tr><td>A</td></tr><tr><td>b|c<pre>d\ne</pre></td></tr></table>",
+            "| A |\n| --- |\n| b\\|c` d `&#10;` e ` |",
+        ),
+        pytest.param("<div>" * 2000 + "Deep" + "</div>" * 2000, "Deep", id="deep"),
+    ],
+)
+def test_html_in_prose_becomes_markdown(tmp_path, html, markdown):
+    assert read_seed(tmp_path, f"{html}\n\n## Dial\n\n{FENCE}", "a.md").introduction == markdown

@@ -145,7 +145,7 @@ def test_each_fence_is_an_excerpt_in_its_language(tmp_path):
 def test_headings_become_titles_and_no_prose_is_lost(tmp_path):
     seed = read_seed(tmp_path, ARTICLE, "retries.md")
     assert (seed.title, seed.introduction) == ("Retries in practice", "Why we retry.")
-    assert [excerpt.title for excerpt in seed.excerpts] == ["The Take method", "As a file", None]
+    assert [excerpt.title for excerpt in seed.excerpts] == ["The Take method", "As a file", "As a file (2)"]
     assert [[note.markdown for note in excerpt.notes] for excerpt in seed.excerpts] == [
         ["It waits, as [the RFC][rfc] says.\n\n[rfc]: https://example.com/rfc", "And that is all of it."],
         ["## Settings\n\nTwo kinds.\n\n1. Write this:"],

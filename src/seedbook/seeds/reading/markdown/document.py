@@ -14,7 +14,9 @@ from markdown_it.common.utils import normalizeReference
 from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
-from seedbook.seeds.reading.markdown.html import as_markdown, closed_tags, outside_code, without_hidden
+from seedbook.seeds.reading.markdown.hidden import without_hidden
+from seedbook.seeds.reading.markdown.html import as_markdown, closed_tags
+from seedbook.seeds.reading.markdown.spans import outside_code
 
 _LABEL = re.compile(r"\[([^\[\]]+)\]")
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -69,22 +71,33 @@ class MarkdownFile:
         """A paragraph that was rewritten stands whole on its first line, and None on its others."""
         footnotes = [token for token in tokens if token.type == "blockquote_open" and token.info and token.map]
         self._footnotes = {each.info.lower(): (n, range(*each.map or ())) for n, each in enumerate(footnotes, 1)}
+        """By label, each footnote's number and lines."""
         self._footnotes_at: dict[int, list[str]] = {}
+        """By line, the labels of the footnotes that are cited there."""
         self._read(tokens)
 
         links = self.found.get("references", {})
         self._definitions = {label: self.lines[slice(*link["map"])] for label, link in links.items()}
         self._footnote_texts = {label: self._footnote(*place) for label, place in self._footnotes.items()}
-        places = [(label, link["map"]) for label, link in links.items()]
+        self._hide_definitions(footnotes)
+
+    def _hide_definitions(self, footnotes: Sequence[Token]) -> None:
+        """Takes the definitions of links and footnotes out of the prose, and the unused ones out of `lines` too."""
+        places = [(label, link["map"]) for label, link in self.found.get("references", {}).items()]
         places += [("", link["map"]) for link in self.found.get("duplicate_refs", ())]
         places += [(normalizeReference(f"^{token.info}"), token.map) for token in footnotes]
         used = set(_labels("\n".join(element.text for element in self.elements)))
         for label, (start, stop) in places:
-            self._plain[start:stop] = [""] + [None] * (stop - start - 1)
+            self.leave_out(start, stop)
             if label not in used:
                 self.lines[start:stop] = [""] * (stop - start)
 
+    def leave_out(self, start: int, stop: int) -> None:
+        """Keeps lines[start:stop] out of what `prose` returns."""
+        self._plain[start:stop] = [""] + [None] * (stop - start - 1)
+
     def _read(self, tokens: Sequence[Token]) -> None:
+        """Fills `elements` from the parser's tokens, and rewrites the text of each as plain Markdown."""
         around: list[Element | None] = [None]
         footnote_stop = 0
         for index, token in enumerate(tokens):
@@ -122,18 +135,21 @@ class MarkdownFile:
             self._plain[start:stop] = [_prefixed(prefix, plain.strip()), *[None] * (stop - start - 1)]
 
     def _mark(self, reference: re.Match[str], line: int) -> str:
+        """The raised number for a reference to a footnote. Records that this line cites that footnote."""
         label = reference["label"].lower()
         if label not in self._footnotes:
             return reference[0]
         self._footnotes_at.setdefault(line, []).append(label)
-        space = "\u2009" * (reference.string[reference.start() - 1 : reference.start()] == "]")
+        space = "\u2009" if reference.string.endswith("]", 0, reference.start()) else ""
         return space + str(self._footnotes[label][0]).translate(_RAISED)
 
     def _footnote(self, number: int, lines: range) -> str:
+        """The text of the footnote that is defined on these lines, after its raised number."""
         first, _, rest = self._join(lines).partition("]:")[2].partition("\n")
         return f"{str(number).translate(_RAISED)} {first.strip()}\n{dedent(rest)}".rstrip()
 
     def _join(self, lines: range, without: Container[int] = ()) -> str:
+        """The plain Markdown of these lines, less those whose indexes are in `without`."""
         kept: list[str] = []
         for at in lines:
             line = None if at in without else self._plain[at]
@@ -173,10 +189,12 @@ class MarkdownFile:
 
 
 def _labels(text: str) -> Iterator[str]:
+    """Each distinct text in square brackets, spelt as the parser spells the labels of links."""
     return iter(dict.fromkeys(map(normalizeReference, _LABEL.findall(text))))
 
 
 def _marker(match: re.Match[str]) -> str:
+    """Plain Markdown for a match of `_MARKER`: an admonition's title in bold, and otherwise nothing."""
     kind = match["alert"] or match["kind"]
     title = ": ".join(filter(None, [kind and kind.capitalize(), (match["title"] or "").strip()]))
     return f"\n\n**{title}**\n\n" if title else ""
@@ -188,7 +206,7 @@ def _prefixed(prefix: str, text: str) -> str:
 
 
 def _freed(text: str, block: Element | None) -> str:
-    """The rest of a block without the indent and the `>` that kept it there."""
+    """Text from inside a list or a quote, without the indent and the `>` that kept it in that block."""
     if not block:
         return dedent(text)
     if quotes := sum(each.token.markup == ">" for each in (block, *block.ancestors())):

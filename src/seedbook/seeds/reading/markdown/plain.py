@@ -1,6 +1,6 @@
 """Makes Markdown of plain text, such as a commit's message, so that none of its characters is lost as markup."""
 
-from seedbook.seeds.reading.markdown.html import outside_code, ticks_around
+from seedbook.seeds.reading.markdown.spans import outside_code, ticks_around
 from seedbook.seeds.reading.markdown.syntax import block_parser
 
 _PARSER = block_parser(html=False).disable(["heading", "lheading", "reference", "raw", "aside"])
@@ -11,7 +11,7 @@ _MARKUP = r"""
 
 
 def as_prose(text: str) -> str:
-    """The text with its paragraphs, lists, quotes and code kept as such, and any other mark escaped."""
+    """Plain text as Markdown. Its paragraphs, lists, quotes and code stay such, and any other mark is escaped."""
     lines = text.strip("\n").split("\n")
     for token in _PARSER.parse("\n".join(lines)):
         if token.type == "inline" and token.map:
@@ -22,7 +22,7 @@ def as_prose(text: str) -> str:
 
 
 def code_span(text: str) -> str:
-    """The text as code in a sentence."""
+    """The text as a Markdown code span, on one line."""
     ticks = ticks_around(text)
-    space = " " * ("`" in text)
+    space = " " if "`" in text else ""
     return f"{ticks}{space}{' '.join(text.splitlines())}{space}{ticks}"

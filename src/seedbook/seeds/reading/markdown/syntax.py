@@ -1,11 +1,19 @@
-"""Parsers for CommonMark and for what GitHub and Material for MkDocs add to its blocks."""
+"""Parsers for CommonMark and for what GitHub and Material for MkDocs add to its blocks.
+
+These rules decide which lines of a seed are code, and so the IDs of its excerpts. The parser of documents, in
+history/citations/gfm.py, cannot stand in: it takes a tab or an admonition for indented code, and misses a fence that
+is indented further or stands right under a tag.
+
+Each function that takes a `StateBlock` is a rule of markdown-it. It says whether its block begins at the line `start`,
+and reads that block unless `silent` is set.
+"""
 
 import re
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, paragraph
 
-from seedbook.seeds.reading.markdown.html import COMMENT, HIDDEN_ELEMENT
+from seedbook.seeds.reading.markdown.hidden import COMMENT, HIDDEN_ELEMENT
 
 _DEEPEST = 60
 """Each list counts twice. The parser recurses, and would drop whatever lies past its own limit."""
@@ -55,11 +63,12 @@ def line_of(state: StateBlock, line: int) -> str:
 
 
 def _too_deep(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Reads whatever is nested beyond the limit as a paragraph."""
     return state.level >= _DEEPEST and paragraph(state, start, end, silent)
 
 
 def _aside(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """A block whose content is indented by four columns. A footnote's token has its label as `info`."""
+    """Reads an admonition, tab, footnote or definition as a block quote. A footnote has its label as `info`."""
     line = line_of(state, start)
     if state.is_code_block(start) or not (match := _ASIDE.match(line)):
         return False
@@ -82,6 +91,7 @@ def _aside(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def _title(aside: re.Match[str]) -> str:
+    """The title of an admonition or a tab, such as `Note: Retries`. It is empty for any other aside."""
     if not aside["kind"]:
         return (aside["tab"] or "").strip()
     words = re.sub(r"\b(?:inline(?: end)?|annotate)\s*$", "", aside["words"])
@@ -89,12 +99,12 @@ def _title(aside: re.Match[str]) -> str:
 
 
 def _comments(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Comments that start a line. As in a browser, they run on past the end of a list or a quote."""
+    """Reads comments that start a line. As in a browser, they run on past the end of a list or a quote."""
     return _raw(state, start, silent, _COMMENTS, len(state.src))
 
 
 def _raw_html(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Comments, and elements in which blank lines and indents mean nothing. An open comment takes the rest."""
+    """Reads comments, and elements in which blank lines and indents mean nothing. An open comment takes the rest."""
     return line_of(state, start).startswith("<") and (
         _comments(state, start, end, silent)
         or _raw(state, start, silent, _RAW_ELEMENT, state.bMarks[start] + _LONGEST_ELEMENT)
@@ -103,6 +113,7 @@ def _raw_html(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def _raw(state: StateBlock, start: int, silent: bool, pattern: re.Pattern[str], limit: int) -> bool:
+    """Reads the lines that a pattern matches, up to the offset `limit`, as one block of HTML."""
     offset = state.bMarks[start] + state.tShift[start]
     if state.is_code_block(start) or not (match := pattern.match(state.src, offset, limit)):
         return False
@@ -114,7 +125,7 @@ def _raw(state: StateBlock, start: int, silent: bool, pattern: re.Pattern[str], 
 
 
 def _deep_fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """A fence that is indented so far that CommonMark would show its marks as code. Material takes it for a fence."""
+    """Reads a fence that is indented so far that CommonMark would show its marks as code, as Material does."""
     if not state.is_code_block(start) or not (opening := _FENCE.match(line_of(state, start))):
         return False
     for stop in range(start + 1, end):
@@ -133,8 +144,8 @@ def _deep_fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def _deep_html(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Tags that go on after a blank line, whose indent is HTML's own and marks no code."""
-    if not (state.is_code_block(start) and line_of(state, start).startswith("<") and state.tokens[-2:-1]):
+    """Reads indented tags that continue the HTML above a blank line, which CommonMark would take for code."""
+    if not (state.is_code_block(start) and line_of(state, start).startswith("<") and len(state.tokens) >= 2):
         return False
     above = state.tokens[-1].content or state.tokens[-2].content
     if not _ENDS_IN_HTML.search(above[-200:]):
@@ -146,7 +157,7 @@ def _deep_html(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def _paragraph_before_fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """A paragraph that ends at a deep fence, as it does at any other."""
+    """Reads a paragraph, and ends it at a deeply indented fence as at any other fence."""
     before = len(state.tokens)
     paragraph(state, start, end, silent)
     stop = next((line for line in range(start + 1, state.line) if _deep_fence(state, line, end, True)), None)

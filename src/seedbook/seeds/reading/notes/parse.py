@@ -14,7 +14,7 @@ from seedbook.base.core.front_matter import BrokenFrontMatter, FrontMatter, stri
 from seedbook.base.core.problems import Problems
 from seedbook.seeds.reading.lines import encodable
 from seedbook.seeds.reading.markdown.document import Element, MarkdownFile
-from seedbook.seeds.reading.markdown.html import without_hidden
+from seedbook.seeds.reading.markdown.hidden import without_hidden
 from seedbook.seeds.reading.markdown.syntax import block_parser, line_of, prose_parser
 from seedbook.seeds.reading.notes.quotes import Quote
 
