@@ -24,6 +24,7 @@ class Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> object:
+        """Runs a command. Bad input becomes a line on standard error and exit status 1, with no traceback."""
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")  # for a locale that lacks a name's characters
         try:

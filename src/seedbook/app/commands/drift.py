@@ -42,6 +42,7 @@ def drift(repo: Path, rev: str, as_json: bool, config_file: Path) -> None:
 
 
 def _report(result: Result) -> Iterator[str]:
+    """The lines to print for one excerpt: its status and places, then any reason and diff."""
     went = f" -> {place_name(result.now)}" if result.now and result.now != result.was else ""
     seed, status = f"{result.excerpt.seed}:{result.excerpt.seed_lines[0]}", result.verdict.status or "unknown"
     yield printable(f"{status:<7}  {result.key.id}  {seed}  {place_name(result.was)}{went}")

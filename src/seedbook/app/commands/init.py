@@ -45,7 +45,22 @@ def init(folder: Path, reviews: Sequence[Path]) -> None:
     is_new = not config.exists()
     options = {"reviews": _from_site(reviews, folder), "repos": _from_site(repositories_holding(reviews), folder)}
     source = _installed_from()
+    _write_site(folder, reviews, options, source)
 
+    if b"seedbook" not in config.read_bytes():
+        click.echo(f"Add `- seedbook` under `plugins:` in {config.name}.")
+    if reviews and not is_new:
+        wanted = " and ".join(f"`{line}`" for line in option_lines(options))
+        click.echo(printable(f"To publish the reviews, give the seedbook plugin in {config.name} {wanted}."))
+    if not (source or "").startswith(("git+http", "http")):
+        click.echo("Before CI builds the site, see that requirements.txt names a copy of seedbook that it can reach.")
+    click.echo(printable(_next_step(folder, has_reviews=bool(reviews))))
+
+
+def _write_site(folder: Path, reviews: Sequence[Path], options: dict[str, list[str]], source: str | None) -> None:
+    """Writes the files that a site lacks. `options` are the plugin's, and `source` is where pip can get seedbook."""
+    config = config_in(folder)
+    is_new = not config.exists()
     if not reviews:
         (folder / "seeds").mkdir(parents=True, exist_ok=True)
     if is_new:
@@ -60,15 +75,6 @@ def init(folder: Path, reviews: Sequence[Path]) -> None:
         _write_unless_there(config, config_for_documents(site_name_for(reviews[0]), options))
     else:
         _write_unless_there(config, starter_file("mkdocs.yml"))
-
-    if b"seedbook" not in config.read_bytes():
-        click.echo(f"Add `- seedbook` under `plugins:` in {config.name}.")
-    if reviews and not is_new:
-        wanted = " and ".join(f"`{line}`" for line in option_lines(options))
-        click.echo(printable(f"To publish the reviews, give the seedbook plugin in {config.name} {wanted}."))
-    if not (source or "").startswith(("git+http", "http")):
-        click.echo("Before CI builds the site, see that requirements.txt names a copy of seedbook that it can reach.")
-    click.echo(printable(_next_step(folder, has_reviews=bool(reviews))))
 
 
 def _from_site(paths: Sequence[Path], site: Path) -> list[str]:
@@ -85,6 +91,7 @@ def _next_step(folder: Path, *, has_reviews: bool) -> str:
 
 
 def _write_unless_there(path: Path, content: str) -> None:
+    """Writes a file unless something has its name, and prints which it did."""
     if os.path.lexists(path):
         click.echo(printable(f"Kept {path}"))
     else:

@@ -92,6 +92,7 @@ def _listing(locations: Locations, checkout: Checkout) -> Iterator[str]:
 
 
 def _where(excerpt: Excerpt, locations: Locations, searched: str, ends: Mapping[str, Commit]) -> list[str]:
+    """The lines that say where an excerpt was found, and which origin it has if that is not evident."""
     matches = locations.search.matches(excerpt)
     commit, places = matches[0].commit, [place_name(match.origin) for match in matches]
     when = "" if commit == searched else f" at {commit[:12]}"
@@ -108,26 +109,34 @@ def _where(excerpt: Excerpt, locations: Locations, searched: str, ends: Mapping[
 
 
 def _summary(locations: Locations, checkout: Checkout, history: bool) -> Iterator[str]:
-    if empty := [
-        seed.name for seed in locations.seeds if seed.excerpts and len(_missing(seed, locations)) == len(seed.excerpts)
-    ]:
-        yield f"Nothing was found of {_some(empty)}."
+    """The lines that count what was found, and say what to do about the rest."""
+    lost = [seed for seed in locations.seeds if seed.excerpts and len(_missing(seed, locations)) == len(seed.excerpts)]
+    if lost:
+        yield f"Nothing was found of {_some([seed.name for seed in lost])}."
     counts = [len(locations.search.matches(excerpt)) for excerpt in locations.excerpts]
     once, never = counts.count(1), counts.count(0)
     where = f"{'Up to' if history else 'At'} commit {checkout.commit[:12]}"
     yield f"{where}: {once} found once, {len(counts) - once - never} in several places, {never} not found."
     if any(count > 1 and not _origin(each, locations) for each, count in zip(locations.excerpts, counts, strict=True)):
         yield "To pick one of several places, name it in the excerpt's notes: `Origin: PATH:FIRST-LAST`."
+    yield from _advice_on_missing(locations, checkout, history)
+
+
+def _advice_on_missing(locations: Locations, checkout: Checkout, history: bool) -> Iterator[str]:
+    """The lines about the excerpts that were not found: how many keep their origins, and where the others may be."""
     missing = [each for seed in locations.seeds for each in _missing(seed, locations)]
     if kept := sum(bool(_origin(each, locations)) for each in missing):
         yield f"Of those not found, {kept} {'keeps its' if kept == 1 else 'keep their'} origin."
-    if len(missing) > kept and not history:
+    if len(missing) == kept:
+        return
+    if not history:
         yield "What is not found may have changed since it was collected: try --history, or another repository."
-    elif len(missing) > kept and not checkout.repository.is_shallow:
+    elif not checkout.repository.is_shallow:
         yield "What is not found was never in this repository as it stands in its seed, up to that commit."
 
 
 def _outcome(locations: Locations, checkout: Checkout, project: Project, *, written: bool) -> Iterator[str]:
+    """The closing lines that say whether the matches were stored, and what to do next."""
     if not any(map(locations.search.matches, locations.excerpts)):
         return
     if not written:

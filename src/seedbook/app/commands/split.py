@@ -54,6 +54,7 @@ def _lock_above(seed: Path) -> Path | None:
 
 
 def _sources(paths: Iterable[Path], problems: Problems) -> list[Source]:
+    """Reads the seeds at these paths. A folder stands for its seeds, and a notes file for its seed."""
     sources = []
     # `seeds/*` names the notes too.
     for path in dict.fromkeys(seed_of(path) if is_notes(path) else path for path in paths):

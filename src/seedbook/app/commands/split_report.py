@@ -55,6 +55,7 @@ def report(annotated: AnnotatedSeed, path: Path) -> Iterator[list[Segment]]:
 
 
 def _heading(annotated: AnnotatedExcerpt) -> list[Segment]:
+    """The line above an excerpt: its title, lines, language, ID, origin and number of notes."""
     excerpt = annotated.excerpt
     facts = [line_span(excerpt.seed_lines), excerpt.language, excerpt.id]
     if excerpt.origin:
@@ -76,6 +77,7 @@ def _listing(annotated: AnnotatedExcerpt, remarks: Mapping[int, list[Segment]], 
 
 
 def _verdict(gap: Gap) -> list[Segment]:
+    """The line that says whether a gap is a cut, how sure that is, and why."""
     if gap.settled_by:
         what = "Cut" if gap.cut else "No cut"
         return _line((f"= {what} before line {gap.line}", _CUT), (f": settled by the {gap.settled_by}", None))
@@ -85,6 +87,7 @@ def _verdict(gap: Gap) -> list[Segment]:
 
 
 def _offer(gap: Gap, seed: Quotable) -> list[Segment]:
+    """The two lines that a notes file takes to settle a gap: first against the splitter, then with it."""
     choices = {False: "to join:", True: "to cut: "}
     return [
         segment
@@ -94,6 +97,7 @@ def _offer(gap: Gap, seed: Quotable) -> list[Segment]:
 
 
 def _summary(seed: Seed, doubts: list[Gap], path: Path) -> list[Segment]:
+    """A seed's closing lines: how many excerpts and doubts it has, and how to settle those."""
     excerpts = (counted(len(seed.excerpts), "excerpt"), _BOLD)
     if not doubts:
         return _line(excerpts, (", no doubts.", None))

@@ -56,6 +56,7 @@ def sync(repos: tuple[Path, ...], rev: str | None, as_json: bool, config_file: P
 
 
 def _totals(report: SyncReport) -> Iterator[str]:
+    """The lines that count the statuses in each repository, and the excerpts that were located or were not."""
     for checkout, results in report.results:
         found = f"{counted(len(results), 'excerpt')}: {tally(results)}" if results else "nothing to sync"
         yield describe(checkout.repository.folder, f"at {checkout.commit[:12]}, {found}.")

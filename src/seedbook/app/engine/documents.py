@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from html import escape, unescape
 from pathlib import Path
 from urllib.parse import quote, unquote
@@ -44,11 +44,7 @@ class Documents:
         texts = {
             page: text_of(page.path) for page in project.pages if page.is_gfm and (with_drafts or not page.is_draft)
         }
-        changed = [text for text in texts.values() if text not in self._by_text]
-        known = self._by_text | dict(zip(changed, parallel_map(render_body, changed, batch=8), strict=True))
-        self._by_text = {text: known[text] for text in texts.values()}
-        self._bodies = {page.source: known[text] for page, text in texts.items()}
-
+        bodies = self._render(texts)
         shown = (*PUBLISHED, InclusionLevel.DRAFT) if with_drafts else PUBLISHED
 
         def url_in_docs(source: str) -> str | None:
@@ -56,11 +52,11 @@ class Documents:
             return file.url if file and file.inclusion in shown else None
 
         problems = Problems()
-        linker = Linker(project, {page: known[text] for page, text in texts.items()}, url_in_docs, config.repo_url)
+        linker = Linker(project, bodies, url_in_docs, config.repo_url)
         self.pages = {page.source: _rendered(page, text, linker, problems) for page, text in texts.items()}
-        for page, text in texts.items():
-            if fault := known[text].fault:
-                problems.warn(os.path.relpath(page.path), fault)
+        for page, body in bodies.items():
+            if body.fault:
+                problems.warn(os.path.relpath(page.path), body.fault)
             files.append(_blank_file(page, project, config))
         for source, path in linker.files.items():
             if source not in files.src_uris:
@@ -69,6 +65,14 @@ class Documents:
         _report(linker.dead_links, config.validation.links.not_found, problems)
         _report(linker.dead_anchors, config.validation.links.anchors, problems)
         return problems
+
+    def _render(self, texts: Mapping[DocPage, str]) -> dict[DocPage, Body]:
+        """Each document's body. A text that the last build had is not rendered again."""
+        changed = [text for text in texts.values() if text not in self._by_text]
+        known = self._by_text | dict(zip(changed, parallel_map(render_body, changed, batch=8), strict=True))
+        self._by_text = {text: known[text] for text in texts.values()}
+        self._bodies = {page.source: known[text] for page, text in texts.items()}
+        return {page: known[text] for page, text in texts.items()}
 
     def fill(self, page: Page) -> str:
         """Gives a document's page its title, contents and anchors, and returns its HTML. Themes escape none of them."""

@@ -47,6 +47,7 @@ class _BareCitations(InlineProcessor):
     ANCESTOR_EXCLUDES = ("a",)
 
     def handleMatch(self, m: re.Match[str], data: str) -> tuple[Element, int, int] | tuple[None, None, None]:  # type: ignore[override]
+        """A link for the first bare address of code in a word, with its offsets; or three Nones."""
         for offset, url in addresses_in(m[0]) or _permalinks_to_files(m[0]):
             if self._is_in_raw_link(data[: m.start()]):
                 break
@@ -64,7 +65,7 @@ class _BareCitations(InlineProcessor):
 
 
 def _permalinks_to_files(word: str) -> list[tuple[int, str]]:
-    """Those without lines are no citations, but stand beside them, and would look broken as plain text."""
+    """The offset and address of a permalink to a whole file in this word, if it has one."""
     url = re.search(r"""https?://[^\s<>"'`()\[\]]*(?<![.,;:!?*_])""", word)
     return [(url.start(), url[0])] if url and (link := parse_file_link(url[0])) and link.hash else []
 
@@ -78,6 +79,7 @@ class _Finder(Treeprocessor):
         self.has_run = False
 
     def run(self, root: Element) -> None:
+        """Hides the addresses of a page's links to the book, so that MkDocs does not call them dead."""
         self.hidden, self.has_run = {}, True
         # A blog's summary of a post gets no additions, so there MkDocs must still resolve a link.
         is_whole_page = any(name in self.md.treeprocessors for name in _TITLE_READERS)
@@ -104,6 +106,7 @@ class _Generated(Postprocessor):
         self._finder = finder
 
     def run(self, text: str) -> str:
+        """A page's HTML with the embeds and previews that `generate` stored for it, if there are any."""
         # The table of contents passes each heading through here, before the finder has run.
         is_whole_page, self._finder.has_run = self._finder.has_run, False
         if not (is_whole_page and "rendering_context" in self.md.preprocessors):

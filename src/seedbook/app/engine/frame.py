@@ -57,6 +57,7 @@ class _Frame:
         self._heading = heading[0] if heading else _HEADING
 
     def around(self, name: str, content: bytes) -> bytes:
+        """A whole page: the theme's frame, filled with the title, description and body of this page's file."""
         title, description, wrapped = parts_of(content)
         body = wrapped[wrapped.index(b">") + 1 : wrapped.rindex(b"<")].replace(_HEADING, self._heading, 1)
         folder = name.removesuffix(PAGE_FILE)

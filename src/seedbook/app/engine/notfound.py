@@ -12,6 +12,7 @@ _FROM_ROOT = re.compile(r'\b(href|src)="/(?!/)')
 
 
 def helpful_not_found(html: str, site_url: str | None, project: Project) -> str:
+    """The theme's 404 page with links into the book. It works at any depth, even without `site_url`."""
     urls = Urls(project.directory_urls, f"{urlsplit(site_url or '').path.rstrip('/')}/{BOOK}/")
     html = html.replace("<h1>404 - Not found</h1>", render_template("not-found.html", urls=urls))
     if site_url:

@@ -35,6 +35,7 @@ class _Repos(base.BaseConfigOption[list[dict[str, str]]]):
     """A list of checkouts, each a path or `{path: PATH, rev: REV}`. It yields the second form."""
 
     def run_validation(self, value: object) -> list[dict[str, str]]:
+        """The `repos` option as a list of mappings, each with `path` and perhaps `rev`."""
         if not isinstance(value, list | None):
             raise base.ValidationError("expected a list of checkouts, as in [..]")
         entries = [{"path": each} if isinstance(each, str) else each for each in value or ()]
@@ -74,7 +75,7 @@ def load_config(config_file: Path, **overrides: Any) -> MkDocsConfig:  # noqa: A
 
 
 def read_config(config_file: Path, *, with_markdown: bool = False) -> MkDocsConfig:
-    """Only the settings that seedbook needs, since the theme and the other plugins may be another engine's."""
+    """Reads the settings that seedbook needs, and not the theme or plugins, which may be another engine's."""
     config = MkDocsConfig(config_file_path=str(config_file))
     with _explained(config_file), config_file.open("rb") as stream:
         given = yaml_load(stream, get_yaml_loader(config=config))

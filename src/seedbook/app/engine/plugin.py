@@ -80,7 +80,7 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     _plan: Plan
     _project: Project
     _book: Book
-    """With its reviews."""
+    """The book of this build, with its reviews."""
     _frames: Frames
 
     def __init__(self) -> None:
@@ -137,6 +137,7 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
 
     @event_priority(50)
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
+        """Adds the book's pages and the listed documents to the site's files, and logs the build's problems."""
         leave_out_empty_tabs(config, self.made.book)
         whole = pages_needed_whole(config)
         ours = {f"{BOOK}/{name}" for name in written_files(self._project.book_dir).union(self._plan)}

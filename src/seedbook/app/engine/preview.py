@@ -140,6 +140,7 @@ class LivePages:
             log.exception(self._failure)
 
     def _answer(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        """Serves one request of the preview. A page of the book is rendered now, and MkDocs serves the rest."""
         server, book = self._server, f"{self._server.mount_path}{BOOK}/"
         path = environ["PATH_INFO"].encode("latin-1").decode(errors="ignore")
         if path.startswith("/livereload/"):

@@ -1,6 +1,7 @@
 """Fits the book into a site that knows nothing of it."""
 
 from collections import defaultdict
+from collections.abc import Sequence, Set
 from fnmatch import fnmatch
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from mkdocs.structure.pages import Page
 from seedbook.app.engine.extension import EXTENSION
 from seedbook.app.engine.frame import STAND_INS
 from seedbook.base.core.problems import SeedbookError, describe
-from seedbook.base.core.project import BOOK, REVIEWS_FOLDER, Project, is_readme
+from seedbook.base.core.project import BOOK, REVIEWS_FOLDER, DocPage, Project, is_readme
 from seedbook.base.core.urls import REVIEWS_PAGE
 from seedbook.site.render.plan import SCRIPT, STYLESHEET
 
@@ -52,23 +53,31 @@ def _with_reviews(nav: list[object], project: Project, *, with_drafts: bool) -> 
     unlisted = [page for page in project.pages if page.is_review and page.source not in listed]
     if unlisted and _REVIEWS not in listed:
         nav = [*nav, {"Reviews": _REVIEWS}]
-    hidden = [page.source for page in project.pages if page.is_draft and not with_drafts]
+    hidden = set() if with_drafts else {page.source for page in project.pages if page.is_draft}
     documents = [page for page in unlisted if page.is_gfm and page.source not in hidden]
-    sections = [
-        {folder.path.name: _nested(sources, folder.prefix)}
-        for folder in project.review_folders
-        if (sources := [page.source for page in documents if project.folder_of(page) is folder])
-    ]
+    return _rewritten(nav, _folder_sections(documents, project), hidden)
 
-    def rewritten(entry: object) -> object:
-        if isinstance(entry, dict):
-            return {title: rewritten(value) for title, value in entry.items()}
-        if isinstance(entry, list):
-            shown = (item for item in entry if not (pages_in(item) and set(pages_in(item)) <= set(hidden)))
-            return [rewritten({"Reviews": item} if item == _REVIEWS and sections else item) for item in shown]
-        return [{"All documents": _REVIEWS}, *sections] if entry == _REVIEWS and sections else entry
 
-    return rewritten(nav)
+def _folder_sections(documents: Sequence[DocPage], project: Project) -> list[object]:
+    """A section of the navigation for each listed folder that has any of these documents."""
+    sections: list[object] = []
+    for folder in project.review_folders:
+        if sources := [page.source for page in documents if project.folder_of(page) is folder]:
+            sections.append({folder.path.name: _nested(sources, folder.prefix)})
+    return sections
+
+
+def _rewritten(entry: object, sections: Sequence[object], hidden: Set[str]) -> object:
+    """An entry of the navigation without the hidden pages, and with these sections beside the Reviews page."""
+    if isinstance(entry, dict):
+        return {title: _rewritten(value, sections, hidden) for title, value in entry.items()}
+    if isinstance(entry, list):
+        shown = (item for item in entry if not (pages_in(item) and set(pages_in(item)) <= hidden))
+        titled = ({"Reviews": item} if item == _REVIEWS and sections else item for item in shown)
+        return [_rewritten(item, sections, hidden) for item in titled]
+    if entry == _REVIEWS and sections:
+        return [{"All documents": _REVIEWS}, *sections]
+    return entry
 
 
 def _nested(sources: list[str], prefix: str) -> list[object]:
@@ -113,6 +122,7 @@ def place_in_nav(source: str, nav: Navigation) -> Page | None:
 
 
 def pages_in(nav: object) -> list[str]:
+    """Every page that a navigation names, at any depth."""
     if isinstance(nav, dict):
         return pages_in(list(nav.values()))
     if isinstance(nav, list):

@@ -37,7 +37,7 @@ def replacements(old: Sequence[Hashable], new: Sequence[Hashable]) -> Iterator[t
 
 
 def gaps_between(runs: Sequence[CommonRun], old_length: int, new_length: int) -> Iterator[tuple[range, range]]:
-    """The same, given what two texts of these lengths have in common."""
+    """The stretches of an old and a new text that lie between the runs which they have in common."""
     old_done = new_done = 0
     for block in (*runs, CommonRun(old_length, new_length, 0)):
         if block[:2] != (old_done, new_done):
@@ -58,6 +58,7 @@ def diff_rows(old: Sequence[str], new: Sequence[str]) -> Iterator[Pair]:
 
 
 def _blocks(old: list[Hashable], new: list[Hashable]) -> Iterator[CommonRun]:
+    """The runs that two sequences have in common. Very long ones are halved first, to bound the memory."""
     if len(old) * len(new) <= _MOST_PAIRS:
         yield from (CommonRun(*block) for block in Indel.opcodes(old, new).as_matching_blocks() if block.size)
         return

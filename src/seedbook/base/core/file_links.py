@@ -39,7 +39,7 @@ class FileLink(NamedTuple):
     """What a link says of a file."""
 
     repo: str | None
-    """None for a relative path."""
+    """The repository's web address, or None for a relative path."""
     tail: str
     """The revision and the path, or that relative path. Only a repository can tell where a branch's name ends."""
     lines: LineRange | None

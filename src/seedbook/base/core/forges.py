@@ -18,7 +18,7 @@ class Forge:
     file: str
     """What follows the repository's URL."""
     rendered_file: str
-    """The same for a file that the forge would show rendered, without its lines."""
+    """What follows the repository's URL for a file that the forge would render, without its lines."""
     line: str
     lines: str
     commit: str = "/commit/{}"

@@ -47,7 +47,7 @@ class Hunk:
     heading: str = ""
     """What follows the second `@@`."""
     subject: str = ""
-    """That of the commit which it is part of."""
+    """The subject of the commit that the hunk is part of."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +63,7 @@ class Excerpt:
     origin_from: Literal["notes", "seed", "checkout"] | None = None
     facts: FileFacts | None = None
     title: str | None = None
-    """Only a title that a person wrote."""
+    """The title that a person wrote, if any. It is never a derived one."""
     notes: tuple[Note, ...] = ()
     matched: tuple[int, ...] = ()
     """Its lines that grep marked as matches."""

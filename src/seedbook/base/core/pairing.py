@@ -215,6 +215,7 @@ class _Pairs:
         return self._old.keys[old] not in self._new.counts and self._new.keys[new] not in self._old.counts
 
     def _gaps(self) -> Iterator[_Gap]:
+        """Each run of new lines that are still unpaired, with the unpaired old lines beside its neighbours."""
         firsts = sorted(place for place in self._free if place - 1 not in self._free)
         lasts = sorted(place for place in self._free if place + 1 not in self._free)
         for first, last in zip(firsts, lasts, strict=True):

@@ -21,7 +21,7 @@ def describe(file: Path | str, cause: str, line: int | None = None) -> str:
 
 
 def describe_os_error(error: OSError) -> str:
-    """The same for an error of the system."""
+    """One line that names the file and the cause of an error of the system."""
     cause = error.strerror or str(error)
     return describe(error.filename2 or error.filename, cause) if error.filename else cause
 

@@ -51,7 +51,7 @@ class ReviewFolder:
     """A folder that the `reviews` option lists."""
 
     path: Path
-    """With symbolic links followed."""
+    """The folder, with symbolic links followed."""
     prefix: str
     """What its documents' sources start with, such as `reviews/design/`."""
     repository: Path

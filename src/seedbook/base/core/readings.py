@@ -43,7 +43,7 @@ class Place(NamedTuple):
     """What some cited lines have become at one commit."""
 
     fingerprints: tuple[str, ...] = ()
-    """Those of all that now stands for them. None if they are gone."""
+    """The fingerprints of all lines that now stand for the cited ones. It is empty if they are gone."""
     passage: int = 0
     lines: LineRange = (0, 0)
     """The passage in which they now begin, and their lines there."""
@@ -65,13 +65,13 @@ class Original:
     """The lines that their declaration has more than once."""
 
     def fingerprint_of(self, number: int) -> str:
-        """That of one line."""
+        """The fingerprint of the line with this number. It is empty for a blank line, and outside the excerpt."""
         if not self.fingerprints:
             return f"line{number}|"
         return self.fingerprints[number - self.first] if 0 <= number - self.first < len(self.fingerprints) else ""
 
     def filled(self, lines: LineRange) -> list[int]:
-        """Those of these lines that are not blank."""
+        """The numbers of the lines in this range that are not blank."""
         return [number for number in range(lines[0], lines[1] + 1) if self.fingerprint_of(number)]
 
     def as_cited(self, lines: LineRange) -> Place:
@@ -127,6 +127,7 @@ class Original:
         return window if strangers <= MARGIN_ROWS else []
 
     def _line_by_line(self, rows: Sequence[Row]) -> Iterator[Row]:
+        """The rows, with each that stands for a run of unchanged lines replaced by one row for each line."""
         for row in rows:
             if row.fingerprint or not row.descent:
                 yield row

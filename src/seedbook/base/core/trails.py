@@ -42,14 +42,14 @@ class Passage:
 
     path: str
     room: LineRange
-    """Those lines, and the blank ones right above and below them."""
+    """The passage's lines in its file, with the blank ones right above and below them."""
     start: int = 0
     opening: Opening = Opening.CODE
     text: tuple[str, ...] = ()
     """From the line `start`, which begins in `opening`. It is not kept where the whole excerpt stands."""
 
     def at(self, lines: LineRange) -> tuple[str, ...]:
-        """Those of these lines that it has."""
+        """The text of these lines of the file, as far as the passage keeps it."""
         return self.text[max(0, lines[0] - self.start) : max(0, lines[1] - self.start + 1)]
 
 
@@ -113,6 +113,7 @@ class Trail:
         return (filled[0], filled[-1]) if filled else lines
 
     def _standing(self, cited: Origin, lines: LineRange, place: Place) -> Verdict:
+        """The verdict on lines whose text still stands: `same` or `moved`, with any changes nearby."""
         assert cited.lines
         path = self.passages[place.passage].path
         has_changed_nearby = touches(self.changed_nearby, lines)
@@ -141,6 +142,7 @@ class Trail:
         return (first, last) if first <= last else place.lines
 
     def _stale(self, lines: LineRange, place: Place) -> Verdict:
+        """The verdict on lines that do not stand: `changed` if something is in their place, or else `gone`."""
         found = self._edits(lines)
         direct = tuple(edit for edit, _, is_direct in found if is_direct)
         verdict = Verdict(

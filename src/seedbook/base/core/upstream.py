@@ -51,7 +51,7 @@ class OriginKey(NamedTuple):
 
     @property
     def origin(self) -> Origin:
-        """That place."""
+        """Its path, lines and commit, as an origin."""
         return Origin(self.path, self.lines, self.commit)
 
 

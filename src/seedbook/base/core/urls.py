@@ -138,7 +138,7 @@ class BookLink:
         return bool(site_url and has_host and not theirs.startswith(ours))
 
     def leading_to(self, key: str, lines: LineRange) -> str:
-        """The same spelling for another occurrence's lines. A seed's page gives way to the excerpt's, which lasts."""
+        """This link's address, rewritten to lead to these lines on the page of the occurrence with this key."""
         id_, _, mark = key.partition("-")
         at = f"?at={mark}" if mark else ""
         if seed_page := _SEED_PAGE.search(self.prefix):

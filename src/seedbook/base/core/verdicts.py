@@ -22,7 +22,7 @@ class Commit:
 
     hash: str
     date: str
-    """As `2026-01-31`."""
+    """The committer's date, as in `2026-01-31`."""
     subject: str
     time: int = 0
     """Its committer's date, in seconds."""
@@ -68,14 +68,14 @@ class Verdict:
 
     status: Status | None
     reason: str | None = None
-    """As `cause; remedy`."""
+    """Why the lines could not be judged, in the form `cause; remedy`."""
     as_of: Commit | None = None
     now: Origin | None = None
     """Their place at `as_of`."""
     history: tuple[Edit, ...] = ()
     """Each commit that changed them or their declaration, in the order in which the main line got them."""
     edits: tuple[Edit, ...] = ()
-    """Those commits of `history` that changed the lines themselves."""
+    """The commits of `history` that changed the lines themselves."""
     nearby: tuple[Edit, ...] = ()
     """The other commits of `history`."""
     has_changed_nearby: bool = False

@@ -66,7 +66,7 @@ class SiteFolders(NamedTuple):
     names: Sequence[str] = (DEFAULT_SEEDS, f"docs/{BOOK}", UPSTREAM)
     """From the folder that holds the site's lock."""
     root: Path | None = None
-    """That folder on disk, for a site whose lock may not be committed yet."""
+    """The site's folder on disk, for a site whose lock may not be committed yet."""
 
 
 _USUAL_SITE = SiteFolders()
@@ -128,7 +128,7 @@ class Checkout:
         return [Version(self.commit, path, blob) for path, blob in files if not self.is_in_a_site(path)]
 
     def versions_of(self, paths: Iterable[str]) -> list[Version]:
-        """Those of these files that it has."""
+        """The version of each of these files that the commit has."""
         return [Version(self.commit, path, blob) for path in paths if (blob := self.blob(path))]
 
     @property

@@ -26,6 +26,7 @@ class IgnoredFiles:
         return any(map(self._is_ignored, {real_path(path.parent) / path.name, real_path(path)}))
 
     def _is_ignored(self, path: Path) -> bool:
+        """Whether git ignores a path, or the nested repository that holds it."""
         if self._top not in path.parents:
             return False
         # Whoever lists an ignored folder, as one of generated documents, means to publish it.

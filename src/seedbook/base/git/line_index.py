@@ -29,7 +29,7 @@ class Match:
 
     @property
     def origin(self) -> Origin:
-        """The same place, as an origin."""
+        """The match's path, lines and commit, as an origin."""
         return Origin(self.path, self.lines, self.commit)
 
 
@@ -70,6 +70,7 @@ class LineIndex:
         return []
 
     def _add(self, text: str) -> None:
+        """Appends a file's lines to the index, and records where each wanted line stands in it."""
         lines = list(map(str.strip, unicodedata.normalize("NFC", text).removesuffix("\n").split("\n")))
         if self._stems:
             self._add_completions(lines)
@@ -96,6 +97,7 @@ class LineIndex:
         return (start for start in starts if self._lines[start : start + len(codes)] == codes)
 
     def _completed(self, lines: list[str]) -> Iterator[int]:
+        """The positions at which these lines stand in a row, where some of them were cut short."""
         allowed = [self._completions[stem(line)] if stem(line) else {self._codes[line]} for line in lines]
         rarest = min(range(len(lines)), key=lambda offset: sum(len(self._positions[code]) for code in allowed[offset]))
         for code in sorted(allowed[rarest]):

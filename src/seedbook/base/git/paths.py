@@ -71,6 +71,7 @@ def edited_paths(repository: Repository) -> list[str]:
 
 
 def _first_entry_that_is_no_folder(repository: Repository, commit: str, path: str) -> _Entry | None:
+    """The first file, symbolic link or submodule along a path. None if there is none."""
     walked = ""
     for name in path.split("/"):
         is_folder = name in repository.folder_at(commit, walked).folders

@@ -80,6 +80,7 @@ class CodeLine:
         return " ".join(self.words)
 
     def is_a(self, shape: re.Pattern[str]) -> bool:
+        """Whether the line's whole shape matches a pattern."""
         return shape.fullmatch(self.shape) is not None
 
 
@@ -100,6 +101,7 @@ def code_lines(tokens: Sequence[TokenLine]) -> list[CodeLine]:
 
 
 def _letter(kind: str, text: str) -> str:
+    """The character that stands for a keyword or an operator in a line's shape."""
     return text if len(text) == 1 else _SPELLINGS.get(text, "K" if kind == KEYWORD else "+")
 
 
@@ -154,6 +156,7 @@ def follow_brackets(lines: list[CodeLine], *, first_is_indented: bool) -> Nestin
 
 
 def _starts_declaration(line: CodeLine) -> bool:
+    """Whether a line starts a top-level declaration, and so ends every block above it."""
     if line.words[0] == "func":
         return line.shape.startswith("Fn") or FUNCTION.match(line.code) is not None
     return line.words[0] in _TOP_LEVEL_KEYWORDS and (not line.indented or line.words[0] in ("package", "import"))
@@ -164,6 +167,7 @@ def _brackets(line: CodeLine) -> Iterator[tuple[int, str]]:
 
 
 def _opened_block(line: CodeLine, place: int) -> Block:
+    """The block that the bracket at this place in a line opens."""
     before = line.words[place - 1] if place else ""
     if line.shape[place] != "{":
         return _GROUPS.get(before, Block.LIST)
@@ -177,32 +181,66 @@ def _opened_block(line: CodeLine, place: int) -> Block:
 
 
 def _outer_block(lines: list[CodeLine], closer: str | None) -> Block:
+    """The block that a fragment starts in, by the lines that stand directly in it and the bracket that closes it."""
     content = [line for line in lines if line.shape.strip(")]},")]
     if not content:
         return Block.OTHER
-    if all(line.is_a(IMPORT) and " " not in line.words[-1] for line in content) and closer != "}":
-        return Block.IMPORTS
-    values = [line for line in content if line.is_a(VALUE) and line.shape[-1] != ","]
-    if (values and closer == ")") or any(map(_can_only_be_a_spec, values)):
+    return (
+        _as_imports(content, closer)
+        or _as_values(content, closer)
+        or _as_body(content, closer)
+        or _as_struct(content, closer)
+        or _as_elements(content, closer)
+        or Block.OTHER
+    )
+
+
+def _as_imports(lines: list[CodeLine], closer: str | None) -> Block | None:
+    """An import block, if every line is an import's path."""
+    are_paths = all(line.is_a(IMPORT) and " " not in line.words[-1] for line in lines)
+    return Block.IMPORTS if are_paths and closer != "}" else None
+
+
+def _as_values(lines: list[CodeLine], closer: str | None) -> Block | None:
+    """A const or var block, if the lines can only be its specs; an unknown block if they may be assignments too."""
+    specs = [line for line in lines if line.is_a(VALUE) and line.shape[-1] != ","]
+    if (specs and closer == ")") or any(map(_can_only_be_a_spec, specs)):
         return Block.VALUES
-    if all(line.shape.startswith("n=") for line in content) and closer != "}":
-        # Assignments and the specs of a block look alike, but code seldom assigns to exported names.
-        return Block.VALUES if all(line.words[0][0].isupper() for line in content) else Block.OTHER
-    if any(STATEMENT.match(line.shape) for line in content):
+    if closer == "}" or not all(line.shape.startswith("n=") for line in lines):
+        return None
+    # Assignments and the specs of a block look alike, but code seldom assigns to exported names.
+    return Block.VALUES if all(line.words[0][0].isupper() for line in lines) else Block.OTHER
+
+
+def _as_body(lines: list[CodeLine], closer: str | None) -> Block | None:
+    """A function, a literal or an interface, if any line is a statement, a keyed element or a method."""
+    if any(STATEMENT.match(line.shape) for line in lines):
         return Block.FUNCTION if closer != ")" else Block.OTHER
-    if any(line.is_a(KEYED) or line.shape[0] == "{" for line in content):
+    if any(line.is_a(KEYED) or line.shape[0] == "{" for line in lines):
         return Block.LITERAL
-    if any(line.is_a(METHOD) and line.shape[-1] not in ",{" for line in content):
+    if any(line.is_a(METHOD) and line.shape[-1] not in ",{" for line in lines):
         return Block.INTERFACE
-    fields = [line for line in content if line.is_a(FIELD)]
-    if fields and all(line.is_a(FIELD) or line.is_a(EMBEDDED) for line in content):
-        # A var block's lines look the same, but for tags and the closing bracket.
-        return Block.STRUCT if closer == "}" or any(line.shape[-1] == "s" for line in fields) else Block.FIELDS
-    endings = {line.shape[-1] for line in content}
-    if "," in endings and endings <= set(",{("):
-        return Block.LITERAL if closer == "}" else Block.LIST
-    return Block.OTHER
+    return None
+
+
+def _as_struct(lines: list[CodeLine], closer: str | None) -> Block | None:
+    """A struct, or what may be one, if every line is a field."""
+    fields = [line for line in lines if line.is_a(FIELD)]
+    if not fields or not all(line.is_a(FIELD) or line.is_a(EMBEDDED) for line in lines):
+        return None
+    # A var block's lines look the same, but for tags and the closing bracket.
+    has_tags = any(line.shape[-1] == "s" for line in fields)
+    return Block.STRUCT if closer == "}" or has_tags else Block.FIELDS
+
+
+def _as_elements(lines: list[CodeLine], closer: str | None) -> Block | None:
+    """A literal or a list, if the lines end in commas or open elements of their own."""
+    endings = {line.shape[-1] for line in lines}
+    if "," not in endings or not endings <= set(",{("):
+        return None
+    return Block.LITERAL if closer == "}" else Block.LIST
 
 
 def _can_only_be_a_spec(line: CodeLine) -> bool:
+    """Whether a line must stand in a const or var block, and cannot be an assignment."""
     return line.aligned or line.is_a(TYPED_VALUE) or "iota" in line.words

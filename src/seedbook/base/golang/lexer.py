@@ -72,6 +72,7 @@ def lex_go(lines: Sequence[str], opening: Opening, shared: SharedTokens | None =
 
 
 def _roles(text: str) -> dict[int, str]:
+    """By offset, the kind of token for each name that the text shows to be declared there, or to be a type."""
     roles = {match.start(group): _ROLES[group - 1] for match in _ROLE.finditer(text) if (group := match.lastindex)}
     for function in FUNCTION.finditer(text):
         roles |= {function.start("name"): DECLARED, function.start("owner"): NAMED_TYPE}

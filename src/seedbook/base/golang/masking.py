@@ -41,6 +41,7 @@ def openings(lines: Sequence[str], opening: Opening = Opening.CODE) -> dict[int,
 
 
 def _lines_inside_literals(text: str, line: int) -> Iterator[tuple[int, Opening]]:
+    """The number of each line that starts inside a raw string or a block comment, and which it is."""
     done = 0
     for match in LITERAL.finditer(text):
         if breaks := match[0].count("\n"):

@@ -34,6 +34,7 @@ def code_of(meaning: str) -> str:
 
 @lru_cache(maxsize=65536)
 def _meaning(line: str, opening: Opening = Opening.CODE) -> str:
+    """A line of Go without its spacing: the tokens of its code, then `COMMENT_MARK` and any comments."""
     if opening is Opening.COMMENT and not line.strip():
         return ""
     code, comments = [], []

@@ -107,6 +107,7 @@ def resolve_names(places: Mapping[str, Sequence[FileLines]], files: Files) -> It
 def _resolve_commit(
     requests: IO[bytes], answers: IO[bytes], commit: str, places: Sequence[FileLines], files: Files
 ) -> list[tuple[Name, ...] | None]:
+    """Asks the running Go helper for the names in some places, and gives it the files that it asks for."""
     excerpts = [{"path": path, "first": first, "last": last} for path, (first, last) in places]
     reply: object = {"repository": files.name, "modules": files.modules(commit), "excerpts": excerpts}
     while True:

@@ -124,6 +124,7 @@ def _raw_string_cost(match: re.Match[str], assumed: bool, closed: bool) -> float
 
 
 def _comment_cost(match: re.Match[str], assumed: bool, closed: bool) -> float:
+    """How unlikely it is that this text is a block comment. With `assumed`, its start is not in sight."""
     # Code quoted in a comment is indented.
     cost = _hidden_code_cost(match[0]) + 2 * len(_TOP_LEVEL.findall(match[0]))
     if assumed and LICENCE.search(match[0]) and "//" not in match[0].replace("://", ""):

@@ -58,6 +58,7 @@ def outline_of(tokens: Sequence[TokenLine], opening: Opening, *, first_is_indent
 
 
 def _imports(nesting: Nesting) -> Iterator[Import]:
+    """Each import of a fragment, with its line and any alias."""
     specs = [(line, 0) for line in nesting.outer_lines if nesting.outer is Block.IMPORTS]
     for line, around in nesting.placed:
         if around and around[-1].block is Block.IMPORTS:
@@ -71,6 +72,7 @@ def _imports(nesting: Nesting) -> Iterator[Import]:
 
 
 def _declarations(nesting: Nesting) -> Iterator[Declaration]:
+    """All that a fragment declares: at the top level, in groups, and as members of types."""
     for line in nesting.outer_lines:
         yield from _members(line, nesting.outer, None)
     for line, around in nesting.placed:
@@ -92,6 +94,7 @@ def _top_level(line: CodeLine) -> Iterator[Declaration]:
 
 
 def _members(line: CodeLine, block: Block | None, owner: str | None) -> list[Declaration]:
+    """What one line declares directly inside a group, a struct or an interface. Nothing in any other block."""
     if block in _GROUP_KEYWORDS and line.is_a(blocks.VALUE) and line.shape[-1] != ",":
         return parse_spec(_GROUP_KEYWORDS[block], line.code, line.number, owner)
     is_field = block in (Block.STRUCT, Block.FIELDS) and line.is_a(blocks.FIELD)

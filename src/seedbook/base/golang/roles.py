@@ -92,7 +92,7 @@ class _Block(NamedTuple):
     opener: str = ""
     closer: str = ""
     lines: Sequence[str] = ()
-    """Those that stand directly in it."""
+    """The lines that stand directly in the block, and not in one inside it."""
 
     def has(self, shape: re.Pattern[str]) -> bool:
         """Whether one of its lines starts with this shape."""

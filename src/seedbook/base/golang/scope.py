@@ -83,23 +83,37 @@ def references(code: Sequence[str], packages: Mapping[str, str]) -> Iterator[Ref
             continue
         depth_before, depth = depth, depth + line.count("{") - line.count("}")
         depth_of_locals = depth if _CONTROL.match(line) else min(depth_before, depth)
-        binders = _binders(line)
-        pending: list[re.Match[str]] = []
-        for match in _names_in(code, number):
-            if pending and _SCOPE_START.search(line, pending[0].start(), match.start()):
-                scope.bind((each[1] for each in pending), depth_of_locals)
-                pending = []
-            name, member, after = match.groups()
-            hides_a_package = name in packages and not member and after != ":"
-            if hides_a_package or match.start() in binders:
-                if _makes_a_local(line, match.start(), name):
-                    pending.append(match)
-            elif name not in scope.locals and (reference := _reference(number, match, scope, packages)):
-                yield reference
+        found, new_locals = _read_line(code, number, scope, packages, depth_of_locals)
+        yield from found
         for closed in range(depth + 1, depth_before + 1):
             scope.close(closed)
-        if pending:
+        if new_locals:
+            scope.bind(new_locals, depth_of_locals)
+
+
+def _read_line(
+    code: Sequence[str], number: int, scope: _Scope, packages: Mapping[str, str], depth_of_locals: int
+) -> tuple[list[Reference], list[str]]:
+    """The references on one line, and the locals that it declares for later lines.
+
+    A local whose scope starts on the line itself, as in `if v := f(); v`, is bound in `scope` at once.
+    """
+    line = code[number - 1]
+    binders = _binders(line)
+    found: list[Reference] = []
+    pending: list[re.Match[str]] = []
+    for match in _names_in(code, number):
+        if pending and _SCOPE_START.search(line, pending[0].start(), match.start()):
             scope.bind((each[1] for each in pending), depth_of_locals)
+            pending = []
+        name, member, after = match.groups()
+        hides_a_package = name in packages and not member and after != ":"
+        if hides_a_package or match.start() in binders:
+            if _makes_a_local(line, match.start(), name):
+                pending.append(match)
+        elif name not in scope.locals and (reference := _reference(number, match, scope, packages)):
+            found.append(reference)
+    return found, [each[1] for each in pending]
 
 
 def _type_parameters(first_lines: Sequence[str]) -> list[str]:

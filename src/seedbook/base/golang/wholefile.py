@@ -158,6 +158,7 @@ class GoFile:
             yield first, last
 
     def _declared_in(self, lines: LineRange, keyword: str) -> list[Declaration]:
+        """The declarations that the top-level statement on these lines makes: one, or each of a group."""
         first, last = lines
         head = " ".join(self.code[first - 1 : min(last, first + 3)]).lstrip()
         if keyword == "func":
@@ -169,6 +170,7 @@ class GoFile:
         return [each for spec, code in specs for each in self._with_extent(parse_spec(keyword, code, spec[0]), spec)]
 
     def _members_of(self, owner: Declaration) -> Iterator[Declaration]:
+        """The fields or methods that a struct or an interface lists."""
         assert owner.extent
         first, last = owner.line, owner.extent[1]
         yield from self._with_extent(one_line_members(self.code[first - 1], first, owner.name), (first, last))

@@ -155,7 +155,7 @@ class DocumentHistory:
         return list(self._document_changes(changes))
 
     def _document_changes(self, changes: Iterable[FileChange]) -> Iterator[DocumentChange]:
-        """Those of the changes that edit or remove a document with links to lines."""
+        """Each document with links to lines that these changes edit or remove, before and after."""
         for path, old, new in changes:
             if old and self._is_document(path) and self._text(path, old).links:
                 yield DocumentChange(self._text(path, old), self._text(path, new))

@@ -72,7 +72,7 @@ class Checked(NamedTuple):
         return not all(edit.is_harmless for edit in self.unread(verdict.edits, verdict, among))
 
     def unread(self, edits: Iterable[Edit], verdict: Verdict, among: Container[str] | None = None) -> list[Edit]:
-        """Those of a verdict's edits that nobody has signed off. With `among`, only the edits by those commits."""
+        """The given edits of a verdict, less the signed-off ones. With `among`, only the edits by those commits."""
         chosen = (edit for edit in edits if among is None or edit.commit.hash in among)
         return [edit for edit in chosen if not self.entry_of(edit, verdict)]
 

@@ -79,6 +79,7 @@ def documents(paths: Iterable[Path]) -> list[Path]:
 
 
 def _documents_in(folder: Path) -> Iterator[Path]:
+    """Each document in a folder and below it, but not in hidden, linked or generated folders."""
     for path in sorted(folder.iterdir()):
         if path.name.startswith("."):
             continue

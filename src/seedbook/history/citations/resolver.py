@@ -27,14 +27,14 @@ class Target(NamedTuple):
     """The lines that a link means."""
 
     checkout: Checkout
-    """That of their repository, as it was given."""
+    """The checkout of the lines' repository, as the user gave it."""
     commit: str
     path: str
     lines: LineRange | None
     by: Literal["commit", "tag", "branch", "date", "path"]
     """How the commit was found. `date` is a branch as it stood when the link was written."""
     revision: str = ""
-    """As the link names it."""
+    """The commit, tag or branch as the link spells it."""
     named_path: str = ""
     """The path that the link names. It is not `path` behind a symbolic link, or if it was corrected after a rename."""
     branch_tip: str | None = None

@@ -41,7 +41,7 @@ class Body:
     members: Mapping[int, str] = field(default_factory=dict)
     """In a group such as `var (…)`, the name that each line belongs to, by the line's index."""
     path: str = ""
-    """Only of a whole file, whose suffix tells how to read it."""
+    """The file's path if the body is a whole file, since the suffix tells how to read it."""
 
     @cached_property
     def meanings(self) -> Sequence[str]:
@@ -100,6 +100,7 @@ def go_bodies(text: str) -> Sequence[tuple[int, Body]]:
 
 
 def _statement(go: GoFile, lines: Sequence[str], first: int, last: int, keyword: str | None) -> Body:
+    """The body of the top-level Go statement on these lines, with the names that it declares."""
     kind = _KINDS.get(keyword, "type")
     if kind == "header":
         return Body(kind, lines[first - 1 : last], frozenset([keyword or ""]))

@@ -87,7 +87,7 @@ def own_places(work: BranchWork, lines: LineRange) -> Sequence[tuple[Reach, str]
 
 
 def falling_on(places: Sequence[Reach], differences: Iterable[Difference]) -> list[Difference]:
-    """Those differences that fall on any of these places, or add lines right beside one."""
+    """The differences that fall on any of these places, or add lines right beside one."""
     return [each for each in differences if any(touches(each.reaches, widened(place, 0.5)) for place in places)]
 
 

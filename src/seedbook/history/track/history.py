@@ -60,6 +60,7 @@ class History:
         return {each: replace(commits[each], pull_request=number) for each, number in numbers.items()}
 
     def _arrivals(self) -> dict[str, int]:
+        """For each commit, the position on the first-parent line of the step that brought it in."""
         positions: dict[str, int] = {}
         for position, commit in enumerate(self.line):
             pending = [commit]

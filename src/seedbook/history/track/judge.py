@@ -26,7 +26,7 @@ def judge(ranges: Sequence[PinnedLines], checkout: Checkout, *, with_patches: bo
 
 
 def touched_by(ranges: Sequence[PinnedLines], base: Checkout, paths: Collection[str]) -> list[PinnedLines]:
-    """Those ranges that a change to these files can have touched, where the change begins at the base.
+    """The ranges that a change to these files can have touched, where the change begins at the base.
 
     No history is read for a range whose lines could not have gone to any of the files.
     """

@@ -19,7 +19,7 @@ class Share(NamedTuple):
 
     commit: str
     parents: Sequence[str]
-    """Those that its differences are against."""
+    """The parents that the commit's differences are against."""
     differences: Sequence[Difference]
     reaches: Sequence[Reach]
     """Where those fall, and the lines of the step's own differences that they explain."""
@@ -123,7 +123,7 @@ def _made_by(own: Sequence[Difference], merged: Sequence[Difference]) -> list[Li
 
 
 def _lasting(own: Sequence[Difference], merged: Sequence[Difference], explained: Sequence[Line]) -> list[Difference]:
-    """Those differences of a commit that the merge did not throw away."""
+    """A commit's own differences, less those that the merge threw away."""
     meanings = {line.meaning for line in explained}
     reaches = _reaches(merged)
 

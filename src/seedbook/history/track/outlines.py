@@ -128,6 +128,7 @@ class Outline:
         return {chunk: index for index, chunk in enumerate(self._chunks)}
 
     def _parts_of(self, indexes: Iterable[int]) -> list[Part]:
+        """The parts in the file's chunks with these indexes. A chunk is parsed only once, when first asked for."""
         parts = []
         for index in indexes:
             if index not in self._parts:

@@ -48,6 +48,7 @@ def spans_in(form: Form, origin: Form, lines: LineRange) -> list[Span]:
 
 
 def _span(passage: Sequence[Followed], lines: LineRange, cited: Mapping[int, str]) -> Span:
+    """These lines of a passage as rows, with a margin of rows around them unless they are the cited text."""
     inside = list(_lines_of(passage, range(lines[0], lines[1] + 1)))
     is_whole = [line[1:] for line in inside] == [((number, number), meaning) for number, meaning in cited.items()]
     if not is_whole:
@@ -88,7 +89,7 @@ def original_of(origin: Form, lines: LineRange) -> Original:
 
 
 def _lines_of(passage: Sequence[Followed], numbers: range) -> Iterator[_Line]:
-    """Those of these lines of a passage that are not blank."""
+    """A passage's lines that have these numbers and are not blank."""
     firsts = [each.part.first for each in passage]
     for number in numbers:
         part, descents, _, _ = passage[bisect_right(firsts, number) - 1]

@@ -66,7 +66,7 @@ class _Line(NamedTuple):
     """What a line opens for those below it. Each text is empty if it opens no such thing."""
 
     depth: int | None
-    """None for a blank line and a comment."""
+    """The line's indentation, or None for a blank line and a comment."""
     item: str = ""
     key: str = ""
     section: str = ""
@@ -74,6 +74,7 @@ class _Line(NamedTuple):
 
 @lru_cache(maxsize=32768)
 def _line_of(line: str, is_yaml: bool) -> _Line:
+    """How deep a line of a file that is not Go stands, and the item, key or section that it opens."""
     text, depth = line.strip(), indent_of(line)
     if depth is None or text.startswith(_ASIDE):
         return _Line(None)
@@ -97,6 +98,7 @@ def _yaml_documents(lines: Sequence[str]) -> list[tuple[str, Sequence[str]]]:
 
 
 def _markdown_headings(lines: Sequence[str]) -> list[tuple[str, ...]]:
+    """For each line of Markdown, the headings that it stands under, outermost first."""
     found = []
     by_level: dict[int, str] = {}
     is_in_code = False

@@ -36,16 +36,23 @@ def successors_of(part: Part, move: Move) -> list[Part]:
 
 def returns_of(part: Part, paths: Iterable[str], move: Move) -> list[Part]:
     """The parts as which one that was removed comes back to any of these files, which are of its package."""
+    # Only a named declaration can come back to another file than its own.
+    if part.body.kind in ("file", "header") or not part.body.names:
+        paths = {part.path}.intersection(paths)
     files = [file for path in paths if (file := move.file("new", path))]
-    if part.body.kind == "file":
-        return [each for file in files if file.path == part.path for each in file.parts]
-    if part.body.kind == "header":
-        return [each for file in files if file.path == part.path for each in file.parts_named(part.body.names)]
-    if part.body.names:
-        found = [each for file in files for each in file.parts_named(part.body.names)]
-    else:
-        found = [each for file in files if file.path == part.path for each in file.parts_holding(_telling_lines(part))]
+    found = [each for file in files for each in _parts_like(part, file)]
+    if part.body.kind in ("file", "header"):
+        return found
     return _best([each for each in found if _is_only_at("new", each, move)], part)
+
+
+def _parts_like(part: Part, file: Outline) -> Sequence[Part]:
+    """A file's parts that may be this one: all of a whole file, or else those with its names or its telling lines."""
+    if part.body.kind == "file":
+        return file.parts
+    if part.body.names:
+        return file.parts_named(part.body.names)
+    return file.parts_holding(_telling_lines(part))
 
 
 def clues_to(part: Part) -> list[str]:

@@ -2,8 +2,10 @@
 
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 from seedbook.base.core.origin import LineRange
+from seedbook.base.core.readings import Row
 from seedbook.base.core.trails import Change, Passage, Step, Trail
 from seedbook.base.core.verdicts import Commit, Reach, touches, widened
 from seedbook.history.track.branches import falling_on
@@ -15,6 +17,14 @@ from seedbook.history.track.ranges import PinnedLines
 from seedbook.history.track.routes import Route, Router
 from seedbook.history.track.rows import Span, original_of, spans_in
 from seedbook.history.track.walk import Stride
+
+
+class _SharedStride(NamedTuple):
+    """One step of a route's walk, and what each commit of that step did."""
+
+    route: Route
+    stride: Stride
+    shares: Sequence[Share]
 
 
 def trails_of(
@@ -54,27 +64,36 @@ def _add_steps(
 ) -> None:
     """Gives each range the steps that concern it, each with its commits."""
     history = router.history
-    merges = Merges([stride for route in routes for stride in route.walk.strides], history, outlines)
-    # In the order of history, so that the walks through one merge share the files that are read for it.
-    strides = sorted(
-        ((route, each) for route in routes for each in route.walk.strides), key=lambda pair: pair[1].position
-    )
-    shared = [
-        (route, each, merges.shares_in(each, _differences_of(each, route), route.walk)) for route, each in strides
-    ]
-    shares = [share for _, _, some in shared for share in some]
-    commits = history.described(
-        {share.commit for share in shares} | {history.line[each.position] for _, each, _ in shared}
-    )
+    shared = _shared_strides(routes, router, outlines)
+    shares = [share for each in shared for share in each.shares]
+    step_commits = {history.line[each.stride.position] for each in shared}
+    commits = history.described({share.commit for share in shares} | step_commits)
     confirmed = confirmed_lines(shares, outlines.checkout.repository) if with_patches else None
-    for route, stride, some in shared:
-        has_landed = route.landing is None or stride.position >= route.landing
+    for route, stride, own_shares in shared:
         for pinned, lines in route.ranges.items():
-            changes = tuple(_changes(some, lines, commits, confirmed))
+            changes = tuple(_changes(own_shares, lines, commits, confirmed))
             if changes or stride.position == route.landing:
-                spans = spans_in(stride.after, route.walk.origin, lines)
-                reading = tuple(span.rows for span in spans) if has_landed else None
-                steps[pinned].append(Step(commits[history.line[stride.position]], changes, reading))
+                commit = commits[history.line[stride.position]]
+                steps[pinned].append(Step(commit, changes, _reading_after(stride, route, lines)))
+
+
+def _shared_strides(routes: Sequence[Route], router: Router, outlines: Outlines) -> list[_SharedStride]:
+    """Every stride of these routes, with the commits that had a share in it."""
+    strides = [(route, stride) for route in routes for stride in route.walk.strides]
+    merges = Merges([stride for _, stride in strides], router.history, outlines)
+    # In the order of history, so that the walks through one merge share the files that are read for it.
+    strides.sort(key=lambda pair: pair[1].position)
+    return [
+        _SharedStride(route, stride, merges.shares_in(stride, _differences_of(stride, route), route.walk))
+        for route, stride in strides
+    ]
+
+
+def _reading_after(stride: Stride, route: Route, lines: LineRange) -> tuple[tuple[Row, ...], ...] | None:
+    """The rows that an excerpt's lines have become after a stride. None if their branch has not landed by then."""
+    if route.landing is not None and stride.position < route.landing:
+        return None
+    return tuple(span.rows for span in spans_in(stride.after, route.walk.origin, lines))
 
 
 def _differences_of(stride: Stride, route: Route) -> list[Difference]:
@@ -128,6 +147,7 @@ def _near(differences: Iterable[Difference], lines: LineRange) -> tuple[LineRang
 
 
 def _passage(span: Span, outlines: Outlines) -> Passage:
+    """Where a span stands at the tip, with its text unless that is still the excerpt's own."""
     file = outlines.at(outlines.checkout.commit, span.path)
     assert file
     first, last = span.lines

@@ -50,6 +50,7 @@ def load_glossary(extension: Path | None = None) -> Glossary:
 
 
 def _read(path: Path) -> Glossary:
+    """The entries of a glossary's file. A faulty one is an error that names it by its number."""
     decoded = decode(path.read_bytes())
     try:
         records = yaml.load(decoded[0], yaml.BaseLoader) or [] if decoded else None
@@ -70,6 +71,7 @@ def _read(path: Path) -> Glossary:
 
 
 def _entry(record: object) -> GlossaryEntry:
+    """A glossary's entry, made of its YAML mapping. Raises ValueError with the cause if that is faulty."""
     if not isinstance(record, dict) or not all(isinstance(value, str) for value in record.values()):
         raise ValueError("expected name, pattern and text, each with a string")
     if unknown := [key for key in record if key not in _REQUIRED + _OPTIONAL]:

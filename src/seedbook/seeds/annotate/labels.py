@@ -52,15 +52,22 @@ def is_mostly_a_tail(outline: Outline, length: int) -> bool:
 
 
 def kind_of(excerpt: Excerpt, outline: Outline) -> str:
-    """One of the kinds that the reference lists."""
+    """What sort of thing an excerpt is, such as `imports` or `test table`. The reference lists all kinds."""
     text, path = excerpt.text, excerpt.origin.path if excerpt.origin else ""
     if excerpt.language != "go":
         return _kind_of_other(text, path, excerpt.language)
     if _GENERATED.search(text) or _GENERATED_FILE.search(path):
         return "generated code"
-    if not outline.has_code:
-        return "string" if outline.opening is Opening.RAW_STRING else "licence" if is_licence(text) else "comment"
-    if _TABLE.search(text) or _lists_test_cases(text):
+    if outline.has_code:
+        return _kind_of_code(excerpt, outline)
+    if outline.opening is Opening.RAW_STRING:
+        return "string"
+    return "licence" if is_licence(text) else "comment"
+
+
+def _kind_of_code(excerpt: Excerpt, outline: Outline) -> str:
+    """The kind of an excerpt that holds Go code which a person wrote."""
+    if _TABLE.search(excerpt.text) or _lists_test_cases(excerpt.text):
         return "test table"
     if (declared := subjects(outline, len(excerpt.lines))) and not is_mostly_a_tail(outline, len(excerpt.lines)):
         return "test" if declared[0].keyword == "func" and _TEST_FUNCTION.match(declared[0].name) else "declaration"
@@ -68,9 +75,15 @@ def kind_of(excerpt: Excerpt, outline: Outline) -> str:
         return "file header"
     if outline.imports:
         return "imports"
+    if not outline.starts_in:
+        return "declaration"
+    return _BY_BLOCK.get(outline.starts_in) or ("statements" if _is_in_a_function(excerpt) else "code")
+
+
+def _is_in_a_function(excerpt: Excerpt) -> bool:
+    """Whether a checkout has shown that the excerpt starts inside a function or a method."""
     enclosing = (excerpt.facts and excerpt.facts.enclosing) or ""
-    unknown = "statements" if enclosing.startswith("func ") or "." in enclosing else "code"
-    return _BY_BLOCK.get(outline.starts_in, unknown) if outline.starts_in else "declaration"
+    return enclosing.startswith("func ") or "." in enclosing
 
 
 def is_test(excerpt: Excerpt, kind: str, holders: Holders) -> bool:
@@ -94,6 +107,7 @@ def _lists_test_cases(text: str) -> bool:
 
 
 def _kind_of_other(text: str, path: str, language: str) -> str:
+    """The kind of an excerpt that is not Go."""
     if language not in ("markdown", "text"):
         return "code"
     if GIT_SIGNATURE.search(text):
@@ -105,20 +119,28 @@ def _kind_of_other(text: str, path: str, language: str) -> str:
 
 def cut_offs(excerpt: Excerpt, outline: Outline) -> Iterator[str]:
     """Says in words where the excerpt was cut off."""
+    is_go = excerpt.language == "go"
     start = _TEXT_BLOCKS.get(outline.opening) or outline.starts_in
-    after = openings(excerpt.lines, outline.opening).get(len(excerpt.lines) + 1) if excerpt.language == "go" else None
-    unclosed = _TEXT_BLOCKS[after] if after else outline.unclosed
+    unclosed = _left_open(excerpt, outline)
     stays_inside = start is not None and start == outline.ends_in and unclosed in (None, start)
     if start:
         yield f"starts {'and ends ' if stays_inside else ''}inside {_a(start)}"
     if unclosed and not stays_inside:
         yield f"{unclosed} not closed"
-    elif outline.has_code and not outline.ends_in and excerpt.lines[-1].startswith("//"):
-        yield "ends at a comment"
-    elif excerpt.language == "go" and not outline.has_code and not start:
+    elif outline.has_code:
+        if not outline.ends_in and excerpt.lines[-1].startswith("//"):
+            yield "ends at a comment"
+    elif is_go and not start:
         yield "a comment without its code"
-    if excerpt.language != "go" and excerpt.lines[-1].rstrip().endswith("..."):
+    if not is_go and excerpt.lines[-1].rstrip().endswith("..."):
         yield "last line may be cut short"
+
+
+def _left_open(excerpt: Excerpt, outline: Outline) -> str | None:
+    """The name of the comment, string or block that is still open after an excerpt's last line."""
+    if excerpt.language == "go" and (after := openings(excerpt.lines, outline.opening).get(len(excerpt.lines) + 1)):
+        return _TEXT_BLOCKS[after]
+    return outline.unclosed
 
 
 def _a(noun: str) -> str:

@@ -78,8 +78,3 @@ def clipped(text: str) -> str:
         return " ".join(text.split())
     by_word = shorten(text[:_COLUMNS_READ], _WIDTH, placeholder="…”" if text.endswith("”") else "…")
     return by_word if len(by_word) > _WIDTH // 2 else f"{text[: _WIDTH // 2]}…{text[1 - _WIDTH // 2 :]}"
-
-
-def is_compound(name: str) -> bool:
-    """Whether a name is made of several words. Excerpts that share `podLister` are likely related."""
-    return len(name) >= 7 and re.search(r"[a-z0-9][A-Z_]", name) is not None

@@ -102,6 +102,7 @@ class _Annotator:
         )
 
     def _go(self, excerpt: Excerpt, imports: Mapping[str, str], *, starts_dump: bool) -> AnnotatedExcerpt:
+        """Colours and outlines an excerpt of Go, and finds its kind, idioms and references."""
         lines = excerpt.lines
         opening = excerpt.facts.opening if excerpt.facts else opening_of(lines)
         code = blanked(lines, opening)

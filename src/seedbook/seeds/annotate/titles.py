@@ -5,11 +5,10 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from seedbook.base.core.model import Excerpt
-from seedbook.base.core.tokens import COMMENT, STRING, TokenLine
+from seedbook.base.core.tokens import COMMENT, STRING
 from seedbook.base.golang.boilerplate import words
 from seedbook.base.golang.holders import Holder, Holders
 from seedbook.base.golang.indent import TAB, indent_of
-from seedbook.base.golang.outline import Outline
 from seedbook.base.golang.packages import shown_name
 from seedbook.base.golang.roles import Role
 from seedbook.seeds.annotate.enclosing import holders_of
@@ -173,8 +172,3 @@ def _first_telling_code(annotated: AnnotatedExcerpt, lines: Collection[int]) -> 
 def _with_only(excerpt: Excerpt, lines: Collection[int]) -> Excerpt:
     """The excerpt without its other lines."""
     return replace(excerpt, lines=tuple(text for line, text in enumerate(excerpt.lines, 1) if line in lines))
-
-
-def derive_title(excerpt: Excerpt, tokens: tuple[TokenLine, ...], outline: Outline, kind: str, _: None) -> str:
-    """`title_without_term`, from the parts of an annotated excerpt."""
-    return title_without_term(AnnotatedExcerpt(excerpt, "", kind, tokens, outline, (), b""))

@@ -24,7 +24,7 @@ class Change:
     places: dict[Hashable, int]
     """Its distances from the nearest unchanged excerpt, or end of the seed, on either side."""
     hashes: list[str] = field(init=False)
-    """Those of its lines, without regard to the spacing inside them."""
+    """A hash of each of its lines, without regard to the spacing inside them."""
     lines: Bag = field(init=False)
     """Its lines that are not blank."""
     unexplained: Bag = field(init=False)
@@ -108,5 +108,5 @@ def fresh_lines(old: Change, new: Change) -> Bag:
 
 
 def _common(one: Bag, other: Bag) -> Bag:
-    """As `one & other`, in the time that the smaller takes."""
+    """The lines that two bags share, found in the time that the smaller one takes."""
     return Counter({line: min(one[line], other[line]) for line in one.keys() & other.keys()})

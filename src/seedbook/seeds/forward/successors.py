@@ -31,6 +31,19 @@ def find_successors(
         return {}
 
     claims = Claims(past, LineWeights(present, _texts_by_hash(arrivals, texts)), paths)
+    _hand_on_lines(departures, arrivals, claims, texts)
+
+    found: dict[str, list[Run]] = {}
+    for old in departures:
+        if old.runs and old.entry.key not in texts:
+            found.setdefault(old.entry.key, old.runs)
+    return found
+
+
+def _hand_on_lines(
+    departures: list[Change], arrivals: list[Change], claims: Claims, texts: Mapping[str, Sequence[str]]
+) -> None:
+    """Gives each excerpt that left the runs of its lines that stand in those which arrived, strongest claim first."""
     kept_lines = KeptLines(arrivals, texts)
     pairs = [
         (old, new)
@@ -43,12 +56,6 @@ def find_successors(
         for old, new in pairs:
             if has_a_claim(old, new):
                 _join(old, new, kept_lines)
-
-    found: dict[str, list[Run]] = {}
-    for old in departures:
-        if old.runs and old.entry.key not in texts:
-            found.setdefault(old.entry.key, old.runs)
-    return found
 
 
 def _texts_by_hash(arrivals: Sequence[Change], texts: Mapping[str, Sequence[str]]) -> dict[str, str]:

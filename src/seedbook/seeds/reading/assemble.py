@@ -43,41 +43,52 @@ _AT_THE_LIMIT = "the excerpt above is as large as one may be"
 def assemble(
     source: Source, problems: Problems, forges: Mapping[str, str], checkout_cuts: Mapping[int, bool] | None = None
 ) -> Seed:
-    """The seed with its excerpts.
+    """Reads a source, cuts it into excerpts and applies its notes.
 
     `checkout_cuts` says, for lines of a dump, whether there is a cut before each. The notes overrule it.
     """
-    lines = tuple(with_plain_spaces(source.lines))
-    # In a document, only the blocks of code lose their no-break spaces.
-    readings = (read(source.lines if read is read_article else lines, source.name) for read in READERS)
-    contents = next(filter(None, readings), None) or _dump(lines, source.name)
-    for doubt in (*contents.doubts, *escaped_pack(lines), *islice(_colour_doubts(lines, contents), 1)):
-        (problems.warn if doubt.is_mistake else problems.notice)(source.path, doubt.cause, doubt.line)
-    by_notes = settled_cuts(source.notes, contents.pieces, problems)
+    lines, notes = tuple(with_plain_spaces(source.lines)), source.notes
+    contents = _read_by_shape(source, lines, problems)
+    by_notes = settled_cuts(notes, contents.pieces, problems)
     if contents.shape == "dump":
         lines = tuple(contents.pieces[0].lines)
         gaps = _gaps_of_dump(lines, by_notes, checkout_cuts or {})
     else:
         gaps = [Gap(line, cut, doubtful=False, reasons=(), settled_by="notes") for line, cut in by_notes.items()]
-
-    gap_at = {gap.line: gap for gap in gaps}
-    excerpts: list[Excerpt] = []
-    for piece in _cut(contents.pieces, {gap.line: gap.cut for gap in gaps}):
-        parts = list(piece.within_limits())
-        gap_at |= {part.places[0]: Gap(part.places[0], True, False, (_AT_THE_LIMIT,)) for part in parts[1:]}
-        excerpts += (_excerpt(part, source.name) for part in parts)
-    notes = source.notes
+    excerpts, gaps = _cut_into_excerpts(contents.pieces, gaps, source.name)
     return Seed(
         name=source.name,
         shape=contents.shape,
         lines=lines,
         excerpts=tuple(attach_notes(notes, excerpts, problems, forges) if notes else excerpts),
-        gaps=tuple(gap_at[line] for line in sorted(gap_at)),
+        gaps=tuple(gaps),
         title=(notes and notes.title) or contents.title,
         introduction="\n\n".join(filter(None, [notes.introduction if notes else "", contents.introduction])),
         notes_by=notes.by if notes else None,
         as_saved=source.lines,
     )
+
+
+def _read_by_shape(source: Source, lines: Sequence[str], problems: Problems) -> Contents:
+    """What the first reader that knows the seed's shape makes of it. `lines` are the source's, with plain spaces."""
+    # In a document, only the blocks of code lose their no-break spaces.
+    readings = (read(source.lines if read is read_article else lines, source.name) for read in READERS)
+    contents = next(filter(None, readings), None) or _dump(lines, source.name)
+    for doubt in (*contents.doubts, *escaped_pack(lines), *islice(_colour_doubts(lines, contents), 1)):
+        report = problems.warn if doubt.is_mistake else problems.notice
+        report(source.path, doubt.cause, doubt.line)
+    return contents
+
+
+def _cut_into_excerpts(pieces: Iterable[Piece], gaps: Sequence[Gap], seed: str) -> tuple[list[Excerpt], list[Gap]]:
+    """The excerpts that these gaps part; and the gaps in order, with one more wherever an excerpt got too large."""
+    gap_at = {gap.line: gap for gap in gaps}
+    excerpts: list[Excerpt] = []
+    for piece in _cut(pieces, {gap.line: gap.cut for gap in gaps}):
+        parts = list(piece.within_limits())
+        gap_at |= {part.places[0]: Gap(part.places[0], True, False, (_AT_THE_LIMIT,)) for part in parts[1:]}
+        excerpts += (_excerpt(part, seed) for part in parts)
+    return excerpts, [gap_at[line] for line in sorted(gap_at)]
 
 
 def _dump(lines: Sequence[str], name: str) -> Contents:
@@ -102,6 +113,7 @@ def _colour_doubts(lines: Sequence[str], contents: Contents) -> Iterator[Doubt]:
 
 
 def _gaps_of_dump(lines: Sequence[str], by_notes: Mapping[int, bool], by_checkout: Mapping[int, bool]) -> list[Gap]:
+    """Each gap of a dump, as the notes settle it, or else a checkout, or else the splitter."""
     settled = {**by_checkout, **by_notes}
     return [
         replace(gap, settled_by="notes" if gap.line in by_notes else "checkout") if gap.line in settled else gap
@@ -110,11 +122,13 @@ def _gaps_of_dump(lines: Sequence[str], by_notes: Mapping[int, bool], by_checkou
 
 
 def _cut(pieces: Iterable[Piece], cuts: Mapping[int, bool]) -> Iterable[Piece]:
+    """The pieces, cut before the lines that `cuts` names, and at their own cuts unless it forbids those."""
     for piece in pieces:
         yield from piece.cut_before(at for at, place in enumerate(piece.places) if cuts.get(place, place in piece.cuts))
 
 
 def _excerpt(piece: Piece, seed: str) -> Excerpt:
+    """The excerpt that a finished piece becomes, with its ID and its language."""
     return Excerpt(
         id=excerpt_id(piece.lines),
         seed=seed,

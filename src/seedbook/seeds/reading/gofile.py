@@ -1,7 +1,7 @@
 """Whole Go files: the header of each is one excerpt, and so is each declaration with the comments above it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -77,11 +77,19 @@ def _later_files(lines: Sequence[str]) -> Iterator[int]:
             top -= 1
         while top + 1 in inside and top < clause:
             top += 1
-        # Comments that end the file above are parted from its last code by a blank line, and the next file's are not.
-        starts = [at for at in range(top, clause + 1) if lines[at].strip() and at + 1 not in inside]
-        paragraphs = [at for at in starts if at == top or not lines[at - 1].strip() or lines[at].startswith("/*")]
-        headers = (at for at, end in pairwise([*paragraphs, clause]) if at == top or _is_header(lines[at:end]))
-        yield next(headers, paragraphs[-1] if paragraphs else clause)
+        yield _start_of_header(lines, top, clause, inside)
+
+
+def _start_of_header(lines: Sequence[str], top: int, clause: int, inside: Container[int]) -> int:
+    """The index at which a file starts, among the comments from the index `top` down to its package clause.
+
+    `inside` has the numbers of the lines that start inside a block comment or a raw string.
+    """
+    # Comments that end the file above are parted from its last code by a blank line, and the next file's are not.
+    starts = [at for at in range(top, clause + 1) if lines[at].strip() and at + 1 not in inside]
+    paragraphs = [at for at in starts if at == top or not lines[at - 1].strip() or lines[at].startswith("/*")]
+    headers = (at for at, end in pairwise([*paragraphs, clause]) if at == top or _is_header(lines[at:end]))
+    return next(headers, paragraphs[-1] if paragraphs else clause)
 
 
 def _is_header(comments: Sequence[str]) -> bool:

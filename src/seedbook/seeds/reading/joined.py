@@ -82,15 +82,21 @@ def read_named_files(lines: Sequence[str], name: str) -> Contents | None:
     files = list(_files_in(text, start, form))
     if _quotes_what_follows(above, name, form) or _are_quoted_in_code(above, files):
         return None
+    pieces = _pieces_of_all(files, form, above)
+    introduction = "" if form.has_boilerplate else as_prose(above)
+    return Contents("files", pieces, introduction=introduction) if pieces else None
+
+
+def _pieces_of_all(files: Sequence[_File], form: _Form, above: str) -> list[Piece]:
+    """The pieces of all files. They get no line numbers if the text above them, or their code, shows dropped lines."""
     if form.ending:
         files = [file._replace(text=form.ending.sub("", file.text)) for file in files]
     is_numbered = form.may_number and all(re.match(r"\s*(?:1:|\Z)", file.text) for file in files)
     pieces = [piece for file in files for piece in _pieces_of(file, form, is_numbered=is_numbered)]
     go_files = (file.text for file in files if file.path.endswith(".go"))
     if form.has_boilerplate and has_dropped_lines(above, go_files):
-        pieces = [replace(piece, origin=piece.origin and piece.origin.at(None)) for piece in pieces]
-    introduction = "" if form.has_boilerplate else as_prose(above)
-    return Contents("files", pieces, introduction=introduction) if pieces else None
+        return [replace(piece, origin=piece.origin and piece.origin.at(None)) for piece in pieces]
+    return pieces
 
 
 def _files_in(text: str, start: int, form: _Form) -> Iterator[_File]:

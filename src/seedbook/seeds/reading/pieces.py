@@ -21,7 +21,7 @@ class Piece:
     places: Sequence[int]
     """The seed's line that each of its lines stands on."""
     language: str | None = None
-    """None where the seed does not say."""
+    """The code's language, or None where the seed does not say."""
     origin: Origin | None = None
     title: str | None = None
     notes: tuple[Note, ...] = ()

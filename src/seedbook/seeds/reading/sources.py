@@ -70,6 +70,7 @@ def seed_of(notes: Path) -> Path:
 
 
 def _files_under(folder: Path, allowed: Sequence[Path], problems: Problems) -> Iterator[Path]:
+    """Each seed and notes file in a folder and below it. A link out of the `allowed` folders is an error."""
     try:
         entries = sorted(path for path in folder.iterdir() if not _LITTER.fullmatch(path.name))
     except OSError as error:
@@ -93,6 +94,7 @@ def _files_under(folder: Path, allowed: Sequence[Path], problems: Problems) -> I
 
 
 def _read(name: str, path: Path, notes_path: Path | None, problems: Problems) -> Source | None:
+    """A seed's lines with its parsed notes. None, with a problem recorded, if it is unreadable or empty."""
     lines = _read_text(path, problems)
     notes = None
     if notes_path and (notes_lines := _read_text(notes_path, problems)):
@@ -106,6 +108,7 @@ def _read(name: str, path: Path, notes_path: Path | None, problems: Problems) ->
 
 
 def _read_text(path: Path, problems: Problems) -> tuple[str, ...] | None:
+    """The lines of a seed or a notes file. None, with an error recorded, if it is unreadable or binary."""
     try:
         lines = read_lines(path)
     except SeedbookError as error:

@@ -38,7 +38,7 @@ class SeedLoader:
         return self.completed(self.cut(source, problems))
 
     def completed(self, seed: Seed) -> Seed:
-        """The same for a seed that is cut already."""
+        """A seed that is cut already, with the origins and facts that the lock stores for its excerpts."""
         return replace(
             seed, excerpts=tuple(self.completed_excerpt(e, guessed=seed.shape == "dump") for e in seed.excerpts)
         )
@@ -58,7 +58,7 @@ class SeedLoader:
             spans = [span for span in spans if span.lines not in failed]
 
     def completed_excerpt(self, excerpt: Excerpt, *, guessed: bool = False) -> Excerpt:
-        """The same for one excerpt. With `guessed`, its language is only the splitter's guess."""
+        """The excerpt with its stored origin and facts. With `guessed`, its language is only the splitter's guess."""
         located = record_of(excerpt, self._located.get(excerpt.id, ()))
         if located is None or (found := located.origin) is None:
             return excerpt

@@ -48,45 +48,68 @@ def text_evidence(before: Paragraph, after: Paragraph, sides: Sides) -> Iterator
     """Clues at a gap that seems to lie inside a block comment, a raw string or Markdown."""
     last, first = before.lines[-1], after.lines[0]
     licences = is_licence(before.lines) + is_licence(after.lines)
-    text = "licence" if licences == 2 else before.closing
-    yield f"may_run_on {text}"
+    medium = "licence" if licences == 2 else before.closing
+    yield f"may_run_on {medium}"
     if after.start - before.start > len(before.lines) + 1:
         yield "wide_gap_in_text"
     if licences == 1 and first.text != "*/":
         yield "one_licence"
-    if last.text.endswith(_SENTENCE_ENDS):
-        yield f"sentence_ends {text}"
-    elif last.text.count(" ") > 6 and (last.text[-1].isalpha() or last.text[-1] == ",") and last.text[0] not in "#-*":
-        yield f"sentence_breaks {text}"
-    if first.text[0].islower() and not first.text.startswith("http"):
-        yield f"lower_case {text}"
-    if last.text.endswith(":"):
-        yield "ends_in_colon"
-    if last.text.endswith(("{", "(", ",", "[", "\\")):
-        yield "ends_in_opener"
-    if first.text.startswith(("}", ")", "]")):
-        yield "starts_with_closer"
+    yield from _wording_evidence(last.text, first.text, medium)
     if before.closing is Medium.PROSE:
         yield f"markup {_markup(first)} {_markup(last)}"
         yield from _fences(sides)
-    change = first.indent - last.indent
-    yield f"margin_moves {text} {'in' if change > 0 else 'out'}" if change else f"margin_stays {text}"
-    if abs(change) > 1 and licences < 2:
-        yield "margin_jumps"
-    if {line.text for line in after.lines if len(line.text) > 30}.intersection(line.text for line in sides.above):
-        yield f"repeated_line {text}"
+    yield from _margin_evidence(first.indent - last.indent, medium)
+    if _repeats_a_long_line(after.lines, sides.above):
+        yield f"repeated_line {medium}"
     if before.closing is not Medium.PROSE and not licences:
-        starts, ends = (not all(line.carried for line in lines) for lines in sides)
-        yield f"in_sight {text} {'seen' if starts else 'unseen'} {'seen' if ends else 'unseen'}"
+        yield f"in_sight {medium} {_sight_of_end(sides.above)} {_sight_of_end(sides.below)}"
+
+
+def _wording_evidence(last: str, first: str, medium: str) -> Iterator[str]:
+    """Clues from how the last line above a gap in text ends, and how the first line below it starts."""
+    if last.endswith(_SENTENCE_ENDS):
+        yield f"sentence_ends {medium}"
+    elif last.count(" ") > 6 and (last[-1].isalpha() or last[-1] == ",") and last[0] not in "#-*":
+        yield f"sentence_breaks {medium}"
+    if first[0].islower() and not first.startswith("http"):
+        yield f"lower_case {medium}"
+    if last.endswith(":"):
+        yield "ends_in_colon"
+    if last.endswith(("{", "(", ",", "[", "\\")):
+        yield "ends_in_opener"
+    if first.startswith(("}", ")", "]")):
+        yield "starts_with_closer"
+
+
+def _margin_evidence(change: int, medium: str) -> Iterator[str]:
+    """Clues from how many levels the indentation changes by, at a gap in text."""
+    if change:
+        yield f"margin_moves {medium} {'in' if change > 0 else 'out'}"
+    else:
+        yield f"margin_stays {medium}"
+    if abs(change) > 1 and medium != "licence":
+        yield "margin_jumps"
+
+
+def _repeats_a_long_line(below: Sequence[Line], above: Sequence[Line]) -> bool:
+    long_lines = {line.text for line in below if len(line.text) > 30}
+    return any(line.text in long_lines for line in above)
+
+
+def _sight_of_end(lines: Sequence[Line]) -> str:
+    """Whether one side of a gap shows where the comment or string ends, as a noun for a clue."""
+    return "unseen" if all(line.carried for line in lines) else "seen"
 
 
 def _markup(line: Line) -> str:
+    """What sort of Markdown a line is, as a noun for a clue."""
     marks = {"#": "heading", "```": "fence", "|": "table", "- ": "list", "* ": "list", "---": "rule"}
     plain = "sentence" if line.text[0].isupper() or line.text.endswith(_SENTENCE_ENDS) else "other"
     return next((name for mark, name in marks.items() if line.text.startswith(mark)), plain)
 
 
 def _fences(sides: Sides) -> Iterator[str]:
+    """A clue on whether a fence that opens above a gap is closed below it."""
     upper, lower = (next((line.text for line in lines if line.text.startswith("```")), "") for lines in sides)
     if len(upper) > 3:
         yield "fence_closed" if lower == "```" else "fence_open"
@@ -101,6 +124,7 @@ def comment_evidence(before: Paragraph, after: Paragraph) -> Iterator[str]:
 
 
 def _comment_above(comments: Sequence[Line], alone: bool) -> Iterator[str]:
+    """Clues from the comment that ends right above a gap. With `alone`, no code stands in its paragraph."""
     last = comments[-1]
     if is_header(comments) and not is_licence(comments):
         yield "directive_above"
@@ -119,6 +143,7 @@ def _comment_above(comments: Sequence[Line], alone: bool) -> Iterator[str]:
 
 
 def _comment_below(comments: Sequence[Line], code: Line | None) -> Iterator[str]:
+    """Clues from the comment that starts right below a gap, and the first line of code after it."""
     text = comments[0].text.lstrip("/* \t")
     name = declared_name(code.code).lower() if code else None
     top = code and code.indent == 0 and code.kind in DECLARATIONS and not code.code.endswith("(")

@@ -86,6 +86,7 @@ class EvidenceFinder:
         return Reach(self._walk(range(gap - 1, -1, -1), lines), self._walk(range(gap, len(self._paragraphs)), lines))
 
     def _walk(self, indexes: range, lines: int) -> range:
+        """The first of these paragraphs, until they hold so many lines or reach a cut."""
         for count, index in enumerate(indexes, 1):
             lines -= len(self._paragraphs[index].lines)
             if lines <= 0 or max(index, index + indexes.step) in self._breaks:
@@ -121,6 +122,7 @@ class EvidenceFinder:
 
 
 def _conflicts(before: Paragraph, after: Paragraph, at_start: bool) -> list[str]:
+    """The clues on why two paragraphs could hardly follow each other in one file."""
     if before.closing is not after.opening:
         return list(_change_of_medium(before, after))
     if after.opening is not Medium.CODE:
@@ -134,6 +136,7 @@ def _blank_lines(before: Paragraph, after: Paragraph) -> int:
 
 
 def _short_side_evidence(sides: Sides) -> Iterator[str]:
+    """A clue for each side of a gap that a cut would leave very short."""
     for lines in sides:
         if len(lines) <= _FEWEST_LINES:
             yield "leaves_scrap"
@@ -142,6 +145,7 @@ def _short_side_evidence(sides: Sides) -> Iterator[str]:
 
 
 def _change_of_medium(before: Paragraph, after: Paragraph) -> Iterator[str]:
+    """Clues at a gap between code, a comment, a string or prose, and another of those."""
     yield f"medium_changes {before.closing} {after.opening}"
     if Medium.CODE in (before.closing, after.opening):
         code, text = (before, after) if before.closing is Medium.CODE else (after, before)
@@ -153,22 +157,34 @@ def _change_of_medium(before: Paragraph, after: Paragraph) -> Iterator[str]:
 
 def _broken_rules(sides: Sides, at_start: bool) -> Iterator[str]:
     """The rules of Go's grammar and gofmt's layout that the two sides would break as one file."""
-    last, earlier, later = sides.above[0], first_code(sides.above), first_code(sides.below)
+    yield from _broken_indentation(sides, at_start)
+    last = sides.above[0]
+    if runs_on(last) or (last.code.endswith(",") and balance(last) > 0):
+        yield "unfinished_line"
+    if declared_twice(sides):
+        yield "redeclared"
+    yield from _broken_file_order(sides)
+
+
+def _broken_indentation(sides: Sides, at_start: bool) -> Iterator[str]:
+    """Clues that the side below is not indented or nested as the side above requires."""
     jump, level = step(sides), level_of(sides.below)
     # A dump's first line may have lost its indentation.
     if jump and not (at_start and len(sides.above) == 1):
         yield f"{'indent_steps' if abs(jump) == 1 else 'indent_jumps'} {'in' if jump > 0 else 'out'}"
     elif level and not jump:
         yield from nesting_conflicts(sides, level)
-    if runs_on(last) or (last.code.endswith(",") and balance(last) > 0):
-        yield "unfinished_line"
-    if declared_twice(sides):
-        yield "redeclared"
-    if earlier and starts_file(sides.below):
-        yield "header_after_code"
-    if earlier and later and later.kind is Kind.IMPORT and earlier.kind not in _BEFORE_IMPORTS:
-        yield "late_imports"
-    if later and later.kind is not Kind.PACKAGE and not earlier and is_licence(sides.above):
+
+
+def _broken_file_order(sides: Sides) -> Iterator[str]:
+    """Clues that the two sides break the order of a file: licence, package clause, imports, code."""
+    earlier, later = first_code(sides.above), first_code(sides.below)
+    if earlier:
+        if starts_file(sides.below):
+            yield "header_after_code"
+        if later and later.kind is Kind.IMPORT and earlier.kind not in _BEFORE_IMPORTS:
+            yield "late_imports"
+    elif later and later.kind is not Kind.PACKAGE and is_licence(sides.above):
         yield "licence_without_package"
 
 
@@ -189,6 +205,7 @@ def _fit(before: Paragraph, after: Paragraph, sides: Sides) -> tuple[str | None,
 
 
 def _evidence_at_any_level(sides: Sides) -> Iterator[str]:
+    """The clues that hold at a gap both between declarations and inside one."""
     yield from purpose_evidence(sides)
     if step(sides) != 0:
         yield "unknown_level"

@@ -41,18 +41,28 @@ def is_markdown(line: str) -> bool:
 def language_of(lines: Sequence[str]) -> str:
     """What the lines seem to be written in: `go`, `markdown` or `text`."""
     lines = [line.rstrip() for line in lines if line.strip()]
-    if lines and _TEST_RUN.match(lines[0]) and not any(line.startswith(("func ", "type ")) for line in lines):
-        return "text"
-    if lines and 2 * sum(bool(_TRACE.match(line)) for line in lines) > len(lines):
+    if lines and _is_output_of_go(lines):
         return "text"
     reading = likeliest_reading(lines)
     if is_all_inside(reading):
         return _without_code(lines)
     foreign = sum(not is_go(line) or bool(_COMMAND.match(line)) for line in reading.masked)
-    suspect = foreign or any(line.startswith("```") for line in lines)
-    if suspect and any(map(is_markdown, lines)) and not any(line.endswith("*/") for line in lines):
+    has_fence = any(line.startswith("```") for line in lines)
+    if (foreign or has_fence) and _is_marked_up(lines):
         return "markdown"
     return "text" if 2 * foreign > len(lines) else "go"
+
+
+def _is_output_of_go(lines: Sequence[str]) -> bool:
+    """Whether the lines are what `go test` printed, or mostly a stack trace."""
+    if _TEST_RUN.match(lines[0]) and not any(line.startswith(("func ", "type ")) for line in lines):
+        return True
+    return 2 * sum(bool(_TRACE.match(line)) for line in lines) > len(lines)
+
+
+def _is_marked_up(lines: Sequence[str]) -> bool:
+    """Whether any line has a mark of Markdown, and none ends a block comment that could hold it."""
+    return any(map(is_markdown, lines)) and not any(line.endswith("*/") for line in lines)
 
 
 def _without_code(lines: Sequence[str]) -> str:

@@ -16,7 +16,7 @@ class LengthModel(NamedTuple):
 
     prior: float
     spread: float
-    """As a share of the size."""
+    """How much the excerpts' lengths vary, as a share of the size."""
     short: float
     """The share of excerpts that fall short of the size."""
     odd: float
@@ -86,6 +86,7 @@ def _batches(scores: Sequence[float]) -> Iterator[list[int]]:
 
 
 def _candidates(chances: Sequence[float]) -> Iterator[Candidate]:
+    """Each run of paragraphs that may be one excerpt, and how likely that is by the chances of a cut."""
     for first in range(len(chances) + 1):
         uncut = 1.0
         for last, chance in enumerate([*chances[first:], 1.0], first + 1):

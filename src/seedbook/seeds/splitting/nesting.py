@@ -90,6 +90,7 @@ def nesting_evidence(sides: Sides, level: int) -> Iterator[str]:
 
 
 def _import_groups(sides: Sides) -> Iterator[str]:
+    """Clues at a gap between two groups of imports: their sorts, and what they have in common."""
     upper, lower = ([line.text.partition('"')[2] for line in lines if line.kind is Kind.IMPORT_PATH] for lines in sides)
     groups = ["outside" if "." in paths[0].partition("/")[0] else "standard" for paths in (upper, lower)]
     yield "import_groups {} {}".format(*groups)
@@ -100,6 +101,7 @@ def _import_groups(sides: Sides) -> Iterator[str]:
 
 
 def _results(header: Line | None, body: Sides) -> Iterator[str]:
+    """A clue on whether the two sides of a gap in a function return equally many results."""
     upper, lower = (_returned(lines) for lines in body)
     if header and header.code.startswith("func") and header.code.endswith(" {"):
         signature = header.code.removeprefix("func (").removesuffix(" {")
@@ -117,6 +119,7 @@ def _returned(lines: Sequence[Line]) -> set[int]:
 
 
 def _variables(header: Line | None, body: Sides, level: int, ends: bool) -> Iterator[str]:
+    """Clues on whether the code below a gap in a function uses the variables of the code above it."""
     upper, lower = ("\n".join(line.code for line in lines) for lines in body)
     seen, used = set(_LOCAL.findall(upper + "\n" + (header.code if header else ""))), set(_LOCAL.findall(lower))
     bound = set(_LOCAL.findall(" ".join(_BINDING.findall(lower))))
@@ -181,6 +184,7 @@ def _opener_of(above: Sequence[Line], level: int) -> Line | None:
 
 
 def _scope_opened_by(opener: Line) -> Scope | None:
+    """The sort of block that a line opens. None if it opens none, or if that is unclear."""
     if opener.code.endswith("struct {"):
         return Scope.STRUCT
     if opener.code.endswith("interface {"):
@@ -215,6 +219,7 @@ def _scope_of(lines: Sequence[Line], level: int) -> Scope:
 
 
 def _closes(opener: Line, closer: Line) -> bool:
+    """Whether one line can end the block that another opened."""
     if Kind.CASE in (opener.kind, closer.kind):
         return opener.kind in (Kind.CASE, Kind.SWITCH) and (closer.kind is Kind.CASE or closer.code == "}")
     if closer.kind is Kind.ELSE:

@@ -114,7 +114,7 @@ class Line(NamedTuple):
     text: str
     """Stripped."""
     code: str
-    """The same without comments and the contents of strings."""
+    """The stripped line without its comments and the contents of its strings."""
     kind: Kind
     indent: int
     carried: bool
@@ -197,6 +197,7 @@ def _spaces(line: str) -> int:
 
 
 def _line(text: str, masked: str, width: int) -> Line:
+    """What the splitter needs of one line. `masked` is the line without its comments and strings."""
     stripped = text.lstrip()
     margin = text[: len(text) - len(stripped)]
     indent = margin.count("\t") or len(margin) // width
@@ -242,6 +243,7 @@ def _read(medium: Medium, lines: Sequence[str]) -> _Option:
 
 
 def _cost_as_prose(line: str) -> float:
+    """How unlikely it is that a line is prose. A mark of Markdown makes that negative."""
     odd_backtick = line.count("`") % 2 == 1 and "```" not in line
     if line.endswith("*/") or (odd_backtick and line.endswith(("= `", "(`", "`,", "`)"))) or line.strip() == "`":
         return 4

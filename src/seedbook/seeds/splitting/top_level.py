@@ -110,6 +110,7 @@ def declaration_evidence(sides: Sides) -> Iterator[str]:
 
 
 def _names(earlier: Line | None, later: Line, sides: Sides) -> Iterator[str]:
+    """Clues on whether the declarations beside a gap mention each other, or have like names."""
     above, below = sides
     name = declared_name(later.code)
     if len(name) > 1 and not later.code.endswith("(") and any(name in line.code for line in above):
@@ -130,6 +131,7 @@ def _nearest(lines: Sequence[Line]) -> int | None:
 
 
 def _receivers(earlier: Line | None, later: Line, above: Sequence[Line]) -> Iterator[str]:
+    """Clues on whether the method below a gap belongs to a type that the code above is about."""
     if not ((method := FUNCTION.match(later.code)) and method["owner"]):
         return
     variable, owner = method.group("receiver", "owner")

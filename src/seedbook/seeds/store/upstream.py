@@ -120,7 +120,7 @@ def _text_of(path: Path) -> str | None:
 
 
 def _shared_stamps(folder: Path, texts: Mapping[str, str]) -> tuple[_Stamps, upstream_v1.Stamps]:
-    """Those of `synced.txt`, and those of version 1. Refuses a folder of a version that it does not know."""
+    """The stamps in `synced.txt`, and any of version 1. Refuses a folder of a version that it does not know."""
     version = re.fullmatch(r"[1-9][0-9]{0,8}", texts.get(_VERSION_FILE, ""))
     if texts and not version:
         raise _damaged(folder / _VERSION_FILE)

@@ -33,12 +33,12 @@ class Citation:
     link: BookLink | None
     """None for a link to a forge, or to a file."""
     fate: Fate | None = None
-    """That of the occurrence which such a link was made for."""
+    """What became of the occurrence that a link to the book was made for."""
     key: str | None = None
     excerpt: Excerpt | None = None
     """The occurrence that has the cited lines, or most of those that survive. None if they are gone or unknown."""
     numbers: tuple[int, ...] = ()
-    """Those lines of it, in order."""
+    """The numbers of the cited lines in that excerpt, in order."""
     corrected: "Citation | None" = None
     """For a link that was typed from upstream's line numbers, what it was meant to cite."""
     is_inferred: bool = False

@@ -119,6 +119,7 @@ class Names:
                 )
 
     def _names_in(self, annotated: AnnotatedExcerpt) -> Iterator[NameLink]:
+        """The links on an excerpt's names: as a sync resolved them, or else where the text settles them."""
         excerpt = annotated.excerpt
         if excerpt.synced and excerpt.synced.names is not None:
             yield from sorted(link for name in excerpt.synced.names for link in self._uses_of(name, excerpt))
@@ -133,6 +134,7 @@ class Names:
                 yield NameLink(each.line, each.start, each.start + len(each.name), to)
 
     def _uses_of(self, name: Name, excerpt: Excerpt) -> Iterator[NameLink]:
+        """A link for each use of a synced name in an excerpt, with its signature and its declaration's place."""
         synced = excerpt.synced
         assert synced and synced.origin.lines
         to = self._declaration(name.place, excerpt, synced.origin) if name.place else name.url
@@ -205,6 +207,7 @@ def _is_compound(name: str) -> bool:
 
 
 def _imports_in(annotated: AnnotatedExcerpt) -> Iterator[NameLink]:
+    """A link to the package's documentation for each import path in an excerpt."""
     for spec in annotated.outline.imports:
         tokens = annotated.tokens[spec.line - 1]
         place = next(place for place, token in enumerate(tokens) if token.kind == STRING)

@@ -51,16 +51,16 @@ class PageLink(NamedTuple):
     key: str
     """Tells it from the page's other links, and stays the same when they change."""
     url: str
-    """As its author wrote it."""
+    """The address as its author wrote it."""
     href: str
     """Where it leads from the published page, if anywhere."""
     label: str
-    """As plain text."""
+    """The link's words as plain text."""
     alone: bool
     """Whether it is all of a paragraph or a list's item, or a bare address on a line of its own there."""
     section: Section
     block: int
-    """The same for links in one paragraph."""
+    """A number that the links of one paragraph share."""
 
     @property
     def is_bare(self) -> bool:
@@ -72,7 +72,7 @@ class Additions(NamedTuple):
     """The HTML that the book adds to one of the site's own pages."""
 
     summary: str
-    """For its top."""
+    """The line for the top of the page."""
     ending: str
     """Its history, and its previews."""
     shelf: str

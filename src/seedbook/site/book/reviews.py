@@ -168,7 +168,7 @@ class Backlink(NamedTuple):
     section: Section
     citations: list[Citation]
     anchor: str
-    """That of the section's heading, or of its first such citation if it has no heading."""
+    """The anchor of the section's heading, or of its first such citation if it has no heading."""
 
 
 class Reviews:

@@ -25,7 +25,7 @@ def is_draft(markdown: str) -> bool:
 
 
 def files_of_drafts(pages: Sequence[DocPage], files: Iterable[str]) -> Iterator[str]:
-    """Those of these paths under docs/ that a draft refers to, and no other page."""
+    """The paths among these, under docs/, that a draft refers to and no other page does."""
     if not any(page.is_draft for page in pages):
         return
     texts = {page: unquote(text_of(page.path)) for page in pages}

@@ -81,6 +81,7 @@ def _markdown_files(folder: ReviewFolder, skipped: Collection[Path]) -> Iterator
 
 
 def _why_unfit(path: Path, folder: ReviewFolder) -> str | None:
+    """Why a Markdown file in a listed folder cannot be published. None if it can."""
     name = str(path.relative_to(folder.path))
     if name.encode(errors="replace").decode() != name:
         return "its name is not UTF-8"

@@ -93,7 +93,7 @@ class Linker:
         self.dead_links: list[str] = []
         """A message for each link to a file that the repository lacks."""
         self.dead_anchors: list[str] = []
-        """The same for links to headings."""
+        """A message for each link to a heading that its document lacks."""
 
     def linked_html(self, page: DocPage) -> str:
         """The document's HTML, with every relative address rewritten."""

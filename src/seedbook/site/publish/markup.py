@@ -142,6 +142,7 @@ def _slug(text: str) -> str:
 
 
 def _code_block(block: re.Match[str]) -> str:
+    """The HTML of a document's block of code: coloured by its language, or as a diagram."""
     language, code = language_of_fence(unescape(block[1] or "")), unescape(block[2] or block[3] or "")
     if language == "mermaid":
         return f'<pre class="mermaid sb-diagram"><code>{as_text(code)}</code></pre>'

@@ -81,6 +81,7 @@ class Chapters:
             explained.update(idiom.name for idiom in here.annotated.idioms if idiom.lines[0] <= shown)
 
     def _seed_page(self, number: int, part: int) -> Page:
+        """One part of the page of the seed with this index. The first part has the overview."""
         seed, (before, after) = self._book.seeds[number], self._neighbours(number)
         name, parts = seed.seed.name, self._parts[seed.seed.name]
         contents = self._book.contents[name]
@@ -103,6 +104,7 @@ class Chapters:
         return Page(seed_folder(name, part), title, _seed_description(seed), body)
 
     def _excerpt_page(self, number: int, here: Occurrence) -> Page:
+        """The page of one occurrence of an excerpt, which stands in the seed with this index."""
         book, urls, (before, after) = self._book, self._urls, self._neighbours(number)
         annotated, excerpt, siblings = here.annotated, here.excerpt, book.contents[here.excerpt.seed]
         copies = book.occurrences[excerpt.id]

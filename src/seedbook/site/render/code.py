@@ -19,7 +19,7 @@ SIGN_CLASSES = {"+": "sb-added", "-": "sb-removed"}
 
 _LONG_RUN = 30
 _UNBROKEN = re.compile(rf"(?<!\S)\S{{{_LONG_RUN}}}")
-"""So much without a space may not fit a phone."""
+"""A run of characters without a space that may not fit a phone."""
 _JOINT = re.compile(r"[(\[{](?![)\]}]|$)|(?<=\w{12})\.|\.(?=\w{12})")
 """What such a line may also wrap after: an opening bracket, or the dot beside a long name."""
 _LONG_START = re.compile(r"[ \t]+(?=\S{28})")
@@ -58,7 +58,7 @@ def file_lines(annotated: AnnotatedExcerpt) -> list[FileLine]:
 
 
 def with_context(annotated: AnnotatedExcerpt) -> list[FileLine]:
-    """The same between the stored lines around them, whose `line` is 0."""
+    """The excerpt's lines between the stored lines around them in their file, whose `line` is 0."""
     excerpt, own = annotated.excerpt, file_lines(annotated)
     context = excerpt.synced.context if excerpt.synced else Context()
     if not (context.above or context.below):
@@ -153,6 +153,7 @@ def wrap_offsets(text: str) -> Container[int]:
 
 
 def _marked(text: str, offset: int, at: int, marks: Sequence[Span]) -> str:
+    """A piece of a token as HTML, with the marks that fall on it. The piece starts at column `at + offset`."""
     parts: list[str] = []
     done = 0
     for mark in marks:

@@ -77,6 +77,7 @@ def history_html(review: Review, book: Book, urls: Urls, packed: Packed) -> Mark
 
 
 def _entry(cited: DistinctCitation, review: Review, book: Book) -> _Entry:
+    """All that a review's history shows of one citation: its sections, its difference and its commits."""
     citation = cited.citation
     origin, difference = None, None
     if citation.key and citation.lines:

@@ -81,6 +81,7 @@ def _entries(parts: Sequence[Sequence[str]], entry: Entry, names: Names, part: i
 
 
 def _symbol(name: str, names: Names, urls: Urls) -> str:
+    """The HTML of one name in the index of symbols: where it is declared, and some of its uses."""
     declarations = names.declared[name]
     users = (use for each, found in declarations for use in names.users(each.excerpt.id, found.line))
     uses = list({use.annotated.excerpt.id: use for use in users}.values())
@@ -116,6 +117,7 @@ def _home_of(annotated: AnnotatedExcerpt) -> str:
 def _links(
     places: Sequence[tuple[AnnotatedExcerpt, int]], urls: Urls, query: str, *, with_packages: bool = False
 ) -> str:
+    """Links to the first few of these lines, then one to the search `query` for the rest."""
     links = [
         link(urls.excerpt(each.excerpt.id, (line, line)), escape(each.title))
         + (f" <small>{escape(_home_of(each))}</small>" if with_packages else "")

@@ -29,7 +29,7 @@ class View:
     """Which lines of an excerpt a page shows, and how."""
 
     lines: LineRange | None = None
-    """None for all."""
+    """The lines to show, or None for all."""
     prefix: str = ""
     """Starts every element's id. Only the excerpt's own page has none."""
     cited: Container[int] = ()

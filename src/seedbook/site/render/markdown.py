@@ -51,6 +51,7 @@ def _is_markdown_seed(book: Book, name: str) -> bool:
 
 
 def _html(blocks: Sequence[Token], url_of: Callable[[str], str | None]) -> str:
+    """A note's parsed Markdown as HTML. `url_of` gives a link's address, or None to leave it as text."""
     for index, block in enumerate(blocks):
         if block.type in ("heading_open", "heading_close"):
             # A note's headings are no part of the page's outline.
@@ -64,6 +65,7 @@ def _html(blocks: Sequence[Token], url_of: Callable[[str], str | None]) -> str:
 
 
 def _link_addresses(inline: Sequence[Token], url_of: Callable[[str], str | None]) -> None:
+    """Rewrites inline tokens in place: links get their addresses, and images and bare URLs become links."""
     in_link = False
     for token in inline:
         in_link = token.type == "link_open" or (in_link and token.type != "link_close")

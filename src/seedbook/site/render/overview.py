@@ -114,6 +114,7 @@ def _file_names(contents: Sequence[Occurrence]) -> dict[str, str]:
 
 
 def _match(here: Occurrence, use: Use, url_of: LineUrl, file_names: Mapping[str, str]) -> _Match:
+    """The row of an overview for one matching line: its link, code, holder and place."""
     origin, number = here.excerpt.origin, here.annotated.number_of(use.line)
     place = file_names[origin.path] if origin else f"excerpt {here.place + 1}"
     holder = use.holders[-1] if use.holders else None

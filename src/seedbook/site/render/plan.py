@@ -66,6 +66,7 @@ def _excerpts_json(book: Book) -> bytes:
 
 
 def _script(book: Book) -> bytes:
+    """The site's one script: this book's settings, then the bundled code."""
     settings = {
         "siteUrl": book.project.site_url,
         "directoryUrls": book.project.directory_urls,

@@ -96,6 +96,7 @@ def _rows(book: Book) -> list[_Row]:
 
 
 def _table_html(rows: Sequence[_Row], book: Book, urls: Urls) -> Markup:
+    """The table of all reviews, without the columns that would be empty."""
     return render_template(
         "reviews.html",
         rows=rows,

@@ -17,7 +17,7 @@ class Commits(NamedTuple):
     """A verdict's commits by kind, each kind oldest first."""
 
     unread: Sequence[Edit]
-    """Those that changed the code of the lines themselves, and are not signed off."""
+    """The commits that changed the code of the lines themselves, and are not signed off."""
     comments_only: Sequence[Edit]
     nearby: Sequence[Edit]
     signed_off: Sequence[Edit]

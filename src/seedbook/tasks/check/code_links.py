@@ -72,7 +72,7 @@ class CodeFinding(Finding):
         return "checked"
 
     def unread(self, edits: Iterable[Edit]) -> list[Edit]:
-        """Those of its verdict's edits that a report lists: the ones that count, and that nobody has signed off."""
+        """The given edits that a report lists: the ones that count, and that nobody has signed off."""
         return self.checked.unread(edits, self.verdict, self.recent)
 
     def permalink(self) -> str | None:

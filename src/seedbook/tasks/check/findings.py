@@ -45,7 +45,7 @@ class Finding:
         return self.checked.state_of(self.verdict)
 
     def unread(self, edits: Iterable[Edit]) -> list[Edit]:
-        """Those of its verdict's edits that a report lists: the ones that nobody has signed off."""
+        """The given edits that a report lists: the ones that nobody has signed off."""
         return self.checked.unread(edits, self.verdict)
 
     def place_json(self) -> dict[str, object]:

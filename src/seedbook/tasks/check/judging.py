@@ -57,7 +57,7 @@ def judge_places(places: Iterable[Place], checkout: Checkout) -> dict[Place, Jud
 
 
 def places_touched(places: Iterable[Place], change: Change) -> set[Place]:
-    """Those places whose lines, or lines nearby, a change may have touched."""
+    """The cited places whose lines, or lines nearby, a change may have touched."""
     asked = {PinnedLines(*place): place for place in dict.fromkeys(places)}
     possible = list(filter(Sieve(change).lets_through, asked))
     touched = {asked[each] for each in touched_by(possible, change.base, change.paths)}

@@ -64,6 +64,7 @@ class ChangeCheck:
             return True
 
     def _sort_unjudged(self, finding: CodeFinding, selection: Selection) -> None:
+        """Lists a link that could not be judged if the change wrote it or touches its file, or else counts it."""
         history = self._documents[finding.file].history
         if finding.is_foreign:
             selection.unlisted.append(finding)
@@ -75,6 +76,7 @@ class ChangeCheck:
             selection.unlisted.append(replace(finding, is_excused=True))
 
     def _sort_judged(self, finding: CodeFinding, selection: Selection) -> None:
+        """Lists a judged link if the change fails it or touched its code, and excuses what is older."""
         target, history = finding.target, self._documents[finding.file].history
         assert isinstance(target, Target)
         change = self._changes[target.checkout]

@@ -27,7 +27,7 @@ class PickLocation(NamedTuple):
     label: str
     excerpt: Excerpt
     lines: LineRange | None
-    """None if it is the whole excerpt."""
+    """The cited lines of the excerpt, or None if that is all of it."""
     added: bool
     resolved: ResolvedLink | None = None
 

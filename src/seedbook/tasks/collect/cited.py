@@ -55,6 +55,7 @@ class PageLinks:
         return found
 
     def _links_in(self, page: DocPage) -> list[tuple[CitingLink, Link]]:
+        """A page's links to files of repositories. The page is read again only if its text has changed."""
         text = text_of(page.path)
         if page not in self._known or self._known[page][0] != text:
             _, links = read_page(page, self._render)
@@ -70,7 +71,7 @@ def published_pages(project: Project) -> list[DocPage]:
 
 
 def uncollected(links: Iterable[CitingLink], citations: Citations) -> list[CitingLink]:
-    """Those links for which the book lacks the file's own lines."""
+    """The links whose lines the book does not have from their own file."""
     lacking = []
     for link in links:
         citation = citations.of(link.address, link.page.source)
@@ -107,6 +108,7 @@ class CitedPicker:
             yield link, self._answers[link, stored]
 
     def _pick(self, link: CitingLink, stored: ResolvedLink | None) -> Pick | LeftOut:
+        """The code to collect for one link, or the reason why it is left out."""
         meant = self._stored_target(link, stored) or self._resolver.resolve(link.file, link.page.path)
         if not isinstance(meant, Target):
             return LeftOut(meant.reason, meant.is_foreign, self._leads_into_shallow_clone(link))

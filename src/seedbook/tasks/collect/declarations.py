@@ -54,7 +54,7 @@ class DeclarationFinder:
         return own_files(checkout, checkout.repository.paths_holding(checkout.commit, words, as_words=True))
 
     def _best_fits(self, name: str, candidates: Iterable[Declared]) -> list[Declared]:
-        """Those that the name fits best. The repository's own code goes before a vendored copy."""
+        """The declarations that the name fits best. The repository's own code goes before a vendored copy."""
         last_part = name.rpartition(".")[2]
         by_rank: dict[tuple[bool, int], list[Declared]] = {}
         for file, declaration in candidates:

@@ -97,6 +97,7 @@ class SeedFile:
             raise
 
     def _read(self, data: bytes) -> Seed:
+        """The seed that the file would be with this content, less its notes and its marks on matches."""
         try:
             source = replace(self.source_with(data), notes=None)
         except UnicodeDecodeError:

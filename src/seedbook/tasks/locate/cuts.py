@@ -21,9 +21,9 @@ NOT_FOUND = 4.5
 OVERTURNED = 1.0
 DOUBT_OVERTURNED = 0.75
 FOUND_WORD = 0.5
-"""For each telling word of a block that the checkout holds once, if it is left in an excerpt that is not found."""
+"""The cost of each telling word of a block that the checkout holds once, if it is left in an excerpt not found."""
 FOUND_DECLARATION = FOUND + NOT_FOUND + 2 * OVERTURNED
-"""The same for a whole function or type, however short: what it costs to take it out of the middle of an excerpt."""
+"""The cost of leaving a whole function or type so. It equals that of cutting one out of an excerpt's middle."""
 FOUND_BLOCK = 0.01
 """Breaks ties in favour of what is found."""
 MOST_MATCHES = 25
@@ -60,6 +60,7 @@ class Recutter:
         return [piece for section in sections for piece in sorted(self._cheapest(section))]
 
     def _blocks(self, gaps: Sequence[Gap]) -> list[Block]:
+        """The runs of a dump's lines between its gaps, each with what the splitter said of the gap above."""
         excerpts = self._seed.excerpts
         starts = [(excerpts[0].seed_lines[0], True, False), *((gap.line, gap.cut, gap.doubtful) for gap in gaps)]
         stops = [*(gap.line for gap in gaps), excerpts[-1].seed_lines[1] + 1]
@@ -119,6 +120,7 @@ class Recutter:
         return matches and FOUND_BLOCK + told / matches**0.5
 
     def _cheapest(self, blocks: Sequence[Block]) -> Iterator[LineRange]:
+        """The lines of each found excerpt, last first, under the way to cut these blocks that costs least."""
         earliest = self._earliest(blocks)
         overturning = [DOUBT_OVERTURNED if block.doubtful else OVERTURNED for block in blocks]
         joining = [0.0, *accumulate(cost * block.cut for cost, block in zip(overturning, blocks, strict=True))]

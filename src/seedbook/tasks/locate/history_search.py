@@ -94,6 +94,7 @@ def _earlier_versions(
 
 
 def _stands_in(searched: SearchedText, path: str, lines: list[str], present: set[str]) -> bool:
+    """Whether a file has the searched lines in a row, at their stated place if they have one."""
     if not all(line in present or stem(line) for line in searched.lines):
         return False
     place, length = searched.place, len(searched.lines)

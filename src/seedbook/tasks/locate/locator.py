@@ -36,7 +36,7 @@ class Locations:
     """What `locate` reports."""
 
     seeds: Sequence[Seed]
-    """Those that were looked for, as a build will cut them with `lock`, with only their stated origins."""
+    """The seeds that were looked for, as a build will cut them with `lock`, with only their stated origins."""
     lock: Lock
     has_new_origins: bool
     checkout: Checkout
@@ -112,6 +112,7 @@ class Locator:
         return all(match.commit == self._checkout.commit for match in self._search.at_its_commit(excerpt))
 
     def _recut(self, source: Source, seed: Seed, index: LineIndex, problems: Problems) -> Seed:
+        """A dump, cut anew so that the checkout holds its excerpts. The notes overrule that, with a warning."""
         if seed.shape != "dump" or not seed.excerpts:
             return seed
         recutter = Recutter(seed, index, self._checkout)

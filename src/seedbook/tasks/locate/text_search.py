@@ -26,7 +26,7 @@ class TextSearch:
         since: str | None = None,
         recut: Iterable[Seed] = (),
     ) -> None:
-        """Only lines of these excerpts can be asked about.
+        """Prepares a search for the lines of these excerpts, and of no others.
 
         With `history`, the commits after `since` are searched too, and the gaps of dumps in `recut` are tried as cuts.
         """
@@ -75,6 +75,8 @@ class TextSearch:
         return (line for excerpt in self._excerpts for _, line in excerpt.in_file())
 
     def _last_seen(self, index: LineIndex) -> list[LastSeen]:
+        """Where history last had each excerpt that the index lacks or, failing that, each of its parts."""
+
         def is_lacking(searched: SearchedText) -> bool:
             found = index.find(searched.lines, limit=None if searched.place else 1)
             return not any(not searched.place or agrees(searched.place, match.origin) for match in found)
@@ -97,6 +99,7 @@ class TextSearch:
 
     @cached_property
     def _named_index(self) -> LineIndex:
+        """An index of the files that excerpts name, each at the commit which its excerpt names."""
         named = [(each, commit) for each in self._excerpts if (commit := self._named_commit(each))]
         paths: dict[str, set[str]] = defaultdict(set)
         for excerpt, commit in named:
@@ -108,7 +111,7 @@ class TextSearch:
 
 
 def agreeing(matches: Sequence[Match], excerpt: Excerpt) -> list[Match]:
-    """Those that bear out the origin that its seed or notes state.
+    """The matches that bear out the origin that an excerpt's seed or notes state.
 
     A path that is given in full wins over one that only ends like it, as a copy under vendor/ does.
     """

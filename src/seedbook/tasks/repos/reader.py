@@ -86,6 +86,7 @@ class RepositoryReader:
         return list(opened.values())
 
     def _open_anew(self, listed: ListedRepository, project: Project, problems: Problems) -> ListedCheckout | None:
+        """Opens a listed repository, and says so. None, with a notice, if it has no commit yet."""
         repository = Repository(listed.path)
         if listed.revision is None and not repository.has_head():
             problems.notice(listed.path, "has no commits yet, so no link into it is judged")

@@ -147,7 +147,7 @@ class SyncSession:
         return record_of(excerpt, self.lock.located.get(excerpt.id, ()))
 
     def _keyed(self, excerpts: Iterable[Excerpt]) -> Iterator[tuple[OriginKey, Excerpt, Located]]:
-        """Those excerpts that can be judged, each with its key and the record of its origin."""
+        """The excerpts that can be judged, each with its key and the record of its origin."""
         for excerpt in excerpts:
             if (record := self._record(excerpt)) and (key := key_of(excerpt, record)):
                 yield key, excerpt, record
@@ -162,7 +162,7 @@ class SyncSession:
         return record in self._fixed or not is_vendored(record.path)
 
     def _judged_later(self, share: Share, checkout: Checkout) -> set[OriginKey]:
-        """Those excerpts that a sync of the default branch has judged by a later commit. A stale clone leaves them."""
+        """The keys of the excerpts that an earlier sync judged by a later commit, which a stale clone must leave."""
         repository = checkout.repository
         judged_by = {}
         for key in share.keys() & self.upstream.keys():

@@ -61,32 +61,40 @@ def read_commit(lines: Sequence[str], start: int) -> tuple[LoggedCommit, int]:
     if match := _ONE_LINE.fullmatch(lines[start]):
         subject = match["subject"] if any(lines[start + 1 : start + 2]) else _AUTHOR.sub("", match["subject"])
         return LoggedCommit(match["hash"], subject.rstrip()), start + 1
-    blank = start + 1
-    while blank < len(lines) and lines[blank].strip() and not starts_file(lines, blank):
-        blank += 1
-    stop = blank
+    header_stop = start + 1
+    while header_stop < len(lines) and lines[header_stop].strip() and not starts_file(lines, header_stop):
+        header_stop += 1
+    stop = header_stop
     while stop < len(lines) and not _ends_message(lines, stop):
         stop += 1
-    message = [line.rstrip() for line in lines[blank:stop]]
+    message = [line.rstrip() for line in lines[header_stop:stop]]
     if mailed := _MAILED.fullmatch(lines[start]):
-        mail = message_from_string("\n".join(lines[start:blank]), policy=policy.default)
-        tagged = encodable(str(mail["Subject"] or ""))
-        subject = _PATCH_TAG.sub("", tagged, count=1)
-        if _COVER_LETTER.match(tagged):
-            message = [line for line in message if not _AUTHOR_IN_SHORTLOG.fullmatch(line)]
-        end = next((at for at, line in enumerate(message) if line in ("---", "--")), None)
-        # `--zero-commit` names none.
-        hash_ = mailed["hash"] if (mailed["hash"] or "").strip("0") else None
-        return LoggedCommit(hash_, " ".join(subject.split()), without_people(message[:end])), stop
+        return _mailed_commit(mailed["hash"], lines[start:header_stop], message), stop
+    return _logged_commit(lines[start], message), stop
+
+
+def _mailed_commit(hash_: str | None, header: Sequence[str], message: Sequence[str]) -> LoggedCommit:
+    """A commit as `git format-patch` prints it, from the mail's header and the text below that."""
+    mail = message_from_string("\n".join(header), policy=policy.default)
+    tagged = encodable(str(mail["Subject"] or ""))
+    subject = _PATCH_TAG.sub("", tagged, count=1)
+    if _COVER_LETTER.match(tagged):
+        message = [line for line in message if not _AUTHOR_IN_SHORTLOG.fullmatch(line)]
+    end = next((at for at, line in enumerate(message) if line in ("---", "--")), None)
+    is_named = hash_ and hash_.strip("0")  # with `--zero-commit` it is not
+    return LoggedCommit(hash_ if is_named else None, " ".join(subject.split()), without_people(message[:end]))
+
+
+def _logged_commit(first_line: str, message: Sequence[str]) -> LoggedCommit:
+    """A commit as `git log` prints it, from its header's first line and its indented message."""
     text = [line.removeprefix("    ") for line in message if line.startswith("    ") or not is_statistics(line)]
     subject, _, body = "\n".join(text).strip("\n").partition("\n")
-    logged = _LOGGED.fullmatch(lines[start])
-    return LoggedCommit(
-        logged["hash"] if logged else None, " ".join(subject.split()), without_people(body.split("\n"))
-    ), stop
+    logged = _LOGGED.fullmatch(first_line)
+    return LoggedCommit(logged["hash"] if logged else None, " ".join(subject.split()), without_people(body.split("\n")))
 
 
 def _ends_message(lines: Sequence[str], at: int) -> bool:
+    """Whether the line at this index is past a commit's message: it starts a file, a hunk or a commit."""
     if lines[at].startswith(("diff ", "--- ")):
         return starts_file(lines, at)
     return lines[at].startswith("@@ -") or (lines[at].startswith(("commit ", "From ")) and starts_commit(lines, at))

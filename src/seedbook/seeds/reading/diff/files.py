@@ -27,7 +27,7 @@ class ChangedFile(NamedTuple):
     path: str | None = None
     """The new one, unless the file is deleted."""
     old_path: str | None = None
-    """Only if it was renamed or copied."""
+    """The file's earlier path, if it was renamed or copied."""
     summary: str = ""
     """A sentence in Markdown that stands for the change where it has no hunks."""
 
@@ -48,22 +48,36 @@ def read_file_header(lines: Sequence[str], at: int) -> tuple[ChangedFile, int]:
         binary = alone["binary"] and f"Changes the binary file {code_span(alone['binary'].removeprefix('b/'))}."
         return ChangedFile(summary=binary or code_span(alone[0])), at + 1
     command = lines[at].rstrip() if _COMMAND.fullmatch(lines[at]) else ""
-    at += bool(command)
-    fields: dict[str, str] = {}
+    fields, header_stop = _read_fields(lines, at + 1 if command else at)
+    stop = _after_binary_change(lines, header_stop)
+    path = fields.get("rename to") or fields.get("copy to") or _git_path(command) or _marked_path(fields)
+    old_path = fields.get("rename from") or fields.get("copy from")
+    summary = _summary(path, old_path, fields, is_binary=stop > header_stop) if path else ""
+    return ChangedFile(path, old_path, summary), stop
+
+
+def _read_fields(lines: Sequence[str], at: int) -> tuple[dict[str, str], int]:
+    """A header's fields from this index on, with its two paths as `-` and `+`; and the index after them."""
+    fields = {}
     while at < len(lines) and ((field := _FIELD.fullmatch(lines[at].rstrip())) or lines[at].startswith("====")):
-        fields |= {field[1]: unquoted(field[2])} if field else {}
+        if field:
+            fields[field[1]] = unquoted(field[2])
         at += 1
     for mark in ("--- ", "+++ "):
         if at < len(lines) and lines[at].startswith(mark):
             fields[mark[0]] = unquoted(_TIME.sub("", lines[at][4:]).strip())
             at += 1
-    is_binary = at < len(lines) and lines[at].startswith(("Binary files ", "GIT binary patch"))
-    at += is_binary
-    while is_binary and at < len(lines) and _BINARY_PATCH.fullmatch(lines[at].rstrip()):
+    return fields, at
+
+
+def _after_binary_change(lines: Sequence[str], at: int) -> int:
+    """The index after what git prints for a binary file, which is `at` if no such text starts there."""
+    if at >= len(lines) or not lines[at].startswith(("Binary files ", "GIT binary patch")):
+        return at
+    at += 1
+    while at < len(lines) and _BINARY_PATCH.fullmatch(lines[at].rstrip()):
         at += 1
-    path = fields.get("rename to") or fields.get("copy to") or _git_path(command) or _marked_path(fields)
-    old_path = fields.get("rename from") or fields.get("copy from")
-    return ChangedFile(path, old_path, _summary(path, old_path, fields, is_binary) if path else ""), at
+    return at
 
 
 def _git_path(command: str) -> str | None:
@@ -81,18 +95,20 @@ def _git_path(command: str) -> str | None:
 
 
 def _marked_path(fields: dict[str, str]) -> str | None:
+    """The file's path by the `---` and `+++` lines, without git's prefixes."""
     old, new = fields.get("-", _NOWHERE), fields.get("+", _NOWHERE)
     if new == _NOWHERE:
         return None if old == _NOWHERE else old.removeprefix("a/").removeprefix("./")
     return (new.removeprefix("b/") if old.startswith(("a/", _NOWHERE)) else new).removeprefix("./") or None
 
 
-def _summary(path: str, old_path: str | None, fields: dict[str, str], is_binary: bool) -> str:
-    file = "the binary file " * is_binary + code_span(path)
+def _summary(path: str, old_path: str | None, fields: dict[str, str], *, is_binary: bool) -> str:
+    """A sentence in Markdown that says what a header tells of its file, such as that it was renamed."""
+    file = f"the binary file {code_span(path)}" if is_binary else code_span(path)
     if old_path:
         return f"{'Renames' if 'rename to' in fields else 'Copies'} {code_span(old_path)} to {file}."
     if "new mode" in fields and not is_binary:
         return f"Changes the mode of {file} to {code_span(fields['new mode'])}."
-    return (
-        f"{'Adds' if 'new file mode' in fields else 'Deletes' if 'deleted file mode' in fields else 'Changes'} {file}."
-    )
+    if "new file mode" in fields:
+        return f"Adds {file}."
+    return f"Deletes {file}." if "deleted file mode" in fields else f"Changes {file}."

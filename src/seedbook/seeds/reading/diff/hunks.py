@@ -87,16 +87,25 @@ def is_bare_hunk(lines: Sequence[str]) -> bool:
     """Whether lines with no header are evidently a change, and not a list, YAML, or Go with such marks in a string."""
     filled = [line for line in lines if line.strip()]
     changed = [line for line in filled if _CHANGED.match(line)]
-    if not changed or len(changed) < _LEAST_CHANGED * len(filled) or "".join(filled).count("`") % 2:
-        return False
-    if not any(line.startswith(("+", "-")) for line in blanked(filled)):
+    if not changed or len(changed) < _LEAST_CHANGED * len(filled) or not _has_marks_in_code(filled):
         return False
     has_both = len({line[0] for line in changed}) == 2
     is_list = all(map(_LIST_ITEM.match, changed))
     if has_both and not is_list and all(line[0] in "+- " for line in filled):
         return True
-    is_code = 2 * sum(bool(_CODE.search(line[1:])) for line in changed) >= len(changed)
-    return is_code and (changed[0][0] == "+" or has_both or not is_list) and side_language(filled) == "go"
+    may_be_bullets = is_list and not has_both and changed[0][0] == "-"
+    return not may_be_bullets and _is_mostly_code(changed) and side_language(filled) == "go"
+
+
+def _has_marks_in_code(lines: Sequence[str]) -> bool:
+    """Whether any line starts with `+` or `-` that is surely outside Go's raw strings and comments."""
+    has_lone_backtick = "".join(lines).count("`") % 2
+    return not has_lone_backtick and any(line.startswith(("+", "-")) for line in blanked(lines))
+
+
+def _is_mostly_code(changed: Sequence[str]) -> bool:
+    """Whether at least half of these marked lines look like code after their marks."""
+    return 2 * sum(bool(_CODE.search(line[1:])) for line in changed) >= len(changed)
 
 
 def side_language(lines: Sequence[str]) -> str:
@@ -106,6 +115,7 @@ def side_language(lines: Sequence[str]) -> str:
 
 
 def _header(line: str) -> _Header | None:
+    """What a line of `@@` says. None if it is no such line."""
     if match := _HEADER.match(line):
         ats, old, old_count, new, new_count, heading = match.groups()
         counts = int(old_count or 1), int(new_count or 1)

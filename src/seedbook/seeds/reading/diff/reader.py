@@ -1,7 +1,7 @@
 """Tells a diff from other text, and makes a piece of each hunk. Messages and other prose become notes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from textwrap import dedent
 
@@ -43,39 +43,60 @@ def read_diff(lines: Sequence[str], name: str) -> Contents | None:
     headers = (at for at, line in enumerate(plain) if _HEADER.match(line))
     first = next((at for at in headers if starts_hunk(plain[at]) or starts_file(plain, at)), None)
     if first is None:
-        if any(_OTHER_FORM.fullmatch("\n".join(plain[at : at + 2])) for at in range(min(4, len(plain)))):
-            return as_dump(lines, Doubt(_NOT_UNIFIED, 1))
-        if _LOG.match("\n".join(plain[:20]).lstrip()):
-            return as_dump(lines, Doubt(_NO_DIFF, 1, False))
-        has_marks = is_named and any(line.startswith(("+", "-")) for line in plain)
-        return _DiffParser(plain, lines, bare=True).contents() if has_marks or is_bare_hunk(plain) else None
+        return _read_without_headers(plain, lines, is_named=is_named)
     parser = _DiffParser(plain, lines, bare=False)
     if is_named or not parser.code:
         return parser.contents()
     is_in_a_string = "".join(plain[:first]).count("`") % 2 or "".join(parser.code).count("`") % 2
     if is_in_a_string or not any(piece.hunk for piece in parser.pieces):
         return None
-    return (
-        parser.contents() if 2 * len(parser.code) < len(lines) else as_dump(lines, Doubt(_AMONG_CODE, first + 1, False))
-    )
+    if 2 * len(parser.code) < len(lines):
+        return parser.contents()
+    return as_dump(lines, Doubt(_AMONG_CODE, first + 1, is_mistake=False))
+
+
+def _read_without_headers(plain: Sequence[str], lines: Sequence[str], *, is_named: bool) -> Contents | None:
+    """Reads a typed change. Another form of diff, or a log without one, is a dump with a doubt; the rest is None.
+
+    `plain` is the lines without their colours and margin.
+    """
+    if any(_OTHER_FORM.fullmatch("\n".join(plain[at : at + 2])) for at in range(min(4, len(plain)))):
+        return as_dump(lines, Doubt(_NOT_UNIFIED, 1))
+    if _LOG.match("\n".join(plain[:20]).lstrip()):
+        return as_dump(lines, Doubt(_NO_DIFF, 1, is_mistake=False))
+    has_marks = is_named and any(line.startswith(("+", "-")) for line in plain)
+    return _DiffParser(plain, lines, bare=True).contents() if has_marks or is_bare_hunk(plain) else None
 
 
 def _without_margin(lines: list[str]) -> list[str]:
     """The lines without the graph of `git log --graph`, or the indent, quotes or numbers of a pasted diff."""
-    first = next((line for line in lines if line.strip()), "")
-    if _FRAME.match(first) and all(_FRAME.match(line) for line in lines if line.strip()):
-        bare = [_FRAME.sub("", line) for line in lines]
-        top = next((at for at, line in enumerate(bare) if line.strip()), 0)
-        return bare if starts_part(bare, top) else lines
-    if not (first.startswith("* ") and _GRAPH.match(first)):
-        has_header = first[:1].isspace() and _HEADER.match(first.lstrip().replace("commit ", "@@"))
-        return dedent("\n".join(lines)).split("\n") if has_header else lines
-    width = 0
-    for at, line in enumerate(lines):
-        if (graph := _GRAPH.match(line)) and ("*" in graph[0] or len(graph[0]) == width):
-            width = len(graph[0])
-        lines[at] = line[width:]
+    filled = [line for line in lines if line.strip()]
+    if not filled:
+        return lines
+    first = filled[0]
+    if all(map(_FRAME.match, filled)):
+        return _without_frame(lines)
+    if first.startswith("* ") and _GRAPH.match(first):
+        return list(_without_graph(lines))
+    if first[0].isspace() and _HEADER.match(first.lstrip().replace("commit ", "@@")):
+        return dedent("\n".join(lines)).split("\n")
     return lines
+
+
+def _without_frame(lines: list[str]) -> list[str]:
+    """The lines without the `>` or the number before each, if that uncovers a diff."""
+    bare = [_FRAME.sub("", line) for line in lines]
+    top = next((at for at, line in enumerate(bare) if line.strip()), 0)
+    return bare if starts_part(bare, top) else lines
+
+
+def _without_graph(lines: Sequence[str]) -> Iterator[str]:
+    """The lines of `git log --graph` without the graph, whose width may change at each commit."""
+    width = 0
+    for line in lines:
+        if (graph := _GRAPH.match(line)) and "*" in graph[0]:
+            width = len(graph[0])
+        yield line[width:]
 
 
 def _may_follow(above: ChangedFile, file: ChangedFile) -> bool:
@@ -115,6 +136,7 @@ class _DiffParser:
         return Contents("diff", self.pieces, title or None, self._introduction, self._doubts)
 
     def _step(self, at: int) -> int:
+        """Reads whatever part of the diff starts at this index, and returns the index after it."""
         lines = self._lines
         if starts_commit(lines, at):
             self._end_section()
@@ -146,6 +168,7 @@ class _DiffParser:
         )
 
     def _hunk(self, start: int) -> int:
+        """Adds the hunk at this index as a piece, and returns the index after it."""
         piece, stop = read_hunk(self._lines, start)
         if piece.hunk and any(map(str.strip, piece.lines)):
             path = self._file.path
@@ -188,6 +211,7 @@ class _DiffParser:
                 at = self._hunk(start + at) - start if lines[at].strip() else at + 1
 
     def _add(self, piece: Piece) -> None:
+        """Adds a piece, with the waiting prose as its note."""
         piece = replace(piece, places=[self._places[place - 1] for place in piece.places])
         if not self.pieces and self._has_one_commit:
             self._end_section()
@@ -201,6 +225,7 @@ class _DiffParser:
             self._introduction = "\n\n".join(filter(None, [self._introduction, self._take_prose()]))
 
     def _take_prose(self) -> str:
+        """The waiting messages and remarks as Markdown. They then no longer wait."""
         parts: list[str] = []
         for each in self._prose:
             if isinstance(each, LoggedCommit):

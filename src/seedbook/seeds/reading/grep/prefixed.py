@@ -61,6 +61,7 @@ def nul_separated(rows: Sequence[Row]) -> list[Hit]:
 
 
 def _read(rows: Sequence[Row], mark: re.Pattern[str]) -> list[Hit]:
+    """A hit for each row that starts with a path and this mark. Of several possible paths it takes the likeliest."""
     readings = [_readings(line, mark) for _, line in rows]
     with_match = {label for each in readings for label, found in each if found[2] == ":"}
     hits = []
@@ -78,6 +79,7 @@ def _read(rows: Sequence[Row], mark: re.Pattern[str]) -> list[Hit]:
 
 
 def _readings(line: str, mark: re.Pattern[str]) -> list[_Reading]:
+    """Each way to part a line into a path and the mark after it, since a path may hold such marks itself."""
     longest = None if is_separator(line) or _LOGGED.match(line) else PATH.match(line)
     if longest is None:
         return []

@@ -133,22 +133,26 @@ def _marked_hunks(rows: Sequence[Row]) -> _Hunks:
 
 def _as_hunks(rows: Sequence[Row], hits: list[Hit], headings: Collection[int] = ()) -> _Hunks:
     """The hunks, if the hits account for the seed. A few lines that someone added become hunks of their own."""
+    if not hits:
+        return []
     read = {*headings, *(hit.place for hit in hits)}
     remarks = [Hit(place, None, None, line) for place, line in rows if place not in read and not is_separator(line)]
     # A lone backtick makes such lines a raw string in a dump.
-    if (
-        not hits
-        or len(remarks) > len(hits) * _most_remarks(hits, remarks)
-        or any(remark.text.count("`") % 2 for remark in remarks)
-    ):
+    may_be_a_string = any(remark.text.count("`") % 2 for remark in remarks)
+    if may_be_a_string or len(remarks) > len(hits) * _most_remarks(hits, remarks):
         return []
     hits = _without_columns(hits)
     if is_prose(hits):
         return []
     has_context = has_separator(rows) or not all(hit.matched and hit.text for hit in hits)
-    hunks: _Hunks = []
+    return _grouped(sorted(hits + remarks), rows, has_context)
+
+
+def _grouped(hits: Sequence[Hit], rows: Sequence[Row], has_context: bool) -> _Hunks:
+    """The hits in hunks: runs that stand together in their file, with no separator among them."""
     separators = {place for place, line in rows if is_separator(line)}
-    for hit in sorted(hits + remarks):
+    hunks: _Hunks = []
+    for hit in hits:
         last = hunks[-1][-1] if hunks and hit.place - 1 not in separators else None
         if last and hit.number and hit[1:] == last[1:]:
             continue  # --vimgrep repeats a line for each match in it
@@ -168,6 +172,7 @@ def _most_remarks(hits: Sequence[Hit], remarks: Sequence[Hit]) -> float:
 
 
 def _follows(last: Hit, hit: Hit, has_context: bool) -> bool:
+    """Whether a hit stands right below the last one in the same file."""
     if hit.label != last.label:
         return False
     if hit.number or last.number:
@@ -177,6 +182,7 @@ def _follows(last: Hit, hit: Hit, has_context: bool) -> bool:
 
 
 def _without_columns(hits: list[Hit]) -> list[Hit]:
+    """The hits without the column numbers that `--column` puts before their text."""
     columns = {hit.place: _COLUMN.match(hit.text) for hit in hits if hit.matched and hit.number}
     # git grep -z marks matches and context alike, and a NUL cannot be text.
     everywhere = all(columns.values())
@@ -189,6 +195,7 @@ def _without_columns(hits: list[Hit]) -> list[Hit]:
 
 
 def _piece(hunk: list[Hit], has_revisions: bool) -> Piece:
+    """A hunk as a piece, with its origin if the search printed a path."""
     first = hunk[0]
     lines = [hit.text.removeprefix("\ufeff") for hit in hunk]
     places = [hit.place for hit in hunk]

@@ -33,6 +33,7 @@ def hunks(rows: Sequence[Row]) -> list[list[Hit]]:
 
 
 def _event(place: int, line: str) -> _Event | None:
+    """What one line of `rg --json` reports. None if it is no such line."""
     try:
         event = json.loads(line)
         data = event["data"]

@@ -11,7 +11,7 @@ from seedbook.base.core.forges import parse_origin
 from seedbook.base.core.model import Excerpt, Note
 from seedbook.base.core.problems import Problems
 from seedbook.seeds.reading.notes.line_links import mistaken_lines
-from seedbook.seeds.reading.notes.parse import CUT_KEYS, ExcerptNotes, LineNote, Notes
+from seedbook.seeds.reading.notes.parse import CUT_KEYS, CutRule, ExcerptNotes, LineNote, Notes
 from seedbook.seeds.reading.notes.quotes import Quotable, Quote, ambiguity, slip
 from seedbook.seeds.reading.pieces import Piece
 
@@ -28,15 +28,9 @@ def settled_cuts(notes: Notes | None, pieces: Sequence[Piece], problems: Problem
     settled: dict[int, bool] = {}
     for rule in notes.rules:
         found = [places[index] for index in quotable.find(rule.quote.parts)]
-        if rule.occurrence:
-            found = found[rule.occurrence - 1 : rule.occurrence]
-        if len(found) > 1:
-            problems.warn(notes.path, ambiguity(rule.quote, found, "the seed"), rule.quote.line)
-        elif not found and quotable.find(rule.quote.parts):
-            problems.warn(notes.path, f"{rule.quote} has no occurrence {rule.occurrence} in the seed", rule.quote.line)
-        elif not found:
-            problems.warn(notes.path, slip(rule.quote, quotable.find, "the seed")[0], rule.quote.line)
-        elif settled.setdefault(found[0], rule.cut) != rule.cut:
+        if fault := _fault_of(rule, found, quotable):
+            problems.warn(notes.path, fault, rule.quote.line)
+        elif settled.setdefault(found[(rule.occurrence or 1) - 1], rule.cut) != rule.cut:
             problems.warn(notes.path, f"the cut before {rule.quote} is both forced and forbidden", rule.quote.line)
     for piece in pieces[1:]:
         first = next(place for place, line in zip(piece.places, piece.lines, strict=True) if line.strip())
@@ -44,6 +38,15 @@ def settled_cuts(notes: Notes | None, pieces: Sequence[Piece], problems: Problem
             problems.warn(notes.path, f"the cut before line {first} cannot be forbidden: the seed itself marks it")
             del settled[first]
     return settled
+
+
+def _fault_of(rule: CutRule, found: list[int], seed: Quotable) -> str | None:
+    """Why a rule does not pick one of the lines at which its quote was found. None if it does."""
+    if not found:
+        return slip(rule.quote, seed.find, "the seed")[0]
+    if not rule.occurrence:
+        return ambiguity(rule.quote, found, "the seed") if len(found) > 1 else None
+    return f"{rule.quote} has no occurrence {rule.occurrence} in the seed" if rule.occurrence > len(found) else None
 
 
 def settling_line(seed: Quotable, line: int, cut: bool) -> str:

@@ -21,7 +21,7 @@ from seedbook.seeds.reading.notes.quotes import Quote
 CUT_KEYS = {"cut_before": True, "no_cut_before": False}
 
 _PASTED_HEADING = re.compile(r"^(#+)\xa0")
-"""With a no-break space, Markdown would not take it for one."""
+"""A heading whose space is a no-break one, which Markdown would not take for a heading."""
 _UNSPACED_HEADING = re.compile(r" {0,3}##[^#\s]")
 _ORIGIN = re.compile(r" {0,3}Origin:\s*(\S.*)")
 
@@ -160,6 +160,7 @@ def _quote(document: MarkdownFile, block: Element) -> Quote:
 
 
 def _links(document: MarkdownFile) -> Iterator[tuple[str, int]]:
+    """The address and the line of each link and image in a notes file."""
     for block in document.elements:
         if block.token.type == "paragraph_open" and "[" in block.text:
             (inline,) = _INLINE_PARSER.parseInline(without_hidden(block.text, html=False), document.found)
@@ -172,6 +173,7 @@ def _links(document: MarkdownFile) -> Iterator[tuple[str, int]]:
 def _section(
     path: Path, document: MarkdownFile, blocks: list[Element], stop: int, problems: Problems
 ) -> ExcerptNotes | None:
+    """The notes under one `##` heading. None, with a warning, if no quote there picks an excerpt."""
     heading, lines = blocks[0], document.lines
     quotes = [block for block in blocks if block.token.type == "quote"]
     if not quotes:
@@ -198,6 +200,7 @@ def _section(
 
 
 def _settings(path: Path, front: FrontMatter, problems: Problems) -> tuple[str | None, tuple[CutRule, ...]]:
+    """The author and the rules for cuts in a notes file's front matter. Any other key gets a warning."""
     by = None
     rules: list[CutRule] = []
     for key, value in front.nodes():
@@ -213,6 +216,7 @@ def _settings(path: Path, front: FrontMatter, problems: Problems) -> tuple[str |
 
 
 def _rule(item: yaml.Node, name: str) -> CutRule:
+    """The rule that one item under `cut_before` or `no_cut_before` states."""
     usage = f'{name} takes a list of quotes, each "TEXT" or {{text: "TEXT", occurrence: NUMBER}}'
     if not isinstance(item, yaml.MappingNode):
         return CutRule(Quote.of(_text(item, usage).split("\n"), _line(item)), CUT_KEYS[name])

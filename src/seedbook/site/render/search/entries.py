@@ -3,6 +3,7 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import NotRequired, TypedDict
 
 from seedbook.base.core.model import Excerpt, Note
@@ -141,28 +142,36 @@ def _occurrence_texts(occurrences: Sequence[Occurrence]) -> Texts:
     """The fields, other than notes, in which occurrences of one text may differ."""
     excerpts = [here.excerpt for here in occurrences]
     origins = [excerpt.origin for excerpt in excerpts if excerpt.origin]
-    verdicts = list(filter(None, (excerpt.verdict() for excerpt in excerpts)))
-    contexts = [excerpt.synced.context for excerpt in excerpts if excerpt.synced]
-    edits = [edit for each in verdicts for edit in (*each.edits, *each.nearby)]
-    seen = {"", *map(str.strip, excerpts[0].lines)}
-
-    def unseen(lines: Iterable[str]) -> list[str]:
-        """Those that neither the excerpt nor an earlier field has."""
-        new = [line for line in map(str.strip, lines) if line not in seen]
-        seen.update(new)
-        return new
-
-    return _texts(
+    own = _texts(
         titles=(here.annotated.title for here in occurrences),
-        origins=(fact for origin in origins for fact in _origin_facts(origin)),
-        now=unseen(line for each in verdicts for line in each.text),
-        context=unseen(line for each in contexts for line in each.above + each.below),
-        patches=unseen(line[1:] for edit in edits for patch in edit.patches for line in patch.lines),
-        history=(fact for edit in edits for fact in (edit.commit.subject, edit.commit.hash[:10])),
+        origins=chain.from_iterable(map(_origin_facts, origins)),
         seed=(excerpt.seed for excerpt in excerpts),
         path=(origin.path for origin in origins),
         kind=(here.annotated.kind for here in occurrences),
         lang=(_whole(excerpt.language) for excerpt in excerpts),
+    )
+    return own | _synced_texts(excerpts)
+
+
+def _synced_texts(excerpts: Sequence[Excerpt]) -> Texts:
+    """The fields that a sync gives to the occurrences of one text: their code now, context, commits and status."""
+    verdicts = list(filter(None, map(Excerpt.verdict, excerpts)))
+    contexts = [excerpt.synced.context for excerpt in excerpts if excerpt.synced]
+    edits = list(chain.from_iterable(each.edits + each.nearby for each in verdicts))
+    patches = chain.from_iterable(edit.patches for edit in edits)
+    seen = {"", *map(str.strip, excerpts[0].lines)}
+
+    def unseen(texts: Iterable[Iterable[str]]) -> list[str]:
+        """The lines of these texts that neither the excerpt nor an earlier field has."""
+        new = [line for line in map(str.strip, chain.from_iterable(texts)) if line not in seen]
+        seen.update(new)
+        return new
+
+    return _texts(
+        now=unseen(each.text for each in verdicts),
+        context=unseen(each.above + each.below for each in contexts),
+        patches=unseen((line[1:] for line in patch.lines) for patch in patches),
+        history=chain.from_iterable((edit.commit.subject, edit.commit.hash[:10]) for edit in edits),
         upstream=(_whole(each.status or "unknown") for each in verdicts),
     )
 
@@ -194,6 +203,7 @@ def _numbers(excerpt: Excerpt) -> list[int]:
 
 
 def _page_entry(url: str, titles: Sequence[str], html: str) -> Entry:
+    """The entry of a page of prose. Its first line is left out if that repeats the title."""
     lines = text_lines(html)
     if lines and lines[0].text == titles[0]:
         del lines[0]

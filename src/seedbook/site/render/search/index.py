@@ -21,7 +21,7 @@ from seedbook.site.render.search.table import Bucket, is_indexable, table_of
 FORMAT = 3
 """Changes with the layout, here and in assets/js/search/index.js."""
 MOST_CHARACTERS_WITHOUT_TABLE = 2_500_000
-"""So much text loads in about half a second at 10 Mbit/s."""
+"""The most text that a search reads whole. It loads in about half a second at 10 Mbit/s."""
 
 _FOLDER = "search/"
 _SHARD_CHARACTERS = 32_000

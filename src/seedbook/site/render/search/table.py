@@ -67,13 +67,14 @@ def table_of(entries: Sequence[Mapping[str, str]], *, with_lines: bool) -> dict[
 
 
 def buckets_for(piece: str, sort: str, count: int) -> set[int]:
-    """Those of so many buckets that get this piece's row."""
+    """The numbers of the buckets that get this piece's row, where there are `count` buckets."""
     # Python and browsers know different versions of Unicode, so the keys rely on ASCII alone.
     keys = _SORTS[sort].keys_of(piece.lower().encode("ascii", "replace"))
     return {(first << 7 | second) % count for first, second in keys}
 
 
 def _buckets(entries: Sequence[Mapping[str, str]], sort: str) -> list[Bucket]:
+    """The index's table of one sort of piece: for each field and piece its entries, spread over buckets."""
     pieces_of, _, rows_per_bucket = _SORTS[sort]
     postings: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     for number, texts in enumerate(entries):

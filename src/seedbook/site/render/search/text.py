@@ -45,6 +45,7 @@ class _Reader(HTMLParser):
         self._section_is_excluded = False
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        """Notes the anchor that an element starts, and whether its text is kept out of the search."""
         given = dict(attrs)
         self._part(tag)
         if tag in _HEADINGS and (anchor := given.get("id")) and not self._is_unread():
