@@ -21,13 +21,13 @@ def main() -> None:
         repository, site = make_repository(args.tree, Path(scratch, "tree")), Path(scratch, "site")
         paths = go_files(repository, "HEAD")
         measure("-m", "seedbook", "init", site)
-        start_up = min(measure("-m", "seedbook", "check", cwd=site).seconds for _ in range(3))
+        start_up = min(measure("-m", "seedbook", "check", cwd=site).cpu_seconds for _ in range(3))
         functions = functions_in(repository, "HEAD", chance.sample(paths, 10 * args.names))
         for each in chance.sample(functions, args.names):
             name = f"{Path(each.path).parent.name}.{each.name}"
             grep = git_seconds(repository, "grep", "-n", "-F", each.name.rpartition(".")[2], "HEAD")
             cost = measure("-m", "seedbook", "add", repository, name, "--to", "a.txt", cwd=site, statuses=(0, 1))
-            ratios += [(cost.seconds - start_up) / grep] * (bool(cost.output))  # an ambiguous name adds nothing
+            ratios += [(cost.cpu_seconds - start_up) / grep] * (bool(cost.output))  # an ambiguous name adds nothing
         lines = sum((repository / path).read_bytes().count(b"\n") for path in paths)
     print(f"{lines:,} lines of Go, {len(ratios)} names")
     print(

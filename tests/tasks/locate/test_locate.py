@@ -133,7 +133,7 @@ def test_a_path_that_is_not_utf8(book, repo):
 
 
 def test_a_huge_file_is_skipped_with_a_warning(book, repo, monkeypatch):
-    monkeypatch.setattr("seedbook.base.git.repository.MAX_FILE_MEGABYTES", 1)
+    monkeypatch.setattr("seedbook.base.git.objects.MAX_FILE_MEGABYTES", 1)
     repo.commit({"huge.go": TAKE + "\n" * 2**20})
     done = book.run("locate", repo)
     assert "1 found once" in done.stdout

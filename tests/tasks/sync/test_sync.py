@@ -298,7 +298,7 @@ def test_sync_and_check_name_the_reviews_and_the_commits(book, repo):
 
 
 def test_a_huge_file_beside_the_code_stops_nothing(book, repo, monkeypatch):
-    monkeypatch.setattr("seedbook.base.git.repository.MAX_FILE_MEGABYTES", 1)
+    monkeypatch.setattr("seedbook.base.git.objects.MAX_FILE_MEGABYTES", 1)
     book.sync(repo)
     repo.commit({"a.go": go_file(REFILL), "huge.go": "\n" * 2**21})
     assert [item["status"] for item in book.sync(repo)] == ["gone"]

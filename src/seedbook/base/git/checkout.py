@@ -12,7 +12,8 @@ from seedbook.base.core.identity import canonical
 from seedbook.base.core.origin import LineRange
 from seedbook.base.core.problems import Problems, SeedbookError, describe
 from seedbook.base.core.project import BOOK, DEFAULT_SEEDS, LOCK, UPSTREAM
-from seedbook.base.git.repository import MAX_FILE_MEGABYTES, Repository, Tree
+from seedbook.base.git.objects import MAX_FILE_MEGABYTES, Tree
+from seedbook.base.git.repository import Repository
 from seedbook.base.golang.wholefile import GoFile
 
 UNREADABLE = f"larger than {MAX_FILE_MEGABYTES} MB, or not fetched into this partial clone"

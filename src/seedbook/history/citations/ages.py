@@ -13,8 +13,10 @@ from typing import NamedTuple
 
 from seedbook.base.core.file_links import FileLink, parse_file_link
 from seedbook.base.core.origin import LineRange
+from seedbook.base.git.graph import FileVersion
+from seedbook.base.git.objects import FileChange
 from seedbook.base.git.paths import edited_paths
-from seedbook.base.git.repository import FileChange, FileVersion, Repository
+from seedbook.base.git.repository import Repository
 from seedbook.history.citations.documents import SUFFIXES, document_text
 from seedbook.history.citations.passages import likeness, paragraph_likeness, setting_of
 from seedbook.history.citations.reader import Link, addresses_in

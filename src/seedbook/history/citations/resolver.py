@@ -13,8 +13,9 @@ from seedbook.base.core.origin import LineRange
 from seedbook.base.core.problems import SeedbookError
 from seedbook.base.git.checkout import Checkout
 from seedbook.base.git.command import GitError, is_git_directory
+from seedbook.base.git.graph import FileVersion
 from seedbook.base.git.paths import InSubmodule, later_names, real_path_at
-from seedbook.base.git.repository import FileVersion, Repository
+from seedbook.base.git.repository import Repository
 from seedbook.history.citations.ages import DocumentHistory, Sought, Writing, path_from
 
 _SHORTEST_HASH = 6

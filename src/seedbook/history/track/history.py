@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from seedbook.base.core.verdicts import Commit
 from seedbook.base.git.checkout import Checkout
-from seedbook.base.git.repository import FileChange, main_line
+from seedbook.base.git.graph import main_line
+from seedbook.base.git.objects import FileChange
 
 
 class History:

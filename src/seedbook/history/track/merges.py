@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from seedbook.base.core.verdicts import Reach, touches, widened
-from seedbook.base.git.repository import FileChange
+from seedbook.base.git.objects import FileChange
 from seedbook.history.track.differences import Difference, Line, differences_between
 from seedbook.history.track.forms import Form
 from seedbook.history.track.history import History

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from typing import Literal
 
 from seedbook.base.git.checkout import Checkout, TooLarge
-from seedbook.base.git.repository import FileChange
+from seedbook.base.git.objects import FileChange
 from seedbook.history.track.outlines import Outline
 
 Side = Literal["old", "new"]

@@ -5,7 +5,8 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from seedbook.base.core.origin import LineRange
 from seedbook.base.core.verdicts import Patch, touches, widened
 from seedbook.base.git.diffs import signed_lines
-from seedbook.base.git.repository import MOST_PATHS, Repository
+from seedbook.base.git.objects import MOST_PATHS
+from seedbook.base.git.repository import Repository
 from seedbook.history.track.differences import Difference, Line
 from seedbook.history.track.merges import Share
 

@@ -7,7 +7,8 @@ from functools import cached_property
 from seedbook.base.core.file_links import FileLink
 from seedbook.base.core.problems import SeedbookError, describe
 from seedbook.base.git.checkout import Checkout, commit_of
-from seedbook.base.git.repository import FileChange, Repository
+from seedbook.base.git.objects import FileChange
+from seedbook.base.git.repository import Repository
 from seedbook.history.citations.ages import DocumentHistory, from_root
 
 

@@ -13,8 +13,8 @@ from typing import NamedTuple
 from seedbook.base.core.origin import Origin
 from seedbook.base.core.progress import with_progress
 from seedbook.base.git.checkout import Checkout, Version
+from seedbook.base.git.graph import main_line
 from seedbook.base.git.line_index import stem
-from seedbook.base.git.repository import main_line
 from seedbook.seeds.reading.stored import agrees
 
 _STEPS_AT_ONCE = 400
