@@ -62,7 +62,8 @@ def main() -> None:
         f"{git(repository, 'rev-list', '--count', 'HEAD').strip()} commits; found {len(found)} of {len(functions) - 1}"
     )
     print(f"False matches: {false}; still there in the next commit: {late}")
-    print(f"{cost.seconds:.1f} s, {cost.cpu_seconds / pickaxe:.1f} × one `git log -S` (target 15), {cost.megabytes:.0f} MB")
+    ratio = cost.cpu_seconds / pickaxe
+    print(f"{cost.seconds:.1f} s, {ratio:.1f} × one `git log -S` (target 15), {cost.megabytes:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -83,6 +83,9 @@ def built_if(constraint):
     return go(DELETE, head=f"{constraint}\n\npackage oven\n")
 
 
+WHOLE = cited(PLAIN_DELETE)
+EDITED_WHOLE = WHOLE.replace("find", "lookUp")
+
 CASES = {
     # Lines that stand
     "another function is edited": Case("same", go(DELETE, LIST), go(DELETE, LIST.replace("render", "show"))),
@@ -123,6 +126,9 @@ CASES = {
         "same", go(cited(LIST) + "»", PLAIN_DELETE), go(cited(LIST) + "»", UNGUARDED)
     ),
     "a blank line alone is cited": Case("moved", go(LIST + "»", UNGUARDED), go(LIST + "»", UNGUARDED, head=LICENCE)),
+    "the function is copied": Case("same", go(DELETE), {"a.go": go(DELETE), "0.go": go(PLAIN_DELETE)}),
+    "tabs become spaces": Case("same", go(DELETE), go(DELETE.replace("\t", "  "))),
+    "the function gets its first comment": Case("moved ~1", go(DELETE), go(f"// Deprecated: races.\n{DELETE}")),
     "the file is renamed": Case("moved", go(DELETE), {"a.go": None, "x/b.go": go(DELETE)}),
     "the function goes to another package": Case("moved", go(DELETE, LIST), {"a.go": go(LIST), "x/b.go": go(DELETE)}),
     "the function gets a new name": Case("same ~1", go(DELETE), go(DELETE.replace("Delete", "Erase"))),
@@ -208,6 +214,29 @@ CASES = {
     "the function is rewritten under its name": Case(
         "changed 1", go(cited(LIST)), go(cited(func("List", "panic(1)", signature="(page int) int")))
     ),
+    "the function is edited, and its old form copied": Case(
+        "changed 1", go(WHOLE), {"a.go": go(EDITED_WHOLE), "0.go": go(PLAIN_DELETE)}
+    ),
+    "the function is edited in a renamed file": Case("changed 1", go(WHOLE), {"a.go": None, "z.go": go(EDITED_WHOLE)}),
+    "the function is edited on its way to another package": Case(
+        "changed 1", go(WHOLE, LIST), {"a.go": go(LIST), "x/z.go": go(EDITED_WHOLE)}
+    ),
+    "the function is renamed on its way to another package": Case(
+        "changed 1", go(WHOLE, LIST), {"a.go": go(LIST), "x/z.go": go(WHOLE.replace("Delete", "Erase"))}
+    ),
+    "the function gets a generic receiver and an edit": Case(
+        "changed 1",
+        go(WHOLE.replace("Delete", "(s *Shop) Delete")),
+        go(EDITED_WHOLE.replace("Delete", "(s *TypedShop[T]) Delete")),
+    ),
+    "a function of one line is renamed": Case(
+        "changed 1", go("»func limit() int { return most }\n"), go("»func bound() int { return most }\n")
+    ),
+    "a function is renamed whose every line also stands beside it": Case(
+        "changed 1",
+        go(cited(func("raed", "open()", "read()")), func("dial", "call()", "read()"), func("put", "open()", "write()")),
+        go(cited(func("read", "open()", "read()")), func("dial", "call()", "read()"), func("put", "open()", "write()")),
+    ),
     "a function is put between two": Case(
         "changed 1", go(cited(f"{LIST}\n{UNGUARDED}")), go(cited(f"{LIST}\n{func('Count', 'tally()')}\n{UNGUARDED}"))
     ),
@@ -248,6 +277,9 @@ CASES = {
         go('var (\n\tdenied = []string{\n\t}\n\tallowed = []string{\n\t\t"ann",\n\t\t"mal",\n\t}\n)\n'),
     ),
     "the function is copied, and removed later": Case("gone 2", go(DELETE), {"x/b.go": go(PLAIN_DELETE)}, go()),
+    "the file is removed, and a copy was there all along": Case(
+        "gone 1", {"a.go": go(DELETE), "x/b.go": go(PLAIN_DELETE)}, {"a.go": None}
+    ),
     "the function is commented out": Case("gone 1", go(DELETE), go(f"/*\n{PLAIN_DELETE}*/\n")),
     "the function gives way to one that was there": Case(
         "gone 1",
@@ -331,6 +363,22 @@ CASES = {
         "moved", {"a.yaml": "»a: 1\nb: 2\n"}, {"a.yaml": None, "x/b.yaml": "»a: 1\nb: 2\n"}
     ),
     "it is renamed to another suffix": Case("gone 1", {"a.yaml": "»a: 1\n"}, {"a.yaml": None, "a.txt": "a: 1\n"}),
+    "two like lines are edited in turn": Case(
+        "changed 1 ~2",
+        {"a.yaml": "auth:\n»  enabled: true\ncache:\n  enabled: true\n"},
+        {"a.yaml": "auth:\n»  enabled: false\ncache:\n  enabled: true\n"},
+        {"a.yaml": "auth:\n»  enabled: false\ncache:\n  enabled: false\n"},
+    ),
+    "a like line slides into the place of an edited one": Case(
+        "changed 1",
+        {"a.yaml": "auth:\n»  enabled: true\n"},
+        {"a.yaml": "cache:\n  enabled: true\nauth:\n»  enabled: false\n"},
+    ),
+    "a line leaves its key by its indentation": Case(
+        "changed 1",
+        {"a.yaml": cited("retry:\n  limit: 3\n  pause: 5")},
+        {"a.yaml": cited("retry:\n  limit: 3\npause: 5")},
+    ),
     "a block goes to another key": Case(
         "gone 1", {"a.yaml": WEB.format(cited(ROOTLESS), "")}, {"a.yaml": WEB.format("", ROOTLESS)}
     ),

@@ -167,43 +167,7 @@ def test_gits_stricter_settings_stop_nothing(repo, tmp_path, monkeypatch):
     )
 
 
-TWINS = "auth:\n  enabled: true\ncache:\n  enabled: true\n"
 GUARD = "package p\n\nfunc Guard() error {\n\tlockOven(door)\n\treturn checkToken(secret)\n}\n"
-HISTORIES = {
-    "one of two like lines": (
-        {"a.yaml": TWINS},
-        "a.yaml#L2",
-        [{"a.yaml": TWINS.replace("true", "false", 1)}, {"a.yaml": TWINS.replace("true", "false")}],
-        ("changed", [0], [1]),
-    ),
-    "a like line slid into its place": (
-        {"a.yaml": "auth:\n  enabled: true\n"},
-        "a.yaml#L2",
-        [{"a.yaml": "cache:\n  enabled: true\nauth:\n  enabled: false\n"}],
-        ("changed", [0], []),
-    ),
-    "copied, then removed": (
-        {"a.yaml": "name: prod\nverifyCertificates: always\n"},
-        "a.yaml#L2",
-        [{"b.yaml": "zone: b\nverifyCertificates: always\n"}, {"a.yaml": "name: prod\n"}],
-        ("gone", [1], []),
-    ),
-    "a first comment": (
-        {"a.go": GUARD},
-        "a.go#L4",
-        [{"a.go": GUARD.replace("func", "// Deprecated: races.\nfunc")}],
-        ("moved", [], [0]),
-    ),
-}
-
-
-@pytest.mark.parametrize(("files", "place", "changes", "expected"), HISTORIES.values(), ids=HISTORIES)
-def test_lines_are_not_taken_for_their_likes(tmp_path, files, place, changes, expected):
-    repo = Repo(tmp_path / "repo", files, REMOTE)
-    text = f"{REMOTE}/blob/{repo.head}/{place}"
-    commits = [repo.commit(each) for each in changes]
-    [item] = items(repo.write({"design/a.md": text}), status=None)
-    assert (item["upstream"], *([*map(commits.index, item[name])] for name in ("commits", "nearby"))) == expected
 
 
 def test_what_a_branch_dropped_before_its_squash_is_gone(tmp_path):
@@ -216,6 +180,15 @@ def test_what_a_branch_dropped_before_its_squash_is_gone(tmp_path):
     repo.git("merge", "-q", "--squash", "side")
     repo.commit({})
     assert items(repo)[0]["upstream"] == "gone"
+
+
+def test_since_follows_a_file_onto_a_path_that_its_namesake_had_left(tmp_path):
+    older = GUARD.replace("lockOven", "latch")
+    repo = Repo(tmp_path / "repo", {"v2/g.go": GUARD, "v1/g.go": older}, REMOTE)
+    repo.commit({"design/a.md": f"{REMOTE}/blob/{repo.head}/v2/g.go#L4", "v1/g.go": None})
+    repo.commit({"v2/g.go": None, "v1/g.go": GUARD})
+    edit = repo.commit({"v1/g.go": GUARD.replace("door", "window")})
+    assert [item["commits"] for item in items(repo, "--since", "HEAD^")] == [[edit]]
 
 
 def test_since_sees_code_that_came_and_went(repo):

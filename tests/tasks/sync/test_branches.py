@@ -208,3 +208,43 @@ def test_a_function_may_become_a_method_but_not_a_tests_fake(repo, book, path, s
     rewritten = "func (c *client) parseHeader(\n\tall []string,\n) int {\n\treturn c.count\n}\n"
     repo.commit({"b.go": go_file()} | {path: go_file(rewritten if status == "changed" else method)})
     assert statuses(book.sync(repo)) == [status]
+
+
+def test_a_merged_hunk_that_adds_a_function_keeps_each_later_edit_apart(repo, book):
+    repo.git("checkout", "-q", "-b", "side")
+    repo.commit({"a.go": go_file(REFILL, TAKE, JITTER)})
+    repo.git("checkout", "-q", "main")
+    repo.git("merge", "-q", "--no-ff", "-m", "Bring jitter", "side")
+    book.add(repo, "--diff", "HEAD^..HEAD")
+    jitter, take = JITTER.replace("half", "all"), TAKE.replace("return ctx.Err()\n}", "return nil\n}")
+    repo.commit({"a.go": go_file(REFILL, TAKE, jitter)}, "Edit jitter")
+    repo.commit({"a.go": go_file(REFILL, take, jitter)}, "Edit Take")
+    book.sync(repo)
+    edits = book.read()[0].verdict().edits
+    assert [edit.commit.subject for edit in edits] == ["Edit jitter", "Edit Take"]
+    for edit in edits:
+        differing = [line for patch in edit.patches for line in patch.lines if line[0] != " "]
+        assert differing
+        assert set(differing) <= set(repo.git("show", "--format=", edit.commit.hash).split("\n"))
+
+
+def test_a_hunk_that_deletes_a_file_says_why_it_is_not_judged(repo, book):
+    repo.commit({"b.go": None})
+    [added] = book.add(repo, "--diff", "HEAD")
+    book.write({"docs/reviews/a.md": f"# A\n\n[Gone]({added['url']})\n"}).sync(repo)
+    assert "those that a diff removes" in book.seedbook("check", "--upstream", "--json").stdout
+
+
+def test_a_shallow_clone_does_not_call_reverted_work_unmerged(cited, repo):
+    repo.git("checkout", "-q", "main")
+    repo.git("merge", "-q", "--no-ff", "-m", "Merge", "side")
+    repo.git("revert", "-m", "1", "--no-edit", "HEAD")
+    assert statuses(cited.drift(clone_of(repo, "shallow"), status=1)) == [None, None, "same"]
+    assert statuses(cited.drift(repo, status=1)) == ["changed", "gone", "same"]
+
+
+def test_a_sync_with_the_branch_checked_out_still_calls_its_lines_unmerged(cited, repo):
+    clone = repo.clone("clone")
+    clone.git("remote", "set-head", "origin", "main")
+    assert clone.git("branch", "--show-current") == "side"
+    assert statuses(cited.sync(clone)) == ["unmerged", "unmerged", "same"]

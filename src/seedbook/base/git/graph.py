@@ -95,6 +95,10 @@ class CommitGraph(ObjectStore):
         )
         return [FileVersion(commit, int(time), path, blob) for commit, time, blob in blobs if blob]
 
+    def steps_of(self, path: str, tip: str) -> list[str]:
+        """The commits of a tip's main line that changed a file, newest first."""
+        return self._run("rev-list", "--first-parent", tip, "--", *pathspecs([path])).decode().split()
+
     def is_cut_off_at(self, commit: str) -> bool:
         """Whether this is a shallow clone that lacks the commit's parents."""
         header = (self.content(commit) or b"").partition(b"\n\n")[0]

@@ -1,12 +1,12 @@
 """Rules out, without reading history, the cited lines that a change cannot have touched.
 
 Code leaves its file only for a declaration or a file that is added at that moment. So cited lines cannot be in one that
-their commit already had elsewhere.
+has stood in another package ever since their commit.
 """
 
 import posixpath
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 
 from seedbook.base.git.checkout import TooLarge
 from seedbook.base.git.command import GitError
@@ -23,7 +23,9 @@ class Sieve:
         self._change = change
         self._outlines = Outlines(change.base)
         self._edited_parts = cache(self._find_edited_parts)
+        self._has_edited_parts = cache(self._find_edited_names)
         self._edits_a_newer_part = cache(self._find_newer_part)
+        self._steps_of = cache(partial(change.base.repository.steps_of, tip=change.base.commit))
 
     def lets_through(self, cited: PinnedLines) -> bool:
         """False if the change surely left some cited lines and their declarations alone."""
@@ -37,20 +39,34 @@ class Sieve:
             return True
 
     def _find_newer_part(self, path: str, commit: str) -> bool:
-        """Whether the change edits a part of a file which that file did not have at a commit."""
-        edited = self._edited_parts(path)
-        if not edited:
+        """Whether the change edits a part of a file which that file has lacked at a commit, or at any time since."""
+        if not self._edited_parts(path):
             return False
-        then = self._outlines.at(commit, path)
-        if then is None:
+        if not self._has_edited_parts(commit, path):
             return True
-        for part in edited:
+        base = self._change.base
+        then = base.at(commit).blob(path)
+        if then == base.blob(path):
+            return False
+        for step in self._steps_of(path):
+            if base.at(step).blob(path) == then:
+                return False
+            if not self._has_edited_parts(step, path):
+                break
+        return True
+
+    def _find_edited_names(self, commit: str, path: str) -> bool:
+        """Whether a file stands at a commit, and declares there every name whose declaration the change edits."""
+        file = self._outlines.at(commit, path)
+        if file is None:
+            return False
+        for part in self._edited_parts(path):
             if part.body.kind in ("file", "header"):  # these move only with their whole file
                 continue
-            names_then = {name for each in then.parts_named(part.body.names) for name in each.body.names}
-            if not part.body.names or not part.body.names <= names_then:
-                return True
-        return False
+            declared = {name for each in file.parts_named(part.body.names) for name in each.body.names}
+            if not part.body.names or not part.body.names <= declared:
+                return False
+        return True
 
     def _find_edited_parts(self, path: str) -> Sequence[Part]:
         """The parts that a file had before the change, and that it has otherwise or not at all after it."""
