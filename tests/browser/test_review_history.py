@@ -297,6 +297,14 @@ def test_print_has_the_text_and_each_citation_once(page, oven):
     assert page.locator(".sb-appendix").count() == 0
 
 
+def test_an_open_preview_is_not_printed(page, oven):
+    page.goto(f"{oven.url}reviews/own/")
+    citation(page, "waits").focus()
+    expect_previewed(page, 7)
+    page.emulate_media(media="print")
+    expect(page.locator(".sb-tip")).to_be_hidden()
+
+
 @pytest.mark.parametrize(
     ("section", "target"), [("In a tab", "h2#in-a-tab"), ("Footnotes", ".footnote a[data-citation]")]
 )
