@@ -4,36 +4,20 @@ A link keeps its age when it moves or comes back with its text, and when its pat
 made by renumbering another link, even where the document has had that address before.
 """
 
-import posixpath
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from seedbook.base.core.file_links import FileLink, parse_file_link
-from seedbook.base.core.origin import LineRange
+from seedbook.base.core.file_links import FileLink
 from seedbook.base.git.graph import FileVersion
 from seedbook.base.git.objects import FileChange
-from seedbook.base.git.paths import edited_paths
-from seedbook.base.git.repository import Repository
-from seedbook.history.citations.documents import SUFFIXES, document_text
-from seedbook.history.citations.passages import likeness, paragraph_likeness, setting_of
-from seedbook.history.citations.reader import Link, addresses_in
+from seedbook.history.citations.documents import SUFFIXES
+from seedbook.history.citations.passages import likeness, paragraph_likeness
+from seedbook.history.citations.versions import DocumentChange, Documents, DocumentText, Sought, from_root
 
 _LEAST_LIKENESS = 0.6
 """The least share of words in common, for a link to have come from another document, or to have come back."""
-
-
-class Sought(NamedTuple):
-    """The lines that a link names, and what only their repository can tell of other links."""
-
-    path: str
-    lines: LineRange
-    path_in: Callable[[FileLink], str]
-    """The path that another link names. Only a repository knows where a branch's name ends."""
-    is_same_file: Callable[[str, str], bool]
-    """Whether an earlier path and a later one mean one file."""
 
 
 class Writing(NamedTuple):
@@ -43,57 +27,13 @@ class Writing(NamedTuple):
     path: str
 
 
-@dataclass(frozen=True)
-class DocumentText:
-    """A document as it stands at some moment. The text is empty if there is no such document then."""
-
-    path: str
-    text: str
-
-    @cached_property
-    def links(self) -> dict[FileLink, list[int]]:
-        """The offsets of each link to lines. A relative link's path is given from the repository's root."""
-        links: dict[FileLink, list[int]] = {}
-        for offset, written in addresses_in(self.text):
-            if link := parse_file_link(Link(offset, 0, written).address):
-                links.setdefault(from_root(link, self.path), []).append(offset)
-        return links
-
-    def paths_with(self, sought: Sought) -> dict[str, int]:
-        """The offset of each link with the sought line numbers, by the path that it names."""
-        return {sought.path_in(link): at[0] for link, at in self.links.items() if link.lines == sought.lines}
-
-    def holds(self, sought: Sought) -> bool:
-        """Whether it links to the sought lines."""
-        return sought.path in self.paths_with(sought)
-
-    def settings(self, sought: Sought, *, of_other_lines: bool = False) -> set[tuple[str, str]]:
-        """The words around each link to the sought lines, or around each link to other lines of their file."""
-        return {
-            setting_of(self.text, offset)
-            for link, offsets in self.links.items()
-            if (link.lines != sought.lines) == of_other_lines and sought.path_in(link) == sought.path
-            for offset in offsets
-        }
-
-
-class DocumentChange(NamedTuple):
-    """A document before and after a commit, or at HEAD and in the work tree."""
-
-    before: DocumentText
-    after: DocumentText
-
-
 class DocumentHistory:
     """The committed versions of one document, and of those that its links came from."""
 
-    def __init__(self, repository: Repository, path: Path) -> None:
-        assert repository.work_tree
-        self.repository = repository
-        self._top = repository.work_tree
-        self.path = path.relative_to(self._top).as_posix()
-        self._versions = cache(repository.versions_of)
-        self._text = cache(self._read_text)
+    def __init__(self, documents: Documents, path: Path) -> None:
+        self.repository = documents.repository
+        self.path = path.relative_to(documents.top).as_posix()
+        self._documents = documents
         self._changes_by = cache(self._read_changes_by)
 
     def writings(self, sought: Sought) -> list[Writing]:
@@ -102,10 +42,11 @@ class DocumentHistory:
         if tip is None:
             return []
         source: tuple[str, Sought] | None = self.path, sought
-        on_disk = self._on_disk(self.path)
-        is_uncommitted = on_disk.holds(sought) and not _keeps(sought, self._at_head(self.path), on_disk)
+        at_head, on_disk = self._documents.at("HEAD", self.path), self._on_disk
+        is_uncommitted = on_disk.holds(sought) and not _keeps(sought, at_head, on_disk)
         if is_uncommitted and not self._first_version(self.path, tip, sought, returned_in=on_disk):
-            source = _source_of(sought, on_disk, self._uncommitted_changes)
+            edits = [DocumentChange(at_head, on_disk), *self._documents.uncommitted_changes]
+            source = _source_of(sought, on_disk, edits)
         by_path: dict[str, Writing] = {}
         while source and tip:
             document, sought = source
@@ -115,7 +56,7 @@ class DocumentHistory:
             by_path[sought.path] = Writing(version, sought.path)
             tip = self.repository.commit_at(f"{version.commit}^")
             changes = self._changes_by(version.commit, tip) if tip else []
-            source = _source_of(sought, self._text(document, version.blob), changes)
+            source = _source_of(sought, self._documents.text(document, version.blob), changes)
         return list(reversed(by_path.values()))
 
     def is_written_by(self, link: FileLink, changes: Iterable[FileChange]) -> bool:
@@ -131,7 +72,11 @@ class DocumentHistory:
 
     def committed_text(self) -> str:
         """The document as HEAD has it."""
-        return self._at_head(self.path).text
+        return self._documents.at("HEAD", self.path).text
+
+    @cached_property
+    def _on_disk(self) -> DocumentText:
+        return self._documents.on_disk(self.path)
 
     def _first_version(
         self, document: str, tip: str, sought: Sought, returned_in: DocumentText | None = None
@@ -141,14 +86,14 @@ class DocumentHistory:
         `returned_in` is a later text that gained the link. The result is then None, unless that brought it back.
         """
         first = None
-        for version in self._versions(document, tip):
-            text = self._text(document, version.blob)
+        for version in self._documents.versions(document, tip):
+            text = self._documents.text(document, version.blob)
             if not text.holds(sought):
                 continue
             if returned_in and not _brings_back(sought, text, returned_in):
                 break
             first = version
-            parents = (self._at(f"{version.commit}^{number}", document) for number in (1, 2))
+            parents = (self._documents.at(f"{version.commit}^{number}", document) for number in (1, 2))
             returned_in = None if any(_keeps(sought, parent, text) for parent in parents) else text
         return first
 
@@ -159,43 +104,11 @@ class DocumentHistory:
     def _document_changes(self, changes: Iterable[FileChange]) -> Iterator[DocumentChange]:
         """Each document with links to lines that these changes edit or remove, before and after."""
         for path, old, new in changes:
-            if old and self._is_document(path) and self._text(path, old).links:
-                yield DocumentChange(self._text(path, old), self._text(path, new))
-
-    @cached_property
-    def _uncommitted_changes(self) -> list[DocumentChange]:
-        paths = filter(self._is_document, edited_paths(self.repository))
-        return [DocumentChange(self._at_head(path), self._on_disk(path)) for path in paths]
+            if old and self._is_document(path) and self._documents.text(path, old).links:
+                yield DocumentChange(self._documents.text(path, old), self._documents.text(path, new))
 
     def _is_document(self, path: str) -> bool:
         return path == self.path or path.lower().endswith(SUFFIXES)
-
-    def _at_head(self, path: str) -> DocumentText:
-        return self._at("HEAD", path)
-
-    def _at(self, revision: str, path: str) -> DocumentText:
-        commit = self.repository.commit_at(revision)
-        folder, name = posixpath.split(path)
-        return self._text(path, self.repository.folder_at(commit, folder).files.get(name) if commit else None)
-
-    def _on_disk(self, path: str) -> DocumentText:
-        file = self._top / path
-        data = file.read_bytes() if file.is_file() else b""
-        return DocumentText(path, document_text(data) or "")
-
-    def _read_text(self, path: str, blob: str | None) -> DocumentText:
-        data = self.repository.content(blob) if blob else None
-        return DocumentText(path, document_text(data or b"") or "")
-
-
-def from_root(link: FileLink, document: str) -> FileLink:
-    """A document's link, with its path from the repository's root if it is relative."""
-    return link if link.repo else link._replace(tail=path_from(document, link.tail))
-
-
-def path_from(document: str, relative: str) -> str:
-    """The path from the repository's root that a relative link in this document leads to."""
-    return posixpath.normpath(posixpath.join(posixpath.dirname(document), relative)).lstrip("/")
 
 
 def _keeps(sought: Sought, before: DocumentText, after: DocumentText) -> bool:

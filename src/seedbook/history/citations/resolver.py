@@ -16,7 +16,8 @@ from seedbook.base.git.command import GitError, is_git_directory
 from seedbook.base.git.graph import FileVersion
 from seedbook.base.git.paths import InSubmodule, later_names, real_path_at
 from seedbook.base.git.repository import Repository
-from seedbook.history.citations.ages import DocumentHistory, Sought, Writing, path_from
+from seedbook.history.citations.ages import DocumentHistory, Writing
+from seedbook.history.citations.versions import Documents, Sought, path_from
 
 _SHORTEST_HASH = 6
 """A shorter one may be another repository's by chance."""
@@ -60,6 +61,7 @@ class Resolver:
     def __init__(self, checkouts: Sequence[Checkout]) -> None:
         self._checkouts = checkouts
         self._repository_in = cache(self._find_repository)
+        self._documents_of = cache(Documents)
         self._is_same_file = cache(_is_same_file)
         self.history_of = cache(self._history_of)
         """A document's history, if it lies in a work tree."""
@@ -70,8 +72,10 @@ class Resolver:
             today = self._resolve_url(link) if link.repo else self._resolve_path(link, document)
             if isinstance(today, Unresolved):
                 return today
-            # A link whose path was corrected means its earlier path, unless that was wrong from the start.
             *earlier, latest = map(self._with_its_lines, self._as_written(today, document))
+            if _names_no_file(latest):
+                return latest
+            # A link whose path was corrected means its earlier path, unless that was wrong from the start.
             return next((each for each in earlier if isinstance(each, Target)), latest)
         except SeedbookError as error:
             return Unresolved(str(error))
@@ -79,7 +83,7 @@ class Resolver:
     def _history_of(self, document: Path) -> DocumentHistory | None:
         path = real_path(document)
         repository = self._repository_in(path.parent)
-        return DocumentHistory(repository, path) if repository else None
+        return DocumentHistory(self._documents_of(repository), path) if repository else None
 
     def _find_repository(self, folder: Path) -> Repository | None:
         """The repository whose work tree holds a folder. One that was given is used again, with its caches."""
@@ -221,6 +225,12 @@ def _is_same_file(repository: Repository, tip: str, earlier: str, later: str) ->
     if posixpath.basename(earlier) != posixpath.basename(later):
         return False
     return any(path.startswith("../") or not repository.versions_of(path, tip) for path in (earlier, later))
+
+
+def _names_no_file(resolved: Target | Unresolved) -> bool:
+    """Whether a link was dead when it got its present path, as a relative one is after its document moved."""
+    missing = resolved.missing if isinstance(resolved, Unresolved) else None
+    return missing is not None and not missing.checkout.at(missing.commit).blob(missing.path)
 
 
 def _at_writing(today: Target, writing: Writing) -> Target | Unresolved:

@@ -9,7 +9,8 @@ from seedbook.base.core.problems import SeedbookError, describe
 from seedbook.base.git.checkout import Checkout, commit_of
 from seedbook.base.git.objects import FileChange
 from seedbook.base.git.repository import Repository
-from seedbook.history.citations.ages import DocumentHistory, from_root
+from seedbook.history.citations.ages import DocumentHistory
+from seedbook.history.citations.versions import from_root
 
 
 @dataclass(frozen=True)

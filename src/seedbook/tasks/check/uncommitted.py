@@ -3,10 +3,11 @@
 from pathlib import Path
 
 from seedbook.base.core.file_links import FileLink
-from seedbook.history.citations.ages import DocumentHistory, path_from
+from seedbook.history.citations.ages import DocumentHistory
 from seedbook.history.citations.gfm import lines_of
 from seedbook.history.citations.reader import Link, addresses_in
 from seedbook.history.citations.resolver import Unresolved
+from seedbook.history.citations.versions import path_from
 from seedbook.tasks.check.code_links import CitingDocument, CodeFinding
 
 
