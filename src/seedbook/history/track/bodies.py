@@ -44,6 +44,16 @@ class Body:
     """The file's path if the body is a whole file, since the suffix tells how to read it."""
 
     @cached_property
+    def bare_names(self) -> frozenset[str]:
+        """What it declares, without receivers."""
+        return frozenset(name.rpartition(".")[2] for name in self.names)
+
+    @cached_property
+    def folded_names(self) -> frozenset[str]:
+        """Its bare names in lower case, which exporting a name does not change."""
+        return frozenset(map(str.lower, self.bare_names))
+
+    @cached_property
     def meanings(self) -> Sequence[str]:
         """Each line with all that has a meaning, and nothing else. It is empty for a blank line."""
         if self.kind != "file":

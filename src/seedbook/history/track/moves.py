@@ -51,6 +51,7 @@ class Move:
         self._outlines, self._known, self._among = outlines, dict(known or {}), among
         self._repository = outlines.checkout.repository
         self._files: dict[tuple[Side, str], Outline | None] = {}
+        self._by_source: dict[str, list[FileChange]] = {}
 
     def file(self, side: Side, path: str) -> Outline | None:
         """A file at one of the two commits, if that has it."""
@@ -69,16 +70,22 @@ class Move:
         renamed = self._repository.renames(self.old, self.new, rivals, False).get(path)
         return self.file("new", renamed) if renamed in rivals else None
 
-    def changed_files(self, side: Side, like: str) -> Iterator[Outline]:
+    def changed_files(self, side: Side, like: str, *, in_its_folder: bool = False) -> Iterator[Outline]:
         """One side of each file that differs and that code from the path `like` may go to, unless it is too large."""
+        folder = posixpath.dirname(like)
         for change in self._changes_like(like):
+            if in_its_folder and change.path.rpartition("/")[0] != folder:
+                continue
             with suppress(TooLarge):
                 if file := self.file(side, change.path):
                     yield file
 
     def _changes_like(self, path: str) -> list[FileChange]:
-        changes = (change for change in self._changes.values() if may_hold_code_of(change.path, path))
-        return [change for change in changes if not self._outlines.checkout.is_in_a_site(change.path)]
+        """The changes to the files that code from this path may go to."""
+        if path not in self._by_source:
+            changes = (change for change in self._changes.values() if may_hold_code_of(change.path, path))
+            self._by_source[path] = [each for each in changes if not self._outlines.checkout.is_in_a_site(each.path)]
+        return self._by_source[path]
 
     @cached_property
     def _changes(self) -> Mapping[str, FileChange]:

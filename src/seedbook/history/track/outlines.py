@@ -2,17 +2,20 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from seedbook.base.core.origin import LineRange, Opening
 from seedbook.base.golang.constraints import Constraint, constraint_of
+from seedbook.base.golang.declarations import FUNCTION
 from seedbook.base.golang.masking import LITERAL, openings
 from seedbook.history.track.bodies import Body, go_bodies
 
 _CHUNK_END = re.compile(r"\n\n(?=func |type |var |const |import |/[/*])")
+_DECLARING_LINE = re.compile(r"\n((?:func|type|var|const|import|package)\b.*)")
+_CHUNKS_KEPT = 32768
 
 
 class Part(NamedTuple):
@@ -32,6 +35,11 @@ class Part(NamedTuple):
         """The number of its last line."""
         return self.first + len(self.body.lines) - 1
 
+    @property
+    def folder(self) -> str:
+        """The folder of its file, which stands for its package."""
+        return self.path.rpartition("/")[0]
+
     def reads_like(self, other: "Part") -> bool:
         """Whether both mean the same, wherever they stand."""
         is_same_text = self.body is other.body or self.body.reading == other.body.reading
@@ -46,6 +54,8 @@ class Outline:
         self.text = text.replace("\r\n", "\n") if "\r" in text else text
         self.is_go = path.endswith(".go")
         self._parts: dict[int, list[Part]] = {}
+        self._declared: dict[frozenset[str], bool] = {}
+        self._lacking: dict[str, list[int]] = {}
 
     @cached_property
     def lines(self) -> list[str]:
@@ -83,8 +93,19 @@ class Outline:
 
     def parts_named(self, names: frozenset[str]) -> list[Part]:
         """The parts that declare any of these names."""
-        longest_words = {max(name.split("."), key=len) for name in names}
-        return [part for part in self.parts_holding(longest_words) if not names.isdisjoint(part.body.names)]
+        by_function, others = self._chunks_by_function
+        indexes: set[int] = set()
+        for name in names:
+            owner, _, bare = name.rpartition(".")
+            indexes.update(by_function.get(name, ()))
+            indexes.update(at for at in others if bare in self._chunks[at] and owner in self._chunks[at])
+        return [part for part in self._parts_of(sorted(indexes)) if not names.isdisjoint(part.body.names)]
+
+    def declares(self, names: frozenset[str]) -> bool:
+        """Whether it declares all of these names."""
+        if names not in self._declared:
+            self._declared[names] = not names.difference(*(each.body.names for each in self.parts_named(names)))
+        return self._declared[names]
 
     def unchanged(self, part: Part) -> Part | None:
         """A part of another version, if this one has its very text. One without a name needs the same whole file."""
@@ -107,9 +128,12 @@ class Outline:
         return min(above, default=lines[0]), max(below, default=lines[1])
 
     def _indexes_lacking_in(self, other: "Outline | None") -> Sequence[int]:
+        """The indexes of the chunks whose very text another version does not have."""
         if not other:
             return range(len(self._chunks))
-        return [index for index, chunk in enumerate(self._chunks) if chunk not in other._indexes]
+        if other.version not in self._lacking:
+            self._lacking[other.version] = [at for at, chunk in enumerate(self._chunks) if chunk not in other._indexes]
+        return self._lacking[other.version]
 
     def _is_blank(self, number: int) -> bool:
         return not self.lines[number - 1].strip()
@@ -127,6 +151,18 @@ class Outline:
     def _indexes(self) -> dict[str, int]:
         return {chunk: index for index, chunk in enumerate(self._chunks)}
 
+    @cached_property
+    def _chunks_by_function(self) -> tuple[Mapping[str, list[int]], list[int]]:
+        """The indexes of the chunks that have only functions, by each one's name; and the indexes of all others."""
+        by_function: dict[str, list[int]] = {}
+        others = []
+        for index, names in enumerate(map(_function_names, self._chunks)):
+            if not names:
+                others.append(index)
+            for name in names:
+                by_function.setdefault(name, []).append(index)
+        return by_function, others
+
     def _parts_of(self, indexes: Iterable[int]) -> list[Part]:
         """The parts in the file's chunks with these indexes. A chunk is parsed only once, when first asked for."""
         parts = []
@@ -142,6 +178,17 @@ class Outline:
         return [Part(self.path, start + offset, body, self.constraint, self.version, chunk) for offset, body in bodies]
 
 
+@lru_cache(maxsize=_CHUNKS_KEPT)
+def _function_names(chunk: str) -> tuple[str, ...]:
+    """The names of a chunk's functions, without parsing it. Empty unless it is plain that it declares nothing else."""
+    names = []
+    for line in _DECLARING_LINE.findall(f"\n{chunk}"):
+        if not (function := FUNCTION.match(line)):
+            return ()
+        names.append(".".join(filter(None, function.group("owner", "name"))))
+    return tuple(names)
+
+
 def _closed_chunks(pieces: Sequence[str]) -> Iterator[str]:
     """Joins the pieces of a text again wherever a cut fell inside brackets, a comment or a string."""
     start = 0
@@ -154,7 +201,7 @@ def _closed_chunks(pieces: Sequence[str]) -> Iterator[str]:
         start += count
 
 
-@lru_cache(maxsize=32768)
+@lru_cache(maxsize=_CHUNKS_KEPT)
 def is_closed(text: str) -> bool:
     """Whether some Go ends outside all brackets, comments and strings."""
     code = LITERAL.sub("", f"{text}\n.")

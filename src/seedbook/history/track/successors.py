@@ -18,6 +18,9 @@ _LIKENESS_UNDER_ANOTHER_NAME = 0.5
 _LIKENESS_UNDER_ITS_NAME = 0.2
 """The least share of words in common, for a declaration that keeps its name in another package or for another type."""
 
+_LONGEST_SEARCHED = 50_000
+"""The most characters of a file that is searched whole. Of a longer one, only what the move changed is."""
+
 _Claim = tuple[bool, float, bool, bool]
 """How strongly two parts are one: the same name in one package, their likeness, the same name, the same file."""
 
@@ -58,7 +61,7 @@ def _parts_like(part: Part, file: Outline) -> Sequence[Part]:
 def clues_to(part: Part) -> list[str]:
     """Texts of which a file has at least one, if a part went there: its names and its telling lines."""
     return (
-        [*_bare_names(part), *_telling_lines(part)]
+        [*part.body.bare_names, *_telling_lines(part)]
         if part.body.kind in ("func", "type", "value")
         else _telling_lines(part)
     )
@@ -68,7 +71,7 @@ def is_known_by_name(part: Part, successor: Part) -> bool:
     """Whether a successor is sure without the older commit: it has the name in the same package and build."""
     if successor.path == part.path:
         return successor.body.names == part.body.names or not successor.body.names.isdisjoint(part.body.names)
-    is_in_package = posixpath.dirname(successor.path) == posixpath.dirname(part.path)
+    is_in_package = successor.folder == part.folder
     is_in_build = successor.constraint.meaning == part.constraint.meaning
     return is_in_package and is_in_build and not successor.body.names.isdisjoint(part.body.names)
 
@@ -89,7 +92,7 @@ def _new_forms(part: Part, move: Move) -> list[Part]:
         return _comment_holders(part, [], file, move) or _heirs(part, move)
     missing = body.names.difference(*(each.body.names for each in found))
     if missing and len(body.names) > 1:
-        found += _moved_members(part, missing, move)
+        found += _package_members("new", part, missing, move)
     return found or _heirs(part, move)
 
 
@@ -108,21 +111,31 @@ def _same_text(part: Part, file: Outline, move: Move) -> list[Part]:
     return [file.parts[new] for new, index in kept.items() if old.parts[index].first == part.first]
 
 
-def _moved_members(part: Part, names: frozenset[str], move: Move) -> list[Part]:
-    """The parts of other files of its package that some members of a group went to."""
-    folder = posixpath.dirname(part.path)
-    files = (file for file in move.changed_files("new", part.path) if posixpath.dirname(file.path) == folder)
-    return [each for file in files for each in file.parts_named(names) if _is_only_at("new", each, move)]
+def _package_members(side: Side, like: Part, names: frozenset[str], move: Move) -> list[Part]:
+    """The parts of a package that declare any of these names, and that only one side of the move has in their file."""
+    files = move.changed_files(side, like.path, in_its_folder=True)
+    return [each for file in files for each in file.parts_named(names) if _is_only_at(side, each, move)]
 
 
 def _heirs(part: Part, move: Move) -> list[Part]:
     """The part that the move added in place of one that it removed, unless another removed one has a better claim."""
-    heirs = _best(_candidates("new", part, move), part)
+    heirs = _best(_namesakes("new", part, move), part) or _best(_candidates("new", part, move), part)
     if not heirs:
         return []
-    claim = _claim(part, heirs[0]) or (False, 0, False, False)
-    rivals = (_claim(rival, heirs[0]) for rival in _candidates("old", heirs[0], move))
-    return [] if any(each and each > claim for each in rivals) else heirs
+    [heir] = heirs
+    claim = _claim(part, heir) or (False, 0, False, False)
+    rivals = _namesakes("old", heir, move) or _candidates("old", heir, move)
+    claims = (_claim(rival, heir) for rival in rivals)
+    return [] if any(each and each > claim for each in claims) else heirs
+
+
+def _namesakes(side: Side, part: Part, move: Move) -> list[Part]:
+    """The parts of its kind and package that have one of its names, and that only one side of the move has.
+
+    No other candidate has as strong a claim.
+    """
+    found = _package_members(side, part, part.body.names, move) if part.body.names else []
+    return [each for each in found if each.body.kind == part.body.kind]
 
 
 def _offshoots(part: Part, own: Sequence[Part], move: Move) -> list[Part]:
@@ -161,29 +174,29 @@ def _missing_lines(part: Part, own: Sequence[Part]) -> dict[str, str]:
 
 
 def _uses(user: Part, used: Part) -> bool:
-    return not (user.body.words - set(_bare_names(user))).isdisjoint(_bare_names(used))
+    return not (user.body.words - user.body.bare_names).isdisjoint(used.body.bare_names)
 
 
 def _is_brand_new(added: Part, source: Part, move: Move) -> bool:
     """Whether a declaration that took lines from `source` is new, and not one that only came from another file."""
-    removed = _only_at("old", added, _bare_names(added), move)
+    removed = _only_at("old", added, added.body.bare_names, move)
     return not any(each.body.names & added.body.names and each.body.names != source.body.names for each in removed)
 
 
 def _candidates(side: Side, part: Part, move: Move) -> list[Part]:
     """The parts that only one side of the move has, and that share a name or a line with this one, or its file."""
-    found = list(_only_at(side, part, clues_to(part), move))
+    found = dict.fromkeys(_only_at(side, part, clues_to(part), move))
     if file := move.file(side, part.path):
         changed = file.parts_lacking_in(move.file(_other(side), part.path))
-        found += [each for each in changed if each not in found and _is_only_at(side, each, move)]
-    return found
+        found |= dict.fromkeys(each for each in changed if each not in found and _is_only_at(side, each, move))
+    return list(found)
 
 
 def _only_at(side: Side, like: Part, texts: Iterable[str], move: Move) -> Iterator[Part]:
     """The parts that the move added or removed, among those that may hold any of these texts."""
     texts = list(texts)
     for file in move.changed_files(side, like.path):
-        if any(text in file.text for text in texts):
+        if len(file.text) > _LONGEST_SEARCHED or any(text in file.text for text in texts):
             holding = file.parts_holding(texts, unless_in=move.file(_other(side), file.path))
             yield from (each for each in holding if _is_only_at(side, each, move))
 
@@ -194,14 +207,15 @@ def _is_only_at(side: Side, part: Part, move: Move) -> bool:
     if not other:
         return True
     if part.body.names:
-        return bool(part.body.names.difference(*(each.body.names for each in other.parts_named(part.body.names))))
+        return not other.declares(part.body.names)
     return not any(each.body.reading == part.body.reading for each in other.parts_holding(_telling_lines(part)))
 
 
 def _best(candidates: Sequence[Part], part: Part) -> list[Part]:
     """The candidate with the strongest claim to be this part. If two under other names are as strong, neither."""
     claims = {each: claim for each in candidates if (claim := _claim(part, each))}
-    best = [each for each, claim in claims.items() if claim == max(claims.values())]
+    strongest = max(claims.values(), default=None)
+    best = [each for each, claim in claims.items() if claim == strongest]
     if len({each.body.names for each in best}) > 1:
         return []
     return sorted(best, key=lambda each: posixpath.basename(each.path) != posixpath.basename(part.path))[:1]
@@ -211,9 +225,9 @@ def _claim(one: Part, other: Part) -> _Claim | None:
     """How strongly two parts are the same one at two commits. None if they are too unlike for that."""
     if one.body.kind != other.body.kind:
         return None
-    is_in_package = posixpath.dirname(one.path) == posixpath.dirname(other.path)
+    is_in_package = one.folder == other.folder
     has_its_name = not one.body.names.isdisjoint(other.body.names)
-    has_like_name = not {name.lower() for name in _bare_names(one)}.isdisjoint(map(str.lower, _bare_names(other)))
+    has_like_name = not one.body.folded_names.isdisjoint(other.body.folded_names)
     are_methods = all("." in name for name in one.body.names | other.body.names)
     if is_in_package and (has_its_name or (has_like_name and not are_methods)):
         least = 0.0
@@ -230,7 +244,7 @@ def _claim(one: Part, other: Part) -> _Claim | None:
 def _likeness(one: Part, other: Part) -> float:
     """The share of their telling words that two parts have in common, their own names aside."""
     names = {word for name in one.body.names ^ other.body.names for word in name.split(".")}
-    names |= set(_bare_names(one)) if len(one.body.names) == 1 else set()
+    names |= one.body.bare_names if len(one.body.names) == 1 else set()
     ours, theirs = one.body.words - names, other.body.words - names
     if not (ours or theirs):
         return float(one.body.words == other.body.words)
@@ -241,11 +255,6 @@ def _telling_lines(part: Part) -> list[str]:
     """Texts by which a search of bytes finds a part in another version: its telling lines, or else any line."""
     lines = [line.strip() for line in part.body.lines if line.strip()]
     return [line for line in lines if words([line])] or lines
-
-
-def _bare_names(part: Part) -> list[str]:
-    """What a part declares, without receivers."""
-    return [name.rpartition(".")[2] for name in part.body.names]
 
 
 def _other(side: Side) -> Side:

@@ -63,8 +63,7 @@ class Sieve:
         for part in self._edited_parts(path):
             if part.body.kind in ("file", "header"):  # these move only with their whole file
                 continue
-            declared = {name for each in file.parts_named(part.body.names) for name in each.body.names}
-            if not part.body.names or not part.body.names <= declared:
+            if not (part.body.names and file.declares(part.body.names)):
                 return False
         return True
 
