@@ -69,12 +69,10 @@ def _totals(report: SyncReport) -> Iterator[str]:
 
 def _affected(reviews: Survey) -> Iterator[str]:
     """Each review whose cited code has changed, or has changes nearby, with the commits that nobody has read."""
-    # A copied citation holds the same lines twice: in the book, and on the forge.
-    alike = grouped(reviews.findings, lambda each: (each.file, each.link.line, each.citation.key, each.citation.lines))
-    findings = [some[0] for some in alike]
-    affected = [own for own in grouped(findings, lambda each: each.file) if any(map(_is_affected, own))]
+    findings = _distinct(reviews.findings)
+    affected = [own for own in grouped(reviews.findings, lambda each: each.file) if any(map(_is_affected, own))]
     for own in affected[:_MOST_REVIEWS]:
-        yield _review_line(own)
+        yield _review_line(_distinct(own))
         yield from _unread_commits(own)
     if len(affected) > _MOST_REVIEWS:
         yield f"{counted(len(affected) - _MOST_REVIEWS, 'more review')}; {_SEE_CHECK}"
@@ -88,6 +86,12 @@ def _affected(reviews: Survey) -> Iterator[str]:
         yield f"{states[state]} of {counted(len(findings), 'citation')} {verb} {state}."
     if findings and not (affected or undecided or reviews.uncollected):
         yield _all_is_well(states)
+
+
+def _distinct(findings: Sequence[SiteFinding]) -> list[SiteFinding]:
+    """One finding for all links of a review to the same lines, since its page counts those as one citation."""
+    alike = grouped(findings, lambda each: (each.file, each.citation.key or each.link.address, each.citation.lines))
+    return [some[0] for some in alike]
 
 
 def _is_affected(finding: SiteFinding) -> bool:
