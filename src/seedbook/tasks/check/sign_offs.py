@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from seedbook.base.core.phrases import place_name
 from seedbook.history.citations.checked import Checked
+from seedbook.history.citations.documents import STANDARD_INPUT
 from seedbook.tasks.check.findings import Finding
 
 _ENTRY_ON_ITS_OWN_LINE = re.compile(r"(?P<indent> *)(?P<dash>- +)?[\"']?\w+[\"']?(?P<colon>:)?")
@@ -18,7 +19,8 @@ def sign_off_lines(findings: Sequence[Finding]) -> Iterator[str]:
     if comments:
         where, above, below = _frame(checked)
         indent, entry = _entry_form(checked)
-        yield f"To sign off what you have read, paste this {where} {file}:"
+        document = "the document" if file == STANDARD_INPUT else file
+        yield f"To sign off what you have read, paste this {where} {document}:"
         yield from above
         yield from (f"{indent}{entry.format(name)}  # {comment}" for name, comment in comments.items())
         yield from below
