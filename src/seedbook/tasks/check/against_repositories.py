@@ -82,8 +82,13 @@ def _to_judge(
         return findings_for_a_hook(document)
     addresses = document.addresses()
     if addresses and _is_beside_the_changes(document.document.path, document.resolver, changes):
-        # Reading Markdown is slow, so it waits until a change turns out to concern one of these.
-        return document.resolved(addresses)
+        # Reading Markdown is slow, so it waits until a change turns out to concern one of these. So is dating a link.
+        wanted = {
+            address: link
+            for address, link in addresses.items()
+            if link.hash or any(change.may_reach(link) for change in changes.values())
+        }
+        return document.resolved(wanted)
     return document.resolved(document.links) if addresses else []
 
 

@@ -11,6 +11,7 @@ from seedbook.base.git.objects import FileChange
 from seedbook.base.git.repository import Repository
 from seedbook.history.citations.ages import DocumentHistory
 from seedbook.history.citations.versions import from_root
+from seedbook.history.track.moves import may_hold_code_of
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,10 @@ class Change:
     def wrote(self, link: FileLink, document: DocumentHistory) -> bool:
         """Whether it put a link in a document, other than by moving it from another."""
         return self.edits(document) and document.is_written_by(link, self.files)
+
+    def may_reach(self, link: FileLink) -> bool:
+        """Whether it edited or removed any file of a kind that a link's code could stand in."""
+        return any(each.old and may_hold_code_of(each.path, link.tail) for each in self.files)
 
     def touches_file_of(self, link: FileLink, document: DocumentHistory | None) -> bool:
         """Whether it changed the file that a link seems to name."""
