@@ -18,7 +18,7 @@ import (
 	"sync"
 )
 
-const mostBytesKept = 40 << 20
+const mostBytesKept = 20 << 20
 
 // A source is one parsed file.
 type source struct {

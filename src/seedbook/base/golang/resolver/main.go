@@ -14,6 +14,9 @@ import (
 	"strings"
 )
 
+// memoryAim is the size near which garbage is collected more often. A commit that needs more still gets it.
+const memoryAim = 320 << 20
+
 // A job is the excerpts from one commit.
 type job struct {
 	Repository string
@@ -53,6 +56,7 @@ func (h host) texts(blobs []string) (texts []string) {
 
 func main() {
 	debug.SetGCPercent(200)
+	debug.SetMemoryLimit(memoryAim)
 	h := host{json.NewDecoder(bufio.NewReader(os.Stdin)), json.NewEncoder(os.Stdout)}
 	known := newCache()
 	for next := new(job); h.in.Decode(next) == nil; next = new(job) {
