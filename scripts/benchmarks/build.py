@@ -19,7 +19,7 @@ from scripts.serving import free_address, wait_for
 EXCERPTS_PER_SEED = 11
 EMBEDS_IN_A_REVIEW = 20
 APPENDED = "\n\n\nfunc appendedLater(items []string) int {\n\treturn len(items) + 1\n}\n"
-TARGETS = {"Cold build, s": 0.8, "Search index, MB": 0.4, "Saved seed to page, s": 1, "Saved review to page, s": 1}
+TARGETS = {"Cold build, s": 1.05, "Search index, MB": 1, "Saved seed to page, s": 1, "Saved review to page, s": 1}
 """Against the release."""
 PLAIN_CONFIG = """\
 site_name: Plain

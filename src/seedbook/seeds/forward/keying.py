@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from functools import lru_cache
 
 from seedbook.base.core.model import Excerpt
 from seedbook.base.core.urls import place_mark
@@ -45,10 +46,15 @@ def with_keys(lock: Lock, excerpts: Sequence[Excerpt]) -> tuple[list[Entry], lis
 
 
 def _entry_of(excerpt: Excerpt) -> Entry:
-    hashes = tuple(map(line_hash, excerpt.lines))
+    """What the lock keeps of an excerpt, before it has a key."""
+    hashes, layout = _hashes_and_layout(excerpt.lines)
     declares = extents_in(excerpt.lines) if excerpt.language == "go" else ()
-    layout = layout_of(excerpt.lines)
     return Entry(excerpt.id, excerpt.seed, hashes, variant=variant_of(excerpt), layout=layout, declares=declares)
+
+
+@lru_cache(maxsize=16384)  # a preview asks again after each save
+def _hashes_and_layout(lines: tuple[str, ...]) -> tuple[tuple[str, ...], str]:
+    return tuple(map(line_hash, lines)), layout_of(lines)
 
 
 def _indexes_by_id(entries: Iterable[Entry]) -> dict[str, list[int]]:
