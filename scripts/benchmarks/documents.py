@@ -79,6 +79,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         site = Path(scratch, "seedbook")
         measure("-m", "seedbook", "init", site, "--reviews", args.folder.resolve())
+        # Plain MkDocs reads no history, and cmark-gfm shows none.
+        config = site / "mkdocs.yml"
+        config.write_text(re.sub(r" *repos: .*\n", "", config.read_text("utf-8")), "utf-8")
         # `init --reviews` prunes the navigation, which saves much on nested folders. So MkDocs is timed both ways.
         builds = {
             "seedbook": ("seedbook", site),
