@@ -98,7 +98,14 @@ def test_a_link_into_a_submodule_is_that_repositorys(repo, tmp_path):
 
 
 @pytest.mark.parametrize("link", KINDS)
-@pytest.mark.parametrize("text", ["It [spends]({}) one.\n\nThen it [returns]({}).\n", "[Spend]({}), [return]({})\n"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It [spends]({}) one.\n\nThen it [returns]({}).\n",
+        "[Spend]({}), [return]({})\n",
+        "It spends:\n\n[code]({})\n\nIt returns:\n\n[code]({})\n",
+    ],
+)
 def test_a_renumbered_link_is_new_though_its_neighbour_had_that_address(repo, link, text):
     def document(first):
         return {"design/a.md": text.format(*(link.replace("15", str(line)) for line in (first, first + 1)))}
@@ -116,6 +123,7 @@ def test_links_keep_their_age_while_their_text_is_rewritten_or_reordered(repo, l
     other = link.replace("15", "16")
     written = write_then_shift(repo, link)
     texts = [f"[One]({link})\n[Two]({other})", f"[Two]({other})\n[One]({link})", f"{UNLIKE} [3]({link}) [4]({other})"]
+    texts[2:2] = [f"[Two]({other})\n[Two]({link})"]
     for month, text in enumerate(texts, 3):
         repo.commit({"design/a.md": text}, date=f"2099-0{month}-01")
         assert resolve(repo, link).commit == written

@@ -229,6 +229,16 @@ CASES = {
         go(WHOLE.replace("Delete", "(s *Shop) Delete")),
         go(EDITED_WHOLE.replace("Delete", "(s *TypedShop[T]) Delete")),
     ),
+    "a type is exported on its way to another package, beside one of its shape": Case(
+        "changed 1",
+        go("»type key struct {\n\tkind Kind\n\tname ID\n}\n", "type miss struct {\n\tkind Kind\n\tname ID\n}\n"),
+        {
+            "a.go": None,
+            "x/a.go": go(
+                "»type Key struct {\n\tKind Kind\n\tName ID\n}\n", "type Miss struct {\n\tkind Kind\n\tname ID\n}\n"
+            ),
+        },
+    ),
     "a function of one line is renamed": Case(
         "changed 1", go("»func limit() int { return most }\n"), go("»func bound() int { return most }\n")
     ),
@@ -256,6 +266,19 @@ CASES = {
         "gone 1", go(DELETE, LIST), go(UNGUARDED, LIST.replace("\tall", "\t" + "\n\t".join(GUARD) + "\n\tall", 1))
     ),
     "they go to a new function that is not called": Case("gone 1", go(DELETE), go(UNGUARDED, func("check", *GUARD))),
+    "they go to a new function that only a string names": Case(
+        "gone 1", go(DELETE), go(UNGUARDED.replace("{\n", '{\n\tsay("skipping check")\n', 1), func("check", *GUARD))
+    ),
+    "they go to a new method whose name was called already": Case(
+        "gone 1",
+        run("u.Validate()", *cited(GUARD), "audit(u)"),
+        {"a.go": run("u.Validate()", "audit(u)"), "z/z.go": go(func("(o Other) Validate", *GUARD))},
+    ),
+    "the function is removed, and its sibling renamed": Case(
+        "gone 1",
+        go(func("CanRead", "»load(user)", "return has >= least"), func("CanWrite", "load(user)", "return has > least")),
+        go(func("MayWrite", "load(user)", "return has > least")),
+    ),
     "they go to a helper among the tests": Case(
         "gone 1",
         go(DELETE),

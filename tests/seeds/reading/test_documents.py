@@ -223,6 +223,7 @@ def test_a_list_that_says_more_than_a_table_of_contents_stays(tmp_path, items):
         ('<a href="a b.md?x&amp;y"><img src="c.png" alt="C"></a>', "[![C](c.png)](a%20b.md?x&y)"),
         ("<tt>a &lt; b</tt><br>x<sup>2</sup>", "`a < b`&#10;x^2"),
         ("<pre>\nif a &lt; b {\n\t```\n}\n</pre>", "``````\nif a < b {\n\t```\n}\n``````"),
+        ('<ol start="²"><li>One</li></ol>', "1. One"),
         ("<ol>\n    <li>One</li>\n    <li>Two</li>\n</ol>", "1. One\n2. Two"),
         (
             "<table><tr><td>A</td></tr><tr><td>b|c<pre>d\ne</pre></td></tr></table>",

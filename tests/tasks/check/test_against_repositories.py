@@ -182,8 +182,22 @@ def test_what_a_branch_dropped_before_its_squash_is_gone(tmp_path):
     assert items(repo)[0]["upstream"] == "gone"
 
 
-def test_since_follows_a_file_onto_a_path_that_its_namesake_had_left(tmp_path):
-    older = GUARD.replace("lockOven", "latch")
+def test_since_sees_code_come_back_to_the_package_that_it_had_moved_to(tmp_path):
+    repo = Repo(tmp_path / "repo", {"a/g.go": GUARD}, REMOTE)
+    repo.commit({"design/a.md": f"{REMOTE}/blob/{repo.head}/a/g.go#L4", "a/g.go": None, "b/g.go": GUARD})
+    repo.commit({"b/g.go": None})
+    repo.commit({"b/g.go": GUARD.replace("door", "window")})
+    assert [item["upstream"] for item in items(repo, "--since", "HEAD^")] == ["changed"]
+
+
+def test_a_change_of_spacing_in_a_string_is_shown(tmp_path):
+    repo = Repo(tmp_path / "repo", {"a.go": 'package p\n\nconst gap = "a b"\n'}, REMOTE)
+    repo.commit({"design/a.md": f"{REMOTE}/blob/{repo.head}/a.go#L3", "a.go": 'package p\n\nconst gap = "a  b"\n'})
+    assert '+ const gap = "a  b"' in repo.seedbook("check", "design", "--repo", ".", status=1).stdout
+
+
+@pytest.mark.parametrize("older", [GUARD, GUARD.replace("lockOven", "latch")])
+def test_since_follows_a_file_onto_a_path_that_its_namesake_had_left(tmp_path, older):
     repo = Repo(tmp_path / "repo", {"v2/g.go": GUARD, "v1/g.go": older}, REMOTE)
     repo.commit({"design/a.md": f"{REMOTE}/blob/{repo.head}/v2/g.go#L4", "v1/g.go": None})
     repo.commit({"v2/g.go": None, "v1/g.go": GUARD})

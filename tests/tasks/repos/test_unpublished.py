@@ -79,6 +79,7 @@ def test_what_is_ignored_is_known_with_git_and_without(tmp_path, has_git):
 def test_a_draft_below_a_comment_is_a_draft(above):
     assert is_draft(f"{above}{DRAFT}# A")
     assert is_draft(f"{above}+++\ndraft = true\n+++\n# A")
+    assert is_draft(f"---\nchecked:\n  5c1f0a9be372:\n---\n{above}{DRAFT}# A")
     assert not is_draft(f"{above}# A\n\n{DRAFT}")
 
 

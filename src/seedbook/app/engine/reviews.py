@@ -111,7 +111,7 @@ def rendered_pages(project: Project, config: MkDocsConfig) -> list[RenderedPage]
 
 
 def _folder_meta(path: Path) -> dict[str, object]:
-    """The front matter that Material's `meta` plugin gives every page in a folder."""
+    """What Material's `meta` plugin gives each page of a folder: nothing without a file, an error if not YAML."""
     try:
         values = yaml.safe_load(text_of(path)) if path.is_file() else None
     except yaml.YAMLError as error:

@@ -6,6 +6,7 @@ made by renumbering another link, even where the document has had that address b
 
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -115,11 +116,17 @@ def _keeps(sought: Sought, before: DocumentText, after: DocumentText) -> bool:
     """Whether the link that a document has after an edit is one that it had before."""
     if not before.holds(sought):
         return False
-    settings = after.settings(sought)
-    if not settings.isdisjoint(before.settings(sought)):
+    if before.ranges_in_file_of(sought) <= after.ranges_in_file_of(sought):
         return True
-    # Where all numbers were brought up to date, one link may get the address that its neighbour had.
-    return settings.isdisjoint(before.settings(sought, of_other_lines=True))
+    # Where numbers were brought up to date, one link may get the address that its neighbour had.
+    now, own, others = after.settings(sought), before.settings(sought), before.settings(sought, of_other_lines=True)
+    for words_of in (attrgetter("before", "line"), attrgetter("before", "line", "above")):
+        present = set(map(words_of, now))
+        is_in_own_place = not present.isdisjoint(map(words_of, own))
+        is_in_anothers = not present.isdisjoint(map(words_of, others))
+        if is_in_own_place != is_in_anothers:
+            return is_in_own_place
+    return True
 
 
 def _brings_back(sought: Sought, earlier: DocumentText, later: DocumentText) -> bool:

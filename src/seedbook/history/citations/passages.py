@@ -1,6 +1,7 @@
 """Compares the text around links, to tell whether one in a later version of a document is the same link."""
 
 import re
+from typing import NamedTuple
 
 _BLANK_LINE = re.compile(r"\n\s*\n")
 _BEFORE_A_HEADING = re.compile(r"^(?=#{1,6}\s)", re.MULTILINE)
@@ -27,11 +28,22 @@ def paragraph_likeness(old_text: str, old_offset: int, new_text: str, new_offset
     return _share_in_common(_words(old), _words(new))
 
 
-def setting_of(text: str, offset: int) -> tuple[str, str]:
-    """The letters before a link on its line, and those of the whole line. Renumbering links changes neither."""
+class Setting(NamedTuple):
+    """The letters around a link, which renumbering links does not change."""
+
+    before: str
+    """What stands before it on its line."""
+    line: str
+    above: str
+    """The nearest line above that has any."""
+
+
+def setting_of(text: str, offset: int) -> Setting:
+    """The letters around the link at an offset."""
     start = text.rfind("\n", 0, offset) + 1
     before, rest = text[start:offset], text[offset:].partition("\n")[0]
-    return _letters(before), _letters(before + rest)
+    above = next(filter(None, map(_letters, reversed(text[:start].split("\n")))), "")
+    return Setting(_letters(before), _letters(before + rest), above)
 
 
 def _letters(text: str) -> str:

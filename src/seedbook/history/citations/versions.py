@@ -11,7 +11,7 @@ from seedbook.base.core.origin import LineRange
 from seedbook.base.git.paths import edited_paths
 from seedbook.base.git.repository import Repository
 from seedbook.history.citations.documents import SUFFIXES, document_text
-from seedbook.history.citations.passages import setting_of
+from seedbook.history.citations.passages import Setting, setting_of
 from seedbook.history.citations.reader import Link, addresses_in
 
 
@@ -50,7 +50,11 @@ class DocumentText:
         """Whether it links to the sought lines."""
         return sought.path in self.paths_with(sought)
 
-    def settings(self, sought: Sought, *, of_other_lines: bool = False) -> set[tuple[str, str]]:
+    def ranges_in_file_of(self, sought: Sought) -> set[LineRange | None]:
+        """The lines of each of its links into the sought file."""
+        return {link.lines for link in self.links if sought.path_in(link) == sought.path}
+
+    def settings(self, sought: Sought, *, of_other_lines: bool = False) -> set[Setting]:
         """The words around each link to the sought lines, or around each link to other lines of their file."""
         return {
             setting_of(self.text, offset)

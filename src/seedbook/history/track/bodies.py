@@ -87,8 +87,8 @@ class Body:
 
     @cached_property
     def words(self) -> frozenset[str]:
-        """The words of its code that tell it from other code; or those of its text, if it has no code."""
-        return frozenset(words(map(code_of, self.reading)) or words(self.lines))
+        """The words that tell its code from other code, or else its text from other text, in lower case."""
+        return frozenset(map(str.lower, words(map(code_of, self.reading)) or words(self.lines)))
 
     @cached_property
     def _sections(self) -> Sequence[tuple[str, tuple[str, ...]]]:

@@ -89,6 +89,7 @@ class Move:
 
     @cached_property
     def _changes(self) -> Mapping[str, FileChange]:
+        """By path, each file that differs between the two commits, or only those of `among`."""
         if self._among is None and self.old:
             self._known = {change.path: change for change in self._repository.changes_between(self.old, self.new)}
             return self._known

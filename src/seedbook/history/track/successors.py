@@ -5,10 +5,12 @@ move put it, so nothing else is searched, and a copy that was made earlier is ne
 """
 
 import posixpath
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from seedbook.base.core.pairing import pair_lines
 from seedbook.base.golang.boilerplate import words
+from seedbook.base.golang.masking import LITERAL
 from seedbook.base.golang.meaning import code_of
 from seedbook.history.track.moves import Move, Side
 from seedbook.history.track.outlines import Outline, Part
@@ -21,8 +23,11 @@ _LIKENESS_UNDER_ITS_NAME = 0.2
 _LONGEST_SEARCHED = 50_000
 """The most characters of a file that is searched whole. Of a longer one, only what the move changed is."""
 
-_Claim = tuple[bool, float, bool, bool]
-"""How strongly two parts are one: the same name in one package, their likeness, the same name, the same file."""
+_Claim = tuple[bool, float, bool, bool, bool, int]
+"""How strongly two parts are one.
+
+In order: the same name in one package, their likeness, the same name, that but for its case, the same file, like lines.
+"""
 
 
 def successors_of(part: Part, move: Move) -> list[Part]:
@@ -59,12 +64,10 @@ def _parts_like(part: Part, file: Outline) -> Sequence[Part]:
 
 
 def clues_to(part: Part) -> list[str]:
-    """Texts of which a file has at least one, if a part went there: its names and its telling lines."""
-    return (
-        [*part.body.bare_names, *_telling_lines(part)]
-        if part.body.kind in ("func", "type", "value")
-        else _telling_lines(part)
-    )
+    """Texts of which a file has one, if a part went there: its names, also as exported, and its telling lines."""
+    names = part.body.bare_names if part.body.kind in ("func", "type", "value") else frozenset()
+    exported = {name[0].upper() + name[1:] for name in names}
+    return [*sorted(names | exported), *_telling_lines(part)]
 
 
 def is_known_by_name(part: Part, successor: Part) -> bool:
@@ -123,10 +126,15 @@ def _heirs(part: Part, move: Move) -> list[Part]:
     if not heirs:
         return []
     [heir] = heirs
-    claim = _claim(part, heir) or (False, 0, False, False)
+    claim = _claim(part, heir)
+    assert claim
     rivals = _namesakes("old", heir, move) or _candidates("old", heir, move)
-    claims = (_claim(rival, heir) for rival in rivals)
-    return [] if any(each and each > claim for each in claims) else heirs
+    for rival in rivals:
+        other = _claim(rival, heir)
+        # On a tie between two names, nothing tells which of them the heir continues.
+        if other and (other > claim or (other == claim and rival.body.names != part.body.names and not claim[0])):
+            return []
+    return heirs
 
 
 def _namesakes(side: Side, part: Part, move: Move) -> list[Part]:
@@ -149,7 +157,9 @@ def _offshoots(part: Part, own: Sequence[Part], move: Move) -> list[Part]:
     ]
     users = list(own)
     for user in users:  # grows, since one new helper may be used by another
-        used = [each for each in takers if each not in users and _uses(user, each) and _is_brand_new(each, part, move)]
+        code = _new_code(user, part) if takers else ""
+        used = [each for each in takers if each not in users and _is_used_in(code, user, each)]
+        used = [each for each in used if _is_brand_new(each, part, move)]
         users += used
         found += used
     return found
@@ -173,8 +183,17 @@ def _missing_lines(part: Part, own: Sequence[Part]) -> dict[str, str]:
     return {meaning: line.strip() for meaning, line in lines if meaning in lacking and words([line])}
 
 
-def _uses(user: Part, used: Part) -> bool:
-    return not (user.body.words - user.body.bare_names).isdisjoint(used.body.bare_names)
+def _new_code(part: Part, earlier: Part) -> str:
+    """The lines of a part that an earlier one did not have, without their comments and strings."""
+    written = (code_of(meaning) for meaning in part.body.reading if meaning not in earlier.body.counts)
+    return "\n".join(LITERAL.sub("", line) for line in written)
+
+
+def _is_used_in(code: str, user: Part, declaration: Part) -> bool:
+    """Whether some code of one part names a declaration: behind a dot, if that is in another package."""
+    dot = "" if user.folder == declaration.folder else r"\. ?"
+    names = declaration.body.bare_names - (set() if dot else user.body.bare_names)
+    return any(re.search(rf"{dot}\b{re.escape(name)}\b", code) for name in names)
 
 
 def _is_brand_new(added: Part, source: Part, move: Move) -> bool:
@@ -238,13 +257,14 @@ def _claim(one: Part, other: Part) -> _Claim | None:
     likeness = _likeness(one, other)
     if likeness < least:
         return None
-    return is_in_package and has_its_name, likeness, has_its_name, one.path == other.path
+    like_lines = len(one.body.counts.keys() & other.body.counts.keys())
+    return is_in_package and has_its_name, likeness, has_its_name, has_like_name, one.path == other.path, like_lines
 
 
 def _likeness(one: Part, other: Part) -> float:
     """The share of their telling words that two parts have in common, their own names aside."""
-    names = {word for name in one.body.names ^ other.body.names for word in name.split(".")}
-    names |= one.body.bare_names if len(one.body.names) == 1 else set()
+    names = {word for name in one.body.names ^ other.body.names for word in name.lower().split(".")}
+    names |= one.body.folded_names if len(one.body.names) == 1 else set()
     ours, theirs = one.body.words - names, other.body.words - names
     if not (ours or theirs):
         return float(one.body.words == other.body.words)

@@ -93,7 +93,7 @@ def record_of(excerpt: Excerpt, records: Sequence[Located]) -> Located | None:
 
 
 def only_located_record(records: Sequence[Located]) -> Located | None:
-    """The record for an occurrence that states no origin: one whose text stood in no other place."""
+    """The record for an occurrence that states no origin: the first whose text was found in just one place."""
     return min((each for each in records if each.path and not each.one_of_several), key=_is_stated, default=None)
 
 

@@ -304,6 +304,7 @@ def _format(lock: Lock) -> Iterator[str]:
 
 
 def _lines_of(path: Path) -> list[str]:
+    """The lines of a lock that exists, stripped. Raises SeedbookError if it is not text."""
     decoded = decode(path.read_bytes())
     if decoded is None:
         raise _damaged(path, "it is not text")

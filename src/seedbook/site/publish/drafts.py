@@ -13,15 +13,23 @@ from seedbook.site.publish.folders import text_of
 # For front matter that is not valid YAML, so that a slip elsewhere in it does not publish the draft.
 _DRAFT = re.compile(r"""(?:^|\{.*?|^\s+(?="))["']?\bdraft["']?\s*[:=]\s*["']?(?:true|yes|on)\b""", re.IGNORECASE)
 _COMMENTS_AT_THE_TOP = re.compile(r"(?:\s*+(?:<!--.*?-->|\[[^]\n]*\]: *(?:#|<>) [^\n]*))+\s*", re.DOTALL)
+_MOST_BLOCKS = 20
+"""How many blocks of front matter in a row are read."""
 
 
 def is_draft(markdown: str) -> bool:
-    """Whether a document's front matter says `draft: true`, also where a comment such as a licence stands above it."""
-    comments = _COMMENTS_AT_THE_TOP.match(markdown.removeprefix("\ufeff"))
-    lines = lines_of(comments.string[comments.end() :] if comments else markdown)
-    if front_matter(lines).values().get("draft") is True:
-        return True
-    return any(_DRAFT.match(line) for line in lines[: hidden_front_matter(lines)])
+    """Whether a document's front matter says `draft: true`, also below a licence or a pasted block of sign-offs."""
+    rest = markdown.removeprefix("\ufeff")
+    for _ in range(_MOST_BLOCKS):
+        comments = _COMMENTS_AT_THE_TOP.match(rest)
+        lines = lines_of(rest[comments.end() :] if comments else rest)
+        length = hidden_front_matter(lines)
+        if front_matter(lines).values().get("draft") is True or any(map(_DRAFT.match, lines[:length])):
+            return True
+        if not length:
+            break
+        rest = "\n".join(lines[length:]).removeprefix("\ufeff")
+    return False
 
 
 def files_of_drafts(pages: Sequence[DocPage], files: Iterable[str]) -> Iterator[str]:

@@ -42,8 +42,8 @@ class Change:
         return self.edits(document) and document.is_written_by(link, self.files)
 
     def may_reach(self, link: FileLink) -> bool:
-        """Whether it edited or removed any file of a kind that a link's code could stand in."""
-        return any(each.old and may_hold_code_of(each.path, link.tail) for each in self.files)
+        """Whether it changed any file of a kind that a link's code could stand in."""
+        return any(may_hold_code_of(path, link.tail) for path in self.paths)
 
     def touches_file_of(self, link: FileLink, document: DocumentHistory | None) -> bool:
         """Whether it changed the file that a link seems to name."""

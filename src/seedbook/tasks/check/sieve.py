@@ -6,7 +6,8 @@ has stood in another package ever since their commit.
 
 import posixpath
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import cache
+from itertools import takewhile
 
 from seedbook.base.git.checkout import TooLarge
 from seedbook.base.git.command import GitError
@@ -25,7 +26,7 @@ class Sieve:
         self._edited_parts = cache(self._find_edited_parts)
         self._has_edited_parts = cache(self._find_edited_names)
         self._edits_a_newer_part = cache(self._find_newer_part)
-        self._steps_of = cache(partial(change.base.repository.steps_of, tip=change.base.commit))
+        self._arrival_in = cache(self._find_arrival)
 
     def lets_through(self, cited: PinnedLines) -> bool:
         """False if the change surely left some cited lines and their declarations alone."""
@@ -34,7 +35,7 @@ class Sieve:
         if any(posixpath.dirname(path) == posixpath.dirname(cited.path) for path in paths):
             return True
         try:
-            return any(self._edits_a_newer_part(path, cited.commit) for path in paths)
+            return any(self._edits_a_newer_part(path, cited.commit) or self._brings_back(path, cited) for path in paths)
         except (GitError, TooLarge):
             return True
 
@@ -44,16 +45,25 @@ class Sieve:
             return False
         if not self._has_edited_parts(commit, path):
             return True
+        arrival = self._arrival_in(path)
+        return not arrival or self._change.base.repository.merge_base(arrival, commit) != arrival
+
+    def _find_arrival(self, path: str) -> str | None:
+        """The step since which a file has had all the parts that the change edits, without a break."""
         base = self._change.base
-        then = base.at(commit).blob(path)
-        if then == base.blob(path):
+        steps = base.repository.steps_of(path, base.commit)
+        unbroken = list(takewhile(lambda step: self._has_edited_parts(step, path), steps))
+        return unbroken[-1] if unbroken else None
+
+    def _brings_back(self, path: str, cited: PinnedLines) -> bool:
+        """Whether the change adds a declaration to a file, under the name of one that holds the cited lines."""
+        base, tip = self._change.base.commit, self._change.tip.commit
+        origin, after = self._outlines.at(cited.commit, cited.path), self._outlines.at(tip, path)
+        if not (origin and after):
             return False
-        for step in self._steps_of(path):
-            if base.at(step).blob(path) == then:
-                return False
-            if not self._has_edited_parts(step, path):
-                break
-        return True
+        before = self._outlines.at(base, path)
+        named = (part.body.names for part in origin.parts_at(cited.lines) if part.body.kind != "header")
+        return any(after.parts_named(names) and not (before and before.parts_named(names)) for names in named)
 
     def _find_edited_names(self, commit: str, path: str) -> bool:
         """Whether a file stands at a commit, and declares there every name whose declaration the change edits."""

@@ -72,6 +72,8 @@ class Entry(NamedTuple):
         if not (finding.fails and finding.verdict.is_stale):
             return
         old, new = _in_plain_spacing(finding.text), _in_plain_spacing(finding.verdict.text)
+        if old == new:  # the spacing is the change, as in a string or in YAML
+            old, new = list(finding.text), list(finding.verdict.text)
         rows = list(diff_rows(old, new))
         removed = [old[before] for before, after in rows if before is not None and after is None]
         added = [new[after] for before, after in rows if before is None and after is not None]

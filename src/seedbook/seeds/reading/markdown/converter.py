@@ -70,5 +70,8 @@ def _prepare(element: Tag) -> None:
     element.name = _KNOWN_AS.get(element.name, element.name)
     for attribute in element.attrs.keys() & {"href", "src"}:
         element[attribute] = quote(str(element[attribute]), safe=":/?#&=%+@,;")
+    for attribute in element.attrs.keys() & {"start", "colspan"}:
+        if not re.fullmatch("[0-9]{1,3}", str(element[attribute])):
+            del element[attribute]
     if element.name in ("code", "kbd", "samp") and not element.find_parent("pre"):
         element.string = unescape(element.get_text())
