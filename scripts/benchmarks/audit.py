@@ -18,6 +18,9 @@ from typing import Any, NamedTuple
 
 from scripts.benchmarks.checkouts import Function, functions_in, git
 
+_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|\S')
+"""A string, in which spaces count, or any other character but a space."""
+
 
 class Place(NamedTuple):
     """Some lines of a file at a commit."""
@@ -150,4 +153,4 @@ class Audit:
 
 
 def _without_spacing(lines: Iterable[str]) -> list[str]:
-    return [text for line in lines if (text := "".join(line.split()))]
+    return [text for line in lines if (text := "".join(_TOKEN.findall(line)))]

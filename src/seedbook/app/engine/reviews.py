@@ -40,7 +40,7 @@ def refuse_unreadable_pages(project: Project) -> None:
 
 
 def list_reviews(files: Files, config: MkDocsConfig) -> None:
-    """Makes a page of each review in reviews/, even `a.MD`. None needs a place in `nav`: the Reviews page has all."""
+    """Makes MkDocs take every Markdown file in reviews/ for a page, even `a.MD`, and not miss it in `nav`."""
     for file in [file for file in files if file.src_uri.startswith(REVIEWS_FOLDER) and is_markdown(file.src_uri)]:
         if not file.is_documentation_page():
             files.remove(file)
@@ -53,7 +53,7 @@ def list_reviews(files: Files, config: MkDocsConfig) -> None:
 
 
 def with_book_links_mended(html: str, page_url: str, directory_urls: bool) -> str:
-    """A blog's list of posts, with the relative links to excerpts that were written for the posts' own addresses."""
+    """A page's HTML, with its links to excerpts made relative to it. A blog's list of posts needs that."""
     urls = Urls(directory_urls, get_relative_url(f"{BOOK}/", page_url))
     return _RELATIVE_BOOK_LINK.sub(lambda link: f'href="{urls.excerpt(link[1])}', html)
 

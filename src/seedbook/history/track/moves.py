@@ -29,6 +29,7 @@ class Outlines:
         return self.of_blob(path, blob) if blob else None
 
     def _read(self, path: str, blob: str) -> Outline:
+        """Reads the blob of the file with this path. Raises TooLarge or GitError if it cannot."""
         return Outline(path, self.checkout.read(path, blob).text, blob)
 
 
@@ -43,7 +44,7 @@ class Move:
         known: Mapping[str, FileChange] | None = None,
         among: Collection[str] | None = None,
     ) -> None:
-        """`old` is None if the clone lacks it. `known` has changes that git has told already.
+        """Prepares the way from `old`, which is None if the clone lacks it. `known` has changes that git has told.
 
         With `among`, code can only go to those files. Otherwise it can go to any that differs.
         """

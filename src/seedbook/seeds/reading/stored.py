@@ -25,13 +25,7 @@ class SeedLoader:
         self._footprints = Footprints(lock.located)
         self._forges = forges
         self._upstream = upstream or {}
-        self._last_sync: dict[str, tuple[int, int]] = {}
-        """By repository, the age of the latest commit of its default branch that was synced."""
-        for key, (_, _, stamp) in self._upstream.items():
-            records = self._located.get(key.id, ()) if stamp and stamp.made_by == "default" else ()
-            for name in (_repository_of(each) for each in records if (each.commit, each.path) == key[1:3]):
-                assert stamp
-                self._last_sync[name] = max(self._last_sync.get(name, (0, 0)), stamp.commit.age)
+        self._last_sync = _last_syncs(self._upstream, lock)
 
     def whole(self, source: Source, problems: Problems) -> Seed:
         """The seed as pages show it: with its stored cuts, origins and all that a sync learned."""
@@ -69,17 +63,34 @@ class SeedLoader:
         # The file's name settles what the splitter could only guess. Go stays Go, as it may stand in a README.
         is_open = guessed and excerpt.language != "go"
         language = (language_of_path(found.path) if is_open else None) or excerpt.language
-        synced = None
-        if (key := key_of(excerpt, located)) and key in self._upstream:
-            at_origin, trail, stamp = self._upstream[key]
-            side, as_of = tuple(excerpt.in_file()), stamp and stamp.commit
-            is_outdated = bool(as_of and as_of.age < self._last_sync.get(_repository_of(located), (0, 0)))
-            synced = Synced(found, side, as_of, trail, at_origin.context, at_origin.names, at_origin.time, is_outdated)
-        return replace(excerpt, language=language, facts=located.facts, synced=synced)
+        return replace(excerpt, language=language, facts=located.facts, synced=self._synced(excerpt, located, found))
+
+    def _synced(self, excerpt: Excerpt, located: Located, found: Origin) -> Synced | None:
+        """What a sync stored of an excerpt at the origin that was found for it. None if it was not synced."""
+        key = key_of(excerpt, located)
+        if key is None or key not in self._upstream:
+            return None
+        at_origin, trail, stamp = self._upstream[key]
+        side, as_of = tuple(excerpt.in_file()), stamp and stamp.commit
+        is_outdated = bool(as_of and as_of.age < self._last_sync.get(_repository_of(located), (0, 0)))
+        return Synced(found, side, as_of, trail, at_origin.context, at_origin.names, at_origin.time, is_outdated)
+
+
+def _last_syncs(upstream: Upstream, lock: Lock) -> dict[str, tuple[int, int]]:
+    """By repository, the age of the latest commit of its default branch that was synced."""
+    ages: dict[str, tuple[int, int]] = {}
+    for key, (_, _, stamp) in upstream.items():
+        if not (stamp and stamp.made_by == "default"):
+            continue
+        for record in lock.located.get(key.id, ()):
+            if (record.commit, record.path) == (key.commit, key.path):
+                name = _repository_of(record)
+                ages[name] = max(ages.get(name, (0, 0)), stamp.commit.age)
+    return ages
 
 
 def record_of(excerpt: Excerpt, records: Sequence[Located]) -> Located | None:
-    """Which of its ID's records tells where this occurrence is from. It must bear out what the occurrence states."""
+    """The record, among those of an excerpt's ID, that tells its origin. It must bear out any that is stated."""
     stated = excerpt.origin
     agreeing = [each for each in records if stated and each.origin and agrees(stated, each.origin)]
     if not (stated and agreeing):
@@ -114,7 +125,7 @@ def agrees(stated: Origin, found: Origin) -> bool:
 
 
 def stated_origin(excerpt: Excerpt) -> Origin | None:
-    """Where its seed or notes say that it is upstream. The name under which a Go file was saved says nothing."""
+    """The origin that an excerpt's seed or notes state. The name under which a Go file was saved is none."""
     named_after_seed = excerpt.origin is not None and excerpt.origin.path == excerpt.seed and not excerpt.origin.commit
     is_stated = excerpt.origin_from == "notes" or (excerpt.origin_from == "seed" and not named_after_seed)
     return excerpt.origin if is_stated else None
@@ -126,6 +137,7 @@ def is_removal(excerpt: Excerpt) -> bool:
 
 
 def _repository_of(located: Located) -> str:
+    """What tells a record's repository from others: its address, or else its first commit."""
     return address_key(located.repo) if located.repo else located.root or ""
 
 
@@ -134,7 +146,7 @@ def _is_stated(located: Located) -> bool:
 
 
 def _leaves_open(excerpt: Excerpt, found: Origin) -> bool:
-    """Whether the stated origin names no other revision, and no other repository."""
+    """Whether an excerpt's stated origin names no other revision or repository than the one that was found."""
     stated = excerpt.origin
     assert stated and found.commit
     if stated.url is None:

@@ -148,7 +148,7 @@ def line_hash(line: str) -> str:
 
 
 def unpadded(hashes: Iterable[str]) -> list[str]:
-    """Of each line's hash, the part that stays the same when only the spacing inside the line changes."""
+    """The part of each line's hash that stays the same when only the spacing inside the line changes."""
     return [each[:DIGEST_LENGTH] for each in hashes]
 
 
@@ -246,6 +246,7 @@ def should_write(path: Path, stored: Lock, lock: Lock) -> bool:
 
 
 def _permalinks_in(lock: Lock) -> set[tuple[str, Origin]]:
+    """Each excerpt's ID with the permalink that its notes give."""
     return {(entry.id, entry.permalink) for entry in lock.entries if entry.permalink}
 
 
@@ -275,6 +276,7 @@ def in_file_order(entries: Iterable[Entry]) -> tuple[Entry, ...]:
 
 
 def _bucket(seed: str) -> int:
+    """The number of the lock's section that holds a seed's entries."""
     return zlib.crc32(seed.encode(errors="surrogatepass")) % _BUCKETS
 
 
@@ -327,4 +329,5 @@ def _refuse_unusable(path: Path, lines: list[tuple[int, str]]) -> None:
 
 
 def _damaged(path: Path, cause: str, line: int | None = None) -> SeedbookError:
+    """The error that says why a lock is damaged, and how to restore it."""
     return SeedbookError(describe(path, f"is damaged ({cause}): {_RESTORE}", line))
