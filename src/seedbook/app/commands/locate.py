@@ -149,15 +149,18 @@ def _outcome(locations: Locations, checkout: Checkout, project: Project, *, writ
 
 
 def _missing(seed: Seed, locations: Locations) -> list[Excerpt]:
+    """A seed's excerpts that the search did not find."""
     return [excerpt for excerpt in seed.excerpts if not locations.search.matches(excerpt)]
 
 
 def _origin(excerpt: Excerpt, locations: Locations) -> Origin | None:
+    """The origin that the lock has for an excerpt, if any."""
     located = record_of(excerpt, locations.lock.located.get(excerpt.id, ()))
     return located.origin if located else None
 
 
 def _pinned(origin: Origin) -> str:
+    """An origin as `path:lines at commit`."""
     return f"{place_name(origin)} at {(origin.commit or '')[:12]}"
 
 
@@ -166,5 +169,6 @@ def _seed_lines(excerpt: Excerpt) -> str:
 
 
 def _some(items: Sequence[str]) -> str:
+    """The first few items as a list in words, with the number of the rest."""
     more = f" and {counted(len(items) - _MOST_MISSING, 'other')}" if len(items) > _MOST_MISSING else ""
     return ", ".join(items[:_MOST_MISSING]) + more

@@ -50,6 +50,7 @@ def split(paths: tuple[Path, ...], as_json: bool, config_file: Path) -> None:
 
 
 def _lock_above(seed: Path) -> Path | None:
+    """The lock in the nearest folder above a seed, if there is one."""
     return next((folder / LOCK for folder in seed.absolute().parents if (folder / LOCK).exists()), None)
 
 

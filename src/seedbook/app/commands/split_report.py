@@ -70,6 +70,7 @@ def _place(origin: Origin) -> str:
 
 
 def _listing(annotated: AnnotatedExcerpt, remarks: Mapping[int, list[Segment]], width: int) -> Iterator[Segment]:
+    """An excerpt's coloured lines with their numbers in the seed, each below any remarks on it."""
     for number, line in enumerate(annotated.tokens, annotated.excerpt.seed_lines[0]):
         yield from remarks.get(number, ())
         code = ((token.text.replace("\t", "    "), _COLOURS.get(token.kind)) for token in line)
@@ -110,4 +111,5 @@ def _summary(seed: Seed, doubts: list[Gap], path: Path) -> list[Segment]:
 
 
 def _line(*parts: tuple[str, Style | None]) -> list[Segment]:
+    """One printed line, made of these styled texts with their control characters escaped."""
     return [*(Segment(text if text.isprintable() else printable(text), style) for text, style in parts), Segment.line()]

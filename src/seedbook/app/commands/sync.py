@@ -95,6 +95,7 @@ def _distinct(findings: Sequence[SiteFinding]) -> list[SiteFinding]:
 
 
 def _is_affected(finding: SiteFinding) -> bool:
+    """Whether a citation has a change that nobody has read, in its lines or nearby."""
     return finding.needs_reading or finding.state == "changed nearby"
 
 

@@ -98,6 +98,7 @@ def _fields(page: DocPage, text: str, problems: Problems) -> dict[str, str]:
 
 
 def _rendered(page: DocPage, text: str, linker: Linker, problems: Problems) -> RenderedPage:
+    """A listed document as a page: its byline, then its body with the links resolved."""
     fields = _fields(page, text, problems)
     name = page.path.parent.name if is_readme(page.path.name) else page.path.stem
     html = byline_html(fields, with_the_rest=True) + linker.linked_html(page)

@@ -69,6 +69,7 @@ class _Frame:
 
 
 def _unusable_stand_in(how: str) -> SeedbookError:
+    """The error for a hook or a template that has spoilt the pages which give the book its frame."""
     return SeedbookError(
         f"{BOOK}/{STAND_IN}/: a hook, plugin or template {how} the pages that give the book's own their frame; "
         f"have it leave the pages under {BOOK}/ alone"

@@ -223,6 +223,7 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         context["pages"] = [file for file in pages if file.src_uri not in STAND_INS]
 
     def on_post_template(self, output: str, /, *, template_name: str, config: MkDocsConfig) -> str:
+        """Makes the 404 page helpful, and leaves the theme's other pages alone."""
         return helpful_not_found(output, config.site_url, self._project) if template_name == "404.html" else output
 
     def on_page_context(self, context: object, /, *, page: Page, config: MkDocsConfig, nav: Navigation) -> None:
@@ -273,6 +274,7 @@ class SeedbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
             write_file(f"{site_dir}/{BOOK}/{name}", content)
 
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: object) -> LiveReloadServer:
+        """Has the preview render the book's pages on demand, and watch all that they are made of."""
         gc.freeze()  # most of what the first build made lasts, and need not be walked during each later one
         watch_all_but_the_book(server, self._project)
         self._live = LivePages(server)

@@ -25,5 +25,6 @@ def _without(entry: object, pages: set[str]) -> object:
 
 
 def _holds_only(entry: object, pages: set[str]) -> bool:
+    """Whether an entry of the navigation has pages, and all are among these."""
     held = set(pages_in(entry))
     return bool(held) and held <= pages

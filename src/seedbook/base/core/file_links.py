@@ -168,6 +168,7 @@ def _on_a_code_browser(url: SplitResult) -> FileLink | None:
 
 
 def _pinned_on_bitbucket_server(address: str, commit: str) -> str:
+    """The address with its `at=` parameter set to a commit."""
     if re.search(r"[?&;]at=", address):
         return re.sub(r"(?<=[?&;]at=)[^&#]*", commit, address, count=1)
     if "?" in address:

@@ -205,6 +205,7 @@ def address_key(address: str) -> str:
 
 
 def _web_repository(origin: Origin, forges: Mapping[str, str]) -> tuple[str, Forge | None]:
+    """The web address of an origin's repository and its forge; or "" and None if the host is unknown."""
     url = split_url(origin.repo or "")
     forge = _forge_at(url, forges) if url and url.scheme in ("http", "https") else None
     return (_home(url, forge), forge) if url and forge else ("", None)
@@ -220,6 +221,7 @@ def _home(url: SplitResult, forge: Forge) -> str:
 
 
 def _forge_at(url: SplitResult, forges: Mapping[str, str]) -> Forge | None:
+    """The kind of forge at a URL's host, among the public ones and those of the `forges` option."""
     kinds = _PUBLIC_HOSTS | {host.lower(): kind for host, kind in forges.items()}
     host = (url.hostname or "").removeprefix("www.")
     kind = kinds.get(url.netloc) or kinds.get(host, "")

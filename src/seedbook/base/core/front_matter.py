@@ -68,6 +68,7 @@ class FrontMatter(NamedTuple):
 
 
 def _is_readable(source: str) -> bool:
+    """Whether some text is valid YAML that is empty or a mapping."""
     try:
         FrontMatter(source=source).nodes()
     except BrokenFrontMatter:

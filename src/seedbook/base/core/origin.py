@@ -36,6 +36,7 @@ class Origin:
 
 
 def _respelt(lines: LineRange | None, fragment: re.Match[str]) -> str:
+    """A fragment for these lines, spelt like the one that was matched. It is empty if there are no lines."""
     if lines is None:
         return ""
     return f"#{fragment[1]}{lines[0]}" + (f"{fragment[2]}{lines[1]}" if fragment[2] and lines[1] > lines[0] else "")

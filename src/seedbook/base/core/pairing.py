@@ -189,11 +189,13 @@ class _Pairs:
         return pairing
 
     def _add(self, old: int, new: int) -> None:
+        """Pairs an old line with a new one, by their indexes."""
         self._old_of[new] = old
         self._taken.add(old)
         self._free.discard(new)
 
     def _are_free(self, old: int, new: int) -> bool:
+        """Whether both lines exist, and neither is paired yet."""
         is_inside = 0 <= old < len(self._old.keys) and 0 <= new < len(self._new.keys)
         return is_inside and old not in self._taken and new not in self._old_of
 
@@ -212,6 +214,7 @@ class _Pairs:
                 heappush(ties, (-bond, -way, old_next, new_next))
 
     def _are_unshared(self, old: int, new: int) -> bool:
+        """Whether neither line's text occurs anywhere in the other version."""
         return self._old.keys[old] not in self._new.counts and self._new.keys[new] not in self._old.counts
 
     def _gaps(self) -> Iterator[_Gap]:
@@ -254,6 +257,7 @@ class _Pairs:
 
 @lru_cache(maxsize=16384)
 def _layout(line: str) -> _Layout:
+    """A line's indentation, and whether it closes a block or opens one."""
     text = line.strip()
     return _Layout(len(line) - len(line.lstrip()), text.startswith(("}", ")", "]")), text.endswith(("{", "(", "[")))
 

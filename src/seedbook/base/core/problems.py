@@ -41,12 +41,15 @@ class Problems:
     """What may surprise the user, and is no mistake."""
 
     def error(self, file: Path | str, cause: str, line: int | None = None) -> None:
+        """Records what makes the command fail."""
         self.errors.append(describe(file, cause, line))
 
     def warn(self, file: Path | str, cause: str, line: int | None = None) -> None:
+        """Records a mistake, which fails only `--strict`."""
         self.warnings.append(describe(file, cause, line))
 
     def notice(self, file: Path | str, cause: str, line: int | None = None) -> None:
+        """Records a remark, which fails nothing."""
         self.notices.append(describe(file, cause, line))
 
     @contextmanager
@@ -66,5 +69,6 @@ class Problems:
         self.notices += others.notices
 
     def stop_on_errors(self, *, strict: bool = False) -> None:
+        """Raises SeedbookError if there are errors or, with `strict`, warnings."""
         if fatal := self.errors + (self.warnings if strict else []):
             raise SeedbookError(*fatal)

@@ -138,8 +138,10 @@ class Original:
 
 
 def _descends_from(row: Row, lines: LineRange) -> bool:
+    """Whether all the cited lines that a row continues lie within this range."""
     return row.descent is not None and lines[0] <= row.descent[0] and row.descent[1] <= lines[1]
 
 
 def _has_words(fingerprint: str) -> bool:
+    """Whether a fingerprint is that of a line with more than brackets."""
     return any(map(str.isalnum, fingerprint))

@@ -219,4 +219,5 @@ def _patches_to(lines: LineRange, change: Change) -> tuple[Patch, ...]:
 
 
 def _lies_within(change: Change, lines: LineRange) -> bool:
+    """Whether all that a change touched is inside these lines."""
     return all(lines[0] <= first and last <= lines[1] for first, last in change.reaches)

@@ -52,12 +52,15 @@ class Urls:
         return cls(directory_urls, "../" * folder.count("/") or "./")
 
     def page(self, folder: str) -> str:
+        """The URL of the page in this folder of the book."""
         return self.book + folder + ("" if self.directory_urls else "index.html")
 
     def excerpt(self, excerpt_id: str, lines: LineRange | None = None, copy: int = 1) -> str:
+        """The URL of an excerpt's page, or of some lines on it. `copy` picks a later occurrence."""
         return self.page(excerpt_folder(excerpt_id, copy)) + (line_fragment(lines) if lines else "")
 
     def seed(self, name: str, part: int = 1) -> str:
+        """The URL of one part of a seed's page."""
         return self.page(seed_folder(name, part))
 
     def reviews(self) -> str:

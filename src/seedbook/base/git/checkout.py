@@ -156,6 +156,7 @@ class Checkout:
 
     @cached_property
     def _site_folders(self) -> tuple[str, ...]:
+        """The folders of the repository that hold a site's copies of code, each with its closing slash."""
         folders = (posixpath.join(root, name) for root in self.site_roots for name in self._site.names)
         return tuple(posixpath.normpath(folder) + "/" for folder in folders)
 
@@ -199,6 +200,7 @@ def as_text(content: bytes | None) -> str:
 
 
 def _read_file(repository: Repository, path: str, blob: str) -> SourceFile:
+    """The file with this path and blob. Raises TooLarge if it is past the limit."""
     content = repository.content(blob)
     if content is None:
         raise TooLarge(describe(repository.folder, f"cannot read {path}: it is larger than {MAX_FILE_MEGABYTES} MB"))

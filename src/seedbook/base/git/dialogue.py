@@ -38,6 +38,7 @@ class Dialogue:
 
 
 def _end(process: "subprocess.Popen[bytes]") -> None:
+    """Kills a git process, and waits for it."""
     with suppress(BrokenPipeError), process:
         process.kill()
 
@@ -58,5 +59,6 @@ def answers_to(requests: Iterable[str], folder: Path, arguments: Sequence[str]) 
 
 
 def _send(requests: Iterable[str], stream: IO[bytes]) -> None:
+    """Writes each request as a line, and closes the stream."""
     with suppress(BrokenPipeError), stream:
         stream.write("".join(f"{request}\n" for request in requests).encode())

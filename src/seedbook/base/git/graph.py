@@ -111,16 +111,20 @@ class CommitGraph(ObjectStore):
         return f"the clone lacks the commit {commit[:12]}; pull or, if it is on no branch, `git fetch origin FULL_HASH`"
 
     def _merge_base(self, one: str, other: str) -> str | None:
+        """The latest commit that two descend from. None if this clone has none."""
         return one if one == other else next(iter(self._ask("merge-base", one, other)), None)
 
     def _commits_to(self, path: str, since: str, tip: str) -> list[str]:
+        """The steps that changed a file, after one commit and up to another, oldest first."""
         return self._ask("rev-list", "--first-parent", "--reverse", tip, f"^{since}", "--", *pathspecs([path]))
 
     def _date_main_line(self, tip: str) -> list[tuple[int, str]]:
+        """The committer's time and the hash of each commit on a tip's first-parent line, newest first."""
         rows = self._ask("rev-list", "--first-parent", "--timestamp", tip, "--")
         return [(int(time), commit) for time, commit in map(str.split, rows)]
 
     def _count_generations(self, tip: str) -> dict[str, int]:
+        """For a commit and each before it, one more than its parents' highest generation."""
         generations: dict[str, int] = {}
         for commit, parents in reversed(self.parents(tip).items()):
             generations[commit] = 1 + max((generations.get(parent, 0) for parent in parents), default=0)

@@ -44,6 +44,7 @@ class IgnoredFiles:
         return not ignored.isdisjoint([inside, *inside.parents])
 
     def _ask_about_folder(self) -> bool:
+        """Whether git ignores the listed folder itself."""
         if self._folder == self._top:
             return False
         if repository := self._repository_at(self._top):
@@ -78,5 +79,6 @@ def _repository_at(top: Path) -> Repository | None:
 
 
 def _rules_in(folder: Path) -> GitIgnoreSpec:
+    """The rules of a folder's own `.gitignore`. There are none if it has no such file."""
     file = folder / ".gitignore"
     return GitIgnoreSpec.from_lines(file.read_text("utf-8-sig", "replace").splitlines() if file.is_file() else [])

@@ -83,14 +83,17 @@ class LineIndex:
         self._lines.append(_OTHER)
 
     def _add_completions(self, lines: list[str]) -> None:
+        """Records which of these lines start with what is left of a wanted line that was cut short."""
         for line in compress(lines, map(self._stems.__contains__, map(self._key, lines))):
             for start in filter(line.startswith, self._stems[self._key(line)]):
                 self._completions[start].add(self._code_for(line))
 
     def _code_for(self, line: str) -> int:
+        """The number that stands for a line's text in the index. A new text gets the next one."""
         return self._codes.setdefault(line, len(self._codes) + 1)
 
     def _exact(self, lines: list[str]) -> Iterator[int]:
+        """The positions at which these very lines stand in a row."""
         codes = array("I", map(self._codes.__getitem__, lines))
         rarest = min(range(len(codes)), key=lambda offset: len(self._positions[codes[offset]]))
         starts = (position - rarest for position in self._positions[codes[rarest]])
@@ -107,6 +110,7 @@ class LineIndex:
                     yield start
 
     def _match(self, start: int, length: int) -> Match:
+        """The file, lines and commit of a run that starts at this position of the index."""
         file = bisect_right(self._file_starts, start) - 1
         first = start - self._file_starts[file] + 1
         version = self._versions[file]

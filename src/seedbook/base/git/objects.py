@@ -130,10 +130,12 @@ class ObjectStore(Runner):
         return header[0].decode() if len(header) == 3 else None
 
     def _object_named(self, revision: str) -> str | None:
+        """The hash of the object that a revision names, or None."""
         found = self._ask("rev-parse", "--verify", "--quiet", "--end-of-options", revision)
         return found[0] if len(found) == 1 and found[0].isalnum() else None
 
     def _folder_at(self, commit: str, path: str) -> Tree:
+        """What a folder holds at a commit. It is empty if there is no such folder."""
         above, _, name = path.rpartition("/")
         tree = self.folder_at(commit, above).folders.get(name) if path else commit
         return self._tree(tree) if tree else Tree({}, {})
@@ -146,6 +148,7 @@ class ObjectStore(Runner):
         return Tree(files, {path_text(path): id_.hex() for mode, path, id_ in entries if mode == _FOLDER})
 
     def _renames(self, old: str, new: str, among: tuple[str, ...], only_own_go: bool) -> dict[str, str]:
+        """New paths by old, for the files that git says were renamed between two commits."""
         only = pathspecs(among) if 0 < len(among) <= MOST_PATHS else _OWN_GO if only_own_go else pathspecs(())
         try:
             fields = self._run("diff-tree", "-r", "-z", "-M", "--name-status", "--diff-filter=R", old, new, "--", *only)
@@ -168,6 +171,7 @@ class ObjectStore(Runner):
         return content if size < limit else None
 
     def _unreadable(self, name: str) -> GitError:
+        """The error for an object that git cannot read."""
         if name.endswith("^{tree}"):
             name = name.removesuffix("^{tree}") + ", or its tree"
         return self._failure(f"git cannot read its object {name}; try `git fsck`", is_damage=True)
@@ -185,4 +189,5 @@ def _parse_changes(listing: bytes) -> list[list[FileChange]]:
 
 
 def _blob(mode: bytes, name: bytes) -> str | None:
+    """An object's hash if its mode is that of a regular file, or else None."""
     return name.decode() if mode.startswith(_REGULAR_FILE) else None

@@ -163,6 +163,7 @@ def _starts_declaration(line: CodeLine) -> bool:
 
 
 def _brackets(line: CodeLine) -> Iterator[tuple[int, str]]:
+    """The place and the character of each bracket in a line's shape."""
     return ((place, letter) for place, letter in enumerate(line.shape) if letter in "()[]{}")
 
 

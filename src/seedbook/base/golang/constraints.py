@@ -61,6 +61,7 @@ def _meaning(expression: str) -> str:
 
 
 def _flipped(choice: tuple[bool, ...], at: int) -> tuple[bool, ...]:
+    """The truth values with the one at this index negated."""
     return *choice[:at], not choice[at], *choice[at + 1 :]
 
 

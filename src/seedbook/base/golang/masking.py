@@ -28,6 +28,7 @@ def blanked(lines: Sequence[str], opening: Opening = Opening.CODE) -> list[str]:
 
 
 def _blank(match: re.Match[str]) -> str:
+    """Filler of the same length for a literal: spaces for a comment, and quotes for a string."""
     literal = match[0]
     filler = " " if literal[0] == "/" else '"'
     if "\n" not in literal:

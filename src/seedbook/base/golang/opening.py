@@ -105,6 +105,7 @@ def read_as(opening: Opening, lines: Sequence[str]) -> Reading:
 
 
 def _line_cost(masked_line: str) -> float:
+    """How unlikely it is that a line is Go, once its comments and strings are masked."""
     if "*/" in masked_line:
         return 8
     return 0 if is_go(masked_line.strip()) else 3 if masked_line[0].isspace() else 7.5
@@ -141,6 +142,7 @@ def _comment_cost(match: re.Match[str], assumed: bool, closed: bool) -> float:
 
 
 def _hidden_code_cost(literal: str) -> float:
+    """How unlikely it is that a comment or a string holds as much plain Go as this one."""
     return 0.5 * len(_PLAINLY_GO.findall(literal))
 
 

@@ -83,10 +83,12 @@ def _declarations(nesting: Nesting) -> Iterator[Declaration]:
 
 
 def _type_name(inside: OpenBlock) -> str | None:
+    """The name of the type whose declaration opens this block, if one does."""
     return inside.line.words[1] if inside.line.words[0] == "type" and inside.line.shape[1] == "n" else None
 
 
 def _top_level(line: CodeLine) -> Iterator[Declaration]:
+    """What a line at the top level declares, with the members of a type that fits on it."""
     declared = parse_declaration(line.code, line.number)
     yield from declared
     if declared and declared[0].keyword == "type":

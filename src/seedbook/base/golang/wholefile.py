@@ -134,9 +134,11 @@ class GoFile:
         return openings(self._lines)
 
     def _top_level_statements(self) -> Iterator[tuple[LineRange, str]]:
+        """The lines and the keyword of each statement that starts with a keyword."""
         return ((lines, word) for lines, word in zip(self._statements, self._keywords, strict=True) if word)
 
     def _keyword_at(self, line: int) -> str | None:
+        """The keyword that starts a top-level statement on the line with this number, if any."""
         match = _KEYWORD.match(self.code[line - 1]) or _NEW_KEYWORD.match(self.code[line - 1])
         return match[1] if match else None
 
@@ -181,6 +183,7 @@ class GoFile:
                 yield from self._with_extent(parse_member(body[1], self.code[spec[0] - 1], spec[0], owner.name), spec)
 
     def _with_extent(self, declarations: list[Declaration], lines: LineRange) -> list[Declaration]:
+        """The declarations, each taking up these lines and the comment right above them."""
         return [replace(each, extent=self._with_comment(lines)) for each in declarations]
 
     def _with_comment(self, lines: LineRange) -> LineRange:
@@ -193,9 +196,11 @@ class GoFile:
         return first, last
 
     def _is_comment(self, line: int) -> bool:
+        """Whether a line that holds no code is part of a comment, and not blank."""
         return bool(self._lines[line - 1].strip()) or self.opening_at(line) is Opening.COMMENT
 
 
 @lru_cache(maxsize=8192)
 def _balance(line: str) -> int:
+    """How many more brackets a line opens than it closes."""
     return line.count("(") + line.count("{") + line.count("[") - line.count(")") - line.count("}") - line.count("]")

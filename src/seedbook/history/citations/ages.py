@@ -99,6 +99,7 @@ class DocumentHistory:
         return first
 
     def _read_changes_by(self, commit: str, parent: str) -> list[DocumentChange]:
+        """Each document with links to lines that a commit edited or removed, before and after."""
         [changes] = self.repository.changes([(commit, parent)])
         return list(self._document_changes(changes))
 
@@ -109,6 +110,7 @@ class DocumentHistory:
                 yield DocumentChange(self._documents.text(path, old), self._documents.text(path, new))
 
     def _is_document(self, path: str) -> bool:
+        """Whether a path is this document's, or has a document's suffix."""
         return path == self.path or path.lower().endswith(SUFFIXES)
 
 

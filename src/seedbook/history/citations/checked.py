@@ -98,6 +98,7 @@ class Checked(NamedTuple):
         return [each for each in self.entries if each.hash not in keys and not any(map(each.names, commits))]
 
     def _signs_all(self, edits: Sequence[Edit], verdict: Verdict) -> bool:
+        """Whether there are such edits, all of them are known, and each is signed off."""
         return verdict.has_all_commits and bool(edits) and not self.unread(edits, verdict)
 
     def _entry_with_a_key(self, keys: Iterable[str | None]) -> SignOff | None:

@@ -75,6 +75,7 @@ def _math_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def _displayed_math(_renderer: object, tokens: Sequence[Token], index: int, *_: object) -> str:
+    """The HTML for `$$` math: its source, as a block of code."""
     return f"<pre><code>$${escape(tokens[index].content, quote=False)}$$</code></pre>\n"
 
 
@@ -105,6 +106,7 @@ def _with_urls_linked(text: str) -> str:
 
 
 def _fence(_renderer: object, tokens: Sequence[Token], index: int, *_: object) -> str:
+    """The HTML for a fenced block, not coloured yet, with its language as an attribute."""
     language = "".join(tokens[index].info.split()[:1])
     return f'<pre lang="{escape(language)}"><code>{escape(tokens[index].content, quote=False)}</code></pre>\n'
 

@@ -47,6 +47,7 @@ def setting_of(text: str, offset: int) -> Setting:
 
 
 def _letters(text: str) -> str:
+    """A text without its addresses, numbers, spaces and punctuation."""
     return re.sub(r"L?\d+|\W", "", _ADDRESS.sub(" ", text))
 
 
@@ -61,6 +62,7 @@ def _part_at(text: str, offset: int, boundary: re.Pattern[str]) -> str:
 
 
 def _words(text: str) -> set[str]:
+    """The words of a text in lower case, less its addresses."""
     return set(re.findall(r"\w+", _ADDRESS.sub(" ", text).lower()))
 
 

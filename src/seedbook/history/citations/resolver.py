@@ -81,6 +81,7 @@ class Resolver:
             return Unresolved(str(error))
 
     def _history_of(self, document: Path) -> DocumentHistory | None:
+        """A document's history. None if it lies in no work tree."""
         path = real_path(document)
         repository = self._repository_in(path.parent)
         return DocumentHistory(self._documents_of(repository), path) if repository else None

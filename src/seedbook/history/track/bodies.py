@@ -92,6 +92,7 @@ class Body:
 
     @cached_property
     def _sections(self) -> Sequence[tuple[str, tuple[str, ...]]]:
+        """For each line of a file that is not Go, the keys and the headings that it stands under."""
         return sections_of(self.path, self.lines)
 
 

@@ -118,4 +118,5 @@ def _squashes(commit: str, base: str, checkout: Checkout) -> Iterator[str]:
 
 
 def _digests(checkout: Checkout, path: str) -> set[str]:
+    """The digest of each stripped line of a file. There are none if the checkout lacks it."""
     return set(map(digest, file.stripped)) if (file := checkout.file(path)) else set()

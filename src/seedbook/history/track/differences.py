@@ -149,6 +149,7 @@ class _Text:
         return place, place
 
     def _add(self, holder: Followed, place: float, offsets: Sequence[int], keys: Iterable[tuple[Descent, str]]) -> None:
+        """Appends a run of lines of one part to those that are compared."""
         self._starts.append(len(self.keys))
         self._runs.append((holder, place, offsets))
         self.keys += keys

@@ -170,9 +170,11 @@ def _parts_between(above: Followed, below: Followed, file_at: Callable[[str], Ou
 
 
 def _hull(descents: Iterable[Descent]) -> Descent:
+    """The smallest range of the origin's lines that covers these descents. None if none is known."""
     known = [descent for descent in descents if descent]
     return (min(first for first, _ in known), max(last for _, last in known)) if known else None
 
 
 def _numbers(descents: Iterable[Descent]) -> set[int]:
+    """Every line of the origin that these descents cover."""
     return {number for descent in set(descents) if descent for number in range(descent[0], descent[1] + 1)}

@@ -81,6 +81,7 @@ class Merges:
 
 
 def _paths_of(stride: Stride) -> frozenset[str]:
+    """The files that hold a stride's form, before it or after."""
     return stride.before.paths | stride.after.paths
 
 
@@ -135,4 +136,5 @@ def _lasting(own: Sequence[Difference], merged: Sequence[Difference], explained:
 
 
 def _reaches(differences: Sequence[Difference]) -> list[Reach]:
+    """Where these differences fall among the origin's lines."""
     return [reach for each in differences for reach in each.reaches]

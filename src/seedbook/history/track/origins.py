@@ -60,6 +60,7 @@ def borrowed_origin(pinned: PinnedLines, commits: Iterable[str], outlines: Outli
 
 
 def _with_a_filled_line(lines: LineRange, file: Outline) -> LineRange:
+    """The lines, or if all are blank, they and those up to the nearest line that is not."""
     if any(line.strip() for line in file.lines[lines[0] - 1 : lines[1]]):
         return lines
     top, bottom = file.with_blank_lines((lines[0], min(lines[1], len(file.lines))))
@@ -67,11 +68,13 @@ def _with_a_filled_line(lines: LineRange, file: Outline) -> LineRange:
 
 
 def _is_whole_declaration(part: Part) -> bool:
+    """Whether a part is a declaration that starts at the margin, and closes all its brackets."""
     lines = part.body.lines
     return part.body.kind in _DECLARATIONS and not lines[0][:1].isspace() and is_closed("\n".join(lines))
 
 
 def _starts_of(stripped: list[str], file: Outline) -> Iterator[int]:
+    """The number of each line of a file at which these stripped lines stand in a row."""
     lines = [line.strip() for line in file.lines]
     for index, line in enumerate(lines):
         if stripped and line == stripped[0] and lines[index : index + len(stripped)] == stripped:

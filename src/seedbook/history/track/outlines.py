@@ -145,10 +145,12 @@ class Outline:
 
     @cached_property
     def _starts(self) -> list[int]:
+        """The number of each chunk's first line, and then of the line after the last."""
         return list(accumulate((chunk.count("\n") + 2 for chunk in self._chunks), initial=1))
 
     @cached_property
     def _indexes(self) -> dict[str, int]:
+        """The index of each chunk, by its text."""
         return {chunk: index for index, chunk in enumerate(self._chunks)}
 
     @cached_property
@@ -173,6 +175,7 @@ class Outline:
         return parts
 
     def _parsed(self, index: int) -> list[Part]:
+        """Parses the chunk with this index into its parts."""
         chunk, start = self._chunks[index], self._starts[index]
         bodies = go_bodies(chunk) if self.is_go else [(0, Body("file", self.lines, path=self.path))]
         return [Part(self.path, start + offset, body, self.constraint, self.version, chunk) for offset, body in bodies]

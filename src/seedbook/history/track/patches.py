@@ -44,10 +44,12 @@ def patches_of(differences: Iterable[Difference], confirmed: Container[str], lin
 
 
 def _paths_of(share: Share) -> set[str]:
+    """The files in which a commit removed or added the lines of its share."""
     return {line.holder.part.path for each in share.differences for line in (*each.removed, *each.added)}
 
 
 def _signed(difference: Difference) -> Iterator[str]:
+    """A difference's lines as a diff has them, behind `-` and `+`."""
     yield from (f"-{text}" for line in difference.removed for text in line.texts)
     yield from (f"+{text}" for line in difference.added for text in line.texts)
 

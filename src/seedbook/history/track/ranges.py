@@ -42,6 +42,7 @@ class PinnedLines:
 
     @cached_property
     def _stand_in(self) -> SourceFile:
+        """A file that has the stored lines at their numbers, for a commit that the clone lacks."""
         blank = self.lines[0] - len(self.above) - 1
         padding = [*[""] * (blank - 1), DELIMITERS[self.opening].rstrip()] if blank > 0 else []
         return SourceFile(self.path, "\n".join([*padding, *self.above, *self.text, *self.below, ""]))

@@ -50,6 +50,7 @@ class _Returns:
         return {index: self._source.part.first + was for index, was in self._found.items()}
 
     def _take_those_above(self, index: int, was: int) -> None:
+        """Goes upwards from a line that is back, and takes each line above it that is back too."""
         above, was_above = _beside(index, self._new, -1), _beside(was, self._old, -1)
         while above is not None and was_above is not None and self._take(above, was_above):
             above, was_above = _beside(above, self._new, -1), _beside(was_above, self._old, -1)
@@ -76,6 +77,7 @@ class _Returns:
         return True
 
     def _stands(self, was: int) -> bool:
+        """Whether the origin's line with this index still stands unchanged in some part."""
         line = self._source.descents[was], self._old.meanings[was]
         return any(line in zip(each.descents, each.part.body.meanings, strict=True) for each in self._parts)
 

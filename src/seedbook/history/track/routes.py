@@ -69,6 +69,7 @@ class Router:
         return list(routes.values())
 
     def _walk(self, walks: Sequence[Walk]) -> None:
+        """Takes each walk, in place, through the remaining steps up to the tip."""
         walk_to_tip(walks, self.history, self._outlines)
 
     def _start(self, pinned: PinnedLines, origin: Origins) -> Route:

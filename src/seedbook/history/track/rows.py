@@ -100,5 +100,6 @@ def _lines_of(passage: Sequence[Followed], numbers: range) -> Iterator[_Line]:
 
 @lru_cache(maxsize=16384)
 def _fingerprint(meaning: str) -> str:
+    """A short digest of a line's meaning, with its code apart from its comments."""
     code, _, comments = meaning.partition(COMMENT_MARK)
     return fingerprint(code, comments)

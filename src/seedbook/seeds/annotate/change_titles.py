@@ -55,6 +55,7 @@ def _title_by_holders(excerpt: Excerpt, old: _Side, new: _Side, changed: _Change
 
 
 def _labels(side: _Side) -> set[str]:
+    """The labels of all that holds any line on one side of a hunk."""
     return {each.label for some in side.values() for each in some}
 
 

@@ -144,4 +144,5 @@ def _left_open(excerpt: Excerpt, outline: Outline) -> str | None:
 
 
 def _a(noun: str) -> str:
+    """The noun behind “a” or “an”."""
     return f"an {noun}" if noun[0] in "aeiou" else f"a {noun}"

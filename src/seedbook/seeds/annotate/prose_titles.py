@@ -55,10 +55,12 @@ def heading_above(excerpt: Excerpt, line: int) -> list[int]:
 
 
 def _words(line: str) -> str:
+    """A line of prose without its leading marks, markup, addresses and people's handles."""
     return _HANDLE.sub("", _unmarked(_LEADER.sub("", line))).strip()
 
 
 def _unmarked(line: str) -> str:
+    """A line without its addresses and the marks of Markdown."""
     return _URL.sub("", _MARKUP.sub(lambda match: match[match.lastindex] if match.lastindex else "", line))
 
 

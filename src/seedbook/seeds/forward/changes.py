@@ -64,6 +64,7 @@ def changes_in(entries: Sequence[Entry], others: Sequence[Entry]) -> list[Change
 
 
 def _counts_by_seed(entries: Sequence[Entry]) -> Counter[tuple[str, str]]:
+    """How many entries have each key and seed."""
     return Counter((entry.key, entry.seed) for entry in entries)
 
 

@@ -160,4 +160,5 @@ def _is_only_recut(old: Change, new: Change, fresh: Bag) -> bool:
 
 
 def _share(part: float, whole: float) -> float:
+    """A part divided by a whole, or 0 if that is 0."""
     return part / whole if whole else 0.0

@@ -109,6 +109,7 @@ def fates_of(lock: Lock) -> dict[str, Fate]:
 
 
 def _successors_of(entry: Entry) -> list[str]:
+    """The distinct keys of the excerpts that a former one's lines went to."""
     return list(dict.fromkeys(run.successor for run in entry.became))
 
 

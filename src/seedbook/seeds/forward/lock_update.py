@@ -61,6 +61,7 @@ def _key_today(key: str, keys: OccurrenceKeys) -> str:
 
 
 def _by_line(runs: set[Run]) -> tuple[Run, ...]:
+    """The runs in the order of their lines in the former excerpt."""
     return tuple(sorted(runs, key=lambda run: (run.old, run)))
 
 

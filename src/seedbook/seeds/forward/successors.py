@@ -59,6 +59,7 @@ def _hand_on_lines(
 
 
 def _texts_by_hash(arrivals: Sequence[Change], texts: Mapping[str, Sequence[str]]) -> dict[str, str]:
+    """The text of each line of the excerpts that arrived, by its hash."""
     by_hash: dict[str, str] = {}
     for new in arrivals:
         by_hash.update(zip(new.hashes, texts[new.entry.key], strict=True))

@@ -79,6 +79,7 @@ def cuts_of(spans: Iterable[FoundExcerpt], lines: Sequence[str]) -> dict[int, bo
 
 
 def _surroundings(name: str | None, lines: Sequence[str], place: LineRange) -> tuple[str, ...]:
+    """Digests of the lines above a place, of those below it, and of its seed's name if that is given."""
     first, last = place
     before = ["before", *lines[max(0, first - 1 - NEIGHBOURING_LINES) : first - 1]]
     after = ["after", *lines[last : last + NEIGHBOURING_LINES]]

@@ -93,4 +93,5 @@ def _start_of_header(lines: Sequence[str], top: int, clause: int, inside: Contai
 
 
 def _is_header(comments: Sequence[str]) -> bool:
+    """Whether these comments hold a licence, or anything else that stands above a package clause."""
     return any(LICENCE.search(line) or _ABOVE_PACKAGE.match(line) for line in comments)

@@ -35,6 +35,7 @@ class _Form(NamedTuple):
 
 
 def _lines(pattern: str) -> re.Pattern[str]:
+    """Compiles a pattern for whole lines, which may have spaces at their ends."""
     return re.compile(pattern.replace("$", r"[ \t]*$"), re.MULTILINE)
 
 

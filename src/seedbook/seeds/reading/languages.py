@@ -53,6 +53,7 @@ def language_of_path(path: str) -> str | None:
 
 
 def _rank(name: str) -> tuple[float, str]:
+    """What orders Pygments' lexers for one file name: their priority, then their name."""
     lexer = find_lexer_class_by_name(name)
     return lexer.priority, lexer.__name__
 

@@ -132,6 +132,7 @@ def _conflicts(before: Paragraph, after: Paragraph, at_start: bool) -> list[str]
 
 
 def _blank_lines(before: Paragraph, after: Paragraph) -> int:
+    """How many blank lines stand between two paragraphs."""
     return after.start - before.start - len(before.lines)
 
 

@@ -40,6 +40,7 @@ _LOOKALIKES = (
 
 
 def _scopes(sides: Sides, level: int) -> tuple[Scope, Scope]:
+    """What sort of block each side of a gap seems to stand in, at this level of indentation."""
     opener = _opener_of(sides.above, level)
     opened = _scope_opened_by(opener) if opener else None
     return opened or _scope_of(sides.above, level), _scope_of(sides.below, level)
@@ -61,6 +62,7 @@ def nesting_conflicts(sides: Sides, level: int) -> Iterator[str]:
 
 
 def _fields(lines: Sequence[Line], level: int) -> set[str]:
+    """The names of the fields at this level, up to the end of their block."""
     inside = lines[: _outer(lines, level)]
     return {line.code.split()[0] for line in inside if line.kind is Kind.FIELD and line.indent == level} - {"_"}
 
@@ -161,6 +163,7 @@ def _lifetimes(body: Sides, level: int, used: set[str], ends: bool) -> Iterator[
 
 
 def _defined(line: Line, level: int) -> set[str]:
+    """The variables that a line declares, if it stands at this level."""
     if line.indent == level and line.kind is Kind.DEFINITION:
         return set(_LOCAL.findall(line.code.partition(":=")[0]))
     return set(line.code.split()[1:2]) - {"("} if line.indent == level and line.kind is Kind.VARIABLE else set()

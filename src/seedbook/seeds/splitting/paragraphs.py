@@ -193,6 +193,7 @@ def _indent_width(lines: Sequence[str]) -> int:
 
 
 def _spaces(line: str) -> int:
+    """How many spaces a line starts with."""
     return len(line) - len(line.lstrip(" "))
 
 
@@ -236,6 +237,7 @@ def _cost(option: _Option) -> float:
 
 
 def _read(medium: Medium, lines: Sequence[str]) -> _Option:
+    """A paragraph as read from inside this medium: how unlikely that is, and what it ends in."""
     if medium is Medium.PROSE:
         return _Option(0.2 + sum(map(_cost_as_prose, lines)), medium, medium, [CARRIED] * len(lines), None)
     reading = read_as(Opening[medium.name], lines)

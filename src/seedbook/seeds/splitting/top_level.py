@@ -46,6 +46,7 @@ def starts_declaration(paragraph: Paragraph) -> bool:
 
 
 def _ends_declaration(paragraph: Paragraph) -> bool:
+    """Whether a paragraph ends with code at the margin that opens no block."""
     last = paragraph.lines[-1]
     return paragraph.closing is Medium.CODE and not last.indent and bool(last.code) and not opens(last)
 
@@ -124,6 +125,7 @@ def _names(earlier: Line | None, later: Line, sides: Sides) -> Iterator[str]:
 
 
 def _nearest(lines: Sequence[Line]) -> int | None:
+    """The index of the first line that starts code at the top level, if any does."""
     for index, line in enumerate(lines):
         if line.indent == 0 and line.code and line.kind not in CLOSERS and not line.carried:
             return index

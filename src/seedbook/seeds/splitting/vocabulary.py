@@ -44,9 +44,11 @@ class Vocabulary:
         self._background = self._shared_by_distant_paragraphs()
 
     def _among(self, paragraphs: Iterable[int]) -> set[str]:
+        """All words of the paragraphs with these indexes."""
         return set().union(*(self._words[index] for index in paragraphs))
 
     def _weigh(self, words: set[str]) -> float:
+        """The sum of these words' weights."""
         # An exact sum, so that the order of a set changes nothing.
         return math.fsum(map(self._weights.__getitem__, words))
 
@@ -76,6 +78,7 @@ def _weight(word: str, elsewhere: int, other_stretches: int) -> float:
 
 
 def _damped(weight: float) -> float:
+    """A weight on a logarithmic scale, so that no one measure drowns the others."""
     return math.log1p(3 * weight)
 
 

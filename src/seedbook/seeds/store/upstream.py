@@ -106,16 +106,19 @@ def write_upstream(folder: Path, upstream: Upstream, searched: Searched) -> bool
 
 
 def _is_ours(name: str, *, with_excerpts: bool = True) -> bool:
+    """Whether seedbook writes a file of this name in the folder."""
     is_excerpt = with_excerpts and _EXCERPT_FILE.fullmatch(name)
     return name in (_VERSION_FILE, _STAMPS_FILE) or bool(is_excerpt or upstream_v1.STAMP_FILE.fullmatch(name))
 
 
 def _texts(folder: Path, *, with_excerpts: bool = True) -> dict[str, str]:
+    """The text of each of seedbook's files in the folder, by its name."""
     paths = sorted(folder.iterdir()) if os.path.lexists(folder) else []
     return {path.name: _text_of(path) or "" for path in paths if _is_ours(path.name, with_excerpts=with_excerpts)}
 
 
 def _text_of(path: Path) -> str | None:
+    """A file's stripped text, or None if there is no such file."""
     return path.read_text("utf-8-sig", "replace").strip() if os.path.lexists(path) else None
 
 
@@ -147,6 +150,7 @@ def _records(lines: Iterable[str]) -> dict[str, list[str]]:
 
 
 def _stamps(lines: Iterable[str]) -> _Stamps:
+    """The stamps on these lines, by the digest of each verdict that they cover."""
     stamps = defaultdict(set)
     for stamp, covers in (msgspec.json.decode(line, type=_StampLine) for line in lines):
         for each in covers.split():
@@ -209,6 +213,7 @@ def _file_text(name: str, tracked: UpstreamRecord, earlier: str, covered: dict[S
 
 
 def _stamp_line(stamp: Stamp, digests: Iterable[str]) -> str:
+    """The line that stores a stamp, with the digests of the verdicts that it covers."""
     return f"stamp {_json(_StampLine(stamp, ' '.join(sorted(digests))))}"
 
 
@@ -217,5 +222,6 @@ def _json(value: object) -> str:
 
 
 def _damaged(path: Path) -> SeedbookError:
+    """The error that names a damaged file of the folder, and says how to restore it."""
     remedy = f"restore it from git, or delete {path.parent.name}/ and run `seedbook sync`"
     return SeedbookError(describe(path, f"is damaged (it is not as any sync left it): {remedy}"))

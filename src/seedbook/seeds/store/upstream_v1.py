@@ -65,4 +65,5 @@ def read_excerpt(name: str, lines: Iterable[str], stamps: Stamps) -> UpstreamRec
 
 
 def _noon_of(date: str) -> int:
+    """The time in seconds of noon, in UTC, on a date."""
     return int(datetime.fromisoformat(f"{date}T12:00Z").timestamp())

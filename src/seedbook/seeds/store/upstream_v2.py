@@ -34,6 +34,7 @@ class _Passage:
     text: tuple[str, ...]
 
     def holds(self, stretch: _Stretch) -> bool:
+        """Whether this stored text has the start of a stretch's present lines."""
         return stretch.path == self.path and self.start <= stretch.new[0] < self.start + len(self.text)
 
 
@@ -93,6 +94,7 @@ def _rows(passage: _Passage, stretches: Sequence[_Stretch]) -> Iterator[Row]:
 
 
 def _step(edit: _Edit, old: _Trail) -> Step:
+    """The step that stands for one edit which version 2 stored."""
     reaches = tuple(patch.reach for patch in edit.patches)
     near = _declarations_at(reaches, old)
     return Step(edit.commit, (Change(edit.commit, reaches, near, edit.patches),))

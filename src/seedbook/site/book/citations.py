@@ -137,6 +137,7 @@ class Citations:
         return citation
 
     def _forwarded(self, link: BookLink, fate: Fate | None, lines: LineRange | None) -> Citation:
+        """What a link to the book cites today, after its lines have followed their excerpt's fate."""
         status, key, numbers = forwarded(fate, lines)
         return Citation(status, link, fate, key, self._by_key[key] if key else None, numbers)
 

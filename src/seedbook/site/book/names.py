@@ -146,6 +146,7 @@ class Names:
                 yield NameLink(line, start, start + len(name.name), to, declared, name.signature, name.doc)
 
     def _declaration(self, place: tuple[str, int], user: Excerpt, origin: Origin) -> ExcerptLine | Origin:
+        """Where a name's link leads: the line of an excerpt that holds its declaration, or else its origin."""
         path, line = place
         return next(
             iter(self._excerpts_holding(place, user, origin)), Origin(path, (line, line), origin.commit, origin.repo)
@@ -217,6 +218,7 @@ def _imports_in(annotated: AnnotatedExcerpt) -> Iterator[NameLink]:
 
 
 def _declared(excerpts: Sequence[AnnotatedExcerpt]) -> Mapping[str, Sequence[tuple[AnnotatedExcerpt, Declaration]]]:
+    """By name, each declaration in these excerpts, with its excerpt."""
     declared = defaultdict(list)
     for each in excerpts:
         for declaration in each.outline.declarations:
@@ -225,6 +227,7 @@ def _declared(excerpts: Sequence[AnnotatedExcerpt]) -> Mapping[str, Sequence[tup
 
 
 def _packages(excerpts: Sequence[AnnotatedExcerpt], uses: PackageUses) -> Mapping[str, Sequence[NameUse]]:
+    """By import path, the first use of that package in each excerpt."""
     packages = defaultdict(list)
     for each in excerpts:
         for path, line in uses.first_lines(each).items():

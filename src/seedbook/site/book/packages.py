@@ -48,6 +48,7 @@ class PackageUses:
         return any(not self._path_behind(qualifier, annotated) for _, qualifier in _unexplained_qualifiers(annotated))
 
     def _path_behind(self, qualifier: str, annotated: AnnotatedExcerpt) -> str | None:
+        """The import path that a qualifier stands for, by its file's imports or else as a standard package."""
         if path := self._paths_by_file.get(_file_of(annotated), {}).get(qualifier):
             return path
         if qualifier in self._not_standard[annotated.excerpt.seed]:

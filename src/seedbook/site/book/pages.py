@@ -167,6 +167,7 @@ def _anchors_of(html: str) -> str:
 
 
 def _with_attributes(tag: str, attributes: Mapping[str, str]) -> str:
+    """An opening tag with these attributes, in place of any that have their names."""
     kept = _ATTRIBUTE.sub(lambda old: "" if old[1] in attributes else old[0], tag.removesuffix(">"))
     return kept + "".join(f' {name}="{escape(value)}"' for name, value in attributes.items()) + ">"
 
@@ -217,4 +218,5 @@ def _end_of_title(html: str) -> int:
 
 
 def _text(html: str) -> str:
+    """The words of a heading's HTML, without its tags and its permalink."""
     return str(Markup(_NOT_THE_HEADING.sub("", html)).striptags())

@@ -110,6 +110,7 @@ class Review:
 
     @cached_property
     def _by_identity(self) -> dict[object, DistinctCitation]:
+        """The page's citations, with one for all links to the same lines."""
         links: dict[object, list[PageCitation]] = defaultdict(list)
         for cited in self.counted:
             links[_identity(cited)].append(cited)

@@ -52,6 +52,7 @@ def write_folder(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:
 
 # These run for every page of every build, where making Path objects would cost as much as the I/O.
 def _holds(path: str, content: bytes) -> bool:
+    """Whether a file exists, and has just this content."""
     try:
         with open(path, "rb", buffering=0) as stream:  # noqa: PTH123
             return stream.readall() == content

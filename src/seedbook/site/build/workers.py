@@ -58,6 +58,7 @@ def _forked(work: Callable[[Item], Result], batches: Sequence[Sequence[Item]]) -
 
 
 def _start_worker(job: Callable[[int], bool]) -> None:
+    """Readies a forked process to run this job, and to end with its parent."""
     global _job
     _job = job
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # an interrupt is the parent's to handle
@@ -66,6 +67,7 @@ def _start_worker(job: Callable[[int], bool]) -> None:
 
 
 def _end_with_parent() -> None:
+    """Waits until the parent process has gone, and then ends this one."""
     parent = multiprocessing.parent_process()
     assert parent
     parent.join()
@@ -73,4 +75,5 @@ def _end_with_parent() -> None:
 
 
 def _do_job(number: int) -> bool:
+    """In a worker, does the batch with this number. False if its results could not all be written."""
     return _job(number)

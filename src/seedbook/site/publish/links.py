@@ -208,6 +208,7 @@ class Linker:
         return f"#{quote(link.fragment)}"
 
     def _in_docs(self, target: Path) -> str | None:
+        """The URL of a file under docs/ that the site publishes. None for any other."""
         is_in_docs = target.is_relative_to(self._docs_dir)
         return self._url_in_docs(target.relative_to(self._docs_dir).as_posix()) if is_in_docs else None
 
@@ -223,6 +224,7 @@ class Linker:
         return None
 
     def _publish(self, file: Path, source: str) -> str:
+        """Records that a file is to be published at this path, and returns the path as a URL."""
         self.files[source] = file
         return quote(source)
 
@@ -239,6 +241,7 @@ class Linker:
         return urljoin(own_page, link.written) if own_page else None
 
     def _forge_of(self, page: DocPage) -> DocumentsForge:
+        """The forge of the repository that holds a document."""
         top = self._project.folder_of(page).repository
         if top not in self._forges:
             self._forges[top] = find_forge(top, self._project, self._repo_url, self.problems)

@@ -163,5 +163,6 @@ def _tokens_html(line: TokenLine) -> str:
 
 
 def _diff_line(line: str) -> str:
+    """A line of a diff as HTML, coloured by its sign."""
     kind = {"+": "sb-plus", "-": "sb-minus", "@": "c"}.get(line[:1])
     return f'<span class="{kind}">{as_text(line)}</span>' if kind else as_text(line)

@@ -62,6 +62,7 @@ class Chapters:
         return bisect_right(self._parts[here.seed.seed.name], here.place, key=lambda places: places.start)
 
     def _url_in_seed(self, here: Occurrence) -> str:
+        """The URL of an occurrence on its seed's page."""
         return f"{self._urls.seed(here.seed.seed.name, self._part_of(here))}#{_anchor(here)}"
 
     def _url_of_line(self, here: Occurrence, line: int) -> str:
@@ -150,9 +151,11 @@ def _parts(seed: AnnotatedSeed) -> list[range]:
 
 
 def _seed_description(seed: AnnotatedSeed) -> str:
+    """A seed's description for search engines and chats: its introduction, or its first titles."""
     titles = "; ".join(each.title for each in seed.excerpts[:4])
     return _brief(note_text(seed.seed.introduction) or f"{counted(len(seed.excerpts), 'excerpt')}: {titles}")
 
 
 def _brief(text: str) -> str:
+    """A text, cut at a word if it is too long for a description."""
     return text.strip() if len(text) <= _DESCRIPTION_WIDTH else shorten(text, _DESCRIPTION_WIDTH, placeholder="…")

@@ -62,6 +62,7 @@ def folds_around(
 
 
 def _line_html(line: FileLine, links: Sequence[Span], *, in_diff: bool) -> str:
+    """One line of an excerpt or of its context as HTML, with its number and its links."""
     if in_diff:  # whose offsets count the sign
         links = [link._replace(start=link.start - 1, end=link.end - 1) for link in links]
     name = "data-number" if line.line else "data-context"

@@ -145,6 +145,7 @@ def _signed_lines(rows: Sequence[_Row]) -> list[str]:
 
 
 def _patch_block(rows: Sequence[_Row], html: Sequence[str]) -> Markup:
+    """These rows' HTML as one block of code. It is empty if there are no rows."""
     if not rows:
         return Markup()
     shared = shared_indent(row.text for row in rows)
@@ -239,4 +240,5 @@ def _word_marks(old: str, new: str) -> tuple[list[Span], list[Span]]:
 
 
 def _span(tag: str, start: int, end: int) -> Span:
+    """A mark that puts this tag around some columns."""
     return Span(start, end, f"<{tag}>", f"</{tag}>")

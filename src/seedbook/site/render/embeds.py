@@ -55,10 +55,12 @@ def additions_to(review: Review, book: Book, address: str) -> Additions:
 
 
 def _urls_from(address: str, book: Book) -> Urls:
+    """The book's URLs, relative to the page at this address."""
     return Urls(book.project.directory_urls, posixpath.relpath(f"/{BOOK}", f"/{posixpath.dirname(address)}") + "/")
 
 
 def _with_spacing_kept(html: str) -> str:
+    """HTML whose tabs and repeated spaces are entities, which Markdown leaves alone."""
     return _SPACING.sub(lambda character: f"&#{ord(character[0])};", str(html))
 
 

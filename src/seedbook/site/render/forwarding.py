@@ -52,6 +52,7 @@ def mark_table_html(book: Book, key: str, *, is_main: bool) -> Markup:
 
 
 def _folder_of(book: Book, key: str) -> str:
+    """The folder of the page for the occurrence with this key, whether that is present or former."""
     if here := book.by_key.get(key):
         return excerpt_folder(here.excerpt.id, here.copy)
     return f"{'o' if book.fates[key].entry.at else 'e'}/{key}/"

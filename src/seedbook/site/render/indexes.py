@@ -32,6 +32,7 @@ _DESCRIPTIONS = {
 
 
 def _parts(items: Sequence[Item], size: int) -> list[Sequence[Item]]:
+    """The items in parts of this size. There is always at least one part."""
     return [items[start : start + size] for start in range(0, len(items), size)] or [()]
 
 
@@ -41,6 +42,7 @@ def shelf(book: Book, urls: Urls) -> str:
 
 
 def _cards(seeds: Sequence[AnnotatedSeed], book: Book, urls: Urls, total: int = 0) -> str:
+    """The HTML of a card for each of these seeds."""
     folder = os.path.relpath(book.project.seeds_dir, book.project.root)
     return str(render_template("shelf.html", book=book, seeds=seeds, total=total, folder=folder, urls=urls))
 
@@ -76,6 +78,7 @@ def _index_page(index: str, part: int, labels: Sequence[str], listing: Callable[
 
 
 def _entries(parts: Sequence[Sequence[str]], entry: Entry, names: Names, part: int, urls: Urls) -> str:
+    """One part of an index as HTML, where `entry` renders each name."""
     entries = "".join(entry(name, names, urls) for name in parts[part - 1])
     return f'<dl class="sb-index">{entries}</dl>' if entries else "<p>There are none so far.</p>"
 
@@ -97,12 +100,14 @@ def _symbol(name: str, names: Names, urls: Urls) -> str:
 
 
 def _sort_of(declaration: Declaration) -> str:
+    """What sort of thing a declaration is, in words."""
     if declaration.keyword in ("method", "interface method") and declaration.owner:
         return f"method of {declaration.owner}"
     return "const or var" if declaration.keyword == "value" else declaration.keyword
 
 
 def _package(path: str, names: Names, urls: Urls) -> str:
+    """The HTML of one import path in the index of packages, with the excerpts that use it."""
     url, code = documentation_url(path), f"<code>{escape(path)}</code>"
     name = link(url, code) if url else code
     return f"<div><dt>{name}</dt><dd>{_links(names.packages[path], urls, f'import:{path}')}</dd></div>"

@@ -40,4 +40,5 @@ def short_address(url: str, book: Book) -> Markup:
 
 
 def _wrappable(path: str) -> Markup:
+    """A path as HTML that may wrap after each slash."""
     return Markup("/<wbr>").join(path.split("/"))

@@ -88,6 +88,7 @@ def _matching_lines(here: Occurrence) -> Sequence[Use]:
 
 
 def _section_of(here: Occurrence, use: Use) -> str:
+    """Which section of an overview a matching line is in: generated code, tests, or the rest."""
     if here.annotated.kind == "generated code":
         return _GENERATED
     return _TESTS if is_test(here.excerpt, here.annotated.kind, use.holders) else _OWN_CODE

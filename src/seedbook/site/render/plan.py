@@ -57,6 +57,7 @@ def _additions(review: Review, book: Book) -> bytes:
 
 
 def _rendered(render: Callable[[], Page]) -> bytes:
+    """Renders a page, and returns the bytes of its file."""
     return page_file(render())
 
 

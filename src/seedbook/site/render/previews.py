@@ -39,6 +39,7 @@ def preview_html(link: PageCitation, review: Review, book: Book, urls: Urls) -> 
 
 
 def _line_html(line: FileLine, citation: Citation) -> str:
+    """One line of a preview as HTML, marked if it is cited."""
     attributes = f" data-number={line.number}" if line.number else ""
     if line.line in citation.numbers:
         attributes += " data-previewed"

@@ -20,6 +20,7 @@ class _WithoutLayout(Extension):
     """Drops the line breaks and indentation that are only there for a template's reader."""
 
     def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
+        """A template's source on one line, without the spaces between its tags."""
         return re.sub(r"\n\s*", " ", re.sub(r"(?:(?<=>)|(?<=[%#]\}))\n\s*(?=<|\{[%#])", "", source.strip()))
 
 

@@ -40,6 +40,7 @@ def wrappable(title: str) -> Markup:
 
 
 def _wrappable_word(word: re.Match[str]) -> str:
+    """A word as HTML that may wrap between its names, and inside a long name between its words."""
     names = _AFTER_A_NAME.split(word[0])
     return "<wbr>".join(
         f"<span class=sb-name>{_BEFORE_A_WORD.sub('<wbr>', name)}</span>" if len(name) >= _LONG_NAME else name

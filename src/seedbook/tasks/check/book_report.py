@@ -39,6 +39,7 @@ def upstream_report(survey: Survey, *, fix: bool) -> Iterator[str]:
 
 
 def _link_line(finding: SiteFinding) -> str:
+    """The line that gives a link's place and status, and its new address if it has moved."""
     line = f"{finding.file}:{finding.link.line}: {finding.citation.status} {finding.link.written}"
     return f"{line} -> {finding.new_url}" if finding.new_url else line
 
@@ -56,6 +57,7 @@ def _upstream_part(finding: SiteFinding) -> str:
 
 
 def _advice_on_broken(findings: Sequence[SiteFinding]) -> Iterator[str]:
+    """What to do about links that `--fix` cannot mend, if there are any."""
     if any(each.citation.is_broken and not each.new_url for each in findings):
         yield _CITE_ANEW
 
@@ -73,6 +75,7 @@ def _closing_line(findings: Sequence[SiteFinding], *, fix: bool) -> str:
 
 
 def _by_status(findings: Sequence[SiteFinding]) -> str:
+    """How many links have each status, as in `2 ok, 1 moved`."""
     counts = Counter[str](each.citation.status for each in findings)
     return ", ".join(f"{counts[status]} {status}" for status in _LINK_STATUSES if counts[status])
 

@@ -133,5 +133,6 @@ class CitingDocument:
 
 
 def _to_lines_of_files(links: Iterable[Link]) -> dict[Link, FileLink]:
+    """The links that lead to lines of a repository's file, each with what it says of that file."""
     parsed = ((link, parse_file_link(link.address)) for link in links if not link.is_to_the_book)
     return {link: file_link for link, file_link in parsed if file_link and file_link.lines}

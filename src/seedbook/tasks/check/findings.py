@@ -125,6 +125,7 @@ def tally(findings: Iterable[Finding]) -> str:
 
 
 def _hashes(commits: Sequence[Commit]) -> str:
+    """The short hashes of the first few commits."""
     hashes = " ".join(each.hash[:10] for each in commits[:_MOST_HASHES])
     return f"{hashes} …" if len(commits) > _MOST_HASHES else hashes
 

@@ -85,6 +85,7 @@ def _has_own_edits(verdict: Verdict, change: Change) -> bool:
 
 
 def _verdict_at(commit: str | None, target: Target) -> Verdict:
+    """What had become of a link's lines by a commit."""
     assert commit
     place = place_of(target)
     return judge_places([place], target.checkout.at(commit))[place].verdict

@@ -71,4 +71,5 @@ def _entry_form(checked: Checked) -> tuple[str, str]:
 
 
 def _quoted(remark: str) -> str:
+    """A remark as a string of YAML. It is empty if there is no remark."""
     return "'" + remark.replace("'", "''") + "'" if remark else ""

@@ -93,6 +93,7 @@ class ChangeCheck:
         return target.written_in is not None and target.written_in in self._changes[target.checkout].commits
 
     def _was_written(self, finding: CodeFinding) -> bool:
+        """Whether any of the changes put this link into its document."""
         history = self._documents[finding.file].history
         return history is not None and any(each.wrote(finding.file_link, history) for each in self._changes.values())
 

@@ -125,6 +125,7 @@ def closing_line(report: Report) -> str:
 
 
 def _is_noteworthy(finding: CodeFinding) -> bool:
+    """Whether the report gives a link a line of its own, and does not only count it."""
     if finding.fails:
         return True
     if finding.state == "checked":

@@ -121,6 +121,7 @@ class CitedPicker:
         return pick._replace(resolved=_resolution(link, target, pick), seed=seed_name_for(link.page))
 
     def _leads_into_shallow_clone(self, link: CitingLink) -> bool:
+        """Whether a link's repository is one of the checkouts that are shallow."""
         shallow = [each for each in self._checkouts if each.repository.is_shallow]
         if not shallow:
             return False

@@ -50,6 +50,7 @@ class DeclarationFinder:
         return [file for file in self._files_with_words(self._last_parts) if is_possible(file.text)]
 
     def _files_with_words(self, words: Iterable[str]) -> Iterator[SourceFile]:
+        """The Go files that hold any of these whole words."""
         checkout = self._checkout
         return own_files(checkout, checkout.repository.paths_holding(checkout.commit, words, as_words=True))
 

@@ -141,6 +141,7 @@ class Picker:
         return pick
 
     def _linked(self, link: FileLink, written: str) -> Pick:
+        """The code that a link to a forge names. Raises SeedbookError if the checkout cannot tell."""
         target = Resolver([self.checkout]).resolve(link)
         if isinstance(target, Target):
             return self.for_link(target, link)
@@ -213,4 +214,5 @@ def _as_name(what: str) -> str | None:
 
 
 def _suggestion(near: Sequence[str]) -> str:
+    """The end of a message that offers a few like names. It is empty if there are none."""
     return f"; did you mean {' or '.join(near[:4])}?" if near else ""

@@ -108,6 +108,7 @@ class SeedFile:
         return replace(seed, excerpts=tuple(replace(each, notes=(), matched=()) for each in seed.excerpts))
 
     def _other_shape(self) -> SeedbookError:
+        """The error for a seed of another shape than what is to be appended."""
         return SeedbookError(describe(self.path, f"holds something else than {_SHAPES[self._shape]}; give a new name"))
 
 

@@ -34,5 +34,6 @@ def note_whole_files(pages: Iterable[DocPage], checkout: Checkout, problems: Pro
 
 
 def _is_text(target: Target) -> bool:
+    """Whether the file that a link names exists, and is text other than an image."""
     file = target.checkout.at(target.commit).file(target.path)
     return bool(file and file.text) and not target.path.endswith(".svg")

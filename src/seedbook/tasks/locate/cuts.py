@@ -72,6 +72,7 @@ class Recutter:
         return blocks
 
     def _text(self, first: Block, last: Block) -> Sequence[str]:
+        """The seed's lines from one block to another, both included."""
         return self._seed.lines[first.first - 1 : last.last]
 
     def _earliest(self, blocks: Sequence[Block]) -> list[int]:
@@ -114,6 +115,7 @@ class Recutter:
         return False
 
     def _evidence(self, block: Block) -> float:
+        """What it costs to leave a block in an excerpt that is not found: more, the more telling and rare it is."""
         text = self._text(block, block)
         matches = len(self._index.find(text, limit=MOST_MATCHES))
         told = FOUND_WORD * telling_word_count(text) + FOUND_DECLARATION * is_whole_declaration(text)

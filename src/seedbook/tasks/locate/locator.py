@@ -109,6 +109,7 @@ class Locator:
                 yield record
 
     def _sees_all(self, excerpt: Excerpt) -> bool:
+        """Whether any match at the commit that an excerpt names is at the checkout's own."""
         return all(match.commit == self._checkout.commit for match in self._search.at_its_commit(excerpt))
 
     def _recut(self, source: Source, seed: Seed, index: LineIndex, problems: Problems) -> Seed:
@@ -151,6 +152,7 @@ class Locator:
 
 
 def _report_other_origin(source: Source, excerpt: Excerpt, matches: Sequence[Match], problems: Problems) -> None:
+    """Warns if the checkout has an excerpt only elsewhere than its seed or notes say."""
     if (claim := stated_origin(excerpt)) and matches and not agreeing(matches, excerpt):
         who = "the notes give" if excerpt.origin_from == "notes" else "the seed gives"
         found = place_name(matches[0].origin) + (f" and {len(matches) - 1} more" if len(matches) > 1 else "")
@@ -182,5 +184,6 @@ def _with_footprints(located: Records, seeds: Sequence[Seed], replaced: Containe
 
 
 def _changed_cuts(before: Seed, after: Seed) -> list[tuple[int, bool]]:
+    """Each line before which only one of two seeds is cut, and whether that is the later one."""
     were, are = ({excerpt.seed_lines[0] for excerpt in seed.excerpts} for seed in (before, after))
     return [(line, line in are) for line in sorted(were ^ are)]

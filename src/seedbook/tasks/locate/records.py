@@ -116,6 +116,7 @@ def _is_better(pick: Match, earlier: Located) -> bool:
 
 
 def _place(located: Located) -> object:
+    """What tells a record's place from any other: its commit, path and lines."""
     return located.commit, located.path, located.lines
 
 

@@ -77,11 +77,13 @@ class PublicHistory:
         return self._default_tip is None or self._repository.merge_base(commit, self._default_tip) == commit
 
     def _unpushed_up_to(self, commit: str) -> dict[str, list[str]]:
+        """The parents of each commit up to this one that the counted remotes lack."""
         if commit not in self._unpushed:
             self._unpushed[commit] = self._repository.unpushed(commit, *self._remotes)
         return self._unpushed[commit]
 
     def _note_unpushed(self, commit: str, problems: Problems) -> None:
+        """Adds a notice of how many unpushed commits are left out, if any are."""
         if unpushed := self._unpushed_up_to(commit):
             remotes = " or ".join(self._remotes) or "a remote"
             cause = f"left out {counted(len(unpushed), 'commit')} not yet pushed to {remotes}"

@@ -72,6 +72,7 @@ class TextSearch:
         return index
 
     def _lines(self) -> Iterator[str]:
+        """Every line of the excerpts that their files would have."""
         return (line for excerpt in self._excerpts for _, line in excerpt.in_file())
 
     def _last_seen(self, index: LineIndex) -> list[LastSeen]:
@@ -91,6 +92,7 @@ class TextSearch:
         return [found[each] for each in wanted if each in found]
 
     def _named_commit(self, excerpt: Excerpt) -> str | None:
+        """The commit at which an excerpt's seed or notes say that it stands, by a hash or a tag."""
         claim, repository = stated_origin(excerpt), self._checkout.repository
         if claim and claim.commit:
             return repository.commit_at(claim.commit + "^" * is_removal(excerpt))
@@ -121,6 +123,7 @@ def agreeing(matches: Sequence[Match], excerpt: Excerpt) -> list[Match]:
 
 
 def _searched_text(excerpt: Excerpt) -> SearchedText:
+    """An excerpt's lines as its file would have them, in the form that the search compares."""
     return SearchedText(tuple(canonical(line) for _, line in excerpt.in_file()))
 
 

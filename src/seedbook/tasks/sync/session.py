@@ -144,6 +144,7 @@ class SyncSession:
         return has_changed
 
     def _record(self, excerpt: Excerpt) -> Located | None:
+        """The lock's record of where an excerpt is from, if it has one."""
         return record_of(excerpt, self.lock.located.get(excerpt.id, ()))
 
     def _keyed(self, excerpts: Iterable[Excerpt]) -> Iterator[tuple[OriginKey, Excerpt, Located]]:
@@ -214,6 +215,7 @@ class SyncSession:
             self._problems.notices.append(f"{error}. {_WITH_GO}")
 
     def _note_missing_history(self, keys: Iterable[OriginKey], repository: Repository) -> None:
+        """Adds a notice if the clone lacks some history of these excerpts, with the remedy."""
         if partial := [key for key in keys if not self.upstream[key].trail.has_all_commits]:
             remedy = "run `git fetch --unshallow`" if repository.is_shallow else "pull, or fetch their commits"
             lack = f"lacks the history of {counted(len(partial), 'excerpt')}"
@@ -241,11 +243,13 @@ def _read_origins(
 def _result(
     excerpt: Excerpt, key: OriginKey, pinned: PinnedLines, trail: Trail, stamp: Stamp | None, checkout: Checkout
 ) -> Result:
+    """What `sync` and `drift` report of an excerpt: its text as cited, and its verdict."""
     text = text_of(pinned, checkout)
     return Result(excerpt, key, text, trail.verdict(key.origin, stamp.commit if stamp else None))
 
 
 def _names_a_commit(excerpt: Excerpt) -> bool:
+    """Whether an excerpt's seed or notes state its commit."""
     claim = stated_origin(excerpt)
     return bool(claim and claim.commit)
 

@@ -78,4 +78,5 @@ def upstream_of(
 
 
 def _count_unlocated(excerpts: Sequence[Excerpt], lock: Lock) -> int:
+    """How many of these excerpts have no origin in the lock."""
     return sum(1 for each in excerpts if not record_of(each, lock.located.get(each.id, ())))

@@ -64,6 +64,7 @@ def prose_end(lines: Sequence[str], start: int) -> int:
 
 
 def _is_bullet(line: str) -> bool:
+    """Whether a line is an item of a list in prose, and no removed line of code."""
     return line.startswith("- ") and not _CODE.search(line[2:])
 
 

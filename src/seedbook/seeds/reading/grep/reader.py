@@ -164,7 +164,7 @@ def _grouped(hits: Sequence[Hit], rows: Sequence[Row], has_context: bool) -> _Hu
 
 
 def _most_remarks(hits: Sequence[Hit], remarks: Sequence[Hit]) -> float:
-    """The share of remarks that may stand among these hits: the more, the surer it is that they are hits."""
+    """How many remarks to allow for each hit: more where paths and numbers make it sure that these are hits."""
     are_in_sources = all(label and language_of_path(label) for label in {hit.label for hit in hits})
     if not are_in_sources or any(_MARKED.match(remark.text) for remark in remarks):
         return _MOST_REMARKS

@@ -53,4 +53,5 @@ def _event(place: int, line: str) -> _Event | None:
 
 
 def _bytes(field: Mapping[str, str]) -> bytes:
+    """The bytes of a field of ripgrep's, which gives them as text or in Base64."""
     return field["text"].encode() if "text" in field else base64.b64decode(field["bytes"])

@@ -62,6 +62,7 @@ def settling_line(seed: Quotable, line: int, cut: bool) -> str:
 
 
 def _as_yaml(parts: Sequence[str]) -> str:
+    """A quote's lines as one string of YAML, in double quotes."""
     return yaml.safe_dump("\n".join(parts), default_style='"', allow_unicode=True, width=sys.maxsize).rstrip()
 
 

@@ -154,6 +154,7 @@ def _unheaded_quotes(introduction: Sequence[Element], title: Element | None, *, 
 
 
 def _quote(document: MarkdownFile, block: Element) -> Quote:
+    """The lines of a block quote as a quote of code, which knows its line in the notes."""
     lines = [line.partition(">")[2] for line in document.lines[block.start : block.stop]]
     blank_lines_above = next((index for index, line in enumerate(lines) if line.strip()), 0)
     return Quote.of(lines, block.start + blank_lines_above + 1)
@@ -227,10 +228,12 @@ def _rule(item: yaml.Node, name: str) -> CutRule:
 
 
 def _text(node: yaml.Node, otherwise: str) -> str:
+    """A YAML value as text. Raises BrokenFrontMatter with the cause `otherwise` if it is a list or a mapping."""
     if not isinstance(node, yaml.ScalarNode):
         raise BrokenFrontMatter(otherwise, _line(node))
     return encodable(node.value)
 
 
 def _line(node: yaml.Node) -> int:
+    """The number of the line on which a YAML node starts."""
     return int(node.start_mark.line) + 1

@@ -218,6 +218,7 @@ def _settings(page: RenderedPage) -> Mapping[str, object]:
 
 
 def _boost(page: RenderedPage) -> float:
+    """How much a page's front matter raises it among the results. It is 1 by default."""
     boost = _settings(page).get("boost")
     return boost if isinstance(boost, int | float) else 1
 
@@ -235,6 +236,7 @@ def _colours(line: TokenLine) -> str:
 
 
 def _width(text: str) -> int:
+    """A text's length as JavaScript counts it, in UTF-16 units."""
     return len(text) if text.isascii() else len(normal(text).encode("utf-16-le", "replace")) // 2
 
 
@@ -244,6 +246,7 @@ def _origin_facts(origin: Origin) -> Iterable[str]:
 
 
 def _anchor(note: Note) -> str:
+    """The anchor of the lines that a note is about. It is empty for a note on all of them."""
     return line_fragment(note.lines).removeprefix("#") if note.lines else ""
 
 

@@ -91,10 +91,12 @@ def _grouped(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
 
 
 def _size(entry: Entry) -> int:
+    """How many characters of text an entry has."""
     return sum(map(len, entry["texts"].values()))
 
 
 def _values(entries: Iterable[Entry], field: str) -> list[str]:
+    """The distinct values that entries have in a field, in order."""
     return sorted({value.strip("<>") for entry in entries for value in entry["texts"].get(field, "").splitlines()})
 
 
@@ -103,6 +105,7 @@ def _kilobytes(bucket: Bucket) -> int:
 
 
 def _bucket(bucket: Bucket) -> bytes:
+    """The script file that delivers one bucket of the table, compressed."""
     return _deflated_script(_json(bucket))
 
 
@@ -111,6 +114,7 @@ def _json(value: object) -> str:
 
 
 def _script(payload: str) -> bytes:
+    """A script file that hands a value to whoever loaded it."""
     return f"document.currentScript.payload={payload}\n".encode()
 
 

@@ -39,10 +39,12 @@ class _Sort(NamedTuple):
 
 
 def _gaps(codes: bytes) -> Iterable[tuple[int, int]]:
+    """The last byte before each space and the first after it."""
     return [(before[-1], after[0]) for before, after in pairwise(codes.split())]
 
 
 def _characters(text: str) -> Iterable[str]:
+    """The shortest pieces of a text: each of its characters, doubled, and those that stand alone."""
     return [each + each for each in set(text) - {"\n"}] + _LONE_CHARACTER.findall(text)
 
 

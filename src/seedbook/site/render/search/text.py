@@ -68,16 +68,19 @@ class _Reader(HTMLParser):
             self._text += data
 
     def end_line(self) -> None:
+        """Adds the text so far as a line, or in a block of code as several."""
         is_code = any(name == "pre" for name, _ in self._open)
         texts = self._text.split("\n") if is_code else [_WHITE_SPACE.sub(" ", self._text).strip()]
         self.lines += [TextLine(text, self._anchor) for text in texts if text.strip()]
         self._text = ""
 
     def _part(self, tag: str) -> None:
+        """Ends the line at a block's tag, and parts words at a tag that stands for a space."""
         if tag in _BLOCKS:
             self.end_line()
         elif tag in _SPACED:
             self._text += "\n"
 
     def _is_unread(self) -> bool:
+        """Whether the innermost open element is kept out of the search."""
         return bool(self._open) and self._open[-1][1]
