@@ -71,6 +71,12 @@ def functions_in(repository: Path, commit: str, paths: Iterable[str]) -> list[Fu
     return functions
 
 
+def unlist_repositories(site: Path) -> None:
+    """Takes the option `repos`, which `init --reviews` writes, out of a site's configuration."""
+    config = site / "mkdocs.yml"
+    config.write_text(re.sub(r" *repos: .*\n", "", config.read_text("utf-8")), "utf-8")
+
+
 def site_of(functions: list[Function], root: Path, commit: str = "") -> Path:
     """A site whose seeds hold the functions as `git grep -n` prints them, with the commit if one is given."""
     measure("-m", "seedbook", "init", root)

@@ -12,6 +12,7 @@ from urllib.parse import unquote
 import cmarkgfm  # type: ignore[import-untyped]
 import nh3
 
+from scripts.benchmarks.checkouts import unlist_repositories
 from scripts.benchmarks.measuring import Cost, measure
 from seedbook.app.engine.options import load_project
 from seedbook.base.core.front_matter import hidden_front_matter
@@ -80,8 +81,7 @@ def main() -> None:
         site = Path(scratch, "seedbook")
         measure("-m", "seedbook", "init", site, "--reviews", args.folder.resolve())
         # Plain MkDocs reads no history, and cmark-gfm shows none.
-        config = site / "mkdocs.yml"
-        config.write_text(re.sub(r" *repos: .*\n", "", config.read_text("utf-8")), "utf-8")
+        unlist_repositories(site)
         # `init --reviews` prunes the navigation, which saves much on nested folders. So MkDocs is timed both ways.
         builds = {
             "seedbook": ("seedbook", site),

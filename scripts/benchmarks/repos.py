@@ -12,7 +12,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from statistics import median
 
-from scripts.benchmarks.checkouts import git
+from scripts.benchmarks.checkouts import git, unlist_repositories
 from scripts.benchmarks.measuring import Cost, measure
 from scripts.benchmarks.release import CURRENT, add_release_option, sources
 from scripts.serving import free_address, wait_for
@@ -89,8 +89,7 @@ def report_saves(repository: Path, folder: str, scratch: Path, saves: int) -> No
             document = clone / folder / f"{SAVED}.md"
             document.write_text("# Saved\n", "utf-8")
             if name == "storing":
-                config = site / "mkdocs.yml"
-                config.write_text(re.sub(r" *repos: .*\n", "", config.read_text("utf-8")), "utf-8")
+                unlist_repositories(site)
                 cost_of(STORING[:2], site, CURRENT)
             url = previews.enter_context(preview_of(site))
             edited.append((document, f"{url}reviews/{Path(folder).name}/{SAVED}/"))

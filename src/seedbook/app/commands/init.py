@@ -45,7 +45,7 @@ def init(folder: Path, reviews: Sequence[Path]) -> None:
     is_new = not config.exists()
     options = {"reviews": _from_site(reviews, folder), "repos": _from_site(repositories_holding(reviews), folder)}
     source = _installed_from()
-    _write_site(folder, reviews, options, source)
+    _write_site(config, reviews, options, source, is_new=is_new)
 
     if b"seedbook" not in config.read_bytes():
         click.echo(f"Add `- seedbook` under `plugins:` in {config.name}.")
@@ -57,10 +57,11 @@ def init(folder: Path, reviews: Sequence[Path]) -> None:
     click.echo(printable(_next_step(folder, has_reviews=bool(reviews))))
 
 
-def _write_site(folder: Path, reviews: Sequence[Path], options: dict[str, list[str]], source: str | None) -> None:
+def _write_site(
+    config: Path, reviews: Sequence[Path], options: dict[str, list[str]], source: str | None, *, is_new: bool
+) -> None:
     """Writes the files that a site lacks. `options` are the plugin's, and `source` is where pip can get seedbook."""
-    config = config_in(folder)
-    is_new = not config.exists()
+    folder = config.parent
     if not reviews:
         (folder / "seeds").mkdir(parents=True, exist_ok=True)
     if is_new:

@@ -2,7 +2,7 @@
 
 from mkdocs.config.defaults import MkDocsConfig
 
-from seedbook.app.engine.wiring import FRONT_PAGES, pages_in
+from seedbook.app.engine.wiring import FRONT_PAGES, holds_only
 from seedbook.site.book.book import Book
 
 
@@ -20,11 +20,5 @@ def _without(entry: object, pages: set[str]) -> object:
     if isinstance(entry, dict):
         return {title: _without(value, pages) for title, value in entry.items()}
     if isinstance(entry, list):
-        return [_without(item, pages) for item in entry if not _holds_only(item, pages)]
+        return [_without(item, pages) for item in entry if not holds_only(item, pages)]
     return entry
-
-
-def _holds_only(entry: object, pages: set[str]) -> bool:
-    """Whether an entry of the navigation has pages, and all are among these."""
-    held = set(pages_in(entry))
-    return bool(held) and held <= pages

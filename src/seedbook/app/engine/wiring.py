@@ -72,7 +72,7 @@ def _rewritten(entry: object, sections: Sequence[object], hidden: Set[str]) -> o
     if isinstance(entry, dict):
         return {title: _rewritten(value, sections, hidden) for title, value in entry.items()}
     if isinstance(entry, list):
-        shown = (item for item in entry if not (pages_in(item) and set(pages_in(item)) <= hidden))
+        shown = (item for item in entry if not holds_only(item, hidden))
         titled = ({"Reviews": item} if item == _REVIEWS and sections else item for item in shown)
         return [_rewritten(item, sections, hidden) for item in titled]
     if entry == _REVIEWS and sections:
@@ -128,6 +128,12 @@ def pages_in(nav: object) -> list[str]:
     if isinstance(nav, list):
         return [page for item in nav for page in pages_in(item)]
     return [nav] if isinstance(nav, str) else []
+
+
+def holds_only(entry: object, pages: Set[str]) -> bool:
+    """Whether an entry of the navigation has pages, and all are among these."""
+    held = set(pages_in(entry))
+    return bool(held) and held <= pages
 
 
 def _remove_plugin(config: MkDocsConfig, name: str) -> None:

@@ -14,7 +14,6 @@ MAX_FILE_MEGABYTES = 32
 MOST_PATHS = 200
 """The most paths that one command names. With more to ask about, git is asked about all."""
 
-_OWN_GO = [":(top)*.go", ":(top,exclude,glob)**/vendor/**"]
 _REGULAR_FILE = b"100"
 _FOLDER = b"40000"
 _CHANGE = re.compile(rb":(\d+) (\d+) (\w+) (\w+) \w+\0([^\0]+)\0|(\w+)\0")
@@ -53,7 +52,7 @@ class ObjectStore(Runner):
         self.folder_at = lru_cache(maxsize=4096)(self._folder_at)
         """What a folder holds at a commit, if there is one. Symbolic links and submodules are left out."""
         self.renames = lru_cache(maxsize=64)(self._renames)
-        """New paths by old, between two commits: among some paths, the Go outside vendor/ or all. Empty if unknown."""
+        """New paths by old, between two commits: at least among some paths. It is empty if git cannot tell."""
 
     def has_head(self) -> bool:
         """Whether HEAD names a commit, even one that cannot be read. In a new repository it does not."""
@@ -103,9 +102,7 @@ class ObjectStore(Runner):
     def changes(self, steps: Sequence[tuple[str, str]], among: Sequence[str] = ()) -> list[list[FileChange]]:
         """The files that differ between each commit and the parent given with it: at least those `among`, or all."""
         given = "".join(f"{child} {parent}\n" for child, parent in steps).encode()
-        return _parse_changes(
-            self._run(*_DIFF_TREE, *pathspecs(among if len(among) <= MOST_PATHS else ()), given=given)
-        )
+        return _parse_changes(self._run(*_DIFF_TREE, *_few_or_all(among), given=given))
 
     def changes_between(self, old: str, new: str) -> list[FileChange]:
         """All files that differ between two commits."""
@@ -147,9 +144,9 @@ class ObjectStore(Runner):
         files = {path_text(path): id_.hex() for mode, path, id_ in entries if mode.startswith(_REGULAR_FILE)}
         return Tree(files, {path_text(path): id_.hex() for mode, path, id_ in entries if mode == _FOLDER})
 
-    def _renames(self, old: str, new: str, among: tuple[str, ...], only_own_go: bool) -> dict[str, str]:
+    def _renames(self, old: str, new: str, among: tuple[str, ...]) -> dict[str, str]:
         """New paths by old, for the files that git says were renamed between two commits."""
-        only = pathspecs(among) if 0 < len(among) <= MOST_PATHS else _OWN_GO if only_own_go else pathspecs(())
+        only = _few_or_all(among)
         try:
             fields = self._run("diff-tree", "-r", "-z", "-M", "--name-status", "--diff-filter=R", old, new, "--", *only)
         except GitError:
@@ -175,6 +172,11 @@ class ObjectStore(Runner):
         if name.endswith("^{tree}"):
             name = name.removesuffix("^{tree}") + ", or its tree"
         return self._failure(f"git cannot read its object {name}; try `git fsck`", is_damage=True)
+
+
+def _few_or_all(paths: Sequence[str]) -> list[str]:
+    """The pathspecs for these paths, or for all if there are none or too many."""
+    return pathspecs(paths if len(paths) <= MOST_PATHS else ())
 
 
 def _parse_changes(listing: bytes) -> list[list[FileChange]]:

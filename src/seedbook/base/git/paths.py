@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from seedbook.base.git.command import git_output
 from seedbook.base.git.repository import Repository
+from seedbook.base.git.runner import path_text, pathspecs
 
 _SYMBOLIC_LINK = "120000"
 _SUBMODULE = "160000"
@@ -40,7 +41,7 @@ def real_path_at(repository: Repository, commit: str, path: str) -> str | InSubm
         rest = path.removeprefix(entry.path).lstrip("/")
         if entry.mode == _SUBMODULE:
             return InSubmodule(entry.path, entry.object_name, rest)
-        destination = _decoded(repository.content(entry.object_name) or b"")
+        destination = path_text(repository.content(entry.object_name) or b"")
         path = posixpath.normpath(posixpath.join(posixpath.dirname(entry.path), destination, rest))
     return path
 
@@ -50,11 +51,11 @@ def later_names(repository: Repository, path: str, tip: str) -> list[str]:
     names: list[str] = []
     for _ in range(_MOST_HOPS):
         removal = ("log", "-1", "--no-renames", "--no-follow", "--no-show-signature", "--diff-filter=D", "--format=%H")
-        commit = _decoded(git_output(repository.folder, *removal, tip, "--", f":(top,literal){path}")).strip()
+        commit = path_text(git_output(repository.folder, *removal, tip, "--", *pathspecs([path]))).strip()
         if not commit:
             break
         renames = ("diff-tree", "-r", "-z", "-M", "--no-commit-id", "--name-status", "--diff-filter=R")
-        fields = _decoded(git_output(repository.folder, *renames, commit, "--", ":(top)")).split("\0")
+        fields = path_text(git_output(repository.folder, *renames, commit, "--", ":(top)")).split("\0")
         new_paths = dict(zip(fields[1::3], fields[2::3], strict=True))
         if path not in new_paths:
             break
@@ -67,7 +68,7 @@ def edited_paths(repository: Repository) -> list[str]:
     """The files of HEAD that the work tree may have edited or removed."""
     options = ("-z", "--name-only", "--no-relative", "--ignore-submodules", "--diff-filter=MDT")
     listing = git_output(repository.folder, "diff-index", *options, "HEAD", "--", ":(top)")
-    return [path for path in _decoded(listing).split("\0") if path]
+    return [path for path in path_text(listing).split("\0") if path]
 
 
 def _first_entry_that_is_no_folder(repository: Repository, commit: str, path: str) -> _Entry | None:
@@ -80,10 +81,6 @@ def _first_entry_that_is_no_folder(repository: Repository, commit: str, path: st
             row = git_output(repository.folder, "ls-tree", "--full-tree", commit, "--", f":(literal){walked}")
             if not row:
                 return None
-            mode, _, object_name = _decoded(row).split()[:3]
+            mode, _, object_name = path_text(row).split()[:3]
             return _Entry(walked, mode, object_name)
     return None
-
-
-def _decoded(output: bytes) -> str:
-    return output.decode(errors="backslashreplace")

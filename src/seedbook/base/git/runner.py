@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from seedbook.base.core.problems import describe
-from seedbook.base.git.command import GitError, refuse_old_git, start_git
+from seedbook.base.git.command import GitError, git_output, refuse_old_git, start_git
 
 _DAMAGE = re.compile(r"corrupt|could not read|unable to (?:read|unpack)|bad tree|missing \w+ object", re.IGNORECASE)
 _PARTIAL = "is a partial clone that lacks objects which this needs, and nothing is fetched; clone it without --filter"
@@ -26,9 +26,7 @@ class Runner:
 
     def _ask(self, *arguments: str) -> list[str]:
         """The lines of git's answer, or none if it has no answer."""
-        with start_git(self.folder, arguments) as process:
-            output, _ = process.communicate()
-        return [] if process.returncode else output.decode(errors="surrogateescape").splitlines()
+        return git_output(self.folder, *arguments).decode(errors="surrogateescape").splitlines()
 
     def _run(self, *arguments: str, given: bytes = b"", fine: Collection[int] = (0,)) -> bytes:
         """What git prints, with `given` as its input. Any exit status but those in `fine` raises GitError."""

@@ -68,7 +68,7 @@ class Move:
         rivals = tuple(change.path for change in self._changes_like(path) if not (change.old and change.new))
         if not (self.old and path in rivals and len(rivals) > 1):
             return None
-        renamed = self._repository.renames(self.old, self.new, rivals, False).get(path)
+        renamed = self._repository.renames(self.old, self.new, rivals).get(path)
         return self.file("new", renamed) if renamed in rivals else None
 
     def changed_files(self, side: Side, like: str, *, in_its_folder: bool = False) -> Iterator[Outline]:

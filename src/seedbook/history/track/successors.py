@@ -155,9 +155,11 @@ def _offshoots(part: Part, own: Sequence[Part], move: Move) -> list[Part]:
     takers = [
         each for each in _only_at("new", part, missing.values(), move) if missing.keys() & each.body.counts.keys()
     ]
+    if not takers:
+        return found
     users = list(own)
     for user in users:  # grows, since one new helper may be used by another
-        code = _new_code(user, part) if takers else ""
+        code = _new_code(user, part)
         used = [each for each in takers if each not in users and _is_used_in(code, user, each)]
         used = [each for each in used if _is_brand_new(each, part, move)]
         users += used

@@ -6,7 +6,15 @@ from itertools import takewhile
 
 from seedbook.base.golang.boilerplate import LICENCE
 from seedbook.seeds.splitting.layout import Sides, first_code
-from seedbook.seeds.splitting.paragraphs import DECLARATIONS, Kind, Line, Medium, Paragraph, declared_name
+from seedbook.seeds.splitting.paragraphs import (
+    DECLARATIONS,
+    Kind,
+    Line,
+    Medium,
+    Paragraph,
+    blank_lines_between,
+    declared_name,
+)
 
 _PREAMBLE = re.compile(r"//go:build|// \+build|// Code generated|(?:// )?(?:Package|Command) \w+ ")
 _SENTENCE_ENDS = (".", ":", "!", "?", ")", ".*/")
@@ -50,7 +58,7 @@ def text_evidence(before: Paragraph, after: Paragraph, sides: Sides) -> Iterator
     licences = is_licence(before.lines) + is_licence(after.lines)
     medium = "licence" if licences == 2 else before.closing
     yield f"may_run_on {medium}"
-    if after.start - before.start > len(before.lines) + 1:
+    if blank_lines_between(before, after) > 1:
         yield "wide_gap_in_text"
     if licences == 1 and first.text != "*/":
         yield "one_licence"

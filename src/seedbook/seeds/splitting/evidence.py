@@ -17,7 +17,7 @@ from seedbook.seeds.splitting.comments import (
 )
 from seedbook.seeds.splitting.layout import Sides, balance, first_code, level_of, runs_on, step
 from seedbook.seeds.splitting.nesting import nesting_conflicts, nesting_evidence
-from seedbook.seeds.splitting.paragraphs import Kind, Medium, Paragraph, opens
+from seedbook.seeds.splitting.paragraphs import Kind, Medium, Paragraph, blank_lines_between, opens
 from seedbook.seeds.splitting.top_level import (
     declaration_evidence,
     declared_twice,
@@ -67,7 +67,7 @@ class EvidenceFinder:
         self._breaks = set(self._conflicts)
         stretches = [range(*ends) for ends in pairwise([0, *self._conflicts, len(paragraphs)])]
         self._vocabularies = vocabularies(paragraphs, stretches)
-        wide = sum(_blank_lines(before, after) > 1 for before, after in pairwise(paragraphs))
+        wide = sum(blank_lines_between(before, after) > 1 for before, after in pairwise(paragraphs))
         self._has_wide_gaps = wide > max(1, len(self._conflicts) / 2)
         # Some authors, and some generators, start most blocks with a blank line.
         padded = sum(
@@ -102,7 +102,7 @@ class EvidenceFinder:
             facts.append("only_declarations" if between else "tears_declaration")
         if gap in self._conflicts:
             return Evidence([*facts, CONFLICT, *self._conflicts[gap]], {})
-        if _blank_lines(before, after) == 1 and self._has_wide_gaps:
+        if blank_lines_between(before, after) == 1 and self._has_wide_gaps:
             facts.append("narrow_gap")
         if opens(before.lines[-1]) and self._pads_blocks:
             facts.append("airy_seed")
@@ -128,12 +128,7 @@ def _conflicts(before: Paragraph, after: Paragraph, at_start: bool) -> list[str]
     if after.opening is not Medium.CODE:
         return []
     broken = list(_broken_rules(Sides(before.lines[::-1], after.lines), at_start))
-    return [*broken, "wide_gap"] if _blank_lines(before, after) > 1 else broken
-
-
-def _blank_lines(before: Paragraph, after: Paragraph) -> int:
-    """How many blank lines stand between two paragraphs."""
-    return after.start - before.start - len(before.lines)
+    return [*broken, "wide_gap"] if blank_lines_between(before, after) > 1 else broken
 
 
 def _short_side_evidence(sides: Sides) -> Iterator[str]:

@@ -131,6 +131,11 @@ class Paragraph(NamedTuple):
     closing: Medium
 
 
+def blank_lines_between(before: Paragraph, after: Paragraph) -> int:
+    """How many blank lines stand between two paragraphs."""
+    return after.start - before.start - len(before.lines)
+
+
 class _Option(NamedTuple):
     """One way to read a paragraph, with the cheapest way to read all before it."""
 

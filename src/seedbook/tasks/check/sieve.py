@@ -1,4 +1,4 @@
-"""Rules out, without reading history, the cited lines that a change cannot have touched.
+"""Rules out, without walking them, the cited lines that a change cannot have touched.
 
 Code leaves its file only for a declaration or a file that is added at that moment. So cited lines cannot be in one that
 has stood in another package ever since their commit.
@@ -24,7 +24,7 @@ class Sieve:
         self._change = change
         self._outlines = Outlines(change.base)
         self._edited_parts = cache(self._find_edited_parts)
-        self._has_edited_parts = cache(self._find_edited_names)
+        self._has_edited_parts = cache(self._find_all_edited_parts_at)
         self._edits_a_newer_part = cache(self._find_newer_part)
         self._arrival_in = cache(self._find_arrival)
 
@@ -65,7 +65,7 @@ class Sieve:
         named = (part.body.names for part in origin.parts_at(cited.lines) if part.body.kind != "header")
         return any(after.parts_named(names) and not (before and before.parts_named(names)) for names in named)
 
-    def _find_edited_names(self, commit: str, path: str) -> bool:
+    def _find_all_edited_parts_at(self, commit: str, path: str) -> bool:
         """Whether a file stands at a commit, and declares there every name whose declaration the change edits."""
         file = self._outlines.at(commit, path)
         if file is None:
